@@ -1,0 +1,1 @@
+//! Type inference and bug-finding rules for unannotated Ruby.

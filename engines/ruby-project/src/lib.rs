@@ -1,0 +1,1 @@
+//! A Ruby project on disk: its config, files and baseline.

@@ -1,0 +1,1 @@
+//! An RBS reader, and built-in knowledge of Ruby's core and standard library.

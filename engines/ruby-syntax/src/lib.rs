@@ -1,0 +1,1 @@
+//! Ruby source lowered to a small expression tree.
