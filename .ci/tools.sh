@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Installs the official MCP clients and the linters. As in lib.sh, each function prints its folder.
+
+source .ci/lib.sh
+
+# pinned_folder NAME MANIFEST: a cache folder whose name changes whenever the manifest does.
+pinned_folder() {
+  echo "$RIGOR_CACHE/$1-$(cksum <"$2" | cut -d' ' -f1)"
+}
+
+# python_tools: a virtual environment with the packages of .ci/clients/requirements.txt.
+python_tools() {
+  local manifest=.ci/clients/requirements.txt folder
+  folder=$(pinned_folder python "$manifest")
+  if [ ! -e "$folder/.ready" ]; then
+    python3 -m venv --clear "$folder" >&2 || return
+    "$folder/bin/pip" install --quiet --requirement "$manifest" >&2 || return
+    touch "$folder/.ready"
+  fi
+  echo "$folder"
+}
+
+# node_tools: a folder whose node_modules holds the packages of .ci/clients/package.json.
+node_tools() {
+  local manifest=.ci/clients/package.json folder
+  folder=$(pinned_folder node "$manifest")
+  if [ ! -e "$folder/.ready" ]; then
+    mkdir -p "$folder" && cp "$manifest" "$folder" || return
+    npm install --prefix "$folder" --no-audit --no-fund --ignore-scripts --loglevel error >&2 || return
+    touch "$folder/.ready"
+  fi
+  echo "$folder"
+}
+
+# typescript_project FOLDER: lays out the TypeScript client in FOLDER, beside its packages.
+typescript_project() {
+  local tools
+  tools=$(node_tools) || return
+  mkdir -p "$1"
+  cp .ci/clients/*.ts .ci/clients/*.json "$1"
+  ln -s "$tools/node_modules" "$1/node_modules"
+}
+
+shellcheck_prefix() {
+  conda_prefix shellcheck shellcheck=0.11
+}
+
+# rubocop_gems: a GEM_PATH with Debian's rubocop and the gems that it needs.
+rubocop_gems() {
+  local package folder path=
+  for package in rubocop ruby-{ast,parallel,progressbar,rainbow,regexp-parser,rubocop-ast} \
+    ruby-{unicode-display-width,whitequark-parser}; do
+    folder=$(debian_package "$package") || return
+    path+=$folder/usr/share/rubygems-integration/all:
+  done
+  echo "${path%:}"
+}
