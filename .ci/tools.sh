@@ -45,13 +45,18 @@ shellcheck_prefix() {
   conda_prefix shellcheck shellcheck=0.11
 }
 
-# rubocop_gems: a GEM_PATH with Debian's rubocop and the gems that it needs.
-rubocop_gems() {
-  local package folder path=
-  for package in rubocop ruby-{ast,parallel,progressbar,rainbow,regexp-parser,rubocop-ast} \
-    ruby-{unicode-display-width,whitequark-parser}; do
-    folder=$(debian_package "$package") || return
-    path+=$folder/usr/share/rubygems-integration/all:
-  done
-  echo "${path%:}"
+# rubocop_root: Debian's rubocop and its libraries, unpacked into one tree.
+rubocop_root() {
+  local root=$RIGOR_CACHE/rubocop package folder
+  if [ ! -e "$root/.merged" ]; then
+    for package in rubocop ruby-{ast,parallel,progressbar,rainbow,regexp-parser,rubocop-ast} \
+      ruby-{unicode-display-width,whitequark-parser}; do
+      folder=$(debian_package "$package") && mkdir -p "$root" && cp -R "$folder/." "$root" || return
+    done
+    # Two packages look for their data under /usr and /etc.
+    ln -sfn "$root/usr/share/ruby-unicode-display-width" "$root/usr/lib/ruby/data"
+    ln -sfn "$root/etc/rubocop" "$root/usr/share/rubocop/config"
+    touch "$root/.merged"
+  fi
+  echo "$root"
 }
