@@ -1,1 +1,20 @@
 //! Ruby source lowered to a small expression tree.
+//!
+//! This is the only crate that sees prism. [`parse`] drops prism's tree before it returns, so a
+//! [`SourceFile`] is plain data that threads can share.
+
+mod encoding;
+mod file;
+mod intern;
+mod lower;
+mod name;
+mod node;
+mod text;
+mod tree;
+
+pub use file::{MAX_DEPTH, MAX_FILE_BYTES, STACK_BYTES, SourceFile, SyntaxError, parse};
+pub use intern::Interner;
+pub use name::Name;
+pub use node::NodeKind;
+pub use text::{Position, SourceText, Span};
+pub use tree::*;

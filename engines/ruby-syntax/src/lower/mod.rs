@@ -1,0 +1,238 @@
+//! From prism's tree to ours.
+//!
+//! Children are lowered in the order of evaluation, and each one that is lowered is used by its
+//! parent. [`Body::children`] relies on both.
+
+mod assign;
+mod call;
+mod control;
+mod dispatch;
+mod literal;
+mod params;
+mod pattern;
+mod scope;
+
+use std::mem;
+
+use ruby_prism::{ConstantId, ConstantList, Location, Node, NodeList, StatementsNode};
+
+use self::scope::Scopes;
+use crate::{
+    Body, BodyId, Expr, ExprId, ExprList, MAX_DEPTH, Name, NodeKind, Params, SourceText, Span,
+};
+
+/// The bodies of a file, or the first place that is nested too deeply.
+pub(crate) fn program(root: &Node<'_>, text: &SourceText) -> Result<Box<[Body]>, Span> {
+    let mut lowering = Lowering::new(text);
+    let program = root.as_program_node().expect("prism's root is a program");
+    lowering.body(&program.locals(), |this| {
+        (
+            Params::default(),
+            this.statements(Some(program.statements()), Span::default()),
+        )
+    });
+    lowering.too_deep.map_or(Ok(lowering.bodies.into()), Err)
+}
+
+/// A body that holds only `nil`.
+pub(crate) fn empty_body() -> Body {
+    let mut arena = Arena::default();
+    let root = arena.push(0, Expr::Nil, Span::default(), None);
+    arena.finish(Params::default(), root)
+}
+
+pub(crate) fn span_of(location: Location<'_>) -> Span {
+    Span {
+        start: location.start(),
+        end: location.end(),
+    }
+}
+
+struct Lowering<'a> {
+    text: &'a SourceText,
+    bodies: Vec<Body>,
+    arena: Arena,
+    /// Arenas of finished bodies, kept for their capacity.
+    spare_arenas: Vec<Arena>,
+    /// The items of the lists that are still open, innermost last.
+    open_items: Vec<ExprId>,
+    depth: u32,
+    too_deep: Option<Span>,
+}
+
+impl<'a> Lowering<'a> {
+    fn new(text: &'a SourceText) -> Self {
+        Self {
+            text,
+            bodies: Vec::new(),
+            arena: Arena::default(),
+            spare_arenas: Vec::new(),
+            open_items: Vec::new(),
+            depth: 0,
+            too_deep: None,
+        }
+    }
+
+    fn body(
+        &mut self,
+        locals: &ConstantList<'_>,
+        lower: impl FnOnce(&mut Self) -> (Params, ExprId),
+    ) -> BodyId {
+        let id = BodyId(self.bodies.len() as u32);
+        self.bodies.push(Body::default());
+        let outer = mem::replace(&mut self.arena, self.spare_arenas.pop().unwrap_or_default());
+        self.open_scope(locals);
+        let (params, root) = lower(self);
+        let mut arena = mem::replace(&mut self.arena, outer);
+        self.bodies[id.index()] = arena.finish(params, root);
+        self.spare_arenas.push(arena);
+        id
+    }
+
+    /// Adds an expression, whose children are those that `build` adds. All recursion passes here.
+    fn add(
+        &mut self,
+        span: Span,
+        node: Option<NodeKind>,
+        build: impl FnOnce(&mut Self) -> Expr,
+    ) -> ExprId {
+        let first = self.arena.exprs.len() as u32;
+        let expr = if self.depth < MAX_DEPTH {
+            self.depth += 1;
+            let expr = build(self);
+            self.depth -= 1;
+            expr
+        } else {
+            self.too_deep.get_or_insert(span);
+            Expr::Missing
+        };
+        self.arena.push(first, expr, span, node)
+    }
+
+    /// Adds an expression with no children and no node of its own.
+    fn leaf(&mut self, span: Span, expr: Expr) -> ExprId {
+        self.add(span, None, |_| expr)
+    }
+
+    fn expr(&mut self, node: &Node<'_>) -> ExprId {
+        let span = span_of(node.location());
+        self.add(span, NodeKind::of(node), |this| this.dispatch(node, span))
+    }
+
+    fn optional(&mut self, node: Option<Node<'_>>) -> Option<ExprId> {
+        node.map(|node| self.expr(&node))
+    }
+
+    /// Makes a list of what `fill` pushes on `open_items`.
+    fn list_with(&mut self, fill: impl FnOnce(&mut Self)) -> ExprList {
+        let base = self.open_items.len();
+        fill(self);
+        let start = self.arena.lists.len() as u32;
+        self.arena.lists.extend(self.open_items.drain(base..));
+        ExprList {
+            start,
+            len: self.arena.lists.len() as u32 - start,
+        }
+    }
+
+    fn list_by(
+        &mut self,
+        nodes: &NodeList<'_>,
+        lower: impl Fn(&mut Self, &Node<'_>) -> ExprId,
+    ) -> ExprList {
+        self.list_with(|this| {
+            for node in nodes {
+                let item = lower(this, &node);
+                this.open_items.push(item);
+            }
+        })
+    }
+
+    fn list(&mut self, nodes: &NodeList<'_>) -> ExprList {
+        self.list_by(nodes, Self::expr)
+    }
+
+    fn list_of(&mut self, items: impl IntoIterator<Item = ExprId>) -> ExprList {
+        self.list_with(|this| this.open_items.extend(items))
+    }
+
+    fn sequence(&mut self, statements: Option<StatementsNode<'_>>) -> Expr {
+        Expr::Sequence(
+            statements
+                .map(|node| self.list(&node.body()))
+                .unwrap_or_default(),
+        )
+    }
+
+    fn sequence_of(&mut self, node: &Node<'_>) -> Expr {
+        let item = self.expr(node);
+        Expr::Sequence(self.list_of([item]))
+    }
+
+    /// A sequence, or `nil` at the end of `parent` when there are no statements.
+    fn statements(&mut self, statements: Option<StatementsNode<'_>>, parent: Span) -> ExprId {
+        let statements = statements.filter(|node| !node.body().is_empty());
+        self.or_nil(statements.map(|node| node.as_node()), parent)
+    }
+
+    fn or_nil(&mut self, node: Option<Node<'_>>, parent: Span) -> ExprId {
+        self.optional(node)
+            .unwrap_or_else(|| self.leaf(Span::empty_at(parent.end), Expr::Nil))
+    }
+
+    /// What remains of `receiver.` or `scope::` when no name follows.
+    fn unfinished(&mut self, receiver: Option<Node<'_>>, span: Span) -> Expr {
+        let receiver = self.optional(receiver);
+        let missing = self.leaf(Span::empty_at(span.end), Expr::Missing);
+        Expr::Sequence(self.list_of(receiver.into_iter().chain([missing])))
+    }
+
+    fn name(&self, id: ConstantId<'_>) -> Name {
+        self.name_of(id.as_slice())
+    }
+
+    fn name_of(&self, bytes: &[u8]) -> Name {
+        Name::new(&self.text.decode(bytes))
+    }
+}
+
+/// A body under construction.
+#[derive(Default)]
+struct Arena {
+    exprs: Vec<Expr>,
+    spans: Vec<Span>,
+    nodes: Vec<Option<NodeKind>>,
+    firsts: Vec<u32>,
+    lists: Vec<ExprId>,
+    scopes: Scopes,
+}
+
+impl Arena {
+    fn push(&mut self, first: u32, expr: Expr, span: Span, node: Option<NodeKind>) -> ExprId {
+        self.exprs.push(expr);
+        self.spans.push(span);
+        self.nodes.push(node);
+        self.firsts.push(first);
+        ExprId(self.exprs.len() as u32 - 1)
+    }
+
+    fn finish(&mut self, params: Params, root: ExprId) -> Body {
+        Body {
+            locals: self.scopes.finish(&params),
+            params,
+            root,
+            exprs: take_exact(&mut self.exprs),
+            spans: take_exact(&mut self.spans),
+            nodes: take_exact(&mut self.nodes),
+            firsts: take_exact(&mut self.firsts),
+            lists: take_exact(&mut self.lists),
+        }
+    }
+}
+
+/// Moves the items into an allocation of their size, and leaves the buffer for reuse.
+fn take_exact<T>(buffer: &mut Vec<T>) -> Box<[T]> {
+    let mut exact = Vec::with_capacity(buffer.len());
+    exact.append(buffer);
+    exact.into()
+}
