@@ -29,7 +29,7 @@ pub struct Error {
 ///
 /// # Errors
 ///
-/// At the first syntax error, past 100 levels of nesting, and past 100 type parameters in a list.
+/// At the first syntax error, past 64 levels of nesting, and past 100 type parameters in a list.
 pub fn parse_file(text: &str) -> Result<File, Error> {
     Parser::new(text, 0).whole(Parser::file)
 }

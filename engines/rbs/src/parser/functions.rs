@@ -109,7 +109,7 @@ impl Parser<'_> {
                 return Ok(None);
             }
             self.rewind(start);
-            self.list(")", |parser| parser.add_param(&mut params))?;
+            self.nested(|parser| parser.list(")", |parser| parser.add_param(&mut params)))?;
         }
         Ok(Some(params))
     }

@@ -13,7 +13,7 @@ use crate::{Error, Span};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-const MAX_DEPTH: usize = 100;
+const MAX_DEPTH: usize = 64;
 
 pub(crate) struct Parser<'a> {
     text: &'a str,

@@ -1,0 +1,6 @@
+//! The reader and the printer, through the public API.
+
+mod corpus;
+mod files;
+mod inline;
+mod types;
