@@ -44,7 +44,7 @@ module RubyTable
 
     # Classes that answer more on other platforms, per instance, or after a later definition.
     INCOMPLETE = {
-      "instance" => /\A(?:CGI|Etc::(?:Group|Passwd)|Socket::(?:AncillaryData|Ifaddr|Option)|OptionParser::Switch)\z/,
+      "instance" => /\A(?:CGI|Etc::(?:Group|Passwd)|Socket::(?:AncillaryData|Ifaddr|Option))\z/,
       "singleton" => /\A(?:CGI|Fiddle|OpenSSL|Readline|Socket::(?:AncillaryData|Option))\z/,
       "constants" => /\A(?:CGI|Errno|Etc|Fcntl|Fiddle(?:::\w+)?|File::Constants|GC|OpenSSL(?:::\w+)*|Process|
                           Readline|Socket(?:::Constants)?|Syslog(?:::\w+)?|Zlib)\z/x

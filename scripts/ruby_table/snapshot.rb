@@ -32,7 +32,7 @@ module RubyTable
         describe(mod)
         pending.concat((mod.ancestors + mod.singleton_class.ancestors).select { |ancestor| name_of(ancestor) })
       end
-      own_ancestors(MAIN.singleton_class).each { |mod| describe_methods("(main)", mod, "#") }
+      own_ancestors(MAIN.singleton_class).each { |ancestor| describe_methods("(main)", ancestor, "#") }
       @facts.uniq
     end
 
@@ -116,7 +116,7 @@ module RubyTable
       undefined(mod).each { |name| add(owner, "#{sigil}#{name} undefined") }
       mixins.reverse.each_with_index do |mixin, rank|
         kind = ancestors.index(mixin) < ancestors.index(mod) ? "prepend" : "include"
-        add(owner, "#{sigil == '.' ? 'extend' : kind} #{name_of(mixin)} #{rank}")
+        add(owner, "#{sigil == "." ? "extend" : kind} #{name_of(mixin)} #{rank}")
       end
     end
 
@@ -133,6 +133,8 @@ module RubyTable
     def describe_methods(owner, mod, sigil)
       VISIBILITIES.each do |list, visibility|
         mod.__send__(list, false).grep_v(/\s/).each do |name|
+          next if name == :method_missing && mod.equal?(Exception) # Only a copy of BasicObject's.
+
           add(owner, "#{sigil}#{name} #{arity(mod, name)}#{visibility}")
           describe_hook(owner, name, sigil)
         end
@@ -141,7 +143,7 @@ module RubyTable
 
     def describe_hook(owner, name, sigil)
       if name == :method_missing && owner != "BasicObject"
-        add(owner, "incomplete #{sigil == '#' ? 'instance' : 'singleton'}")
+        add(owner, "incomplete #{sigil == "#" ? "instance" : "singleton"}")
       elsif name == :const_missing && sigil == "."
         add(owner, "incomplete constants")
       end

@@ -56,7 +56,7 @@ module RubyTable
 
     def write(folder)
       always, required = @sections.keys.sort.partition { |name| ALWAYS.include?(name) }
-      texts = [["ruby #{releases.join(' ')}\n", *always.reverse.map { |name| render(name) }].join("\n"),
+      texts = [["ruby #{releases.join(" ")}\n", *always.reverse.map { |name| render(name) }].join("\n"),
                required.map { |name| render(name) }.join("\n")]
       FILES.zip(texts) do |file, text|
         path = File.join(folder, file)
@@ -109,7 +109,9 @@ module RubyTable
     def render(name)
       section = @sections[name]
       lines = ["library #{name}#{render_versions(section.versions, VERSIONS)}"]
-      section.loads.sort.each { |other, versions| lines << "loads #{other}#{render_versions(versions, section.versions)}" }
+      section.loads.sort.each do |other, versions|
+        lines << "loads #{other}#{render_versions(versions, section.versions)}"
+      end
       section.facts.group_by { |fact, _| fact[/\A[^\t]+/] }.sort.each do |owner, facts|
         lines.push("in #{owner}", *render_facts(facts, section))
       end
@@ -125,7 +127,7 @@ module RubyTable
       return "" if versions == default
 
       runs = versions.chunk_while { |older, newer| VERSIONS.index(older) + 1 == VERSIONS.index(newer) }
-      " @#{runs.map { |run| run.minmax.uniq.join('-') }.join(',')}"
+      " @#{runs.map { |run| run.minmax.uniq.join("-") }.join(",")}"
     end
 
     def parse_versions(text)

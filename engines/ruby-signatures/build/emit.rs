@@ -130,6 +130,9 @@ impl<'a> Output<'a> {
             let ty = self.signatures.constants.get(&(owner.into(), name.clone()));
             let ty = ty.map_or(NONE, |ty| self.encode("types", ty));
             for (value, sources) in values {
+                // The signature describes the plain value, not one that a library has extended.
+                let is_extended = *value == Value::Unknown && values.len() > 1;
+                let ty = if is_extended { NONE } else { ty };
                 let index = |name: &str| self.classes.get(name).copied().unwrap_or(NONE);
                 let (module, value_class) = match value {
                     Value::Module(module) => (index(module), NONE),

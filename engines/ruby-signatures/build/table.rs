@@ -64,8 +64,9 @@ pub(crate) struct Method {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Value {
     Module(String),
-    InstanceOf(String),
+    /// Comes before a class, since a library may extend a value, as `optparse` does `ARGV`.
     Unknown,
+    InstanceOf(String),
 }
 
 /// Modules, each with its greatest distance from the superclass.

@@ -111,7 +111,7 @@ rows! {
         overloads: u32,
     }
 
-    /// One name has a row for each value that it ever has, the best known first.
+    /// One name has a row for each value that it ever has, the one to prefer first.
     struct ConstantRow {
         name: Span,
         sources: Span,
