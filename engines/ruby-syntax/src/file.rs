@@ -1,7 +1,7 @@
 //! Parsing one file, and the limits on what is parsed.
 
 use std::ops::Index;
-use std::{panic, thread};
+use std::{iter, panic, thread};
 
 use ruby_prism::{CommentType, Options, ParseResult, Version};
 
@@ -15,15 +15,21 @@ pub const MAX_FILE_BYTES: usize = 10 * MEGABYTE;
 /// chain of calls, operators or `elsif`s is a level.
 pub const MAX_DEPTH: u32 = 2_000;
 
+/// How many syntax errors are kept for a file. Later ones mostly follow from these.
+pub const MAX_ERRORS: usize = 100;
+
 /// The stack on which [`parse`] is safe, and so is a recursive walk of its tree that takes
 /// several frames of 2 KB for each level. Only the part that is used takes memory.
 pub const STACK_BYTES: usize = 256 * MEGABYTE;
 
 const MEGABYTE: usize = 1 << 20;
 
-/// Prism bounds most of its recursion, but not that over chains in conditions and patterns or
-/// over nested parameters. There a byte of source takes less than this much stack.
-const STACK_PER_SOURCE_BYTE: usize = 256;
+/// Prism bounds most of its recursion, but not that over chains in conditions or over nested
+/// parameters. There a byte of source takes less than this much stack.
+const STACK_PER_SOURCE_BYTE: usize = 1024;
+
+/// How much of a large file is parsed first, to refuse it early.
+const PREVIEW_BYTES: usize = 32 * 1024;
 
 /// A parsed file.
 #[derive(Debug)]
@@ -59,8 +65,9 @@ pub struct SyntaxError {
 
 /// Parses a file with the grammar nearest to the version `ruby`, given as major and minor.
 ///
-/// After syntax errors, what the parser recovered is lowered. A file that is past a limit, or in
-/// UTF-16, has an empty top level and one error. The thread needs a stack of [`STACK_BYTES`].
+/// After syntax errors, what the parser recovered is lowered. A file that is past a limit, or
+/// saved in a form that Ruby cannot read, has an empty top level and one error. The thread needs
+/// a stack of [`STACK_BYTES`].
 pub fn parse(bytes: Vec<u8>, ruby: (u8, u8)) -> SourceFile {
     let text = SourceText::new(bytes);
     let Parsed {
@@ -107,21 +114,42 @@ fn parse_within_limits(text: &SourceText, ruby: (u8, u8)) -> Result<Parsed, Synt
             "the file is encoded as UTF-16, which Ruby cannot read; save it as UTF-8".into(),
         ));
     }
-    let unbounded_stack = size * STACK_PER_SOURCE_BYTE;
-    if unbounded_stack <= STACK_BYTES / 4 {
+    // Ruby would read one long line, and after a leading comment nothing at all.
+    if text.line_count() == 1 && !text.bytes().ends_with(b"\n") && text.bytes().contains(&b'\r') {
+        return Err(refusal(
+            "the lines end in a lone carriage return, which Ruby takes for a space; \
+             save the file with LF or CRLF"
+                .into(),
+        ));
+    }
+    let unbounded_stack = size.saturating_mul(STACK_PER_SOURCE_BYTE);
+    if unbounded_stack <= STACK_BYTES / 2 {
         return parse_and_lower(text, ruby);
     }
+    // Prism is slow to get through runaway nesting, which a file's beginning usually gives away.
+    parse_and_lower(
+        &SourceText::new(text.bytes()[..PREVIEW_BYTES].to_vec()),
+        ruby,
+    )?;
+    let stack = STACK_BYTES.saturating_add(unbounded_stack);
+    on_stack(stack, || parse_and_lower(text, ruby))
+}
+
+/// Runs `work` on a stack of that size, or on the largest that the system grants.
+fn on_stack<T: Send>(bytes: usize, work: impl Fn() -> T + Sync) -> T {
     thread::scope(|scope| {
-        thread::Builder::new()
-            .stack_size(STACK_BYTES + unbounded_stack)
-            .spawn_scoped(scope, || parse_and_lower(text, ruby))
-            .map_err(|error| {
-                refusal(format!(
-                    "cannot reserve the memory to parse the file ({error}); split it or exclude it"
-                ))
-            })?
-            .join()
-            .unwrap_or_else(|payload| panic::resume_unwind(payload))
+        let worker = iter::successors(Some(bytes), |bytes| Some(bytes / 2))
+            .take_while(|&bytes| bytes > STACK_BYTES)
+            .find_map(|bytes| {
+                let builder = thread::Builder::new().stack_size(bytes);
+                builder.spawn_scoped(scope, &work).ok()
+            });
+        match worker {
+            Some(worker) => worker
+                .join()
+                .unwrap_or_else(|payload| panic::resume_unwind(payload)),
+            None => work(),
+        }
     })
 }
 
@@ -135,7 +163,7 @@ fn parse_and_lower(text: &SourceText, ruby: (u8, u8)) -> Result<Parsed, SyntaxEr
              chain of calls, operators or `elsif`s counts; split the expression or exclude the file"
         ),
     })?;
-    let errors = result.errors().map(|error| SyntaxError {
+    let errors = result.errors().take(MAX_ERRORS).map(|error| SyntaxError {
         span: span_of(error.location()),
         message: text.decode(error.message()).into_owned(),
     });

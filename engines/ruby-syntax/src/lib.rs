@@ -12,7 +12,9 @@ mod node;
 mod text;
 mod tree;
 
-pub use file::{MAX_DEPTH, MAX_FILE_BYTES, STACK_BYTES, SourceFile, SyntaxError, parse};
+pub use file::{
+    MAX_DEPTH, MAX_ERRORS, MAX_FILE_BYTES, STACK_BYTES, SourceFile, SyntaxError, parse,
+};
 pub use intern::Interner;
 pub use name::Name;
 pub use node::NodeKind;

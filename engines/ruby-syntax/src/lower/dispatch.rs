@@ -69,7 +69,7 @@ macro_rules! element {
         (
             Place::Element(element),
             Span {
-                end: $n.closing_loc().end(),
+                end: span_of($n.closing_loc()).end,
                 ..$span
             },
         )
@@ -225,7 +225,7 @@ impl Lowering<'_> {
                 let last = n.rights().last().or(n.rest()).or(n.lefts().last());
                 let end = n.rparen_loc().or(last.map(|last| last.location()));
                 let targets = Span {
-                    end: end.map_or(span.start, |at| at.end()),
+                    end: end.map_or(span.start, |at| span_of(at).end),
                     ..span
                 };
                 let target = self.add(targets, None, |this| {

@@ -3,7 +3,7 @@
 use ruby_prism::{Integer, Node, NodeList};
 
 use super::{Lowering, span_of};
-use crate::{Expr, HashEntry, Span, TextKind, name};
+use crate::{CallForm, Expr, ExprId, HashEntry, Span, TextKind, name};
 
 pub(super) fn integer(value: &Integer<'_>) -> Option<i64> {
     let (negative, digits) = value.to_u32_digits();
@@ -45,19 +45,25 @@ impl Lowering<'_> {
     fn hash_entry(&mut self, element: &Node<'_>) -> HashEntry {
         if let Some(pair) = element.as_assoc_node() {
             let key = Some(self.expr(&pair.key()));
-            let value = pair.value();
-            let value = value
-                .as_implicit_node()
-                .map_or(value, |shorthand| shorthand.value());
-            return HashEntry {
-                key,
-                value: self.expr(&value),
+            let value = match pair.value().as_implicit_node() {
+                Some(shorthand) => self.shorthand(&shorthand.value()),
+                None => self.expr(&pair.value()),
             };
+            return HashEntry { key, value };
         }
         let value = match element.as_assoc_splat_node() {
             Some(splat) => self.operand(splat.value(), name!("**"), span_of(splat.location())),
             None => self.expr(element),
         };
         HashEntry { key: None, value }
+    }
+
+    /// The value of `{ a: }`. It is a lone identifier, though prism does not flag it as one.
+    fn shorthand(&mut self, node: &Node<'_>) -> ExprId {
+        let value = self.expr(node);
+        if let Expr::Call(call) = &mut self.arena.exprs[value.index()] {
+            call.form = CallForm::Identifier;
+        }
+        value
     }
 }

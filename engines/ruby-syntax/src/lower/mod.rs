@@ -41,10 +41,12 @@ pub(crate) fn empty_body() -> Body {
     arena.finish(Params::default(), root)
 }
 
+/// After a syntax error prism may give a negative length, on which `Location::end` overflows.
 pub(crate) fn span_of(location: Location<'_>) -> Span {
+    let (start, length) = (location.start(), location.as_slice().len() as u32);
     Span {
-        start: location.start(),
-        end: location.end(),
+        start,
+        end: start.checked_add(length).unwrap_or(start),
     }
 }
 

@@ -38,7 +38,7 @@ impl Lowering<'_> {
         matched: Expr,
         unmatched: Option<Expr>,
     ) -> Expr {
-        let end = Span::empty_at(pattern.location().end());
+        let end = Span::empty_at(span_of(pattern.location()).end);
         let subject = self.expr(subject);
         let clause = In {
             pattern: self.pattern(pattern),
