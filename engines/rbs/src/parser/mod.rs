@@ -68,7 +68,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(crate) fn at_line_start(&self) -> bool {
-        self.text[self.previous_end..self.position].contains('\n')
+        self.text[self.previous_end..self.position].contains(['\n', '\r'])
     }
 
     pub(crate) fn at(&self, token: &str) -> bool {
@@ -150,7 +150,7 @@ impl<'a> Parser<'a> {
             if !rest.starts_with('#') {
                 break;
             }
-            rest = rest.split_once('\n').map_or("", |(_, below)| below);
+            rest = rest.split_once(['\n', '\r']).map_or("", |(_, below)| below);
         }
         self.position = self.text.len() - rest.len();
         token

@@ -84,6 +84,7 @@ fn only_instance_methods_see_the_class_variables() {
 fn spans_hold_however_the_file_was_saved() {
     for text in [
         SHOP.to_owned(),
+        SHOP.replace('\n', "\r"),
         format!("\u{feff}{}", SHOP.replace('\n', "\r\n")),
         SHOP.replace("\n  ", "\n\n\t").trim_end().to_owned(),
     ] {
