@@ -5,7 +5,7 @@
 
 require "rbs"
 
-#: (Array[untyped]) -> Array[RBS::MethodType]
+# @rbs (Array[untyped]) -> Array[RBS::MethodType]
 def method_types(members)
   members.flat_map do |member|
     next member.overloads.map(&:method_type) if member.respond_to?(:overloads)
@@ -15,7 +15,7 @@ def method_types(members)
 end
 
 # Both sides are read from text with no type variable in scope. We keep no name for a keyword's value.
-#: (String) -> RBS::MethodType
+# @rbs (String) -> RBS::MethodType
 def read(text)
   method_type = RBS::Parser.parse_method_type(text.sub(/\A(%a(\{.*?\}|\(.*?\)) )+/, ""), require_eof: true)
   function = method_type.type
