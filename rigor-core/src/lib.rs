@@ -1,4 +1,5 @@
-//! Declare a verb once, as a clap struct, and get it on the command line and as an MCP tool.
+#![cfg_attr(feature = "app", doc = include_str!("crate.md"))]
+#![cfg_attr(not(feature = "app"), doc = "Errors and explain entries.")]
 
 // The derives name this crate by its absolute path.
 extern crate self as rigor_core;
@@ -8,3 +9,49 @@ pub mod explain;
 
 pub use error::{Error, Exit, Result};
 pub use rigor_macros::Explain;
+
+#[cfg(feature = "app")]
+mod app;
+#[cfg(feature = "app")]
+mod cli;
+#[cfg(feature = "app")]
+mod context;
+#[cfg(feature = "app")]
+mod declaration;
+#[cfg(feature = "app")]
+mod gate;
+#[cfg(feature = "app")]
+mod handler;
+#[cfg(feature = "app")]
+mod plan;
+#[cfg(feature = "app")]
+mod progress;
+#[cfg(feature = "app")]
+mod report;
+#[cfg(feature = "app")]
+mod terminal;
+#[cfg(feature = "app")]
+mod tree;
+#[cfg(feature = "app")]
+mod verb;
+
+#[cfg(feature = "app")]
+pub use {
+    app::{App, Outcome, main},
+    context::Context,
+    gate::Confirmed,
+    plan::{Change, ChangeKind, Plan},
+    report::{Format, OneLine, Report, Text},
+    rigor_macros::Tool,
+    verb::{AsyncGuarded, AsyncVerb, Guarded, Tool, Verb},
+};
+
+/// What the derives expand to. No part of the API.
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::declaration::{
+        Action, Bounds, Declaration, Effect, Field, Flattened, Foreign, Settings,
+    };
+    pub use crate::handler::Handler;
+}

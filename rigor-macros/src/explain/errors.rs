@@ -8,7 +8,7 @@ use crate::doc::Doc;
 
 pub(super) fn expand(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream> {
     let mut default_exit = None;
-    super::for_each_key(&input.attrs, |meta| {
+    crate::for_each_key(&input.attrs, "explain", |meta| {
         if !meta.path.is_ident("exit") {
             return Err(meta.error("the enum takes only `exit`; put the rest on each variant"));
         }
@@ -150,7 +150,7 @@ struct Keys {
 impl Keys {
     fn of(variant: &Variant) -> Result<Self> {
         let mut keys = Self::default();
-        super::for_each_key(&variant.attrs, |meta| {
+        crate::for_each_key(&variant.attrs, "explain", |meta| {
             match crate::key(&meta).as_str() {
                 "transparent" => keys.transparent = true,
                 "code" => keys.code = Some(meta.value()?.parse()?),

@@ -4,8 +4,7 @@ mod errors;
 mod rule;
 
 use proc_macro2::TokenStream;
-use syn::meta::ParseNestedMeta;
-use syn::{Attribute, Data, DeriveInput, Error, Result};
+use syn::{Data, DeriveInput, Error};
 
 pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
     let (expanded, stub): (_, fn(&DeriveInput) -> TokenStream) = match &input.data {
@@ -17,15 +16,4 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
         tokens.extend(stub(input));
         tokens
     })
-}
-
-/// Calls `visit` for each key of each `#[explain(…)]`.
-fn for_each_key(
-    attrs: &[Attribute],
-    mut visit: impl FnMut(ParseNestedMeta) -> Result<()>,
-) -> Result<()> {
-    attrs
-        .iter()
-        .filter(|attr| attr.path().is_ident("explain"))
-        .try_for_each(|attr| attr.parse_nested_meta(&mut visit))
 }

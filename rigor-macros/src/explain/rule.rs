@@ -87,7 +87,7 @@ struct Keys {
 impl Keys {
     fn of(input: &DeriveInput) -> Result<Self> {
         let mut keys = Self::default();
-        super::for_each_key(&input.attrs, |meta| {
+        crate::for_each_key(&input.attrs, "explain", |meta| {
             match crate::key(&meta).as_str() {
                 "id" => keys.id = Some(meta.value()?.parse()?),
                 "alias" => keys.aliases.push(meta.value()?.parse()?),

@@ -1,0 +1,98 @@
+//! A program made of verbs, and the ways to run it.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use clap::CommandFactory;
+
+use crate::explain::Rule;
+use crate::terminal::{self, Terminal};
+use crate::tree::Tree;
+use crate::{Error, Exit, Tool, cli};
+
+/// Runs the program whose root command is `C`. Return its result from `main`.
+pub fn main<C: CommandFactory + Tool>() -> ExitCode {
+    App::new::<C>().main()
+}
+
+/// A program made of verbs. Clones share their [state](crate::Context::state).
+#[derive(Clone)]
+pub struct App {
+    pub(crate) tree: Arc<Tree>,
+    pub(crate) rules: Arc<[&'static Rule]>,
+    pub(crate) state: Arc<State>,
+}
+
+/// What a run of the command line printed, and its status.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The report, or the error envelope under `--format json`.
+    pub stdout: String,
+    /// The error, for people. Warnings are printed as they arise and are not here.
+    pub stderr: String,
+    /// The status to exit with.
+    pub exit: Exit,
+}
+
+/// One value of each type, made on first use.
+#[derive(Default)]
+pub(crate) struct State(Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>);
+
+impl App {
+    /// The program whose root command is `C`.
+    pub fn new<C: CommandFactory + Tool>() -> Self {
+        Self {
+            tree: Arc::new(Tree::of::<C>()),
+            rules: Arc::new([]),
+            state: Arc::default(),
+        }
+    }
+
+    /// Adds rules for [`explain`](crate::verbs::Explain) to describe.
+    #[must_use]
+    pub fn rules(mut self, rules: impl IntoIterator<Item = &'static Rule>) -> Self {
+        self.rules = self.rules.iter().copied().chain(rules).collect();
+        self
+    }
+
+    /// Runs the process's own command line, and prints the result.
+    pub fn main(&self) -> ExitCode {
+        let terminal = Terminal::detect();
+        let mut outcome = cli::run(self, std::env::args_os().collect(), terminal);
+        match terminal::print_to_stdout(&outcome.stdout) {
+            // The reader has seen enough, as `head` does.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
+            Err(error) => {
+                let error = std::io::Error::other(format!("cannot print the result: {error}"));
+                outcome = cli::failure(&Error::from(error), false, terminal);
+            }
+            Ok(()) => {}
+        }
+        terminal::print_to_stderr(&outcome.stderr);
+        outcome.exit.into()
+    }
+
+    /// Runs a command line in this process, as if every stream were a pipe. The first word is the
+    /// program's name.
+    pub fn run(&self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Outcome {
+        let words = words.into_iter().map(Into::into).collect();
+        cli::run(self, words, Terminal::default())
+    }
+}
+
+impl State {
+    pub(crate) fn get<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let slot = (self.0.lock().unwrap_or_else(PoisonError::into_inner))
+            .entry(TypeId::of::<T>())
+            .or_insert_with(|| Arc::new(OnceLock::<Arc<T>>::new()))
+            .clone();
+        // A slow `default` holds up only those who wait for this type.
+        let slot = (slot.downcast_ref::<OnceLock<Arc<T>>>()).expect("slots are keyed by type");
+        slot.get_or_init(Arc::default).clone()
+    }
+}

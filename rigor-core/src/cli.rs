@@ -1,0 +1,167 @@
+//! The command-line surface: parse, run, render.
+
+use std::ffi::OsString;
+
+use clap::ArgMatches;
+use clap::error::{ContextKind, ErrorKind};
+use clap::parser::ValueSource;
+use tokio_util::sync::CancellationToken;
+
+use crate::context::Surface;
+use crate::gate::{Consent, Preview};
+use crate::handler::contain;
+use crate::progress::Progress;
+use crate::report::drives_terminal;
+use crate::terminal::{ERROR, HINT, Terminal};
+use crate::tree::{FORMAT, FORMAT_NAMES, NO_COLOR, PLAN_DIGEST, YES};
+use crate::{App, Context, Error, Exit, Outcome, Result};
+
+const USAGE_HINT: &str = "Add --help to see what the command takes.";
+
+pub(crate) fn run(app: &App, words: Vec<OsString>, mut terminal: Terminal) -> Outcome {
+    let matches = match app.tree.command.clone().try_get_matches_from(&words) {
+        Ok(matches) => matches,
+        Err(error) => return unparsed(&error, &words, terminal),
+    };
+    let mut leaf = &matches;
+    while let Some((_, inner)) = leaf.subcommand() {
+        leaf = inner;
+    }
+    let format = text_of(leaf, FORMAT).unwrap_or_default();
+    if is_given(leaf, NO_COLOR) {
+        terminal = terminal.without_color();
+    }
+    let surface = Surface {
+        terminal: Some(terminal),
+        progress: if terminal.stderr.terminal {
+            Progress::bar()
+        } else {
+            Progress::Silent
+        },
+        cancellation: CancellationToken::new(),
+    };
+    let cx = Context::new(app.clone(), matches, surface);
+    let outcome = contain(|| execute(&cx, &format, terminal));
+    cx.surface().progress.finish();
+    outcome.unwrap_or_else(|error| failure(&error, format == "json", terminal))
+}
+
+pub(crate) fn failure(error: &Error, as_json: bool, terminal: Terminal) -> Outcome {
+    let (mut stdout, mut stderr) = (terminal.stdout.text(), terminal.stderr.text());
+    if as_json {
+        stdout.json(&error.envelope());
+    } else {
+        if let Some(plan) = Preview::in_error(error) {
+            plan.render(&mut stderr);
+        }
+        stderr.styled(ERROR, "error:");
+        writeln!(stderr, " {}", error.message());
+        stderr.styled(HINT, "hint:");
+        writeln!(stderr, " {}", error.hint());
+    }
+    Outcome {
+        stdout: stdout.into(),
+        stderr: stderr.into(),
+        exit: error.exit(),
+    }
+}
+
+/// clap's error as one of ours: its first paragraph, without the usage.
+pub(crate) fn usage_error(error: &clap::Error) -> Error {
+    if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        return Error::usage("a verb or an argument is missing", USAGE_HINT);
+    }
+    let text = error.to_string();
+    let text = text.strip_prefix("error: ").unwrap_or(&text);
+    let paragraph = text.lines().take_while(|line| !line.is_empty());
+    let message = paragraph.map(str::trim).collect::<Vec<_>>().join(" ");
+    let suggestion = [
+        ContextKind::SuggestedSubcommand,
+        ContextKind::SuggestedArg,
+        ContextKind::SuggestedValue,
+    ];
+    match suggestion.into_iter().find_map(|kind| error.get(kind)) {
+        Some(similar) => Error::usage(message, format!("Did you mean {similar}? {USAGE_HINT}")),
+        None => Error::usage(message, USAGE_HINT),
+    }
+}
+
+/// Whether the user typed the argument: a default or an environment variable does not count.
+pub(crate) fn is_given(matches: &ArgMatches, id: &str) -> bool {
+    matches.ids().any(|known| known == id)
+        && matches.value_source(id) == Some(ValueSource::CommandLine)
+}
+
+fn execute(cx: &Context, format: &str, terminal: Terminal) -> Result<Outcome> {
+    let (node, matches) = cx.leaf();
+    let action = (node.actions.iter())
+        .rfind(|action| (action.flag.as_ref()).is_none_or(|flag| is_given(matches, flag.as_str())))
+        .ok_or_else(|| Error::usage(format!("`{}` needs a verb", node.name), USAGE_HINT))?;
+    let is_extra = (action.handler.formats.iter()).any(|&(name, _)| name == format);
+    if !is_extra && !matches!(format, "text" | "json") {
+        let message = format!("the format `{format}` does not go with these arguments");
+        return Err(Error::usage(message, "Use --format text or --format json."));
+    }
+    let consent = Consent {
+        given: action.flag.is_some() || is_given(matches, YES),
+        digest: text_of(matches, PLAN_DIGEST),
+        prompt: (terminal.interactive && format == "text").then_some(terminal.stderr),
+    };
+    let report = action.handler.run(cx, &consent)?;
+    let mut out = terminal.stdout.text();
+    match report.in_format(format) {
+        Some(document) => out.verbatim(&document),
+        None if format == "json" => out.json(&report.json()?),
+        None => report.text(&mut out),
+    }
+    Ok(Outcome {
+        stdout: out.into(),
+        stderr: String::new(),
+        exit: report.status(),
+    })
+}
+
+/// Help, the version, or a usage error.
+fn unparsed(error: &clap::Error, words: &[OsString], terminal: Terminal) -> Outcome {
+    let is_failure = error.use_stderr();
+    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+    if is_failure && asks_for_json(&words) {
+        return failure(&usage_error(error), true, terminal);
+    }
+    let stream = if is_failure {
+        terminal.stderr
+    } else {
+        terminal.stdout
+    };
+    let mut text = stream.text();
+    // clap quotes the user's words as they are.
+    if stream.colored && !words.iter().any(|word| word.contains(drives_terminal)) {
+        text.raw(&error.render().ansi().to_string());
+    } else {
+        write!(text, "{}", error.render());
+    }
+    let (stdout, stderr, exit) = if is_failure {
+        (String::new(), text.into(), Exit::USAGE)
+    } else {
+        (text.into(), String::new(), Exit::SUCCESS)
+    };
+    Outcome {
+        stdout,
+        stderr,
+        exit,
+    }
+}
+
+/// Finds `--format json` in a command line that clap gave up on.
+fn asks_for_json(words: &[std::borrow::Cow<'_, str>]) -> bool {
+    let options: Vec<_> = (words.iter().take_while(|word| *word != "--"))
+        .flat_map(|word| word.splitn(2, '='))
+        .collect();
+    let is_format =
+        |word: &str| (word.strip_prefix("--")).is_some_and(|n| FORMAT_NAMES.contains(&n));
+    (options.windows(2).rfind(|pair| is_format(pair[0]))).is_some_and(|pair| pair[1] == "json")
+}
+
+fn text_of(matches: &ArgMatches, id: &str) -> Option<String> {
+    matches.try_get_one::<String>(id).ok().flatten().cloned()
+}

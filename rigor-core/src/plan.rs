@@ -1,0 +1,186 @@
+//! What a guarded verb would change, and the writing of it.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use crate::gate::Refusal;
+use crate::{Error, Result};
+
+/// The files that a guarded verb would create, change or remove, and its other steps.
+///
+/// The same arguments in the same world must give the same plan, or its digest will not match:
+/// keep the time and other chance values out of it.
+#[derive(Debug)]
+pub struct Plan<Prepared = ()> {
+    pub(crate) summary: String,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) steps: Vec<String>,
+    pub(crate) prepared: Prepared,
+}
+
+/// One file of a [`Plan`].
+#[derive(Debug)]
+pub struct Change {
+    path: PathBuf,
+    pub(crate) before: Option<Vec<u8>>,
+    pub(crate) after: Option<Vec<u8>>,
+}
+
+/// What happens to a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// The file is new.
+    Create,
+    /// The file's contents are replaced.
+    Change,
+    /// The file is deleted.
+    Remove,
+}
+
+impl Plan {
+    /// An empty plan. `summary` is the sentence that the user is asked to agree to.
+    pub fn new(summary: impl Into<String>) -> Self {
+        Self {
+            summary: summary.into(),
+            changes: Vec::new(),
+            steps: Vec::new(),
+            prepared: (),
+        }
+    }
+
+    /// Carries a value, such as the finished report, from `plan` to `apply`.
+    pub fn with<Prepared>(self, prepared: Prepared) -> Plan<Prepared> {
+        Plan {
+            summary: self.summary,
+            changes: self.changes,
+            steps: self.steps,
+            prepared,
+        }
+    }
+}
+
+impl<Prepared> Plan<Prepared> {
+    /// Plans to give a file these contents, making its folders if need be. A file that already has
+    /// them is left out.
+    pub fn write(self, path: impl Into<PathBuf>, contents: impl Into<Vec<u8>>) -> Result<Self> {
+        self.change(path.into(), Some(contents.into()))
+    }
+
+    /// Plans to delete a file. One that does not exist is left out.
+    pub fn remove(self, path: impl Into<PathBuf>) -> Result<Self> {
+        self.change(path.into(), None)
+    }
+
+    /// Describes a change to something other than a file, which `apply` carries out itself.
+    #[must_use]
+    pub fn step(mut self, description: impl Into<String>) -> Self {
+        self.steps.push(description.into());
+        self
+    }
+
+    /// The files that would change.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    fn change(mut self, path: PathBuf, after: Option<Vec<u8>>) -> Result<Self> {
+        let before = read(&path)?;
+        self.changes.retain(|change| change.path != path);
+        if before != after {
+            self.changes.push(Change {
+                path,
+                before,
+                after,
+            });
+        }
+        Ok(self)
+    }
+}
+
+impl Change {
+    /// The path, as the verb gave it.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What happens to the file.
+    pub fn kind(&self) -> ChangeKind {
+        match (&self.before, &self.after) {
+            (None, _) => ChangeKind::Create,
+            (_, None) => ChangeKind::Remove,
+            _ => ChangeKind::Change,
+        }
+    }
+
+    /// Writes the new contents beside the file that they replace, which is a link's target.
+    fn stage(&self, contents: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
+        let (target, permissions) = if self.before.is_some() {
+            let permissions = fs::metadata(&self.path)?.permissions();
+            if permissions.readonly() {
+                return Err(io::Error::new(ErrorKind::PermissionDenied, "is read-only"));
+            }
+            (fs::canonicalize(&self.path)?, Some(permissions))
+        } else {
+            (std::path::absolute(&self.path)?, None)
+        };
+        let folder = target.parent().ok_or(ErrorKind::IsADirectory)?;
+        fs::create_dir_all(folder)?;
+        // `create_new` gives the usual mode, where a temporary file's own is private.
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        if let Some(permissions) = permissions {
+            file.as_file().set_permissions(permissions)?;
+        }
+        file.write_all(contents)?;
+        file.as_file().sync_all()?;
+        Ok((file, target))
+    }
+}
+
+/// Makes the changes, unless a file is no longer as the plan found it. All new contents are on
+/// disk before the first file is replaced.
+pub(crate) fn commit(changes: &[Change]) -> Result<()> {
+    // Two calls to one server must not both pass the comparison.
+    static COMMITTING: Mutex<()> = Mutex::new(());
+    let _turn = COMMITTING.lock().unwrap_or_else(PoisonError::into_inner);
+
+    for change in changes {
+        if read(&change.path)? != change.before {
+            return Err(Refusal::FileChanged(change.path.clone()).into());
+        }
+    }
+    let mut staged = Vec::new();
+    for change in changes {
+        if let Some(contents) = &change.after {
+            let (file, target) = change.stage(contents).map_err(at(&change.path))?;
+            staged.push((file.into_temp_path(), target));
+        }
+    }
+    for (file, target) in staged {
+        (file.persist(&target)).map_err(|failure| at(&target)(failure.error))?;
+    }
+    for change in changes.iter().filter(|change| change.after.is_none()) {
+        fs::remove_file(&change.path).map_err(at(&change.path))?;
+    }
+    Ok(())
+}
+
+fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Ok(metadata) if !metadata.is_file() => Err(at(path)(io::Error::other("is not a file"))),
+        _ => fs::read(path).map(Some).map_err(at(path)),
+    }
+}
+
+fn at(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display())).into()
+}

@@ -1,0 +1,112 @@
+//! Joins clap's command tree with the declarations, and adds the framework's own flags.
+
+use clap::builder::{NonEmptyStringValueParser, PossibleValue};
+use clap::{Arg, ArgAction, Command, CommandFactory, Id};
+
+use crate::Tool;
+use crate::declaration::{Declaration, Effect};
+
+// The ids of the added flags, spelled so as to meet none of an author's.
+pub(crate) const FORMAT: &str = "__format";
+pub(crate) const NO_COLOR: &str = "__no_color";
+pub(crate) const YES: &str = "__yes";
+pub(crate) const PLAN_DIGEST: &str = "__plan_digest";
+
+/// `--format` takes the second name in a command that has an option of the first.
+pub(crate) const FORMAT_NAMES: [&str; 2] = ["format", "output-format"];
+
+pub(crate) struct Tree {
+    /// Not yet built: a run of the command line builds only the verb that it names.
+    pub(crate) command: Command,
+    pub(crate) root: Declaration,
+}
+
+impl Tree {
+    pub(crate) fn of<C: CommandFactory + Tool>() -> Self {
+        let mut root = C::declare();
+        let command = join(C::command(), &mut root, &[]);
+        Self { command, root }
+    }
+}
+
+/// `globals` are the long names that the command inherits.
+fn join(mut command: Command, node: &mut Declaration, globals: &[String]) -> Command {
+    node.name = command.get_name().to_owned();
+    let mut globals = globals.to_vec();
+    let own_globals = command.get_arguments().filter(|arg| arg.is_global_set());
+    globals.extend(own_globals.flat_map(long_names).map(str::to_owned));
+
+    // clap adds subcommands in the order of the enum's variants, as the derive does.
+    let mut children = node.children.iter_mut();
+    command = command.mut_subcommands(|subcommand| match children.next() {
+        Some(child) => join(subcommand, child, &globals),
+        None => subcommand,
+    });
+
+    let is_free = |name: &str| {
+        let own = command.get_arguments().flat_map(long_names);
+        !(own.chain(globals.iter().map(String::as_str))).any(|taken| taken == name)
+    };
+    let flags = added_flags(node, is_free);
+    let is_tool_only = |id: &Id| (node.field(id)).is_some_and(|field| field.tool_only.is_some());
+    command
+        .mut_args(|arg| {
+            let hidden = arg.is_hide_set() || is_tool_only(arg.get_id());
+            arg.hide(hidden)
+        })
+        .args(
+            flags
+                .into_iter()
+                .map(|flag| flag.display_order(usize::from(u8::MAX))),
+        )
+}
+
+fn added_flags(node: &Declaration, is_free: impl Fn(&str) -> bool) -> Vec<Arg> {
+    let mut flags = vec![format(node).long(FORMAT_NAMES[usize::from(!is_free("format"))])];
+    if !node.actions.is_empty() && is_free("no-color") {
+        flags.push(switch(NO_COLOR, "no-color").help("Print without colour"));
+    }
+    if let Some(guarded) = (node.actions.iter()).find(|action| action.effect == Effect::Guarded) {
+        let mut digest = Arg::new(PLAN_DIGEST)
+            .long("plan-digest")
+            .value_name("DIGEST")
+            .value_parser(NonEmptyStringValueParser::new())
+            .help("Refuse unless the plan is the one with this digest");
+        match &guarded.flag {
+            Some(flag) => digest = digest.requires(flag.clone()),
+            None => flags.push(
+                switch(YES, "yes")
+                    .visible_aliases(node.settings.yes_alias.filter(|alias| is_free(alias)))
+                    .help("Apply the plan without asking"),
+            ),
+        }
+        flags.push(digest);
+    }
+    flags
+}
+
+/// Global, so that it may come before the verb; each command redefines it with its own values.
+fn format(node: &Declaration) -> Arg {
+    let mut formats = vec![("text", "For people"), ("json", "For programs")];
+    for extra in (node.actions.iter()).flat_map(|action| &action.handler.formats) {
+        if !formats.contains(extra) {
+            formats.push(*extra);
+        }
+    }
+    let values = (formats.into_iter()).map(|(name, help)| PossibleValue::new(name).help(help));
+    Arg::new(FORMAT)
+        .global(true)
+        .value_name("FORMAT")
+        .value_parser(values.collect::<Vec<_>>())
+        .default_value("text")
+        .overrides_with(FORMAT)
+        .help("How to print the result")
+}
+
+fn switch(id: &'static str, long: &'static str) -> Arg {
+    (Arg::new(id).long(long).action(ArgAction::SetTrue)).overrides_with(id)
+}
+
+fn long_names(arg: &Arg) -> impl Iterator<Item = &str> {
+    (arg.get_long().into_iter()).chain(arg.get_all_aliases().unwrap_or_default())
+}
