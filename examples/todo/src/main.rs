@@ -1,0 +1,5 @@
+//! The `todo` binary.
+
+fn main() -> std::process::ExitCode {
+    rigor_core::main::<todo::Cli>()
+}

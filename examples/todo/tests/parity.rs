@@ -1,0 +1,10 @@
+//! The command line and the tools behave alike.
+
+use rigor_core::{App, parity::Parity};
+
+#[test]
+fn surfaces_agree() {
+    Parity::new(App::new::<todo::Cli>(), "tests/catalog.json")
+        .program(env!("CARGO_BIN_EXE_todo"), "tests/folder")
+        .assert();
+}

@@ -1,0 +1,136 @@
+//! One assertion that a program's command line and its tools behave alike.
+//!
+//! Enable the `parity` feature in `[dev-dependencies]`, and call [`Parity::assert`] from a test.
+
+mod arguments;
+mod consent;
+mod drift;
+mod example;
+mod pairing;
+mod runs;
+mod samples;
+mod scratch;
+mod snapshot;
+mod surfaces;
+mod verb;
+
+use std::path::PathBuf;
+
+use self::drift::{Drift, Leg};
+use self::surfaces::Surfaces;
+use crate::catalog::Catalog;
+use crate::{App, Result};
+
+/// The parity test of one program. It has five legs:
+///
+/// 1. **Listing.** Each verb and argument of the live clap tree is in the served `tools/list`, or
+///    is excluded for a reason, and nothing else is listed.
+/// 2. **Arguments.** Values generated from the served schemas arrive in clap unchanged. Only value
+///    parsers run, and no verb does.
+/// 3. **Consent.** Each guarded verb refuses without consent, with one plan on both surfaces. This
+///    runs [`Guarded::plan`](crate::Guarded::plan) on the verb's examples.
+/// 4. **Examples.** Each example parses, as a command line and as a call. Given a
+///    [`program`](Self::program), it also runs on both surfaces with equal results.
+/// 5. **Snapshot.** The catalog equals a checked-in file. To write that file, run the test with
+///    `UPDATE_CATALOG` set to the program's name.
+///
+/// ```no_run
+/// # fn test(app: rigor_core::App) {
+/// rigor_core::parity::Parity::new(app, "tests/catalog.json").assert();
+/// # }
+/// ```
+#[must_use = "nothing is checked until `assert` is called"]
+pub struct Parity {
+    app: App,
+    snapshot: PathBuf,
+    program: Option<Program>,
+    unrun: Vec<Unrun>,
+}
+
+struct Program {
+    binary: PathBuf,
+    folder: PathBuf,
+}
+
+/// A verb whose examples are parsed and not run.
+struct Unrun {
+    verb: String,
+    reason: String,
+}
+
+impl Parity {
+    /// The test of `app`, whose catalog is kept in the JSON file `snapshot`.
+    pub fn new(app: App, snapshot: impl Into<PathBuf>) -> Self {
+        Self { app, snapshot: snapshot.into(), program: None, unrun: Vec::new() }
+    }
+
+    /// Talks to the real `binary`, instead of serving the app in this process, and runs the
+    /// examples. Each run starts in a fresh copy of `folder`, which has the files that they name.
+    pub fn program(mut self, binary: impl Into<PathBuf>, folder: impl Into<PathBuf>) -> Self {
+        let (binary, folder) = (binary.into(), folder.into());
+        self.program = Some(Program { binary, folder });
+        self
+    }
+
+    /// Parses the examples of a verb, such as `"notes sync"`, and does not run them. This is for
+    /// one that reaches outside its folder, or whose result differs from run to run. The reason
+    /// goes into the snapshot.
+    pub fn skip_runs(mut self, verb: impl Into<String>, reason: impl Into<String>) -> Self {
+        let (verb, reason) = (verb.into(), reason.into());
+        self.unrun.push(Unrun { verb, reason });
+        self
+    }
+
+    /// Runs all five legs.
+    ///
+    /// # Panics
+    ///
+    /// If the surfaces differ, with a line for each difference that names its verb and argument.
+    #[track_caller]
+    pub fn assert(self) {
+        let name = self.app.tree.command.get_name();
+        match self.find_drift() {
+            Ok(drift) => assert!(drift.is_empty(), "the surfaces of `{name}` differ:\n{drift}"),
+            Err(error) => panic!("cannot test the parity of `{name}`: {error}"),
+        }
+    }
+
+    fn find_drift(&self) -> Result<Drift> {
+        let mut command = self.app.tree.command.clone();
+        command.build();
+        let catalog = Catalog::new(&self.app, Vec::new())?;
+        let surfaces = Surfaces::new(&self.app, &catalog, self.program.as_ref())?;
+        let tools = surfaces.list_tools()?;
+        let mut drift = Drift::default();
+
+        let verbs = pairing::check(&command, &catalog, &tools, &mut drift.of(Leg::Listing));
+        let examples = example::parse_all(&self.app, &catalog, &mut drift.of(Leg::Examples));
+        self.check_unrun(&catalog, &mut drift);
+        for verb in &verbs {
+            let examples: Vec<_> = examples.iter().filter(|it| it.reaches(verb)).collect();
+            arguments::check(verb, &examples, &mut drift.of(Leg::Arguments));
+            consent::check(verb, &examples, &surfaces, &mut drift.of(Leg::Consent))?;
+            let may_run = self.program.is_some() && self.why_unrun(&verb.name).is_none();
+            let surfaces = may_run.then_some(&surfaces);
+            runs::check(verb, &examples, surfaces, &mut drift.of(Leg::Examples))?;
+        }
+        snapshot::check(self, &catalog, &tools, &mut drift.of(Leg::Snapshot))?;
+        Ok(drift)
+    }
+
+    fn why_unrun(&self, verb: &str) -> Option<&str> {
+        let unrun = self.unrun.iter().find(|unrun| unrun.verb == verb)?;
+        Some(&unrun.reason)
+    }
+
+    fn check_unrun(&self, catalog: &Catalog, drift: &mut Drift) {
+        let mut log = drift.of(Leg::Examples);
+        for Unrun { verb, reason } in &self.unrun {
+            if !catalog.entries().any(|entry| entry.command_line() == *verb) {
+                log.verb(verb, "`skip_runs` names it, but there is no such verb");
+            } else if reason.trim().is_empty() {
+                log.verb(verb, "`skip_runs` gives no reason");
+            }
+        }
+    }
+}

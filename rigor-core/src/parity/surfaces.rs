@@ -1,0 +1,179 @@
+//! Reaches a program as its users do: by a command line, or by JSON-RPC to its server.
+
+use std::any::TypeId;
+use std::io::{self, Seek, Write};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::{Map, Value, json};
+
+use super::Program;
+use super::scratch::{Files, Scratch};
+use crate::catalog::Catalog;
+use crate::{App, Error, Exit, Result, server, verbs};
+
+/// It needs no handshake, and is the first to show schemas and results of every shape.
+const PROTOCOL: &str = "2026-07-28";
+
+pub(super) struct Surfaces<'a> {
+    pub(super) app: &'a App,
+    /// None to stay in this process.
+    child: Option<Child>,
+}
+
+struct Child {
+    binary: PathBuf,
+    /// The words that start the server.
+    server: Vec<String>,
+    scratch: Scratch,
+}
+
+/// What came of one run on one surface.
+pub(super) struct Run {
+    /// Standard output, or the tool's text.
+    pub(super) text: String,
+    pub(super) structured: Option<Value>,
+    pub(super) is_error: bool,
+    /// The folder afterwards. It is empty for a run in this process.
+    pub(super) files: Files,
+}
+
+struct Output {
+    stdout: String,
+    stderr: String,
+    status: Option<i32>,
+    files: Files,
+}
+
+impl<'a> Surfaces<'a> {
+    pub(super) fn new(app: &'a App, catalog: &Catalog, program: Option<&Program>) -> Result<Self> {
+        let child = program.map(|program| Child::new(program, catalog));
+        Ok(Self { app, child: child.transpose()? })
+    }
+
+    pub(super) fn list_tools(&self) -> Result<Vec<Value>> {
+        let (mut reply, _) = self.request("tools/list", json!({}))?;
+        match reply.pointer_mut("/result/tools").map(Value::take) {
+            Some(Value::Array(tools)) => Ok(tools),
+            _ => Err(failure(format!("tools/list was answered with {reply}"))),
+        }
+    }
+
+    pub(super) fn call(&self, tool: &str, arguments: &Map<String, Value>) -> Result<Run> {
+        let params = json!({ "name": tool, "arguments": arguments });
+        let (reply, files) = self.request("tools/call", params)?;
+        let result = &reply["result"];
+        let text = result["content"][0]["text"].as_str();
+        Ok(Run {
+            text: text.map_or_else(|| reply.to_string(), str::to_owned),
+            structured: result.get("structuredContent").cloned(),
+            is_error: text.is_none() || result["isError"] == true,
+            files,
+        })
+    }
+
+    /// The first word is the program's name.
+    pub(super) fn run(&self, words: &[String]) -> Result<Run> {
+        let output = match &self.child {
+            Some(child) => child.run(&words[1..], Stdio::null())?,
+            None => {
+                let outcome = self.app.run(words);
+                Output {
+                    stdout: outcome.stdout,
+                    stderr: outcome.stderr,
+                    status: Some(outcome.exit.code().into()),
+                    files: Files::default(),
+                }
+            }
+        };
+        let is_error = (output.status).is_none_or(|status| status >= Exit::USAGE.code().into());
+        let is_silent = is_error && output.stdout.is_empty();
+        Ok(Run {
+            text: if is_silent { output.stderr } else { output.stdout },
+            structured: None,
+            is_error,
+            files: output.files,
+        })
+    }
+
+    /// A path that the run changed, as far as that can be seen.
+    pub(super) fn touched(&self, run: &Run) -> Option<PathBuf> {
+        let original = self.child.as_ref()?.scratch.original();
+        run.files.difference(original).map(PathBuf::from)
+    }
+
+    /// Starts a server, sends it one request, and ends its input.
+    fn request(&self, method: &str, mut params: Value) -> Result<(Value, Files)> {
+        params["_meta"] = json!({
+            "io.modelcontextprotocol/protocolVersion": PROTOCOL,
+            "io.modelcontextprotocol/clientInfo": { "name": "parity", "version": "1" },
+            "io.modelcontextprotocol/clientCapabilities": {},
+        });
+        let request = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
+        let mut input = tempfile::tempfile()?;
+        input.write_all(format!("{request}\n").as_bytes())?;
+        input.rewind()?;
+
+        let (stdout, stderr, files) = match &self.child {
+            Some(child) => {
+                let output = child.run(&child.server, input.into())?;
+                (output.stdout, output.stderr, output.files)
+            }
+            None => {
+                let mut output = tempfile::tempfile()?;
+                server::serve(self.app, server::Options::default(), input, output.try_clone()?)?;
+                output.rewind()?;
+                (io::read_to_string(output)?, String::new(), Files::default())
+            }
+        };
+        let reply = serde_json::from_str(&stdout)
+            .map_err(|_| failure(format!("{request} was answered with {stdout:?}. {stderr}")))?;
+        Ok((reply, files))
+    }
+}
+
+impl Run {
+    /// The `error` object of the envelope, or null.
+    pub(super) fn error(&self) -> Value {
+        let envelope = serde_json::from_str::<Value>(&self.text).ok();
+        (envelope.filter(|_| self.is_error))
+            .and_then(|envelope| envelope.get("error").cloned())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn asks_for_consent(&self) -> bool {
+        self.error()["code"] == "confirmation_required"
+    }
+}
+
+impl Child {
+    fn new(program: &Program, catalog: &Catalog) -> Result<Self> {
+        let server = (catalog.entries())
+            .find(|entry| entry.node().types.contains(&TypeId::of::<verbs::Mcp>()))
+            .ok_or_else(|| failure("it has no server; add the verb `rigor_core::verbs::Mcp`"))?;
+        Ok(Self {
+            binary: std::path::absolute(&program.binary)?,
+            server: server.path().into_iter().map(str::to_owned).collect(),
+            scratch: Scratch::of(&program.folder)?,
+        })
+    }
+
+    fn run(&self, words: &[String], input: Stdio) -> Result<Output> {
+        let folder = self.scratch.reset()?;
+        let mut command = Command::new(&self.binary);
+        // A tool's text has no colour, whatever the environment of the test asks for.
+        command.env_remove("CLICOLOR_FORCE");
+        let output = (command.args(words).current_dir(&folder).stdin(input).output())
+            .map_err(|error| failure(format!("cannot run {}: {error}", self.binary.display())))?;
+        Ok(Output {
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+            status: output.status.code(),
+            files: Files::under(&folder)?,
+        })
+    }
+}
+
+fn failure(message: impl Into<String>) -> Error {
+    io::Error::other(message.into()).into()
+}
