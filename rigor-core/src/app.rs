@@ -8,11 +8,14 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use clap::CommandFactory;
+use serde_json::Value;
 
+use crate::catalog::Catalog;
+use crate::context::Surface;
 use crate::explain::Rule;
 use crate::terminal::{self, Terminal};
 use crate::tree::Tree;
-use crate::{Error, Exit, Tool, cli};
+use crate::{Error, Exit, Reply, Result, Tool, cli};
 
 /// Runs the program whose root command is `C`. Return its result from `main`.
 pub fn main<C: CommandFactory + Tool>() -> ExitCode {
@@ -25,6 +28,7 @@ pub struct App {
     pub(crate) tree: Arc<Tree>,
     pub(crate) rules: Arc<[&'static Rule]>,
     pub(crate) state: Arc<State>,
+    catalog: Arc<OnceLock<Result<Catalog>>>,
 }
 
 /// What a run of the command line printed, and its status.
@@ -50,6 +54,7 @@ impl App {
             tree: Arc::new(Tree::of::<C>()),
             rules: Arc::new([]),
             state: Arc::default(),
+            catalog: Arc::default(),
         }
     }
 
@@ -82,6 +87,21 @@ impl App {
     pub fn run(&self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Outcome {
         let words = words.into_iter().map(Into::into).collect();
         cli::run(self, words, Terminal::default())
+    }
+
+    /// Calls a tool in this process, as the server would.
+    pub fn call(&self, tool: &str, arguments: Value) -> Result<Reply> {
+        let entry = self.catalog()?.tool(tool, |_| true)?;
+        let Value::Object(arguments) = arguments else {
+            let hint = "Pass `{}` if there are none.";
+            return Err(Error::usage("the arguments are not a JSON object", hint));
+        };
+        entry.run(self, entry.bind(arguments)?, Surface::default())
+    }
+
+    pub(crate) fn catalog(&self) -> Result<&Catalog> {
+        let catalog = self.catalog.get_or_init(|| Catalog::new(self, Vec::new()));
+        catalog.as_ref().map_err(Error::clone)
     }
 }
 

@@ -23,6 +23,7 @@ struct Run {
 }
 
 /// Where a run came from, and so where its progress goes.
+#[derive(Default)]
 pub(crate) struct Surface {
     /// None for a tool call.
     pub(crate) terminal: Option<Terminal>,
@@ -66,11 +67,7 @@ impl Context {
     /// notification to a client that asked for them. It is cheap enough to call for every unit.
     /// A client only hears of values of `done` that rise.
     pub fn progress(&self, done: u64, total: Option<u64>, message: &str) {
-        self.0.surface.progress.report(Update {
-            done,
-            total,
-            message,
-        });
+        self.0.surface.progress.report(Update { done, total, message });
     }
 
     /// Prints a warning to standard error, on either surface.
@@ -101,11 +98,7 @@ impl Context {
     }
 
     pub(crate) fn new(app: App, matches: ArgMatches, surface: Surface) -> Self {
-        Self(Arc::new(Run {
-            app,
-            matches,
-            surface,
-        }))
+        Self(Arc::new(Run { app, matches, surface }))
     }
 
     pub(crate) fn app(&self) -> &App {

@@ -13,6 +13,8 @@ pub use rigor_macros::Explain;
 #[cfg(feature = "app")]
 mod app;
 #[cfg(feature = "app")]
+mod catalog;
+#[cfg(feature = "app")]
 mod cli;
 #[cfg(feature = "app")]
 mod context;
@@ -22,6 +24,8 @@ mod declaration;
 mod gate;
 #[cfg(feature = "app")]
 mod handler;
+#[cfg(feature = "parity")]
+pub mod parity;
 #[cfg(feature = "app")]
 mod plan;
 #[cfg(feature = "app")]
@@ -29,15 +33,20 @@ mod progress;
 #[cfg(feature = "app")]
 mod report;
 #[cfg(feature = "app")]
+mod server;
+#[cfg(feature = "app")]
 mod terminal;
 #[cfg(feature = "app")]
 mod tree;
 #[cfg(feature = "app")]
 mod verb;
+#[cfg(feature = "app")]
+pub mod verbs;
 
 #[cfg(feature = "app")]
 pub use {
     app::{App, Outcome, main},
+    catalog::Reply,
     context::Context,
     gate::Confirmed,
     plan::{Change, ChangeKind, Plan},

@@ -11,7 +11,9 @@ use crate::OneLine;
 /// A quicker run shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(300);
 
+#[derive(Default)]
 pub(crate) enum Progress {
+    #[default]
     Silent,
     Bar {
         started: Instant,
@@ -30,10 +32,7 @@ pub(crate) struct Update<Message> {
 
 impl Progress {
     pub(crate) fn bar() -> Self {
-        Self::Bar {
-            started: Instant::now(),
-            bar: OnceLock::new(),
-        }
+        Self::Bar { started: Instant::now(), bar: OnceLock::new() }
     }
 
     pub(crate) fn report(&self, update: Update<&str>) {
@@ -54,11 +53,7 @@ impl Progress {
                     let rises = latest.as_ref().is_none_or(|last| last.done < done);
                     if rises {
                         let message = update.message.to_owned();
-                        *latest = Some(Update {
-                            done,
-                            total,
-                            message,
-                        });
+                        *latest = Some(Update { done, total, message });
                     }
                     rises
                 });
@@ -89,11 +84,8 @@ impl Progress {
 }
 
 fn new_bar(has_total: bool) -> ProgressBar {
-    let template = if has_total {
-        "{bar:30} {pos}/{len} {wide_msg}"
-    } else {
-        "{spinner} {pos} {wide_msg}"
-    };
+    let template =
+        if has_total { "{bar:30} {pos}/{len} {wide_msg}" } else { "{spinner} {pos} {wide_msg}" };
     let style = ProgressStyle::with_template(template).expect("both templates are well formed");
     ProgressBar::no_length().with_style(style)
 }

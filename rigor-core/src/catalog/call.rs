@@ -1,0 +1,280 @@
+//! A tool call: coerce, validate, write a command line, let clap parse it, and read it back.
+
+use std::ffi::OsString;
+use std::sync::PoisonError;
+
+use clap::{Arg, ArgMatches};
+use serde_json::{Map, Value};
+
+use super::argv::{self, Assignment, Given, uncarried};
+use super::keys::{CONFIRM_KEY, DIGEST_KEY, Key};
+use super::shape::Shape;
+use super::{Catalog, Entry, coerce, nearest};
+use crate::cli::is_given;
+use crate::context::Surface;
+use crate::declaration::Effect;
+use crate::gate::Consent;
+use crate::handler::contain;
+use crate::tree::FORMAT;
+use crate::{App, Context, Error, Explain, Result, Text};
+
+/// The result of a tool that ran.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reply {
+    /// What `--format json` prints into a pipe, or the text of a tool that returns text.
+    pub text: String,
+    /// The same as a value, unless the tool returns text.
+    pub structured: Option<Value>,
+}
+
+/// Arguments that clap has accepted, and understood as the call meant them.
+pub(crate) struct Call {
+    pub(crate) matches: ArgMatches,
+    pub(crate) consent: Consent,
+}
+
+#[derive(Debug, thiserror::Error, Explain)]
+pub(crate) enum Unavailable {
+    /// The server has no tool of this name, or was started without it.
+    #[error("there is no tool `{name}`{}", similar.as_ref().map_or_else(String::new, |it| format!("; the nearest is `{it}`")))]
+    #[explain(code = "unknown_tool", hint = "List the server's tools, and call one of those.")]
+    Unknown { name: String, similar: Option<String> },
+
+    /// The verb streams or starts other programs, so it runs only in a terminal.
+    #[error("`{command}` is not a tool: {reason}")]
+    #[explain(code = "terminal_only", hint = "Run `{command}` in a terminal.")]
+    TerminalOnly { command: String, reason: &'static str },
+}
+
+impl Catalog {
+    /// The tool of this name, if `is_offered` lets it through.
+    pub(crate) fn tool(
+        &self,
+        name: &str,
+        is_offered: impl Fn(Entry<'_>) -> bool,
+    ) -> Result<Entry<'_>, Unavailable> {
+        match self.find(name).map(|entry| (entry, entry.action().effect)) {
+            Some((entry, Effect::TerminalOnly(reason))) => {
+                let command = entry.command_line();
+                Err(Unavailable::TerminalOnly { command, reason })
+            }
+            Some((entry, _)) if is_offered(entry) => Ok(entry),
+            _ => {
+                let tools =
+                    (self.entries()).filter(|&it| it.exclusion().is_none() && is_offered(it));
+                Err(Unavailable::Unknown {
+                    name: name.chars().take(128).collect(),
+                    similar: nearest(name, tools.map(Entry::name)).map(str::to_owned),
+                })
+            }
+        }
+    }
+
+    fn parse(&self, line: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
+        let idle = || self.parsers.lock().unwrap_or_else(PoisonError::into_inner);
+        let parser = idle().pop();
+        let mut parser = parser.unwrap_or_else(|| self.command.clone());
+        let has_name = !parser.is_no_binary_name_set() && !parser.is_multicall_set();
+        let matches = parser.try_get_matches_from_mut(&line[usize::from(!has_name)..]);
+        idle().push(parser);
+        matches
+    }
+}
+
+impl<'a> Entry<'a> {
+    /// Checks and parses a call's arguments. No verb runs.
+    pub(crate) fn bind(self, arguments: Map<String, Value>) -> Result<Call> {
+        contain(|| {
+            let arguments = self.checked(arguments)?;
+            let mut assignments = Vec::new();
+            for key in self.keys() {
+                if let Some(value) = arguments.get(&key.name) {
+                    assignments.push(key.assign(Given::of(key, value)?));
+                }
+            }
+            let sent = assignments.len();
+            self.add_implied(&mut assignments)?;
+
+            let commands: Vec<_> = self.levels().iter().map(|level| level.1).collect();
+            let matches = (self.catalog.parse(argv::encode(&commands, &assignments)?))
+                .map_err(|error| self.clap_rejection(&error, &assignments[..sent]))?;
+            self.read_back(&matches, &assignments)?;
+
+            let gate =
+                |name| (arguments.get(name)).filter(|_| self.action().effect == Effect::Guarded);
+            let consent = Consent {
+                given: gate(CONFIRM_KEY) == Some(&Value::Bool(true)),
+                digest: gate(DIGEST_KEY).and_then(Value::as_str).map(str::to_owned),
+                prompt: None,
+            };
+            Ok(Call { matches, consent })
+        })
+    }
+
+    pub(crate) fn run(self, app: &App, call: Call, surface: Surface) -> Result<Reply> {
+        let cx = Context::new(app.clone(), call.matches, surface);
+        let handler = &self.action().handler;
+        contain(|| {
+            cx.check_cancelled()?;
+            let report = handler.run(&cx, &call.consent)?;
+            let structured = (handler.output_schema.map(|_| report.json())).transpose()?;
+            let mut text = Text::default();
+            match &structured {
+                Some(value) => text.json(value),
+                None => report.text(&mut text),
+            }
+            Ok(Reply { text: text.into(), structured })
+        })
+    }
+
+    fn checked(self, arguments: Map<String, Value>) -> Result<Value> {
+        let mut coerced = Map::new();
+        for (name, value) in arguments {
+            let value = match self.keys().iter().find(|key| key.name == name) {
+                Some(key) => coerce::value(key, value),
+                None if !self.key_names().any(|known| known == name) => {
+                    return Err(self.unknown_key(&name));
+                }
+                // The gate's keys are taken as they come.
+                None => Some(value).filter(|it| !it.is_null() && (name != DIGEST_KEY || it != "")),
+            };
+            coerced.extend(value.map(|value| (name, value)));
+        }
+        let validator = self.slot.validator.get_or_init(|| {
+            jsonschema::draft202012::new(&self.input_schema().into()).map_err(Error::internal)
+        });
+        let arguments = Value::Object(coerced);
+        (validator.as_ref().map_err(Error::clone)?)
+            .validate(&arguments)
+            .map_err(|error| self.schema_rejection(&error))?;
+        Ok(arguments)
+    }
+
+    /// Adds the guarded flag, the server's presets, and the defaults of skipped positionals.
+    fn add_implied(self, assignments: &mut Vec<Assignment<'a>>) -> Result<()> {
+        let implied = |arg: &'a Arg, depth, given| Assignment {
+            name: arg.get_id().as_str(),
+            arg,
+            depth,
+            given,
+        };
+        let leaf = self.slot.route.len();
+        assignments.extend(self.flag().map(|flag| implied(flag, leaf, Given::Times(1))));
+
+        let keys = (self.keys().iter()).map(|key| (&key.arg, key.depth, &key.conflicts));
+        let excluded = self.excluded().iter().filter(|it| it.takes_preset);
+        let excluded = excluded.map(|it| (&it.arg, it.depth, &it.conflicts));
+        for (arg, depth, conflicts) in keys.chain(excluded) {
+            let Some(preset) = self.preset(arg, depth) else {
+                continue;
+            };
+            let is_beaten = (assignments.iter().filter(|it| it.depth == depth)).any(|other| {
+                let is_present = other.given != Given::Times(0);
+                other.arg == arg || (is_present && conflicts.contains(other.arg.get_id()))
+            });
+            if !is_beaten {
+                assignments.push(implied(arg, depth, preset.clone()));
+            }
+        }
+
+        let fillers = self.skipped_positionals(assignments)?;
+        assignments.extend(fillers);
+        Ok(())
+    }
+
+    /// Positionals are told apart by place, so one that is left out would shift those after it.
+    fn skipped_positionals(self, assignments: &[Assignment<'a>]) -> Result<Vec<Assignment<'a>>> {
+        let mut fillers = Vec::new();
+        for (depth, (_, command)) in self.levels().into_iter().enumerate() {
+            let own = || assignments.iter().filter(|it| it.depth == depth);
+            let furthest = (own().filter(|it| it.arg.is_positional() && !it.arg.is_last_set()))
+                .max_by_key(|it| it.arg.get_index());
+            let Some(furthest) = furthest.filter(|_| !command.is_allow_missing_positional_set())
+            else {
+                continue;
+            };
+            let earlier = (command.get_positionals())
+                .filter(|arg| arg.get_index() < furthest.arg.get_index())
+                .filter(|&arg| !own().any(|it| it.arg == arg));
+            for arg in earlier {
+                let defaults = arg.get_default_values();
+                if defaults.is_empty() || arg.get_env().is_some() {
+                    let id = arg.get_id().as_str();
+                    let name = self.key_of(id, depth).map_or(id, |key| &key.name);
+                    return Err(furthest.refuse(format!("needs `{name}`, which comes before it")));
+                }
+                fillers.push(Assignment {
+                    name: arg.get_id().as_str(),
+                    arg,
+                    depth,
+                    given: Given::Values(vec![defaults.iter().map(OsString::from).collect()]),
+                });
+            }
+        }
+        Ok(fillers)
+    }
+
+    /// Makes sure that clap gave each value to its own argument, and saw no other argument. This
+    /// holds whatever corner of the grammar a verb uses.
+    fn read_back(self, root: &ArgMatches, assignments: &[Assignment<'_>]) -> Result<()> {
+        let levels: Vec<_> =
+            std::iter::successors(Some(root), |matches| Some(matches.subcommand()?.1)).collect();
+        let reached = levels.iter().filter_map(|level| level.subcommand_name());
+        let is_same_verb = reached.eq(self.path());
+        if let Some(misread) = (assignments.iter()).find(|it| {
+            let is_suspect = is_same_verb || it.arg.is_positional();
+            is_suspect && !levels.get(it.depth).is_some_and(|level| it.arrived_in(level))
+        }) {
+            return Err(misread.refuse("would not reach the verb as it was given"));
+        }
+        if !is_same_verb {
+            let message = "a value reads as the name of another verb";
+            return Err(Error::usage(message, self.keys_hint()));
+        }
+        let keys = self.keys().iter().map(|key| (&key.arg, key.depth));
+        for (arg, depth) in keys.chain(self.excluded().iter().map(|it| (&it.arg, it.depth))) {
+            let id = arg.get_id().as_str();
+            let is_assigned = (assignments.iter()).any(|it| it.arg == arg && it.depth == depth);
+            if !is_assigned && id != FORMAT && is_given(levels[depth], id) {
+                return Err(uncarried(id, "would be set by the value of another key"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Key {
+    fn assign(&self, given: Given) -> Assignment<'_> {
+        Assignment { name: &self.name, arg: &self.arg, depth: self.depth, given }
+    }
+}
+
+impl Assignment<'_> {
+    fn arrived_in(&self, matches: &ArgMatches) -> bool {
+        let id = self.arg.get_id().as_str();
+        if self.given == Given::Times(0) {
+            // An environment variable may have set the flag, and no word can unset it.
+            return match Shape::of(self.arg, None) {
+                Shape::Switch { when_present } => {
+                    matches.try_get_one(id).ok().flatten() != Some(&when_present)
+                }
+                _ => matches.get_count(id) == 0,
+            };
+        }
+        if !is_given(matches, id) {
+            return false;
+        }
+        match (&self.given, Given::read(self.arg, matches)) {
+            (Given::Values(_), read) if self.arg.is_positional() => {
+                read.words().eq(self.given.words())
+            }
+            // An option with no value may have taken its default for that case.
+            (Given::Values(sent), Given::Values(read)) => {
+                sent.len() == read.len()
+                    && (sent.iter().zip(&read)).all(|(sent, read)| sent.is_empty() || sent == read)
+            }
+            (sent, read) => *sent == read,
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Accepts the near misses that models send: `"3"` for 3, a list as a string, `null` for nothing.
+//!
+//! What is not plainly one of those is left as it is, for the schema to refuse.
+
+use serde_json::{Number, Value};
+
+use super::keys::Key;
+use super::shape::{Arity, Scalar, Shape};
+
+/// None means that the key counts as omitted.
+pub(super) fn value(key: &Key, value: Value) -> Option<Value> {
+    use Shape::{Count, Groups, List, One, OneOrBare, Switch};
+    let is_text = matches!(
+        key.shape,
+        One(Scalar::Text) | OneOrBare(Scalar::Text) | List(Scalar::Text) | Groups(Scalar::Text)
+    );
+    if value.is_null() || (value == "" && !is_text && !key.required) {
+        return None;
+    }
+    let item = |scalar: &Scalar, value| one(scalar, key.arg.is_ignore_case_set(), value);
+    let items = |scalar: &Scalar, values: Vec<Value>| -> Value {
+        values.into_iter().map(|value| item(scalar, value)).collect()
+    };
+    Some(match (&key.shape, value) {
+        (Switch { .. }, value) => item(&Scalar::Boolean, value),
+        (Count, Value::Bool(once)) => u8::from(once).into(),
+        (Count, value) => item(&Scalar::Number, value),
+        (OneOrBare(_), Value::Bool(bare)) => return bare.then_some(true.into()),
+        (One(scalar) | OneOrBare(scalar), value) => item(scalar, value),
+        (List(scalar), value) => {
+            let values = list(value);
+            // An empty list is the option alone, if that is allowed and adds no value of its own.
+            let is_bare = Arity::of(&key.arg).min == 0 && !key.field.has_missing_value;
+            if values.is_empty() && !key.required && (!is_bare || key.arg.is_positional()) {
+                return None;
+            }
+            items(scalar, values)
+        }
+        (Groups(scalar), value) => {
+            let mut groups = list(value);
+            if groups.is_empty() && !key.required {
+                return None;
+            }
+            if !groups.is_empty() && !groups.iter().any(Value::is_array) {
+                groups = vec![groups.into()];
+            }
+            (groups.into_iter().map(|group| items(scalar, list(group)))).collect()
+        }
+    })
+}
+
+fn list(value: Value) -> Vec<Value> {
+    match value {
+        Value::Array(values) => values,
+        Value::String(text) => serde_json::from_str(&text).unwrap_or_else(|_| vec![text.into()]),
+        value => vec![value],
+    }
+}
+
+fn one(scalar: &Scalar, ignore_case: bool, value: Value) -> Value {
+    match (scalar, value) {
+        (Scalar::Boolean, Value::String(text)) => text.parse().map_or(text.into(), Value::Bool),
+        (Scalar::Integer(_) | Scalar::Number, Value::String(text)) => {
+            (text.trim().parse::<Number>()).map_or(text.into(), Value::Number)
+        }
+        (Scalar::Boolean | Scalar::Integer(_) | Scalar::Number, value) => value,
+        (Scalar::Choice(choices), Value::String(text)) => {
+            let choice = (choices.iter()).find(|choice| choice.matches(&text, ignore_case));
+            choice.map_or(text.into(), |choice| choice.get_name().into())
+        }
+        // `1.10` has lost its spelling by now, so only whole numbers stand for their text.
+        (_, Value::Number(number)) if !number.is_f64() => number.to_string().into(),
+        (_, value) => value,
+    }
+}

@@ -1,0 +1,142 @@
+//! Says in words what a schema that real clients accept cannot: conflicts and requirements.
+
+use clap::Arg;
+
+use super::Entry;
+use super::argv::spelling;
+use super::keys::Key;
+use super::shape::{Arity, Scalar, Shape, is_listed, repeats};
+
+pub(super) const GATE: &str =
+    "Without `confirm`, this changes nothing and returns its plan for the user to review.";
+
+pub(super) const CONFIRM: &str = "Set to true only once the user has agreed to the plan. Leave it \
+                                  out to see the plan.";
+
+pub(super) const DIGEST: &str =
+    "With `confirm`: the digest of the plan that was reviewed. Any other plan is refused.";
+
+impl Entry<'_> {
+    /// The argument's help, and then a sentence for each rule that binds it.
+    pub(crate) fn describe(self, key: &Key) -> String {
+        let mut sentences: Vec<String> = help(&key.arg).into_iter().collect();
+        sentences.extend(form(key));
+        sentences.extend(choices(key));
+        if let Some(variable) = key.arg.get_env().filter(|_| !key.arg.is_hide_env_set()) {
+            sentences.push(format!("Defaults to the server's ${}", variable.display()));
+        }
+        sentences.extend(self.relations(key));
+        let closed = sentences.into_iter().map(|sentence| {
+            let stop = if sentence.ends_with(['.', '?', '!', ':']) { "" } else { "." };
+            format!("{sentence}{stop}")
+        });
+        closed.collect::<Vec<_>>().join(" ")
+    }
+
+    /// The sentences for how `key` relates to the others.
+    fn relations(self, key: &Key) -> Vec<String> {
+        let command = self.levels()[key.depth].1;
+        let names = |ids: &[&str], separator: &str| self.names(ids, key.depth, separator);
+        let mut sentences = Vec::new();
+        if key.arg.is_exclusive_set() {
+            sentences.push("Cannot be used with any other key".to_owned());
+        }
+        let conflicts: Vec<_> = key.conflicts.iter().map(clap::Id::as_str).collect();
+        sentences.extend(names(&conflicts, " or ").map(|it| format!("Cannot be used with {it}")));
+        if key.arg.is_required_set() && !key.required && key.arg.get_env().is_none() {
+            sentences.extend(names(&conflicts, " or ").map(|_| "Otherwise required".to_owned()));
+        }
+        for group in command.get_groups().filter(|group| group.is_required_set()) {
+            if group.get_args().any(|id| id == key.arg.get_id()) {
+                let members = names(&[group.get_id().as_str()], " or ");
+                sentences.extend(members.map(|it| format!("Give {it}")));
+            }
+        }
+        for &(method, words) in key.field.relations {
+            let pairs = words.as_chunks::<2>().0.iter();
+            let conditions = |separator: &str| {
+                let each = (pairs.clone())
+                    .filter_map(|[id, value]| Some(format!("{} is {value:?}", names(&[id], "")?)));
+                Some(each.collect::<Vec<_>>().join(separator)).filter(|it| !it.is_empty())
+            };
+            sentences.extend(match method {
+                "requires" | "requires_all" => {
+                    names(words, " and ").map(|it| format!("Needs {it}"))
+                }
+                "required_unless_present" | "required_unless_present_any" => {
+                    names(words, " or ").map(|it| format!("Required unless {it} is given"))
+                }
+                "required_unless_present_all" => {
+                    names(words, " and ").map(|it| format!("Required unless {it} are given"))
+                }
+                "required_if_eq" | "required_if_eq_any" => {
+                    conditions(" or ").map(|it| format!("Required if {it}"))
+                }
+                "required_if_eq_all" => conditions(" and ").map(|it| format!("Required if {it}")),
+                "requires_if" | "requires_ifs" => pairs
+                    .filter_map(|[value, id]| {
+                        Some(format!("{value:?} needs {}", names(&[id], "")?))
+                    })
+                    .reduce(|one, other| format!("{one}; {other}")),
+                _ => None,
+            });
+        }
+        sentences
+    }
+
+    /// The keys of these arguments or groups, or None if they have none.
+    fn names(self, ids: &[&str], depth: usize, separator: &str) -> Option<String> {
+        let groups = || self.levels()[depth].1.get_groups();
+        let name = |id: &str| {
+            let key = self.key_of(id, depth)?;
+            Some(format!("`{}`", key.name))
+        };
+        let each = (ids.iter()).filter_map(|&id| match groups().find(|it| it.get_id() == id) {
+            Some(group) => (group.get_args().filter_map(|id| name(id.as_str())))
+                .reduce(|one, other| format!("{one} or {other}")),
+            None => name(id),
+        });
+        each.reduce(|one, other| format!("{one}{separator}{other}"))
+    }
+
+    pub(super) fn key_of(&self, id: &str, depth: usize) -> Option<&Key> {
+        (self.keys().iter())
+            .find(|key| key.arg.get_id() == id && (key.depth == depth || key.arg.is_global_set()))
+    }
+}
+
+pub(crate) fn help(arg: &Arg) -> Option<String> {
+    let help = arg.get_long_help().or(arg.get_help())?.to_string();
+    Some(help.trim().to_owned()).filter(|help| !help.is_empty())
+}
+
+fn form(key: &Key) -> Vec<String> {
+    let (arg, arity) = (&key.arg, Arity::of(&key.arg));
+    let mut sentences = Vec::new();
+    match key.shape {
+        Shape::Switch { when_present: false } => {
+            sentences.push(format!("Set it to false for {}", spelling(arg)));
+        }
+        Shape::OneOrBare(_) => sentences.push("`true` gives the option with no value".to_owned()),
+        Shape::List(_) if repeats(arg) && !arg.is_positional() && arity.min == arity.max => {
+            sentences.extend((arity.min > 1).then(|| format!("Items go in sets of {}", arity.min)));
+        }
+        _ => {}
+    }
+    let delimiter = arg.get_value_delimiter();
+    sentences.extend(delimiter.map(|delimiter| format!("No item may hold {delimiter:?}")));
+    sentences
+}
+
+fn choices(key: &Key) -> Vec<String> {
+    use Shape::{Groups, List, One, OneOrBare};
+    let (One(scalar) | OneOrBare(scalar) | List(scalar) | Groups(scalar)) = &key.shape else {
+        return Vec::new();
+    };
+    let Scalar::Choice(choices) = scalar else {
+        return Vec::new();
+    };
+    (choices.iter().filter(|choice| is_listed(choice)))
+        .filter_map(|choice| Some(format!("`{}`: {}", choice.get_name(), choice.get_help()?)))
+        .collect()
+}

@@ -1,0 +1,167 @@
+//! JSON schemas in the dialect that real clients accept: no `$schema`, no combinator at the top,
+//! no `null` in an input, no invented format, and no `$ref` unless a type is recursive.
+
+use schemars::Schema;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use serde_json::{Map, Value, json};
+
+use super::keys::{CONFIRM_KEY, DIGEST_KEY, Key};
+use super::shape::{Arity, Scalar, Shape, is_listed, repeats};
+use super::{Entry, coerce, describe};
+use crate::declaration::Effect;
+
+/// JavaScript reads no larger integer exactly, so a wider bound is left to clap.
+const MAX_SAFE_INTEGER: i128 = (1 << 53) - 1;
+
+const STANDARD_FORMATS: [&str; 9] =
+    ["date-time", "date", "time", "email", "hostname", "ipv4", "ipv6", "uri", "uuid"];
+
+impl Entry<'_> {
+    pub(crate) fn input_schema(self) -> Map<String, Value> {
+        let mut properties = Map::new();
+        for key in self.keys() {
+            let mut property = of_key(key);
+            let description = self.describe(key);
+            if !description.is_empty() {
+                property["description"] = description.into();
+            }
+            // The server's own value may be a secret, and clap's default would be untrue.
+            if let (None, Some(default)) = (self.preset(&key.arg, key.depth), default(key)) {
+                property["default"] = default;
+            }
+            properties.insert(key.name.clone(), property);
+        }
+        if self.action().effect == Effect::Guarded {
+            let confirm = json!({ "type": "boolean", "description": describe::CONFIRM });
+            let digest = json!({ "type": "string", "description": describe::DIGEST });
+            properties.insert(CONFIRM_KEY.to_owned(), confirm);
+            properties.insert(DIGEST_KEY.to_owned(), digest);
+        }
+        let required = self.keys().iter().filter(|key| key.required);
+        let required: Vec<_> = required.map(|key| key.name.as_str()).collect();
+
+        let mut schema = Map::new();
+        schema.insert("type".to_owned(), "object".into());
+        schema.insert("properties".to_owned(), properties.into());
+        if !required.is_empty() {
+            schema.insert("required".to_owned(), required.into());
+        }
+        schema.insert("additionalProperties".to_owned(), false.into());
+        schema
+    }
+
+    /// None if the tool returns text.
+    pub(crate) fn output_schema(self) -> Option<Map<String, Value>> {
+        let mut settings = (SchemaSettings::draft2020_12().for_serialize())
+            .with_transform(RecursiveTransform(make_portable));
+        settings.inline_subschemas = true;
+        settings.meta_schema = None;
+        let mut schema = (self.action().handler.output_schema?)(settings.into_generator());
+        let root = schema.ensure_object();
+        root.shift_remove("title");
+        // An enum at the root keeps only what its variants share: their type.
+        for combinator in ["oneOf", "anyOf", "allOf"] {
+            let Some(Value::Array(variants)) = root.shift_remove(combinator) else {
+                continue;
+            };
+            root.shift_remove("unevaluatedProperties");
+            if let Some(ty) = variants.first().and_then(|variant| variant.get("type"))
+                && variants.iter().all(|variant| variant.get("type") == Some(ty))
+            {
+                root.entry("type").or_insert_with(|| ty.clone());
+            }
+        }
+        Some(std::mem::take(root))
+    }
+}
+
+fn make_portable(schema: &mut Schema) {
+    let format = schema.get("format").and_then(Value::as_str);
+    if format.is_some_and(|format| !STANDARD_FORMATS.contains(&format)) {
+        schema.remove("format");
+    }
+    // Clients that want an object for each schema refuse `true`, which `{}` also means.
+    if schema.as_bool() == Some(true) {
+        schema.ensure_object();
+    }
+    if schema.get("type").is_some_and(|ty| ty == "array") && schema.get("items").is_none() {
+        schema.insert("items".to_owned(), json!({}));
+    }
+}
+
+fn of_key(key: &Key) -> Value {
+    let (arg, arity) = (&key.arg, Arity::of(&key.arg));
+    // clap counts values before it splits them, so a delimiter lifts the upper limit.
+    let most =
+        Some(arity.max).filter(|&max| max < usize::MAX && arg.get_value_delimiter().is_none());
+    match &key.shape {
+        Shape::Switch { .. } => json!({ "type": "boolean" }),
+        Shape::Count => json!({ "type": "integer", "minimum": 0, "maximum": u8::MAX }),
+        Shape::One(scalar) => of_scalar(scalar),
+        Shape::OneOrBare(scalar) => json!({ "anyOf": [of_scalar(scalar), { "type": "boolean" }] }),
+        Shape::List(scalar) => {
+            let least = if arity.min > 1 { arity.min } else { key.required.into() };
+            let is_unlimited = repeats(arg) && (!arg.is_positional() || arity.max == 1);
+            array(of_scalar(scalar), least, most.filter(|_| !is_unlimited))
+        }
+        Shape::Groups(scalar) => {
+            let group = array(of_scalar(scalar), arity.min, most);
+            array(group, key.required.into(), None)
+        }
+    }
+}
+
+fn array(items: Value, least: usize, most: Option<usize>) -> Value {
+    let mut schema = json!({ "type": "array", "items": items });
+    if least > 0 {
+        schema["minItems"] = least.into();
+    }
+    if let Some(most) = most {
+        schema["maxItems"] = most.into();
+    }
+    schema
+}
+
+fn of_scalar(scalar: &Scalar) -> Value {
+    match scalar {
+        Scalar::Boolean => json!({ "type": "boolean" }),
+        Scalar::Integer(bounds) => {
+            let mut schema = json!({ "type": "integer" });
+            for (keyword, bound) in [("minimum", bounds.min), ("maximum", bounds.max)] {
+                let is_safe = |bound: &i128| (-MAX_SAFE_INTEGER..=MAX_SAFE_INTEGER).contains(bound);
+                if let Some(bound) = bound.filter(is_safe) {
+                    schema[keyword] = json!(bound);
+                }
+            }
+            schema
+        }
+        Scalar::Number => json!({ "type": "number" }),
+        Scalar::Choice(choices) => {
+            let listed = choices.iter().filter(|choice| is_listed(choice));
+            let names: Vec<_> = listed.map(|choice| choice.get_name()).collect();
+            json!({ "type": "string", "enum": names })
+        }
+        Scalar::Character => json!({ "type": "string", "minLength": 1, "maxLength": 1 }),
+        Scalar::Path => json!({ "type": "string", "minLength": 1 }),
+        Scalar::Text => json!({ "type": "string" }),
+    }
+}
+
+fn default(key: &Key) -> Option<Value> {
+    let arg = &key.arg;
+    if arg.is_hide_default_value_set() {
+        return None;
+    }
+    let words = (arg.get_default_values().iter()).map(|word| word.to_str());
+    let words: Vec<&str> = words.collect::<Option<_>>()?;
+    let words =
+        (words.iter()).flat_map(|word| word.split(|c| Some(c) == arg.get_value_delimiter()));
+    let mut words: Vec<Value> = words.map(Value::from).collect();
+    let value = match key.shape {
+        Shape::List(_) | Shape::Groups(_) if !words.is_empty() => words.into(),
+        Shape::Switch { when_present: true } | Shape::Count => return None,
+        _ => words.pop()?,
+    };
+    coerce::value(key, value)
+}

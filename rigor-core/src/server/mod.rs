@@ -1,0 +1,80 @@
+//! The MCP server. The protocol is rmcp's; verbs run on threads of their own, under a cap.
+
+mod handler;
+mod lines;
+pub(crate) mod stdio;
+
+use std::io::{Read, Write};
+use std::time::Duration;
+
+use globset::GlobSet;
+use rmcp::service::ServerInitializeError;
+
+use self::handler::Server;
+use crate::catalog::{Entry, Preset};
+use crate::{App, Error, Result};
+
+pub(crate) const DEFAULT_MAX_CALLS: u16 = 32;
+
+/// As much as the main thread usually has, so that a verb recurses alike on both surfaces.
+const VERB_STACK_BYTES: usize = 8 << 20;
+
+/// How long a cancelled verb may go on after the end of input.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
+
+pub(crate) struct Options {
+    pub(crate) read_only: bool,
+    /// If any are given, a tool's name must match one.
+    pub(crate) tools: GlobSet,
+    pub(crate) max_calls: u16,
+    pub(crate) presets: Vec<Preset>,
+}
+
+/// Serves one client, a JSON message to a line, and returns once all its requests are answered.
+pub(crate) fn serve(
+    app: &App,
+    options: Options,
+    input: impl Read + Send + 'static,
+    output: impl Write + Send + 'static,
+) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .max_blocking_threads(options.max_calls.into())
+        .thread_stack_size(VERB_STACK_BYTES)
+        .thread_name("verb")
+        .build()?;
+    let server = Server::new(app.clone(), options);
+    let (transport, writer) = lines::open(input, output)?;
+    let served = runtime.block_on(async {
+        match rmcp::serve_server(server, transport).await {
+            Ok(service) => service.waiting().await.map(drop).map_err(Error::internal),
+            // The client left before it began.
+            Err(
+                ServerInitializeError::ConnectionClosed(_)
+                | ServerInitializeError::TransportError { .. },
+            ) => Ok(()),
+            Err(error) => Err(Error::internal(error)),
+        }
+    });
+    runtime.shutdown_timeout(SHUTDOWN_GRACE);
+    writer.finish()?;
+    served
+}
+
+impl Options {
+    fn offers(&self, entry: Entry<'_>) -> bool {
+        (!self.read_only || entry.annotations().read_only)
+            && (self.tools.is_empty() || self.tools.is_match(entry.name()))
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            read_only: false,
+            tools: GlobSet::empty(),
+            max_calls: DEFAULT_MAX_CALLS,
+            presets: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! `mcp`: serves the program's other verbs as tools.
+
+use globset::{Glob, GlobSet};
+
+use crate::catalog::{Preset, nearest};
+use crate::server::{self, DEFAULT_MAX_CALLS, Options, stdio};
+use crate::{Context, Error, Result, Tool, Verb};
+
+/// Serve this program's verbs as tools, over the Model Context Protocol.
+///
+/// Any other option given here is the default for the tools that take it.
+#[derive(Debug, clap::Args, Tool)]
+#[tool(terminal_only = "it is the server")]
+pub struct Mcp {
+    /// How clients reach the server.
+    #[arg(long, value_enum, default_value_t)]
+    transport: Transport,
+
+    /// Offer only the tools that write nothing.
+    #[arg(long)]
+    read_only: bool,
+
+    /// Offer only the tools whose names match one of these patterns, separated by commas.
+    #[arg(long, value_name = "GLOBS", value_delimiter = ',', value_parser = Glob::new)]
+    tools: Vec<Glob>,
+
+    /// How many calls may run at once. The rest wait their turn.
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CALLS)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    max_calls: u16,
+}
+
+#[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
+enum Transport {
+    /// Standard input and output, a message to a line.
+    #[default]
+    Stdio,
+}
+
+impl Verb for Mcp {
+    type Output = ();
+
+    fn run(self, cx: &Context) -> Result<()> {
+        for pattern in &self.tools {
+            require_match(pattern, cx)?;
+        }
+        let options = Options {
+            read_only: self.read_only,
+            tools: GlobSet::new(&self.tools).map_err(Error::internal)?,
+            max_calls: self.max_calls,
+            presets: Preset::all_but::<Self>(cx),
+        };
+        match self.transport {
+            Transport::Stdio => {
+                let (input, output) = stdio::take()?;
+                server::serve(cx.app(), options, input, output)
+            }
+        }
+    }
+}
+
+/// A pattern that matches nothing is a slip, which a client would only show as a missing tool.
+fn require_match(pattern: &Glob, cx: &Context) -> Result<()> {
+    let names: Vec<_> = (cx.app().catalog()?.entries())
+        .filter(|entry| entry.exclusion().is_none())
+        .map(|entry| entry.name())
+        .collect();
+    let matcher = pattern.compile_matcher();
+    if names.iter().any(|name| matcher.is_match(name)) {
+        return Ok(());
+    }
+    let hint = match nearest(pattern.glob(), names) {
+        Some(name) => format!("Patterns match whole names, such as `{name}`."),
+        None => "This program has no tools.".to_owned(),
+    };
+    Err(Error::usage(format!("no tool matches `{pattern}`"), hint))
+}
