@@ -1,0 +1,224 @@
+//! Who inherits from whom.
+
+use std::sync::Arc;
+
+use rigor_ruby_signatures::Side;
+use rigor_ruby_syntax::{Name, name};
+use rustc_hash::FxHashSet;
+
+use super::{Callable, Index, Owner};
+use crate::outline::NamePattern;
+
+/// Ancestries longer than this end in the unknown.
+const MAX_ANCESTORS: usize = 256;
+
+/// What the heirs of an owner have that the owner lacks.
+#[derive(Default)]
+pub(super) struct Family {
+    /// The heirs, and their other ancestors.
+    pub(super) links: FxHashSet<Owner>,
+    /// Those of them that are Ruby's own, in a fixed order.
+    pub(super) builtins: Vec<Owner>,
+    /// Names that some heir may answer in ways we cannot read.
+    pub(super) open: Vec<NamePattern>,
+    open_variables: Vec<NamePattern>,
+}
+
+/// Where an instance variable may get its value.
+pub(crate) struct Variable {
+    pub(crate) writers: Vec<Owner>,
+    /// The `attr_writer` that sets it, if there is one.
+    pub(crate) setter: Option<Name>,
+    /// An `attr_reader` hands its value to anybody.
+    pub(crate) exposed: bool,
+    /// Code that we cannot read may set it too.
+    pub(crate) open: bool,
+}
+
+impl Index {
+    /// The method resolution order.
+    pub(crate) fn chain(&self, owner: Owner) -> Arc<[Owner]> {
+        self.chains.get(owner, || self.linearize(owner).into())
+    }
+
+    /// The same, worked out afresh: for use while the index is being built.
+    pub(super) fn linearize(&self, owner: Owner) -> Vec<Owner> {
+        let mut owners: Vec<_> = std::iter::successors(Some(owner), |&owner| self.parent(owner))
+            .take(MAX_ANCESTORS)
+            .collect();
+        let mut reversed =
+            if owners.len() == MAX_ANCESTORS { vec![Owner::unknown()] } else { Vec::new() };
+        while let Some(owner) = owners.pop() {
+            // Ruby skips a module that a superclass has included already.
+            let mut links = self.own_links(owner);
+            links.retain(|link| *link == Owner::unknown() || !reversed.contains(link));
+            reversed.extend(links.into_iter().rev());
+        }
+        reversed.reverse();
+        reversed
+    }
+
+    /// An owner and its mixins, without its superclass.
+    pub(super) fn own_links(&self, owner: Owner) -> Vec<Owner> {
+        let mut links = Vec::new();
+        self.push_links(owner, &mut links, &mut Vec::new());
+        links
+    }
+
+    fn push_links(&self, owner: Owner, links: &mut Vec<Owner>, seen: &mut Vec<Owner>) {
+        if owner == Owner::unknown() || seen.len() > MAX_ANCESTORS {
+            return links.push(Owner::unknown());
+        }
+        if seen.contains(&owner) {
+            return;
+        }
+        seen.push(owner);
+        let (members, builtin) = (self.members(owner), self.builtin(owner.class));
+        let lift = |class: rigor_ruby_signatures::Class| Owner::instance(Name::new(class.name()));
+        let mut before: Vec<_> = members
+            .into_iter()
+            .flat_map(|members| members.prepends.iter().rev().copied())
+            .collect();
+        let mut after: Vec<_> = members
+            .into_iter()
+            .flat_map(|members| members.includes.iter().rev().copied())
+            .collect();
+        match (builtin, owner.side) {
+            (Some(class), Side::Instance) => {
+                before.extend(self.world.loaded.prepends(class).map(lift));
+                // `mkmf` and `un` mix these into Object, and no library loads those two unasked.
+                let is_likely = |module: &rigor_ruby_signatures::Class| {
+                    !owner.is_universal()
+                        || !matches!(
+                            module.name(),
+                            "FileUtils" | "MakeMakefile" | "FileUtils::StreamUtils_"
+                        )
+                        || self.world.loaded.includes(class).any(|loaded| loaded == *module)
+                };
+                after.extend(self.builtins().includes(class).filter(is_likely).map(lift));
+            }
+            (Some(class), Side::Singleton) => {
+                after.extend(self.builtins().extends(class).map(lift))
+            }
+            (None, _) => {}
+        }
+        before.into_iter().for_each(|module| self.push_links(module, links, seen));
+        links.push(owner);
+        after.into_iter().for_each(|module| self.push_links(module, links, seen));
+    }
+
+    fn parent(&self, owner: Owner) -> Option<Owner> {
+        match (self.superclass(owner.class), owner.side) {
+            (Some(class), side) => Some(Owner { class, side }),
+            (None, Side::Instance) => None,
+            (None, Side::Singleton) if self.is_module(owner.class) => {
+                Some(Owner::instance(name!("Module")))
+            }
+            (None, Side::Singleton) => Some(Owner::instance(name!("Class"))),
+        }
+    }
+
+    pub(crate) fn superclass(&self, class: Name) -> Option<Name> {
+        let declared = self.classes.get(&class);
+        if let Some(parent) = declared.and_then(|class| class.superclass) {
+            return Some(parent);
+        }
+        match self.builtin(class) {
+            Some(class) => class.superclass().map(|parent| Name::new(parent.name())),
+            None => (!self.is_module(class)).then(|| name!("Object")),
+        }
+    }
+
+    /// A class, and then each above it.
+    pub(super) fn superclasses(&self, class: Name) -> impl Iterator<Item = Name> {
+        std::iter::successors(Some(class), |&class| self.superclass(class)).take(MAX_ANCESTORS)
+    }
+
+    /// Whether the owner's values are instances of `class`; `None` if unknown ancestors hide that.
+    pub(crate) fn is_a(&self, owner: Owner, class: Name) -> Option<bool> {
+        let chain = self.chain(owner);
+        if chain.contains(&Owner::instance(class)) || class == name!("BasicObject") {
+            return Some(true);
+        }
+        let loose = self.heirs(Owner::instance(class)).contains(&Owner::unknown());
+        (!loose && !chain.contains(&Owner::unknown())).then_some(false)
+    }
+
+    /// Whether something below `owner` could be an instance of `class`, though `owner` is not.
+    pub(crate) fn may_overlap(&self, owner: Owner, class: Name) -> bool {
+        self.is_module(class)
+            || owner.side == Side::Instance
+                && (self.is_module(owner.class)
+                    || self.is_a(Owner::instance(class), owner.class) != Some(false))
+    }
+
+    pub(crate) fn heirs(&self, owner: Owner) -> &[Owner] {
+        self.heirs.get(&owner).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn family(&self, owner: Owner) -> Arc<Family> {
+        self.families.get(owner, || {
+            let own = self.chain(owner);
+            let mut family = Family::default();
+            for &heir in self.heirs(owner) {
+                for &link in self.chain(heir).iter() {
+                    if own.contains(&link) || !family.links.insert(link) {
+                        continue;
+                    }
+                    if self.builtin(link.class).is_some() {
+                        family.builtins.push(link);
+                    }
+                    if self.answers_anything(link) {
+                        family.open.push(NamePattern::default());
+                    }
+                    if let Some(members) = self.members(link) {
+                        family.open.extend(members.open.iter().cloned());
+                        family.open_variables.extend(members.open_variables.iter().cloned());
+                    }
+                }
+            }
+            Arc::new(family)
+        })
+    }
+
+    /// Who may set the instance variable `name` of an object that has `owner`'s methods.
+    pub(crate) fn variable(&self, owner: Owner, name: Name) -> Arc<Variable> {
+        self.variables.get((owner, name), || {
+            let (chain, family) = (self.chain(owner), self.family(owner));
+            let all_writers = self.variable_writers.get(&name).map_or(&[][..], Vec::as_slice);
+            let related = |writer: &Owner| chain.contains(writer) || family.links.contains(writer);
+            let writers: Vec<_> = all_writers.iter().copied().filter(related).collect();
+            let setter = Name::new(&format!("{}=", name.as_str().trim_start_matches('@')));
+            let has_setter = writers
+                .iter()
+                .filter_map(|&writer| self.members(writer)?.methods.get(&setter))
+                .any(|entry| entry.callables.contains(&Callable::Writer(name)));
+            let own_patterns = chain
+                .iter()
+                .filter_map(|&link| self.members(link))
+                .flat_map(|members| &members.open_variables);
+            let open = owner.is_universal()
+                || self.strays.variables.contains(&name)
+                || own_patterns.chain(&family.open_variables).any(|pattern| pattern.matches(name))
+                || chain
+                    .iter()
+                    .filter_map(|&link| self.members(link))
+                    .flat_map(|members| &members.open)
+                    .any(|pattern| pattern.matches(setter))
+                || chain
+                    .iter()
+                    .any(|link| *link == Owner::unknown() || self.is_unread_library(link.class));
+            let readers =
+                self.dispatch(owner, false, Name::new(name.as_str().trim_start_matches('@')));
+            let exposed =
+                readers.methods.iter().any(|method| method.callable == Callable::Reader(name));
+            Arc::new(Variable { writers, setter: has_setter.then_some(setter), exposed, open })
+        })
+    }
+
+    /// A standard library's class is mostly Ruby code, with instance variables of its own.
+    fn is_unread_library(&self, class: Name) -> bool {
+        !self.classes.get(&class).is_some_and(|class| class.declared)
+            && self.builtin(class).is_some_and(|builtin| !builtin.is_core() && !builtin.is_module())
+    }
+}

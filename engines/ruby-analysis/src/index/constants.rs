@@ -1,0 +1,186 @@
+//! What a constant names.
+
+use rigor_ruby_signatures as builtin;
+use rigor_ruby_syntax::{Name, name};
+
+use super::{BodyRef, FileId, Index, Owner};
+use crate::outline::NestingId;
+
+/// A constant of one of the project's classes.
+#[derive(Clone, Copy)]
+pub(super) enum Declaration {
+    Module(Name),
+    Alias(Name),
+    Value { once: bool },
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Constant {
+    Module(Name),
+    /// Assigned in the project, in `once` place or several.
+    Value {
+        owner: Name,
+        once: bool,
+    },
+    Builtin(builtin::Constant),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lookup {
+    Found(Constant),
+    /// It may exist, and we know nothing more.
+    Unknown,
+    Missing,
+}
+
+impl Index {
+    /// `name`, as written in `body`.
+    pub(crate) fn constant_in(&self, body: BodyRef, name: Name) -> Lookup {
+        let nesting = self.context(body).nesting;
+        self.lookups.get((body.file, nesting.0, name), || {
+            self.search_lexically(body.file, nesting, name, true)
+        })
+    }
+
+    /// `scope::name`.
+    pub(crate) fn constant_of(&self, scope: Name, name: Name) -> Lookup {
+        self.search_within(scope, name, true)
+    }
+
+    /// The classes whose keywords stand around `body`, innermost first, without the top level.
+    pub(crate) fn lexical_scopes(&self, body: BodyRef) -> impl Iterator<Item = Option<Owner>> {
+        self.nesting(body.file, self.context(body).nesting)
+    }
+
+    fn nesting(&self, file: FileId, nesting: NestingId) -> impl Iterator<Item = Option<Owner>> {
+        let nestings = &self.files[file.0 as usize].outline.nestings;
+        std::iter::successors(Some(&nestings[nesting.0 as usize]), |nesting| {
+            Some(&nestings[nesting.parent?.0 as usize])
+        })
+        .filter(|nesting| nesting.parent.is_some())
+        .map(move |nesting| self.target(file, nesting.target))
+    }
+
+    /// `built` says that ancestries are final, and so may be cached.
+    pub(super) fn search_lexically(
+        &self,
+        file: FileId,
+        nesting: NestingId,
+        name: Name,
+        built: bool,
+    ) -> Lookup {
+        let mut open = false;
+        for scope in self.nesting(file, nesting) {
+            match scope.map_or(Lookup::Unknown, |scope| self.own_constant(scope.class, name)) {
+                found @ Lookup::Found(_) => return found,
+                Lookup::Unknown if scope.is_some_and(|scope| self.declares(scope.class, name)) => {
+                    return Lookup::Unknown;
+                }
+                lookup => open |= lookup == Lookup::Unknown,
+            }
+        }
+        let innermost = self.nesting(file, nesting).next().flatten();
+        let owners = innermost.into_iter().flat_map(|owner| [Owner::instance(owner.class), owner]);
+        for owner in owners.chain([Owner::instance(name!("Object"))]) {
+            match self.inherited_constant(owner, name, built, true) {
+                found @ Lookup::Found(_) => return found,
+                lookup => open |= lookup == Lookup::Unknown,
+            }
+        }
+        if open { Lookup::Unknown } else { Lookup::Missing }
+    }
+
+    pub(super) fn search_within(&self, scope: Name, name: Name, built: bool) -> Lookup {
+        self.inherited_constant(Owner::instance(scope), name, built, scope == name!("Object"))
+    }
+
+    fn inherited_constant(
+        &self,
+        owner: Owner,
+        name: Name,
+        built: bool,
+        with_object: bool,
+    ) -> Lookup {
+        if let found @ Lookup::Found(_) = self.own_constant(owner.class, name) {
+            return found;
+        }
+        let chain = if built { self.chain(owner) } else { self.linearize(owner).into() };
+        let mut answer = Lookup::Missing;
+        for link in chain.iter().filter(|link| with_object || link.class != name!("Object")) {
+            match self.own_constant(link.class, name) {
+                found @ Lookup::Found(_) => return found,
+                Lookup::Unknown if self.declares(link.class, name) => return Lookup::Unknown,
+                Lookup::Unknown => answer = Lookup::Unknown,
+                Lookup::Missing => {}
+            }
+        }
+        let catches = || {
+            let hooks = self.dispatch(Owner::singleton(owner.class), true, name!("const_missing"));
+            hooks.methods.iter().any(|hook| {
+                !matches!(hook.callable, super::Callable::Builtin(_) | super::Callable::Opaque)
+            })
+        };
+        if built && catches() { Lookup::Unknown } else { answer }
+    }
+
+    fn declares(&self, class: Name, name: Name) -> bool {
+        self.classes.get(&class).is_some_and(|class| class.constants.contains_key(&name))
+    }
+
+    fn own_constant(&self, owner: Name, name: Name) -> Lookup {
+        let class = self.classes.get(&owner);
+        let declared = class.and_then(|class| class.constants.get(&name));
+        match declared {
+            Some(&(Declaration::Module(module) | Declaration::Alias(module))) => {
+                return Lookup::Found(Constant::Module(module));
+            }
+            Some(&Declaration::Value { once }) => {
+                return Lookup::Found(Constant::Value { owner, once });
+            }
+            Some(Declaration::Unknown) | None => {}
+        }
+        let builtin = self.builtin(owner);
+        if let Some(constant) =
+            builtin.and_then(|class| self.builtins().constant(class, name.as_str()))
+        {
+            let module = constant.module().map(|module| Constant::Module(Name::new(module.name())));
+            return Lookup::Found(module.unwrap_or(Constant::Builtin(constant)));
+        }
+        let open = declared.is_some()
+            || owner == Owner::unknown().class
+            || class.is_some_and(|class| {
+                class.open_constants.iter().any(|pattern| pattern.matches(name))
+            })
+            || !Owner::instance(owner).is_universal()
+                && builtin.is_some_and(|class| self.builtins().has_hidden_constants(class));
+        if open { Lookup::Unknown } else { Lookup::Missing }
+    }
+
+    /// The constants of a class and of its ancestors.
+    pub(crate) fn constant_names(&self, scope: Name) -> Vec<&'static str> {
+        let mut names = Vec::new();
+        for link in self
+            .chain(Owner::instance(scope))
+            .iter()
+            .filter(|link| link.class == scope || link.class != name!("Object"))
+        {
+            let project =
+                self.classes.get(&link.class).into_iter().flat_map(|class| class.constants.keys());
+            names.extend(project.map(|name| name.as_str()));
+            let builtin = self
+                .builtin(link.class)
+                .into_iter()
+                .flat_map(|class| self.builtins().constants(class));
+            names.extend(builtin.map(|constant| constant.name()));
+        }
+        names
+    }
+}
+
+impl Index {
+    /// Whether any class of the project has a constant of this name.
+    pub(crate) fn declares_constant_named(&self, name: Name) -> bool {
+        self.classes.values().any(|class| class.constants.contains_key(&name))
+    }
+}

@@ -1,0 +1,301 @@
+//! Building the index: definitions become declarations.
+
+use std::sync::Arc;
+
+use rigor_ruby_signatures::{Side, Visibility};
+use rigor_ruby_syntax::Name;
+use smallvec::smallvec;
+
+use super::constants::Declaration;
+use super::targets::hosts_of;
+use super::{BodyRef, Callable, Entry, FileId, Index, Owner, Placed, World};
+use crate::Settings;
+use crate::outline::{Definition, Hook, MethodSource, NamePattern, Outline};
+
+impl Index {
+    /// `files` are paths with their outlines, in the order of their [`FileId`]s.
+    pub(crate) fn new(files: &[(&str, Arc<Outline>)], settings: &Settings) -> Self {
+        let place = |(_, outline): &(_, Arc<Outline>)| Placed {
+            outline: outline.clone(),
+            targets: vec![None; outline.targets.len()],
+        };
+        let mut index = Self {
+            world: World::survey(files.iter().map(|(path, outline)| (*path, &**outline)), settings),
+            files: files.iter().map(place).collect(),
+            classes: Default::default(),
+            strays: Default::default(),
+            definers: Default::default(),
+            variable_writers: Default::default(),
+            heirs: Default::default(),
+            chains: Default::default(),
+            families: Default::default(),
+            dispatches: Default::default(),
+            lookups: Default::default(),
+            variables: Default::default(),
+        };
+        index.resolve_targets();
+        index.for_each_definition(Self::add_definition);
+        index.for_each_definition(Self::adjust_definition);
+        index.apply_hooks();
+        index.for_each_definition(Self::follow_macro);
+        index.list_heirs();
+        index
+    }
+
+    fn for_each_definition(&mut self, apply: fn(&mut Self, FileId, Option<Owner>, &Definition)) {
+        for file in (0..self.files.len() as u32).map(FileId) {
+            let outline = self.files[file.0 as usize].outline.clone();
+            for (target, definition) in &outline.definitions {
+                apply(self, file, self.target(file, *target), definition);
+            }
+        }
+    }
+
+    fn add_definition(&mut self, file: FileId, owner: Option<Owner>, definition: &Definition) {
+        let Some(owner) = owner else { return self.add_stray(definition) };
+        match definition {
+            Definition::Method { name, source, visibility, tentative } => {
+                let callable = match source {
+                    MethodSource::Body(body) => Callable::Body(BodyRef { file, body: *body }),
+                    MethodSource::Reader(variable) => Callable::Reader(*variable),
+                    MethodSource::Writer(variable) => Callable::Writer(*variable),
+                    MethodSource::Record(record) => Callable::Record(record.clone()),
+                    MethodSource::Constructor => Callable::Constructor,
+                    MethodSource::Opaque => Callable::Opaque,
+                    MethodSource::Undefined => Callable::Undefined,
+                };
+                let set: &[Name] = match source {
+                    MethodSource::Writer(variable) => std::slice::from_ref(variable),
+                    MethodSource::Record(record) => &record.members,
+                    _ => &[],
+                };
+                set.iter().for_each(|variable| self.add_writer(owner, *variable));
+                let entry = Entry {
+                    callables: smallvec![callable],
+                    visibility: *visibility,
+                    tentative: *tentative,
+                };
+                self.add_method(owner, *name, entry);
+            }
+            Definition::Alias { new, old, tentative } => {
+                let entry = match self.members_mut(owner).methods.get(old) {
+                    Some(entry) if !entry.tentative => entry.clone(),
+                    _ => Entry {
+                        callables: smallvec![Callable::Alias(*old)],
+                        visibility: Visibility::Public,
+                        tentative: false,
+                    },
+                };
+                self.add_method(owner, *new, Entry { tentative: *tentative, ..entry });
+            }
+            Definition::Autoload(name) => {
+                self.class_mut(owner.class).constants.entry(*name).or_insert(Declaration::Unknown);
+            }
+            // One such line anywhere would otherwise leave every class open.
+            Definition::OpenMethods(pattern) | Definition::OpenConstants(pattern)
+                if pattern.matches_all() && Owner::instance(owner.class).is_universal() =>
+            {
+                self.strays.wild = true;
+                self.open(Owner::main(), pattern);
+            }
+            Definition::OpenMethods(pattern) => self.open(owner, pattern),
+            Definition::OpenConstants(pattern) => {
+                self.class_mut(owner.class).open_constants.push(pattern.clone())
+            }
+            Definition::WritesVariable(variable) => self.add_writer(owner, *variable),
+            Definition::UnknownVariables(pattern) => {
+                self.members_mut(owner).open_variables.push(pattern.clone())
+            }
+            Definition::UnknownVisibility => self.members_mut(owner).unknown_visibility = true,
+            Definition::Visibility(..)
+            | Definition::ModuleFunction(_)
+            | Definition::Macro(_)
+            | Definition::Mixin { .. }
+            | Definition::Constant { .. } => {}
+        }
+    }
+
+    fn add_stray(&mut self, definition: &Definition) {
+        let strays = &mut self.strays;
+        match definition {
+            Definition::Method { name, .. } if name.as_str() == "method_missing" => {
+                strays.wild = true
+            }
+            Definition::Method { name, .. }
+            | Definition::Alias { new: name, .. }
+            | Definition::Visibility(name, Visibility::Public) => {
+                drop(strays.methods.insert(*name))
+            }
+            Definition::Autoload(name) => drop(strays.constants.insert(*name)),
+            Definition::WritesVariable(name) => drop(strays.variables.insert(*name)),
+            Definition::OpenMethods(pattern) if !pattern.matches_all() => {
+                if !strays.patterns.contains(pattern) {
+                    strays.patterns.push(pattern.clone());
+                }
+            }
+            Definition::OpenMethods(_) | Definition::OpenConstants(_) => strays.wild = true,
+            _ => {}
+        }
+    }
+
+    /// What needs every method to be in place.
+    fn adjust_definition(&mut self, file: FileId, owner: Option<Owner>, definition: &Definition) {
+        match (owner, definition) {
+            (Some(owner), &Definition::Visibility(name, visibility)) => {
+                let blank = Entry { callables: smallvec![], visibility, tentative: true };
+                self.members_mut(owner).methods.entry(name).or_insert(blank).visibility =
+                    visibility;
+                // Whether it is ever made private again is a matter of timing.
+                if visibility == Visibility::Public {
+                    self.members_mut(owner).made_public.push(name);
+                }
+            }
+            (Some(owner), &Definition::ModuleFunction(name)) => {
+                let opaque = Entry {
+                    callables: smallvec![Callable::Opaque],
+                    visibility: Visibility::Public,
+                    tentative: false,
+                };
+                let entry = self.members_mut(owner).methods.get(&name).cloned().unwrap_or(opaque);
+                let singleton = Owner::singleton(owner.class);
+                self.add_method(singleton, name, Entry { visibility: Visibility::Public, ..entry });
+                push_new(self.heirs.entry(owner).or_default(), singleton);
+            }
+            (None, &Definition::Mixin { module, .. }) => {
+                self.loosen_module(self.target(file, module))
+            }
+            _ => {}
+        }
+    }
+
+    /// The module is mixed into objects that we cannot identify.
+    fn loosen_module(&mut self, module: Option<Owner>) {
+        let Some(module) = module else {
+            self.strays.wild = true;
+            return;
+        };
+        push_new(self.heirs.entry(module).or_default(), Owner::unknown());
+        let hosts = [Hook::Included, Hook::Extended].map(|hook| hosts_of(module.class, hook));
+        let hosts = hosts.into_iter().filter(|hosts| self.classes.contains_key(hosts));
+        let roots: Vec<_> = hosts
+            .flat_map(|hosts| [Owner::instance(hosts), Owner::singleton(hosts)])
+            .chain([module])
+            .collect();
+        for link in roots.into_iter().flat_map(|root| self.own_links(root)).collect::<Vec<_>>() {
+            let names: Vec<_> = self.own_method_names(link).map(Name::new).collect();
+            let open = self.members(link).map(|members| members.open.clone()).unwrap_or_default();
+            self.strays.wild |= link == Owner::unknown()
+                || names.iter().any(|name| name.as_str() == "method_missing");
+            self.strays.methods.extend(names);
+            open.into_iter().for_each(|pattern| self.add_stray(&Definition::OpenMethods(pattern)));
+        }
+    }
+
+    /// Gives each class what the hooks and macros of its mixins do to their hosts.
+    fn apply_hooks(&mut self) {
+        let mut hosts_by_module = rustc_hash::FxHashMap::default();
+        for (file, placed) in (0..).map(FileId).zip(&self.files) {
+            for (target, resolved) in placed.outline.targets.iter().zip(&placed.targets) {
+                if let (crate::outline::Target::Hosts(module, hook), Some(hosts)) =
+                    (target, resolved)
+                    && let Some(module) = self.target(file, *module)
+                {
+                    hosts_by_module.insert((module, *hook), hosts.class);
+                }
+            }
+        }
+        if hosts_by_module.is_empty() {
+            return;
+        }
+        for class in self.sorted_classes() {
+            let mut applied = Vec::new();
+            loop {
+                let sides = [
+                    (Owner::instance(class), Hook::Included),
+                    (Owner::singleton(class), Hook::Extended),
+                ];
+                let due = sides.into_iter().find_map(|(owner, hook)| {
+                    let mixins = self.own_links(owner).into_iter().filter(|&link| link != owner);
+                    mixins
+                        .filter_map(|link| hosts_by_module.get(&(link, hook)).copied())
+                        .find(|hosts| !applied.contains(hosts))
+                });
+                let Some(hosts) = due else { break };
+                applied.push(hosts);
+                for side in [Side::Instance, Side::Singleton] {
+                    self.members_mut(Owner { class, side })
+                        .includes
+                        .push(Owner { class: hosts, side });
+                }
+            }
+        }
+    }
+
+    /// Opens a class whose body calls something that may define methods in ways we do not read.
+    fn follow_macro(&mut self, _: FileId, owner: Option<Owner>, definition: &Definition) {
+        let (Some(owner), &Definition::Macro(name)) = (owner, definition) else { return };
+        let found = self.search(&self.linearize(Owner::singleton(owner.class)), name);
+        let unreadable = match found.methods.first() {
+            None => found.uncertain || self.world.foreign || self.is_stray(name),
+            Some(method) => match &method.callable {
+                Callable::Builtin(method) => !method.is_core(),
+                Callable::Body(_) if method.owner.is_universal() => {
+                    self.classes.contains_key(&hosts_of(method.owner.class, Hook::Extended))
+                }
+                other => *other == Callable::Opaque,
+            },
+        };
+        if unreadable && !Owner::instance(owner.class).is_universal() {
+            self.open(owner, &NamePattern::default());
+            self.open(Owner::singleton(owner.class), &NamePattern::default());
+            self.class_mut(owner.class).open_constants.push(NamePattern::default());
+        }
+    }
+
+    fn list_heirs(&mut self) {
+        for class in self.sorted_classes() {
+            for heir in [Owner::instance(class), Owner::singleton(class)] {
+                for &link in self.chain(heir).iter() {
+                    if link != heir && link != Owner::unknown() && !link.is_universal() {
+                        self.heirs.entry(link).or_default().push(heir);
+                    }
+                }
+            }
+        }
+    }
+
+    fn sorted_classes(&self) -> Vec<Name> {
+        let mut classes: Vec<_> = self.classes.keys().copied().collect();
+        classes.sort_unstable();
+        classes
+    }
+
+    fn add_method(&mut self, owner: Owner, name: Name, entry: Entry) {
+        if let Some(earlier) = self.members_mut(owner).methods.get_mut(&name) {
+            entry.callables.into_iter().for_each(|callable| {
+                if !earlier.callables.contains(&callable) {
+                    earlier.callables.push(callable);
+                }
+            });
+            earlier.visibility = earlier.visibility.min(entry.visibility);
+            earlier.tentative &= entry.tentative;
+        } else {
+            self.members_mut(owner).methods.insert(name, entry);
+            self.definers.entry(name).or_default().push(owner);
+        }
+    }
+
+    fn add_writer(&mut self, owner: Owner, variable: Name) {
+        push_new(self.variable_writers.entry(variable).or_default(), owner);
+    }
+
+    fn open(&mut self, owner: Owner, pattern: &NamePattern) {
+        push_new(&mut self.members_mut(owner).open, pattern.clone());
+    }
+}
+
+fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.iter().rev().any(|known| *known == item) {
+        list.push(item);
+    }
+}

@@ -1,0 +1,286 @@
+//! Which methods a call may reach.
+
+use std::sync::Arc;
+
+use rigor_ruby_signatures::{Side, Visibility};
+use rigor_ruby_syntax::{Name, name};
+
+use super::{Callable, Index, Owner};
+
+const MAX_ALIAS_HOPS: usize = 8;
+
+/// One definition that a call may reach.
+#[derive(Clone, Debug)]
+pub(crate) struct Method {
+    pub(crate) owner: Owner,
+    /// The name that it was defined under, which an alias does not change.
+    pub(crate) name: Name,
+    pub(crate) visibility: Visibility,
+    pub(crate) callable: Callable,
+}
+
+/// What a call of one name on one class may do.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dispatch {
+    /// The class's own or inherited definitions first, then those of its heirs.
+    pub(crate) methods: Vec<Method>,
+    /// Something that we cannot read may answer in their place.
+    pub(crate) uncertain: bool,
+    /// Something that we cannot read may answer if they do not.
+    pub(crate) open: bool,
+}
+
+impl Dispatch {
+    /// Whether the call is certain to raise `NoMethodError`.
+    pub(crate) fn is_missing(&self) -> bool {
+        self.methods.is_empty() && !self.uncertain && !self.open
+    }
+}
+
+impl Index {
+    /// With `exact` false, the receiver may be of any class below `owner`.
+    pub(crate) fn dispatch(&self, owner: Owner, exact: bool, name: Name) -> Arc<Dispatch> {
+        self.dispatches.get((owner, exact, name), || {
+            let chain = self.full_chain(owner);
+            let mut dispatch = self.search(&chain, name);
+            dispatch.open = chain.iter().any(|&link| self.answers_anything(link));
+            if owner == Owner::main()
+                && let Some(method) = self.builtins().main_method(name.as_str())
+            {
+                let callable = Callable::Builtin(method);
+                dispatch.methods.push(Method {
+                    owner,
+                    name,
+                    visibility: Visibility::Public,
+                    callable,
+                });
+            }
+            if !exact {
+                self.add_overrides(owner, name, &mut dispatch);
+            }
+            Arc::new(dispatch)
+        })
+    }
+
+    /// What `super` reaches from the method `name` of `owner`.
+    pub(crate) fn dispatch_super(&self, owner: Owner, name: Name) -> Dispatch {
+        let owner = if owner == Owner::main() { Owner::instance(name!("Object")) } else { owner };
+        let after = |receiver: Owner| {
+            let chain = self.chain(receiver);
+            let start =
+                chain.iter().position(|&link| link == owner).map_or(chain.len(), |at| at + 1);
+            self.search(&chain[start..], name)
+        };
+        let mut dispatch = after(owner);
+        if owner.side == Side::Instance && self.is_module(owner.class) {
+            // What comes after a module is up to each host, and some are outside the project.
+            dispatch.uncertain = true;
+            for &host in self.heirs(owner) {
+                for method in after(host).methods {
+                    if !dispatch.methods.iter().any(|known| known.callable == method.callable) {
+                        dispatch.methods.push(method);
+                    }
+                }
+            }
+        }
+        dispatch.open = true;
+        dispatch
+    }
+
+    /// A module's instances are objects too, though its own ancestry does not say so.
+    fn full_chain(&self, owner: Owner) -> Vec<Owner> {
+        let mut chain = self.chain(owner).to_vec();
+        if owner.side == Side::Instance && self.is_module(owner.class) {
+            chain.extend(self.chain(Owner::instance(name!("Object"))).iter());
+        }
+        chain
+    }
+
+    pub(super) fn search(&self, chain: &[Owner], name: Name) -> Dispatch {
+        let mut dispatch = Dispatch::default();
+        self.search_into(chain, name, 0, &mut dispatch);
+        dispatch
+    }
+
+    fn search_into(&self, chain: &[Owner], name: Name, hops: usize, dispatch: &mut Dispatch) {
+        let mut visibility = None;
+        for position in 0..chain.len() {
+            if self.search_link(&chain[position..], name, hops, &mut visibility, dispatch) {
+                return;
+            }
+        }
+    }
+
+    /// Adds what the first of `chain` defines, and says whether that hides the rest.
+    fn search_link(
+        &self,
+        chain: &[Owner],
+        name: Name,
+        hops: usize,
+        visibility: &mut Option<Visibility>,
+        dispatch: &mut Dispatch,
+    ) -> bool {
+        let owner = chain[0];
+        let members = self.members(owner);
+        let entry = members.and_then(|members| members.methods.get(&name));
+        if members.is_some_and(|members| {
+            members.unknown_visibility || members.made_public.contains(&name)
+        }) {
+            *visibility = Some(Visibility::Public);
+        }
+        let mut hides = false;
+        if let Some(entry) = entry {
+            let own_visibility = visibility.unwrap_or(entry.visibility);
+            if entry.callables.is_empty() {
+                *visibility = Some(own_visibility);
+            }
+            hides = !entry.tentative;
+            for callable in &entry.callables {
+                let callable = match *callable {
+                    Callable::Undefined => {
+                        dispatch.uncertain |= entry.tentative;
+                        continue;
+                    }
+                    Callable::Alias(old) => {
+                        self.follow_alias(chain, old, hops, own_visibility, dispatch);
+                        continue;
+                    }
+                    _ => callable.clone(),
+                };
+                dispatch.methods.push(Method { owner, name, visibility: own_visibility, callable });
+            }
+        }
+        let builtin = self.builtin(owner.class).and_then(|class| {
+            Some((class, self.builtins().method(class, owner.side, name.as_str())?))
+        });
+        // A core method works until the patch is loaded; a library that the project defines is the project.
+        if let Some((class, method)) = builtin.filter(|(_, method)| !hides || method.is_core()) {
+            let loaded = method.is_core()
+                || self.world.loaded.method(class, owner.side, name.as_str()).is_some();
+            if !method.is_undefined() {
+                let visibility = visibility.unwrap_or(method.visibility());
+                let callable = if loaded || !class.is_core() {
+                    Callable::Builtin(method)
+                } else {
+                    Callable::Opaque
+                };
+                dispatch.methods.push(Method { owner, name, visibility, callable });
+            }
+            hides |= loaded || !class.is_core();
+        }
+        let open =
+            members.is_some_and(|members| members.open.iter().any(|pattern| pattern.matches(name)));
+        dispatch.uncertain |= !hides && (open || owner == Owner::unknown());
+        hides
+    }
+
+    fn follow_alias(
+        &self,
+        chain: &[Owner],
+        old: Name,
+        hops: usize,
+        visibility: Visibility,
+        dispatch: &mut Dispatch,
+    ) {
+        let mut original = Dispatch::default();
+        if hops < MAX_ALIAS_HOPS {
+            self.search_into(chain, old, hops + 1, &mut original);
+        }
+        // The alias keeps what the name meant at the time, which a later `def` does not change.
+        let redefined =
+            self.members(chain[0]).is_some_and(|members| members.methods.contains_key(&old));
+        if original.methods.is_empty() || redefined {
+            original.methods.push(Method {
+                owner: chain[0],
+                name: old,
+                visibility,
+                callable: Callable::Opaque,
+            });
+        }
+        dispatch.uncertain |= original.uncertain;
+        dispatch
+            .methods
+            .extend(original.methods.into_iter().map(|method| Method { visibility, ..method }));
+    }
+
+    fn add_overrides(&self, owner: Owner, name: Name, dispatch: &mut Dispatch) {
+        if owner.is_universal() {
+            dispatch.uncertain = true;
+            return;
+        }
+        let family = self.family(owner);
+        let definers = self.definers.get(&name).into_iter().flatten();
+        let project = definers
+            .filter(|definer| family.links.contains(definer) && !family.builtins.contains(definer));
+        for &link in project.chain(&family.builtins) {
+            self.search_link(
+                &self.chain(link)[self.chain(link).iter().position(|&l| l == link).unwrap_or(0)..],
+                name,
+                0,
+                &mut None,
+                dispatch,
+            );
+        }
+        dispatch.open |= family.open.iter().any(|pattern| pattern.matches(name));
+        if let Some(class) = self.builtin(owner.class).filter(|_| !self.is_value_class(owner)) {
+            dispatch.open |= class.is_module() && owner.side == Side::Instance
+                || dispatch.methods.is_empty() && self.builtin_heir_defines(owner, name);
+            dispatch.uncertain |=
+                class.is_module() && owner.side == Side::Instance && class.is_core()
+                    || owner.class == name!("Numeric");
+        }
+    }
+
+    fn is_value_class(&self, owner: Owner) -> bool {
+        matches!(owner.class.as_str(), "String" | "Regexp" | "Range" | "Proc" | "Time")
+    }
+
+    fn builtin_heir_defines(&self, owner: Owner, name: Name) -> bool {
+        let builtins = self.builtins();
+        builtins.defines_method_named(name.as_str())
+            && builtins.classes().any(|class| {
+                std::iter::successors(class.superclass(), |class| class.superclass())
+                    .any(|above| above.name() == owner.class.as_str())
+                    && !self
+                        .dispatch(
+                            Owner { class: Name::new(class.name()), side: owner.side },
+                            true,
+                            name,
+                        )
+                        .methods
+                        .is_empty()
+            })
+    }
+
+    /// Whether the owner has a `method_missing`, or methods that cannot be listed.
+    pub(super) fn answers_anything(&self, owner: Owner) -> bool {
+        owner == Owner::unknown()
+            || self
+                .members(owner)
+                .is_some_and(|members| members.methods.contains_key(&name!("method_missing")))
+            || !owner.is_universal()
+                && self
+                    .builtin(owner.class)
+                    .is_some_and(|class| self.builtins().is_incomplete(class, owner.side))
+    }
+
+    pub(super) fn own_method_names(&self, owner: Owner) -> impl Iterator<Item = &'static str> {
+        let project = self.members(owner).into_iter().flat_map(|members| members.methods.keys());
+        let builtin = self
+            .builtin(owner.class)
+            .into_iter()
+            .flat_map(move |class| self.builtins().methods(class, owner.side));
+        project
+            .map(|name| name.as_str())
+            .chain(builtin.filter(|method| !method.is_undefined()).map(|method| method.name()))
+    }
+
+    /// The names that a receiver may answer to, with repeats and in no order.
+    pub(crate) fn method_names(&self, owner: Owner, exact: bool) -> Vec<&'static str> {
+        let mut links = self.full_chain(owner);
+        if !exact {
+            links.extend(&self.family(owner).links);
+        }
+        links.into_iter().flat_map(|link| self.own_method_names(link)).collect()
+    }
+}

@@ -1,0 +1,265 @@
+//! The project's classes, merged from all outlines and from what Ruby itself defines.
+//!
+//! The index knows what exists and where. It knows no types.
+
+mod ancestry;
+mod constants;
+mod merge;
+mod methods;
+mod targets;
+mod world;
+
+use std::sync::Arc;
+
+use rigor_ruby_signatures::{self as builtin, Builtins, Side, Visibility};
+use rigor_ruby_syntax::{BodyId, Name, name};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+pub(crate) use constants::{Constant, Lookup};
+pub(crate) use methods::{Dispatch, Method};
+pub(crate) use world::World;
+
+use crate::memo::Memo;
+use crate::outline::{BodyContext, NamePattern, Outline, Record, TargetId};
+use crate::types::{Bound, Data, Type};
+
+/// One table of methods: that of a class's instances, or of the class itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Owner {
+    pub(crate) class: Name,
+    pub(crate) side: Side,
+}
+
+/// A file, by its position among the project's sorted paths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FileId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct BodyRef {
+    pub(crate) file: FileId,
+    pub(crate) body: BodyId,
+}
+
+pub(crate) struct Index {
+    pub(crate) world: World,
+    classes: FxHashMap<Name, Class>,
+    files: Vec<Placed>,
+    /// What is defined on objects that we could not identify, and so may exist on any.
+    strays: Strays,
+    /// For each method name, the project's owners that define it.
+    definers: FxHashMap<Name, Vec<Owner>>,
+    /// For each instance variable, the owners whose code sets it.
+    variable_writers: FxHashMap<Name, Vec<Owner>>,
+    /// For each owner, the project's owners that inherit from it or mix it in.
+    heirs: FxHashMap<Owner, Vec<Owner>>,
+    chains: Memo<Owner, Arc<[Owner]>>,
+    families: Memo<Owner, Arc<ancestry::Family>>,
+    dispatches: Memo<(Owner, bool, Name), Arc<Dispatch>>,
+    lookups: Memo<(FileId, u32, Name), Lookup>,
+    variables: Memo<(Owner, Name), Arc<ancestry::Variable>>,
+}
+
+/// An outline, and what its targets turned out to be.
+struct Placed {
+    outline: Arc<Outline>,
+    targets: Vec<Option<Owner>>,
+}
+
+/// A class or module that the project defines or reopens.
+struct Class {
+    is_module: bool,
+    /// Ruby's own class of this name, which the project's adds to.
+    builtin: Option<builtin::Class>,
+    superclass: Option<Name>,
+    /// Whether a `class` or `module` keyword, or the like, makes it in this project.
+    declared: bool,
+    instance: Members,
+    singleton: Members,
+    constants: FxHashMap<Name, constants::Declaration>,
+    open_constants: Vec<NamePattern>,
+}
+
+#[derive(Default)]
+struct Members {
+    methods: FxHashMap<Name, Entry>,
+    /// In the order mixed in: the last is searched first.
+    includes: Vec<Owner>,
+    prepends: Vec<Owner>,
+    open: Vec<NamePattern>,
+    open_variables: Vec<NamePattern>,
+    unknown_visibility: bool,
+    made_public: Vec<Name>,
+}
+
+/// All definitions of one name in one owner. With none, it only sets an inherited method's visibility.
+#[derive(Clone)]
+struct Entry {
+    callables: SmallVec<[Callable; 1]>,
+    visibility: Visibility,
+    tentative: bool,
+}
+
+/// Where a method's behaviour comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Callable {
+    Body(BodyRef),
+    Builtin(builtin::Method),
+    Reader(Name),
+    Writer(Name),
+    Record(Record),
+    Constructor,
+    Opaque,
+    /// Never the answer of a lookup: another name for an inherited method.
+    Alias(Name),
+    /// Never the answer of a lookup: it ends the search.
+    Undefined,
+}
+
+#[derive(Default)]
+struct Strays {
+    methods: FxHashSet<Name>,
+    patterns: Vec<NamePattern>,
+    constants: FxHashSet<Name>,
+    variables: FxHashSet<Name>,
+    /// Methods or constants with wholly unknown names go to wholly unknown classes.
+    wild: bool,
+}
+
+impl Owner {
+    pub(crate) fn instance(class: Name) -> Self {
+        Self { class, side: Side::Instance }
+    }
+
+    pub(crate) fn singleton(class: Name) -> Self {
+        Self { class, side: Side::Singleton }
+    }
+
+    /// Stands in an ancestry for a class or module that we know nothing of.
+    fn unknown() -> Self {
+        Self::instance(name!("<unknown>"))
+    }
+
+    /// The class of the top-level `self`.
+    pub(crate) fn main() -> Self {
+        Self::instance(name!("main"))
+    }
+
+    /// Where a member of a union finds its methods.
+    pub(crate) fn of(member: Type) -> Option<Self> {
+        match member.data() {
+            Data::Singleton { class, .. } => Some(Self::singleton(*class)),
+            _ => member.class().map(Self::instance),
+        }
+    }
+
+    /// The type of the values that have these methods.
+    pub(crate) fn ty(self, bound: Bound) -> Type {
+        match self.side {
+            Side::Instance => Type::instance(self.class, bound),
+            Side::Singleton => Type::singleton(self.class, bound),
+        }
+    }
+
+    /// Whether nearly every object, or every class, has these methods.
+    pub(crate) fn is_universal(self) -> bool {
+        self.side == Side::Instance
+            && matches!(
+                self.class.as_str(),
+                "Object" | "BasicObject" | "Kernel" | "Module" | "Class"
+            )
+    }
+
+    /// `Class#name` or `Class.name`.
+    pub(crate) fn label(self, method: Name) -> String {
+        match (self.class.as_str(), self.side) {
+            ("Object" | "main", Side::Instance) => method.to_string(),
+            (class, Side::Instance) => format!("{class}#{method}"),
+            (class, Side::Singleton) => format!("{class}.{method}"),
+        }
+    }
+}
+
+impl Index {
+    fn builtins(&self) -> &Builtins {
+        &self.world.available
+    }
+
+    /// Ruby's own class of this name, unless the project's is another that merely shares it.
+    pub(crate) fn builtin(&self, class: Name) -> Option<builtin::Class> {
+        match self.classes.get(&class) {
+            Some(class) => class.builtin,
+            None => self.builtins().class(class.as_str()),
+        }
+    }
+
+    pub(crate) fn is_module(&self, class: Name) -> bool {
+        match self.classes.get(&class) {
+            Some(class) => class.is_module,
+            None => self.builtin(class).is_some_and(|class| class.is_module()),
+        }
+    }
+
+    pub(crate) fn class_exists(&self, class: Name) -> bool {
+        self.classes.contains_key(&class) || self.builtin(class).is_some()
+    }
+
+    /// Whether the class is the project's alone, and not one of Ruby's or of a gem's reopened.
+    pub(crate) fn is_own(&self, class: Name) -> bool {
+        self.classes.get(&class).is_some_and(|class| class.declared && class.builtin.is_none())
+            && !self.world.may_define(class)
+    }
+
+    pub(crate) fn context(&self, body: BodyRef) -> &BodyContext {
+        &self.files[body.file.0 as usize].outline.bodies[body.body.index()]
+    }
+
+    /// The class of a body's `self`.
+    pub(crate) fn this(&self, body: BodyRef) -> Option<Owner> {
+        self.target(body.file, self.context(body).this)
+    }
+
+    fn target(&self, file: FileId, target: TargetId) -> Option<Owner> {
+        self.files[file.0 as usize].targets[target.0 as usize]
+    }
+
+    fn members(&self, owner: Owner) -> Option<&Members> {
+        let class = self.classes.get(&owner.class)?;
+        Some(match owner.side {
+            Side::Instance => &class.instance,
+            Side::Singleton => &class.singleton,
+        })
+    }
+
+    /// Whether a method of this name may have been given to any one object.
+    pub(crate) fn is_stray(&self, name: Name) -> bool {
+        self.strays.methods.contains(&name)
+            || self.strays.patterns.iter().any(|pattern| pattern.matches(name))
+    }
+
+    pub(crate) fn is_stray_constant(&self, name: Name) -> bool {
+        self.strays.constants.contains(&name)
+    }
+
+    /// Whether the project defines things with unknown names on unknown classes.
+    pub(crate) fn is_wild(&self) -> bool {
+        self.strays.wild
+    }
+
+    /// Whether the project has a method of this name.
+    pub(crate) fn project_defines(&self, name: Name) -> bool {
+        self.definers.contains_key(&name)
+    }
+
+    /// Whether any class that we know has a method of this name.
+    pub(crate) fn is_defined_anywhere(&self, name: Name) -> bool {
+        self.project_defines(name)
+            || self.builtins().defines_method_named(name.as_str())
+            || self.is_stray(name)
+    }
+
+    /// The name of every method that we know.
+    pub(crate) fn all_method_names(&self) -> impl Iterator<Item = &'static str> {
+        self.definers.keys().map(|name| name.as_str()).chain(self.builtins().method_names())
+    }
+}

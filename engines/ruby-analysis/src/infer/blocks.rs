@@ -1,0 +1,297 @@
+//! Blocks and lambdas.
+
+use rigor_ruby_syntax::{
+    Expr, ExprId, LocalId, LocalRange, Name, ParamKind, Params, Variable, name,
+};
+use smallvec::SmallVec;
+
+use super::arguments::{Arguments, Block};
+use super::call::Site;
+use super::control::Exit;
+use super::{Inference, Raised};
+use crate::outline::keeps_self;
+use crate::types::{Bound, Data, Type};
+
+/// How the methods that a call may reach run its block.
+#[derive(Default)]
+pub(super) struct BlockPlan {
+    /// Each list of arguments that it may get; `None` for a list that we do not know.
+    yields: SmallVec<[Option<SmallVec<[Type; 2]>>; 1]>,
+    /// What `self` may be in it, if not only the caller's.
+    this: Option<This>,
+    /// It may run after the call has returned.
+    pub(super) deferred: bool,
+    /// It runs until it breaks.
+    pub(super) endless: bool,
+    /// The receiver may come from outside the project, and yield other things.
+    pub(super) unseen: bool,
+    pub(super) value_is_used: bool,
+    /// It becomes a method, which its `return` leaves.
+    pub(super) is_method: bool,
+    /// It has been read already.
+    pub(super) done: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum This {
+    Rebound(Type),
+    Unknown,
+}
+
+impl BlockPlan {
+    pub(super) fn add(&mut self, arguments: impl IntoIterator<Item = Type>) {
+        self.yields.push(Some(arguments.into_iter().collect()));
+    }
+
+    pub(super) fn add_any_arguments(&mut self) {
+        self.yields.push(None);
+    }
+
+    /// For a method that we cannot read, of which only the name is known.
+    pub(super) fn add_unknown(&mut self, method: Name) {
+        self.add_any_arguments();
+        if !keeps_self(method.as_str()) {
+            (self.this, self.deferred) = (Some(This::Unknown), true);
+        }
+    }
+
+    pub(super) fn rebind(&mut self, this: Type) {
+        self.this = Some(match self.this {
+            None => This::Rebound(this.absolute()),
+            Some(This::Rebound(other)) => This::Rebound(other.join(this.absolute())),
+            Some(This::Unknown) => This::Unknown,
+        });
+    }
+
+    /// What the parameter at `position` gets. With `spreads`, a lone array is taken apart.
+    fn argument(&self, position: usize, spreads: bool) -> Type {
+        let each = self.yields.iter().map(|arguments| match arguments.as_deref() {
+            None => Type::DYNAMIC,
+            Some(&[only]) if spreads => only.spread_at(position),
+            Some(arguments) => arguments.get(position).copied().unwrap_or(Type::QUIET_NIL),
+        });
+        match Type::union(each).quiet() {
+            Type::BOT | Type::QUIET_NIL => Type::DYNAMIC,
+            ty if self.unseen => ty.join(Type::UNSEEN),
+            ty => ty,
+        }
+    }
+}
+
+pub(super) struct BlockRun {
+    pub(super) value: Type,
+    pub(super) breaks: Exit,
+    /// It changed, or handed on, an object that it was given.
+    pub(super) touched_parameters: bool,
+}
+
+impl Inference<'_> {
+    pub(super) fn run_block(&mut self, site: &Site, block: Block, plan: &BlockPlan) -> BlockRun {
+        let value = match block {
+            Block::Literal(_) if plan.done => Type::DYNAMIC,
+            Block::Literal(id) => {
+                let expected = self.expected;
+                if expects_failure(site.name.as_str()) {
+                    self.expected = Raised::ALL;
+                }
+                let run = self.literal_block(id, plan, plan.is_method);
+                self.expected = expected;
+                return run;
+            }
+            Block::Symbol(id, name) => {
+                let end = self.body.span(id).end;
+                let span = rigor_ruby_syntax::Span {
+                    start: end.saturating_sub(name.as_str().len() as u32),
+                    end,
+                };
+                let site = Site { id, name, span, receiver: Some(id), is_identifier: false };
+                // `inject(&:+)` passes an argument too.
+                let splat = plan.yields.iter().any(|arguments| {
+                    arguments.as_ref().is_none_or(|arguments| arguments.len() > 1)
+                });
+                let arguments = Arguments { splat, ..Arguments::default() };
+                self.maybe(|this| this.send(&site, plan.argument(0, false), &arguments))
+            }
+            Block::Value(ty) => ty.without_nil().map(|member| match member.data() {
+                Data::Proc { returns, .. } => *returns,
+                _ => Type::DYNAMIC,
+            }),
+            Block::None => Type::DYNAMIC,
+        };
+        let touched_parameters = matches!(block, Block::Symbol(_, name) if super::mutation::Change::by_method(name, &Arguments::default()).is_some());
+        BlockRun { value: value.or_dynamic(), breaks: Exit::none(), touched_parameters }
+    }
+
+    /// A block that is kept as a value: `-> { }`, `lambda { }` or `proc { }`.
+    pub(super) fn closure(&mut self, id: ExprId, lambda: bool) -> Type {
+        let Expr::Block { params, .. } = &self.body[id] else { return Type::DYNAMIC };
+        let mut plan = BlockPlan { value_is_used: true, ..BlockPlan::default() };
+        plan.add_any_arguments();
+        plan.deferred = true;
+        // One that a class body keeps is usually for `instance_exec`.
+        if self.method().is_none() && self.variables_owner() != Some(crate::index::Owner::main())
+            || !self.is_only_called(id)
+        {
+            plan.this = Some(This::Unknown);
+        }
+        let returns = self.literal_block(id, &plan, lambda).value.absolute().loosen().or_dynamic();
+        Type::new(Data::Proc { returns, arity: arity(params).filter(|_| lambda) })
+    }
+
+    /// Whether a closure is assigned to a local that is never more than called.
+    fn is_only_called(&self, closure: ExprId) -> bool {
+        let body = self.body;
+        let holds = |value: ExprId| {
+            value == closure
+                || matches!(&body[value], Expr::Call(call) if call.block == Some(closure))
+        };
+        let mut later = body.exprs().skip(closure.index());
+        let assigned = later.by_ref().take(3).find_map(|(_, expr)| match *expr {
+            Expr::Assign { target, value } if holds(value) => Some(&body[target]),
+            _ => None,
+        });
+        let Some(variable @ Expr::Variable(Variable::Local(local))) = assigned else {
+            return false;
+        };
+        let calls = later.filter(|(_, expr)| {
+            matches!(expr, Expr::Call(call) if matches!(call.name.as_str(), "call" | "[]") && call.receiver.is_some_and(|receiver| body[receiver] == *variable))
+        });
+        calls.count() as u32 == body.locals[local.index()].reads
+    }
+
+    fn literal_block(&mut self, id: ExprId, plan: &BlockPlan, lambda: bool) -> BlockRun {
+        let Expr::Block { params, body, locals, .. } = &self.body[id] else {
+            return BlockRun {
+                value: Type::DYNAMIC,
+                breaks: Exit::none(),
+                touched_parameters: false,
+            };
+        };
+        let (this, touched) = (self.this, self.touched.len());
+        self.this = match plan.this {
+            None => this,
+            Some(This::Rebound(rebound)) => rebound,
+            Some(This::Unknown) => this.join(Type::DYNAMIC),
+        };
+        let pass = |this: &mut Self| {
+            (locals.start..locals.end)
+                .for_each(|local| this.env.set_local(LocalId(local), Type::NIL));
+            this.iterate(lambda, |this| {
+                this.bind_block_parameters(params, plan);
+                if plan.value_is_used { this.keep(*body) } else { this.peek(*body) }
+            })
+        };
+        let (value, breaks) = if plan.deferred {
+            self.run_later(id, *locals, pass)
+        } else {
+            let before = self.env.clone();
+            let (value, mut breaks) = self.repeat(*locals, pass);
+            breaks.quiet_changed(&before);
+            (value, breaks)
+        };
+        self.this = this;
+        if plan.endless && breaks.value != Type::BOT {
+            self.env.live = false;
+        }
+        self.record(id, Type::instance(name!("Proc"), Bound::Exact));
+        let is_parameter = |local: &LocalId| {
+            (locals.start..locals.end).contains(&local.0) && self.is_bound_by(params, *local)
+        };
+        BlockRun {
+            value,
+            breaks,
+            touched_parameters: self.touched[touched..].iter().any(is_parameter),
+        }
+    }
+
+    fn is_bound_by(&self, params: &Params, local: LocalId) -> bool {
+        params.list.iter().any(|param| {
+            param.local == local
+                || param.destructure.is_some_and(|parts| {
+                    self.body
+                        .subtree(parts)
+                        .any(|part| self.body[part] == Expr::Variable(Variable::Local(local)))
+                })
+        })
+    }
+
+    /// Reads a block that may run at any time from now on, any number of times.
+    fn run_later(
+        &mut self,
+        id: ExprId,
+        inner: LocalRange,
+        pass: impl FnOnce(&mut Self) -> (Type, Exit),
+    ) -> (Type, Exit) {
+        let is_outer = |local: LocalId| !(inner.start..inner.end).contains(&local.0);
+        let mut outside = self.env.clone();
+        for part in self.body.subtree(id) {
+            if let Expr::Variable(Variable::Local(local)) = self.body[part]
+                && is_outer(local)
+            {
+                let now = outside.local(local).loosen();
+                outside.set_local(local, now);
+                let may_change = self.body.locals[local.index()].writes > 1 || now == Type::NIL;
+                self.env.set_local(
+                    local,
+                    if may_change { now.quiet().join(Type::DYNAMIC) } else { now },
+                );
+            }
+        }
+        self.env.forget_refinements();
+        let (assigned, exits) = (self.assigned.len(), self.exits);
+        let (value, mut breaks) = self.branching(true, pass);
+        (self.env, self.exits) = (outside, exits);
+        for position in assigned..self.assigned.len() {
+            let (local, ty) = self.assigned[position];
+            if is_outer(local)
+                && self.body.locals[local.index()].writes > 1
+                && !self.volatile.contains(&local)
+            {
+                self.env.set_local(local, self.env.local(local).join(ty));
+                self.volatile.push(local);
+            }
+        }
+        breaks.start_from(&self.env);
+        (value, breaks)
+    }
+
+    fn bind_block_parameters(&mut self, params: &Params, plan: &BlockPlan) {
+        let positional = params.list.iter().filter(|param| {
+            matches!(param.kind, ParamKind::Required | ParamKind::Optional | ParamKind::Rest)
+        });
+        let spreads = positional.count() > 1;
+        let mut leading = true;
+        for (position, param) in params.list.iter().enumerate() {
+            leading &= param.kind == ParamKind::Required;
+            let ty = if leading {
+                plan.argument(position, spreads)
+            } else {
+                super::project::unknown_argument(param.kind)
+            };
+            if let Some(default) = param.default {
+                self.maybe(|this| this.eval(default));
+            }
+            self.env.set_local(param.local, ty);
+            if let Some(parts) = param.destructure {
+                self.assign(parts, ty);
+            }
+        }
+    }
+}
+
+fn arity(params: &Params) -> Option<(u8, Option<u8>)> {
+    let count = |kind| params.list.iter().filter(|param| param.kind == kind).count();
+    let keywords = count(ParamKind::RequiredKeyword)
+        + count(ParamKind::OptionalKeyword)
+        + count(ParamKind::KeywordRest);
+    let fewest = u8::try_from(count(ParamKind::Required)).ok().filter(|_| keywords == 0)?;
+    let most = u8::try_from(usize::from(fewest) + count(ParamKind::Optional)).ok()?;
+    Some((fewest, (count(ParamKind::Rest) == 0).then_some(most)))
+}
+
+/// Whether a method of this name, by the custom of test libraries, is given a block that should raise.
+fn expects_failure(method: &str) -> bool {
+    method.contains("raise")
+        || method.starts_with("assert")
+        || matches!(method, "expect" | "suppress" | "_" | "should")
+}

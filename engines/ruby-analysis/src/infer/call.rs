@@ -1,0 +1,515 @@
+//! Calls: finding the methods that each receiver may reach, and joining what they do.
+
+use rigor_ruby_signatures::{Side, Visibility};
+use rigor_ruby_syntax::{Call, CallForm, Expr, ExprId, ExprList, Name, Span, name};
+use smallvec::SmallVec;
+
+use super::arguments::{Arguments, Block};
+use super::blocks::BlockPlan;
+use super::mutation::Change;
+use super::{Inference, Raised};
+use crate::index::{Callable, Dispatch, Method, Owner};
+use crate::rules::{MissingMethod, NilReceiver, Objection, Problem};
+use crate::signature::Bindings;
+use crate::solve::Key;
+use crate::types::{Bound, Type};
+
+/// A call that may reach more methods than this is treated as a call on the unknown.
+pub(super) const MAX_TARGETS: usize = 16;
+
+/// A call, apart from its values.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub(super) id: ExprId,
+    pub(super) name: Name,
+    pub(super) span: Span,
+    /// `None` for an implicit `self`.
+    pub(super) receiver: Option<ExprId>,
+    pub(super) is_identifier: bool,
+}
+
+impl Site {
+    pub(super) fn of(id: ExprId, call: &Call) -> Self {
+        Self {
+            id,
+            name: call.name,
+            span: call.name_span,
+            receiver: call.receiver,
+            is_identifier: call.form == CallForm::Identifier,
+        }
+    }
+}
+
+/// What the methods that a call may reach do, taken together.
+#[derive(Default)]
+pub(super) struct Plan {
+    /// Each result, with the pattern that the block's value must fill in for its type variables.
+    results: SmallVec<[(Type, Type); 2]>,
+    pub(super) block: BlockPlan,
+    /// Some receiver takes the call without complaint, or may.
+    accepted: bool,
+    /// The first complaint, and the method that made it.
+    objection: Option<(Objection, Owner)>,
+    /// Code other than Ruby's own runs.
+    runs_user_code: bool,
+    pub(super) keeps_arguments: bool,
+    pub(super) returns_receiver: bool,
+    /// There is one method to reach, so it is worth a closer look.
+    pub(super) is_sole: bool,
+}
+
+impl Plan {
+    pub(super) fn add(&mut self, returns: Type) {
+        self.add_pending(returns, Type::DYNAMIC);
+    }
+
+    pub(super) fn add_pending(&mut self, returns: Type, block_returns: Type) {
+        self.results.push((returns, block_returns));
+    }
+
+    /// Something that we cannot read takes the call.
+    pub(super) fn add_unknown(&mut self, name: Name, returns: Type) {
+        self.add(returns);
+        self.block.add_unknown(name);
+        self.run_user_code();
+    }
+
+    pub(super) fn run_user_code(&mut self) {
+        (self.runs_user_code, self.keeps_arguments) = (true, true);
+    }
+
+    /// Drops the results so far, whose methods ran only for their effects.
+    pub(super) fn replace_results(&mut self, since: usize, returns: Type) {
+        self.results.truncate(since);
+        self.add(returns);
+    }
+
+    pub(super) fn result_count(&self) -> usize {
+        self.results.len()
+    }
+}
+
+/// How the members of a receiver fared.
+#[derive(Default)]
+struct Tally {
+    /// Some member has a method of this name that we know.
+    found: bool,
+    /// Some member may have one that we do not.
+    open: bool,
+    nil_lacks: bool,
+}
+
+impl Inference<'_> {
+    pub(super) fn receiver(&mut self, call: &Call) -> Type {
+        let Some(receiver) = call.receiver else { return self.this };
+        let expected = self.expected;
+        if matches!(call.name.as_str(), "must_raise" | "should" | "should_not") {
+            self.expected = Raised::ALL;
+        }
+        let ty = self.peek(receiver);
+        self.expected = expected;
+        ty.or_dynamic()
+    }
+
+    pub(super) fn call(&mut self, id: ExprId, call: &Call) -> Type {
+        if let Some(ty) = self.annotation(call) {
+            return ty;
+        }
+        let receiver = self.receiver(call);
+        let (Some(expr), true) = (call.receiver, call.safe) else {
+            return self.finish_call(id, call, receiver);
+        };
+        let present = receiver.without_nil();
+        let skipped = super::narrow::by_nil(receiver).pass;
+        let value = self.maybe(|this| {
+            let mut env = std::mem::take(&mut this.env);
+            env.live &= present != Type::BOT;
+            this.narrow_in(&mut env, expr, present.or_dynamic());
+            this.env = env;
+            this.finish_call(id, call, present.or_dynamic())
+        });
+        if present == Type::BOT { skipped } else { value.join(skipped) }
+    }
+
+    fn finish_call(&mut self, id: ExprId, call: &Call, receiver: Type) -> Type {
+        let arguments = self.arguments(call.args, call.block);
+        let result = self.send(&Site::of(id, call), receiver, &arguments);
+        match self.body[call.args].last() {
+            Some(&value) if call.form == CallForm::Assignment => self.type_of(value).loosen(),
+            _ => result,
+        }
+    }
+
+    pub(super) fn send(&mut self, site: &Site, receiver: Type, arguments: &Arguments) -> Type {
+        let (mut plan, mut tally) = (Plan::default(), Tally::default());
+        let single = receiver.known().without_nil().members().count() == 1;
+        for member in receiver.members() {
+            let Some(owner) = Owner::of(member) else {
+                self.send_to_unknown(site, member, receiver, arguments, &mut plan);
+                tally.open |= member != Type::UNSEEN || member == receiver;
+                continue;
+            };
+            let dispatch = self.index.dispatch(owner, member.bound() == Bound::Exact, site.name);
+            if dispatch.is_missing() {
+                tally.nil_lacks |= member.is_nil();
+                continue;
+            }
+            tally.found |= !dispatch.methods.is_empty();
+            tally.open = true;
+            plan.is_sole = single && dispatch.methods.len() == 1;
+            self.send_to(site, member, &dispatch, arguments, &mut plan);
+        }
+        self.judge(site, receiver, arguments, &tally, &mut plan);
+        self.conclude(site, receiver, arguments, plan)
+    }
+
+    fn send_to_unknown(
+        &mut self,
+        site: &Site,
+        member: Type,
+        receiver: Type,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) {
+        let customary = super::intrinsics::customary_result(site.name);
+        if member == Type::UNSEEN && member != receiver {
+            plan.block.unseen = true;
+            return plan.add(customary.unwrap_or(member));
+        }
+        self.note_unknown_call(site.name, arguments);
+        plan.add_unknown(
+            site.name,
+            customary.unwrap_or(if member == Type::UNSEEN { member } else { Type::DYNAMIC }),
+        );
+        plan.accepted = true;
+    }
+
+    /// Any method of this name may get these arguments.
+    pub(super) fn note_unknown_call(&mut self, name: Name, arguments: &Arguments) {
+        if !arguments.is_empty() && self.index.project_defines(name) {
+            self.flag(Key::UnknownCall(name));
+        }
+    }
+
+    pub(super) fn send_to(
+        &mut self,
+        site: &Site,
+        member: Type,
+        dispatch: &Dispatch,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) {
+        if dispatch.methods.len() > MAX_TARGETS || dispatch.methods.is_empty() {
+            return self.send_to_unknown(site, Type::DYNAMIC, Type::DYNAMIC, arguments, plan);
+        }
+        if dispatch.uncertain {
+            plan.accepted = true;
+            if !super::intrinsics::is_never_overridden(site.name) {
+                plan.add_unknown(
+                    site.name,
+                    super::intrinsics::customary_result(site.name).unwrap_or(Type::DYNAMIC),
+                );
+            }
+        }
+        for method in &dispatch.methods {
+            let hidden = self.check_visibility(site, method);
+            if hidden.is_err() && dispatch.open {
+                // Ruby hands a call of a private method to `method_missing`.
+                plan.add_unknown(site.name, Type::DYNAMIC);
+                plan.accepted = true;
+                continue;
+            }
+            let results = plan.result_count();
+            match hidden.and(self.invoke(site, member, method, arguments, plan)) {
+                // A nil that we do not believe in is no witness either way.
+                _ if member == Type::QUIET_NIL => {}
+                Ok(()) => plan.accepted = true,
+                Err(_) if self.host_may_override(member, method) => {
+                    plan.add_unknown(site.name, Type::DYNAMIC);
+                    plan.accepted = true;
+                }
+                Err(objection) => drop(plan.objection.get_or_insert((objection, method.owner))),
+            }
+            if dispatch.methods.len() > 1 {
+                plan.results[results..].iter_mut().for_each(|result| result.0 = result.0.quiet());
+            }
+        }
+    }
+
+    /// Whether a module's host, or an unseen subclass, is meant to supply a method that Object has too.
+    fn host_may_override(&self, member: Type, method: &Method) -> bool {
+        member.bound() != Bound::Exact
+            && Owner::of(member).is_some_and(|owner| {
+                let is_mixin = owner.side == Side::Instance && self.index.is_module(owner.class);
+                is_mixin && method.owner != owner
+                    || method.owner.is_universal() && self.index.world.foreign
+            })
+    }
+
+    fn check_visibility(&self, site: &Site, method: &Method) -> Result<(), Objection> {
+        let on_self = site.receiver.is_none_or(|receiver| self.body[receiver] == Expr::SelfRef);
+        let is_peer = |this: Type| {
+            Owner::of(this).is_none_or(|this| {
+                this.side == Side::Singleton && method.owner.side == Side::Singleton
+                    || self.index.is_module(this.class)
+                    || self.index.is_a(this, method.owner.class) != Some(false)
+                    || self
+                        .index
+                        .heirs(this)
+                        .iter()
+                        .any(|&heir| self.index.is_a(heir, method.owner.class) != Some(false))
+            })
+        };
+        match method.visibility {
+            Visibility::Public => Ok(()),
+            _ if on_self => Ok(()),
+            Visibility::Protected if self.this.members().any(is_peer) => Ok(()),
+            visibility => Err(Objection::Hidden(visibility)),
+        }
+    }
+
+    pub(super) fn invoke(
+        &mut self,
+        site: &Site,
+        receiver: Type,
+        method: &Method,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) -> Result<(), Objection> {
+        match &method.callable {
+            Callable::Body(body) => self.invoke_body(receiver, *body, arguments, plan),
+            Callable::Builtin(builtin) => {
+                self.invoke_builtin(site, receiver, method, *builtin, arguments, plan)
+            }
+            Callable::Reader(variable) => self.invoke_reader(receiver, *variable, arguments, plan),
+            Callable::Writer(variable) => {
+                self.invoke_writer(method.owner, *variable, arguments, plan)
+            }
+            Callable::Record(record) => self.invoke_record(method.owner, record, arguments, plan),
+            Callable::Constructor => self.construct(site, receiver, arguments, plan),
+            Callable::Opaque | Callable::Alias(_) | Callable::Undefined => {
+                plan.add_unknown(site.name, Type::DYNAMIC);
+                Ok(())
+            }
+        }
+    }
+
+    fn judge(
+        &mut self,
+        site: &Site,
+        receiver: Type,
+        arguments: &Arguments,
+        tally: &Tally,
+        plan: &mut Plan,
+    ) {
+        let others = receiver.without_nil();
+        let closed = !tally.open && (others.known() != Type::BOT || receiver == Type::NIL);
+        if closed || !tally.found && !self.index.is_defined_anywhere(site.name) {
+            let on_self = site.receiver.is_none();
+            let missing = MissingMethod {
+                name: site.name,
+                receiver,
+                closed,
+                on_self,
+                is_identifier: site.is_identifier,
+            };
+            self.report(Raised::NO_METHOD, site.span, receiver, || Problem::MissingMethod(missing));
+        }
+        if !tally.open {
+            // Unreported or not, we know nothing of what such a call would do.
+            plan.replace_results(0, Type::DYNAMIC);
+            return plan.add_unknown(site.name, Type::DYNAMIC);
+        }
+        if let (true, Some(expr)) = (tally.nil_lacks, site.receiver) {
+            if receiver.contains(Type::NIL) {
+                let nil = NilReceiver { name: site.name, receiver: expr, ty: receiver };
+                self.report(Raised::NO_METHOD, site.span, Type::BOT, || Problem::NilReceiver(nil));
+            }
+            self.survive_nil(expr);
+        }
+        if let Some((objection, owner)) = plan.objection.take().filter(|_| !plan.accepted) {
+            let basis = if objection.depends_on_types() {
+                receiver.join(arguments.basis())
+            } else {
+                receiver
+            };
+            let name = site.name;
+            self.report(objection.raises(), site.span, basis, || Problem::Refused {
+                objection,
+                owner,
+                name,
+                receiver,
+            });
+            plan.add(Type::DYNAMIC);
+        }
+    }
+
+    /// Code after a call that nil lacks runs only if the receiver was not nil.
+    fn survive_nil(&mut self, receiver: ExprId) {
+        if let Expr::Variable(variable) = self.body[receiver] {
+            let present = self.variable(variable).without_nil().or_dynamic();
+            let mut env = std::mem::take(&mut self.env);
+            self.narrow_in(&mut env, receiver, present);
+            self.env = env;
+        }
+    }
+
+    /// Runs the block, applies the call's effects, and gives its value.
+    fn conclude(
+        &mut self,
+        site: &Site,
+        receiver: Type,
+        arguments: &Arguments,
+        mut plan: Plan,
+    ) -> Type {
+        plan.block.value_is_used =
+            plan.results.iter().any(|result| result.0.has_variables() || result.0.is_dynamic())
+                && !site.name.as_str().starts_with("each");
+        let ran = self.run_block(site, arguments.block, &plan.block);
+        let mut value = Type::union(plan.results.iter().map(|&(returns, pattern)| {
+            let mut bindings = Bindings::default();
+            bindings.unify(pattern, ran.value);
+            if returns.has_variables() { bindings.apply(returns).or_dynamic() } else { returns }
+        }));
+        if plan.results.is_empty() {
+            value = Type::DYNAMIC;
+        }
+        if ran.touched_parameters {
+            value = value.loosen();
+            plan.keeps_arguments = true;
+        }
+        if let Some(change) =
+            self.change_by_call(site, receiver, arguments, &plan, ran.touched_parameters)
+        {
+            let is_identity =
+                plan.returns_receiver || receiver.is_dynamic() && !matches!(change, Change::Parts);
+            plan.returns_receiver = is_identity;
+            value = if is_identity { change.apply(value) } else { value };
+        }
+        if plan.returns_receiver
+            || receiver.is_dynamic()
+                && matches!(site.name.as_str(), "freeze" | "itself" | "each" | "to_a" | "to_h")
+        {
+            self.identities.push(site.id);
+        }
+        if plan.keeps_arguments {
+            self.escape_arguments(arguments.exprs);
+        }
+        if plan.runs_user_code {
+            self.env.forget_refinements();
+        }
+        if value == Type::BOT {
+            self.halt();
+        }
+        self.rejoin_dead(value, ran.breaks)
+    }
+
+    /// Like `rejoin`, but dead code keeps its types for those who ask to see them.
+    fn rejoin_dead(&mut self, value: Type, breaks: super::control::Exit) -> Type {
+        let joined = self.rejoin(value, breaks);
+        if self.env.live { joined } else { value }
+    }
+
+    fn change_by_call(
+        &mut self,
+        site: &Site,
+        receiver: Type,
+        arguments: &Arguments,
+        plan: &Plan,
+        block_touched: bool,
+    ) -> Option<Change> {
+        let by_name = Change::by_method(site.name, arguments);
+        let hands_itself_out = matches!(site.name.as_str(), "tap" | "then" | "yield_self")
+            && (block_touched || !matches!(arguments.block, Block::Literal(_)));
+        let change = match by_name {
+            _ if hands_itself_out
+                || plan.runs_user_code && receiver.is_perishable() && !receiver.is_dynamic() =>
+            {
+                Change::Anything
+            }
+            Some(_) if block_touched => Change::Anything,
+            Some(change) => change,
+            None if block_touched
+                || matches!(arguments.block, Block::Symbol(..) | Block::Value(_))
+                    && receiver.is_perishable()
+                    && site.name.as_str().starts_with("each") =>
+            {
+                Change::Parts
+            }
+            None => return None,
+        };
+        if by_name.is_some() {
+            self.escape_arguments(arguments.exprs);
+        }
+        let expr = site.receiver?;
+        match arguments.plain() {
+            Some(&[key, value])
+                if site.name == name!("[]=")
+                    && key.is_literal()
+                    && self.extend_shape(expr, key, value) => {}
+            _ => self.change(expr, change),
+        }
+        Some(change)
+    }
+
+    fn escape_arguments(&mut self, exprs: ExprList) {
+        for &argument in &self.body[exprs] {
+            self.escape(argument, self.type_of(argument));
+        }
+    }
+
+    pub(super) fn call_super(
+        &mut self,
+        id: ExprId,
+        args: Option<ExprList>,
+        block: Option<ExprId>,
+    ) -> Type {
+        let written = self.arguments(args.unwrap_or_default(), block);
+        let mut arguments = if args.is_some() {
+            written
+        } else {
+            Arguments { block: written.block, ..self.own_arguments() }
+        };
+        if block.is_none() {
+            arguments.block = Block::Value(Type::DYNAMIC);
+        }
+        let start = self.body.span(id).start;
+        let span = Span { start, end: start + "super".len() as u32 };
+        let site = Site {
+            id,
+            name: self.method().unwrap_or(name!("super")),
+            span,
+            receiver: None,
+            is_identifier: false,
+        };
+        let mut plan = Plan::default();
+        match self.index.this(self.at).zip(self.method()).filter(|_| Owner::of(self.this).is_some())
+        {
+            Some((owner, name)) => {
+                let dispatch = self.index.dispatch_super(owner, name);
+                // A subclass may mix a module in above itself only, but a gem may do so anywhere.
+                plan.accepted = self.index.world.foreign
+                    && dispatch.methods.iter().all(|method| method.owner.is_universal());
+                plan.is_sole = dispatch.methods.len() == 1;
+                self.send_to(&site, self.this, &dispatch, &arguments, &mut plan);
+            }
+            None => plan.add_unknown(site.name, Type::DYNAMIC),
+        }
+        let tally = Tally { found: true, open: true, nil_lacks: false };
+        self.judge(&site, self.this, &arguments, &tally, &mut plan);
+        self.conclude(&site, self.this, &arguments, plan)
+    }
+
+    pub(super) fn call_yield(&mut self, args: ExprList) -> Type {
+        let arguments = self.arguments(args, None);
+        let passed = if arguments.splat {
+            Type::DYNAMIC
+        } else {
+            Type::tuple(arguments.types().map(|ty| ty.widen().quiet().loosen()))
+        };
+        self.write(Key::Yields(self.at), passed);
+        self.escape_arguments(args);
+        self.env.forget_refinements();
+        Type::YIELDED
+    }
+}

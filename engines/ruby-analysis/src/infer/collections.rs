@@ -1,0 +1,108 @@
+//! Calls on tuples, shapes and arrays, where we can say more than a signature does.
+
+use rigor_ruby_syntax::name;
+
+use crate::rules::Objection;
+use crate::types::{Data, Type};
+
+/// `None` if the signature should answer.
+pub(super) fn call(
+    receiver: Type,
+    method: &str,
+    given: &[Type],
+) -> Option<Result<Type, Objection>> {
+    match receiver.data() {
+        Data::Shape { entries, .. } => shape(entries, method, given),
+        Data::Tuple { items, .. } => {
+            tuple(items, method, given).or_else(|| array(receiver, method, given)).map(Ok)
+        }
+        Data::Instance { class, .. } if *class == name!("Array") => {
+            array(receiver, method, given).map(Ok)
+        }
+        _ => None,
+    }
+}
+
+/// The item at a position, which counts from the end if it is negative.
+pub(super) fn item(items: &[Type], position: i64) -> Option<Type> {
+    let position = if position < 0 { position.checked_add(items.len() as i64)? } else { position };
+    items.get(usize::try_from(position).ok()?).copied()
+}
+
+fn tuple(items: &[Type], method: &str, given: &[Type]) -> Option<Type> {
+    let read = |position| item(items, position).map_or(Type::QUIET_NIL, Type::quiet);
+    Some(match (method, given) {
+        ("[]" | "at", [position]) => read(position.as_integer()?),
+        ("fetch", [position]) => item(items, position.as_integer()?)?.quiet(),
+        ("first", []) => read(0),
+        ("last", []) => read(-1),
+        ("min" | "max" | "sample", []) if !items.is_empty() => {
+            Type::union(items.iter().copied()).quiet()
+        }
+        ("size" | "length" | "count", []) => Type::integer(items.len() as i64),
+        ("empty?", []) => Type::bool(items.is_empty()),
+        ("reverse", []) => Type::tuple(items.iter().rev().copied()),
+        ("+", [other]) => match other.data() {
+            Data::Tuple { items: others, .. } => Type::tuple(items.iter().chain(others).copied()),
+            _ => return None,
+        },
+        _ => return None,
+    })
+}
+
+fn array(receiver: Type, method: &str, given: &[Type]) -> Option<Type> {
+    match (method, given) {
+        ("compact", []) => Some(Type::array(receiver.argument(0).without_nil().widen())),
+        ("flatten", []) => Some(Type::array(leaves(receiver).widen())),
+        _ => None,
+    }
+}
+
+fn leaves(ty: Type) -> Type {
+    ty.map(|member| match member.class().map(|class| class.as_str()) {
+        Some("Array") => leaves(member.argument(0)),
+        Some("String" | "Symbol" | "Integer" | "Float" | "Hash" | "NilClass") => member,
+        // It may have a `to_ary`.
+        _ => member.join(Type::DYNAMIC),
+    })
+}
+
+fn shape(
+    entries: &[(Type, Type)],
+    method: &str,
+    given: &[Type],
+) -> Option<Result<Type, Objection>> {
+    // The outer `None` is a key that we do not know, the inner one a key that is absent.
+    let value = |key: Type| {
+        key.is_literal().then(|| {
+            entries
+                .iter()
+                .find(|entry| entry.0 == key.with_frozen(false))
+                .map(|entry| entry.1.quiet())
+        })
+    };
+    Some(Ok(match (method, given) {
+        ("[]" | "dig", &[key]) => value(key)?.unwrap_or(Type::QUIET_NIL),
+        ("dig", [key, rest @ ..]) => return call(value(*key)??, "dig", rest),
+        ("fetch", &[key]) => match value(key)? {
+            Some(value) => value,
+            None => {
+                return Some(Err(Objection::AbsentKey {
+                    key,
+                    known: entries.iter().filter_map(|entry| entry.0.as_name()).collect(),
+                }));
+            }
+        },
+        ("fetch", &[key, default]) => value(key)?.unwrap_or(default.quiet()),
+        ("key?" | "has_key?" | "include?" | "member?", &[key]) => Type::bool(value(key)?.is_some()),
+        ("size" | "length", []) => Type::integer(entries.len() as i64),
+        ("empty?", []) => Type::bool(entries.is_empty()),
+        ("keys", []) => Type::tuple(entries.iter().map(|entry| entry.0)),
+        ("values", []) => Type::tuple(entries.iter().map(|entry| entry.1)),
+        ("merge", [other]) => match other.data() {
+            Data::Shape { entries: others, .. } => Type::shape(&[entries, others].concat()),
+            _ => return None,
+        },
+        _ => return None,
+    }))
+}

@@ -1,0 +1,307 @@
+//! Methods of Ruby's own whose meaning no signature can state.
+
+use rigor_ruby_signatures::Side;
+use rigor_ruby_syntax::{Call, Expr, LocalId, Name, name};
+
+use super::arguments::{Arguments, Block};
+use super::call::{Plan, Site};
+use super::narrow::by_nil;
+use super::{Inference, Raised, collections, fold};
+use crate::index::{Callable, Method, Owner};
+use crate::rules::{Objection, Problem};
+use crate::solve::Key;
+use crate::types::{Bound, Data, Type};
+
+type Outcome = Result<(), Objection>;
+
+impl Inference<'_> {
+    /// `None` if the method's signature says all that we know.
+    pub(super) fn intrinsic(
+        &mut self,
+        site: &Site,
+        receiver: Type,
+        method: &Method,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) -> Option<Outcome> {
+        let name = method.name.as_str();
+        if let Some(given) = arguments.plain().filter(|_| arguments.block == Block::None)
+            && let Some(outcome) = fold::scalar(receiver, name, given)
+                .or_else(|| collections::call(receiver, name, given))
+                .or_else(|| self.reflection(receiver, name, given).map(Ok))
+        {
+            plan.returns_receiver |= matches!(name, "freeze" | "itself" | "+@");
+            let derived = given.iter().any(|ty| ty.contains(Type::UNSEEN));
+            return Some(
+                outcome.map(|ty| plan.add(if derived { ty.join(Type::UNSEEN) } else { ty })),
+            );
+        }
+        let owner = method.owner;
+        match (owner.class.as_str(), name) {
+            (_, "new") if owner.side == Side::Singleton => {
+                self.builtin_new(site, receiver, method, arguments, plan)
+            }
+            ("Class", "new") => Some(self.construct(site, receiver, arguments, plan)),
+            ("Kernel", "raise" | "fail") => Some(self.raise(site, arguments, plan)),
+            ("Kernel" | "BasicObject", "send" | "__send__" | "public_send") => {
+                Some(self.forward(site, receiver, arguments, plan))
+            }
+            ("Kernel", "lambda" | "proc") => {
+                let Block::Literal(block) = arguments.block else { return None };
+                plan.add(self.closure(block, name == "lambda"));
+                plan.block.done = true;
+                Some(Ok(()))
+            }
+            ("Kernel", "loop") if matches!(arguments.block, Block::Literal(_)) => {
+                plan.block.endless = true;
+                None
+            }
+            ("Kernel", "binding" | "eval") => {
+                self.volatile.extend((0..self.body.locals.len() as u32).map(LocalId));
+                None
+            }
+            ("Kernel", "extend" | "define_singleton_method" | "singleton_class") => {
+                site.receiver.inspect(|&object| self.customize_evaluated(object, receiver));
+                let result = if name == "extend" && receiver.class().is_none() {
+                    receiver
+                } else {
+                    Type::DYNAMIC
+                };
+                plan.add_unknown(site.name, result);
+                plan.block.rebind(Type::DYNAMIC);
+                Some(Ok(()))
+            }
+            (
+                "Kernel" | "Module",
+                "method" | "public_method" | "instance_method" | "enum_for" | "to_enum",
+            ) => {
+                let named = arguments.positional.first().and_then(|ty| ty.as_name());
+                named.inspect(|&name| {
+                    self.note_unknown_call(name, &Arguments { splat: true, ..Arguments::default() })
+                });
+                None
+            }
+            ("Module", "define_method") => {
+                plan.add(Type::SYMBOL);
+                plan.block.add_any_arguments();
+                plan.block.rebind(match *receiver.data() {
+                    Data::Singleton { class, bound: Bound::Exact } => {
+                        Type::instance(class, Bound::Below)
+                    }
+                    _ => Type::DYNAMIC,
+                });
+                (plan.block.deferred, plan.block.is_method) = (true, true);
+                Some(Ok(()))
+            }
+            ("Module", "refine") | ("Data", "define") => {
+                plan.add_unknown(site.name, Type::DYNAMIC);
+                Some(Ok(()))
+            }
+            ("Struct", "[]=") | ("Data", "with") => {
+                for link in self.index.chain(Owner::of(receiver)?).iter() {
+                    self.flag(Key::Scrambled(link.class));
+                }
+                None
+            }
+            ("Proc", "call" | "[]" | "yield" | "===") => {
+                let Data::Proc { returns, arity } = *receiver.data() else { return None };
+                plan.add_unknown(site.name, returns);
+                Some(arity.map_or(Ok(()), |(fewest, most)| {
+                    arguments.check_count(false, (fewest.into(), most.map(usize::from)))
+                }))
+            }
+            _ => None,
+        }
+    }
+
+    /// The `new` of a class that has its own, such as `Array` or `Thread`.
+    fn builtin_new(
+        &mut self,
+        site: &Site,
+        class: Type,
+        method: &Method,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) -> Option<Outcome> {
+        let Callable::Builtin(builtin) = method.callable else { return None };
+        let instance = Type::new(Data::Variable(name!("instance")));
+        let signatures = crate::signature::of_builtin(builtin);
+        let is_plain = matches!(&*signatures, [only] if only.returns == instance && only.params.rest.is_some());
+        let is_subclass =
+            Owner::of(class).is_some_and(|owner| self.index.builtin(owner.class).is_none());
+        let makes_class = matches!(method.owner.class.as_str(), "Struct" | "Class" | "Module");
+        (is_plain || makes_class || is_subclass && builtin.is_core())
+            .then(|| self.construct(site, class, arguments, plan))
+    }
+
+    fn reflection(&self, receiver: Type, name: &str, given: &[Type]) -> Option<Type> {
+        Some(match (name, given) {
+            ("nil?", []) => by_nil(receiver).verdict(),
+            ("!", []) if !receiver.may_be_anything() => Type::bool(receiver.truthy() == Type::BOT),
+            ("is_a?" | "kind_of?", &[class]) if matches!(class.data(), Data::Singleton { .. }) => {
+                self.by_instance_test(receiver, class).verdict()
+            }
+            ("freeze", []) => receiver.with_frozen(true),
+            ("dup" | "+@", [])
+                if receiver
+                    .class()
+                    .is_some_and(|class| name == "dup" || class == name!("String")) =>
+            {
+                receiver.absolute().with_frozen(false)
+            }
+            ("frozen?", []) if receiver.is_frozen() => Type::TRUE,
+            ("class", []) => match (receiver.class(), receiver.bound()) {
+                // The class of a module's instance is its host, which may be anything.
+                (Some(class), _)
+                    if self.index.is_module(class)
+                        || Owner::instance(class).is_universal()
+                        || class == name!("main") =>
+                {
+                    Type::DYNAMIC
+                }
+                (Some(class), Bound::Exact) => Type::singleton(class, Bound::Exact),
+                (Some(class), _) => Type::singleton(class, Bound::Below),
+                (None, _) => return None,
+            },
+            ("allocate", []) if receiver.class().is_none() => receiver.instance_made(),
+            ("last_match", []) if receiver.class().is_none() => {
+                Type::instance(name!("MatchData"), Bound::Exact).join(Type::QUIET_NIL)
+            }
+            ("last_match", [_]) if receiver.class().is_none() => Type::STRING.join(Type::QUIET_NIL),
+            ("rand", &[limit]) if receiver.class().is_some() => Type::integer_range(
+                Some(0),
+                Some(limit.as_integer().filter(|&limit| limit > 0)? - 1),
+            ),
+            _ => return None,
+        })
+    }
+
+    fn raise(&mut self, site: &Site, arguments: &Arguments, plan: &mut Plan) -> Outcome {
+        plan.add(Type::BOT);
+        plan.keeps_arguments = true;
+        let Some(&raised) = arguments.positional.first() else { return Ok(()) };
+        let answers = |member: Type, name| {
+            Owner::of(member)
+                .map(|owner| self.index.dispatch(owner, member.bound() == Bound::Exact, name))
+        };
+        let is_unfit = |member: Type| {
+            member == Type::UNSEEN
+                || [name!("exception"), name!("to_str")]
+                    .into_iter()
+                    .all(|name| answers(member, name).is_some_and(|dispatch| dispatch.is_missing()))
+        };
+        if raised.known().without_nil() != Type::BOT && raised.members().all(is_unfit) {
+            self.report(Raised::TYPE, site.span, raised, || Problem::NotAnException(raised));
+        } else if matches!(raised.data(), Data::Singleton { .. })
+            && answers(raised, name!("exception")).is_some_and(|dispatch| {
+                dispatch
+                    .methods
+                    .iter()
+                    .all(|method| matches!(method.callable, Callable::Builtin(_)))
+            })
+        {
+            // `raise Failed, "why"` makes the exception with that message, or with the other keywords.
+            let mut passed = Arguments { splat: arguments.splat, ..Arguments::default() };
+            passed.positional.extend(arguments.positional.get(1).copied());
+            passed.splat |= arguments.keywords.is_some();
+            self.send(&Site { name: name!("new"), receiver: None, ..*site }, raised, &passed);
+        }
+        Ok(())
+    }
+
+    /// `send(:name, ...)` is a call of `name` that may be private.
+    fn forward(
+        &mut self,
+        site: &Site,
+        receiver: Type,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) -> Outcome {
+        let named = arguments.positional.first().and_then(|ty| ty.as_name());
+        let Some((name, owner)) = named.zip(Owner::of(receiver)) else {
+            plan.add_unknown(site.name, Type::DYNAMIC);
+            return Ok(());
+        };
+        let mut rest = arguments.clone();
+        rest.positional.remove(0);
+        let dispatch = self.index.dispatch(owner, receiver.bound() == Bound::Exact, name);
+        plan.run_user_code();
+        plan.is_sole = false;
+        self.send_to(&Site { name, receiver: None, ..*site }, receiver, &dispatch, &rest, plan);
+        Ok(())
+    }
+
+    /// `dump_type(x)` and `assert_type("T", x)`, bare or after `Rigor.`.
+    pub(super) fn annotation(&mut self, call: &Call) -> Option<Type> {
+        let body = self.body;
+        let (expected, value) = match (call.name.as_str(), &body[call.args]) {
+            ("dump_type", &[value]) => (None, value),
+            ("assert_type", &[text, value]) => match &body[text] {
+                Expr::String(text) => (Some(text.clone()), value),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        match call.receiver.map(|receiver| &body[receiver]) {
+            // A test library's own `assert_type` is none of our business.
+            None if expected.is_none() || !self.index.project_defines(call.name) => {}
+            Some(Expr::Constant { name, .. }) if *name == name!("Rigor") => {}
+            _ => return None,
+        }
+        let actual = self.peek(value);
+        if self.depth == 0 {
+            self.findings.push(crate::rules::Finding::plain(
+                self.at,
+                call.name_span,
+                Problem::Annotation { expected, actual },
+            ));
+        }
+        Some(actual)
+    }
+}
+
+/// What a method of this name returns on any receiver, by a convention that Ruby itself relies on.
+pub(super) fn customary_result(method: Name) -> Option<Type> {
+    Some(match method.as_str() {
+        "to_s" | "to_str" | "inspect" => Type::STRING,
+        "to_i" | "to_int" | "object_id" | "bytesize" => Type::INTEGER,
+        "to_f" => Type::FLOAT,
+        "to_sym" => Type::SYMBOL,
+        "nil?" | "is_a?" | "kind_of?" | "instance_of?" | "respond_to?" | "frozen?" | "equal?"
+        | "!" | "==" | "!=" | "eql?" | "empty?" | "include?" | "key?" | "has_key?"
+        | "start_with?" | "end_with?" | "match?" | "zero?" | "any?" | "all?" | "none?" => {
+            Type::BOOL
+        }
+        _ => return None,
+    })
+}
+
+/// Whether even a class with unknown ancestors can be trusted to mean Kernel's method by this name.
+pub(super) fn is_never_overridden(method: Name) -> bool {
+    matches!(
+        method.as_str(),
+        "raise"
+            | "loop"
+            | "lambda"
+            | "proc"
+            | "block_given?"
+            | "throw"
+            | "catch"
+            | "class"
+            | "nil?"
+            | "is_a?"
+            | "freeze"
+            | "tap"
+            | "require"
+            | "require_relative"
+            | "Integer"
+            | "Float"
+            | "String"
+            | "Array"
+            | "sprintf"
+            | "__method__"
+            | "exit"
+            | "abort"
+            | "binding"
+    )
+}

@@ -1,0 +1,238 @@
+//! Inferring one body, by walking its tree with types in place of values.
+//!
+//! All that a body learns of others comes through [`Inference::read`], and all that it tells them
+//! goes through [`Inference::write`].
+
+mod arguments;
+mod assign;
+mod blocks;
+mod builtin;
+mod call;
+mod collections;
+mod control;
+mod env;
+mod expr;
+mod fold;
+mod intrinsics;
+mod mutation;
+mod narrow;
+mod patterns;
+mod project;
+mod rescue;
+mod variables;
+
+use std::sync::Arc;
+
+use rigor_ruby_syntax::{Body, ExprId, LocalId, Name, Span, name};
+use smallvec::SmallVec;
+
+pub(crate) use rescue::Raised;
+
+use crate::file::RubyFile;
+use crate::index::{BodyRef, Index, Owner};
+use crate::memo::Memo;
+use crate::rules::{Finding, Problem};
+use crate::solve::{Facts, Key};
+use crate::types::{Bound, Type};
+use control::Frame;
+use env::Env;
+
+/// What all bodies of one round share.
+pub(crate) struct Context<'a> {
+    index: &'a Index,
+    files: &'a [RubyFile],
+    facts: &'a Facts,
+    specialized: Memo<project::Specialization, Arc<project::Specialized>>,
+}
+
+/// What inferring a body gave.
+#[derive(Default)]
+pub(crate) struct Run {
+    pub(crate) reads: Box<[Key]>,
+    pub(crate) writes: Box<[(Key, Type)]>,
+    pub(crate) findings: Box<[Finding]>,
+}
+
+/// The types inside a body.
+pub(crate) struct Typed {
+    /// By [`ExprId`].
+    pub(crate) exprs: Vec<Type>,
+    /// The types that the parameters start with.
+    pub(crate) params: Vec<Type>,
+    pub(crate) returns: Type,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(index: &'a Index, files: &'a [RubyFile], facts: &'a Facts) -> Self {
+        Self { index, files, facts, specialized: Memo::default() }
+    }
+
+    pub(crate) fn run(&self, body: BodyRef) -> Run {
+        let mut inference = Inference::new(self, body, 0);
+        let returns = inference.infer_body(None);
+        if inference.method().is_some() {
+            inference.write(Key::Returns(body), returns);
+        }
+        Run {
+            reads: inference.reads.into(),
+            writes: inference.writes.into(),
+            findings: inference.findings.into(),
+        }
+    }
+
+    pub(crate) fn typed(&self, body: BodyRef) -> Typed {
+        let mut inference = Inference::new(self, body, 0);
+        let returns = inference.infer_body(None);
+        Typed { exprs: inference.types, params: inference.params.into_vec(), returns }
+    }
+
+    fn body(&self, body: BodyRef) -> &'a Body {
+        &self.files[body.file.0 as usize].syntax.bodies[body.body.index()]
+    }
+}
+
+/// How far back [`Inference::read`] and [`Inference::write`] look for the same key. Repeats
+/// further apart only take room.
+const RECENT: usize = 24;
+
+struct Inference<'a> {
+    context: &'a Context<'a>,
+    index: &'a Index,
+    at: BodyRef,
+    body: &'a Body,
+    /// How many callers deep this is; only the outermost contributes facts.
+    depth: u8,
+    this: Type,
+    env: Env,
+    types: Vec<Type>,
+    params: SmallVec<[Type; 4]>,
+    returns: Type,
+    /// The loops and blocks around the current expression.
+    frames: Vec<Frame>,
+    /// Every type given to a local so far, for handlers that may start from any of them.
+    assigned: Vec<(LocalId, Type)>,
+    /// Locals whose values were changed or handed on.
+    touched: Vec<LocalId>,
+    /// Locals that a block may assign at any time.
+    volatile: Vec<LocalId>,
+    /// Calls that return their receiver.
+    identities: Vec<ExprId>,
+    /// Whether every run of the body gets as far as the current expression.
+    certain: bool,
+    /// How many ways out of the body have been passed.
+    exits: usize,
+    /// What the code around the current expression expects to be raised.
+    expected: Raised,
+    steps: usize,
+    reads: Vec<Key>,
+    writes: Vec<(Key, Type)>,
+    findings: Vec<Finding>,
+}
+
+impl<'a> Inference<'a> {
+    fn new(context: &'a Context<'a>, at: BodyRef, depth: u8) -> Self {
+        let (index, body) = (context.index, context.body(at));
+        let surroundings = index.context(at);
+        let this = index.this(at).map_or(Type::DYNAMIC, |owner| match surroundings.method {
+            Some(_) if owner != Owner::main() => owner.ty(Bound::Receiver),
+            _ => owner.ty(Bound::Exact),
+        });
+        // What a hook or macro defines belongs to classes that we cannot name.
+        let is_made_up = Owner::of(this).is_some_and(|owner| {
+            owner.class.as_str().ends_with('>') && !owner.class.as_str().starts_with('#')
+        });
+        Self {
+            context,
+            index,
+            at,
+            body,
+            depth,
+            this: if is_made_up { this.join(Type::DYNAMIC) } else { this },
+            env: Env::new(body.locals.len()),
+            types: vec![Type::DYNAMIC; body.len()],
+            params: SmallVec::new(),
+            returns: Type::BOT,
+            frames: Vec::new(),
+            assigned: Vec::new(),
+            touched: Vec::new(),
+            volatile: Vec::new(),
+            identities: Vec::new(),
+            certain: true,
+            exits: 0,
+            expected: if surroundings.guarded { Raised::ALL } else { Raised::NONE },
+            steps: 0,
+            reads: Vec::new(),
+            writes: Vec::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    /// `arguments` has one entry for each parameter; without it, they are what all callers pass.
+    fn infer_body(&mut self, arguments: Option<&[Option<Type>]>) -> Type {
+        self.bind_parameters(arguments);
+        let value = self.peek(self.body.root);
+        self.escape_by_return(self.body.root);
+        let returns = self.returns.join(if self.env.live { value } else { Type::BOT });
+        if returns == Type::BOT && self.is_abstract() { Type::DYNAMIC } else { returns }
+    }
+
+    fn method(&self) -> Option<Name> {
+        self.index.context(self.at).method
+    }
+
+    fn is_initializer(&self) -> bool {
+        self.method() == Some(name!("initialize"))
+    }
+
+    fn read(&mut self, key: Key) -> Type {
+        if !self.reads.iter().rev().take(RECENT).any(|earlier| *earlier == key) {
+            self.reads.push(key);
+        }
+        self.context.facts.get(key)
+    }
+
+    fn write(&mut self, key: Key, ty: Type) {
+        if self.depth > 0 {
+            return;
+        }
+        match self.writes.iter_mut().rev().take(RECENT).find(|earlier| earlier.0 == key) {
+            Some(earlier) => earlier.1 = earlier.1.join(ty),
+            None => self.writes.push((key, ty)),
+        }
+    }
+
+    /// Whether a fact that is only ever true or absent holds.
+    fn is_flagged(&mut self, key: Key) -> bool {
+        self.read(key) != Type::BOT
+    }
+
+    /// Writes the value that every fact starts with, so that a flag once set changes nothing.
+    fn flag(&mut self, key: Key) {
+        self.write(key, Type::DYNAMIC);
+    }
+
+    /// Whether code that raises `raised` here would be a bug.
+    fn would_report(&self, raised: Raised) -> bool {
+        self.env.live && self.env.probe.is_none() && !self.expected.covers(raised)
+    }
+
+    /// `basis` is the type that the finding rests on.
+    fn report(
+        &mut self,
+        raised: Raised,
+        span: Span,
+        basis: Type,
+        problem: impl FnOnce() -> Problem,
+    ) {
+        if self.would_report(raised) {
+            self.findings.push(Finding {
+                body: self.at,
+                span,
+                certain: self.certain,
+                unseen: basis.contains(Type::UNSEEN),
+                sheltered: self.expected.covers(Raised::SHELTERED),
+                problem: problem(),
+            });
+        }
+    }
+}

@@ -1,0 +1,321 @@
+//! Calls of the project's own methods, and the parameters that they fill.
+
+use std::sync::Arc;
+
+use rigor_ruby_syntax::{Name, ParamKind, name};
+
+use super::Inference;
+use super::arguments::{self, Arguments};
+use super::call::{Plan, Site};
+use crate::index::{BodyRef, Callable, Owner};
+use crate::outline::{BlockUse, Record};
+use crate::rules::{Finding, Objection};
+use crate::solve::{Key, Slot};
+use crate::types::{Bound, Data, Type};
+
+/// A method with at most this many expressions is inferred again for each caller's arguments.
+const MAX_SPECIALIZED_EXPRS: usize = 120;
+/// And so on, for this many calls in a row.
+const MAX_SPECIALIZED_DEPTH: u8 = 2;
+
+/// A method, its arguments, and how deep the caller is.
+pub(super) type Specialization = (BodyRef, arguments::Bound, u8);
+
+pub(super) struct Specialized {
+    returns: Type,
+    /// What goes wrong on every such call.
+    findings: Vec<Finding>,
+    reads: Vec<Key>,
+}
+
+impl Inference<'_> {
+    pub(super) fn bind_parameters(&mut self, arguments: Option<&[Option<Type>]>) {
+        let params = &self.body.params.list;
+        let hidden_callers = arguments.is_none() && !params.is_empty() && self.has_hidden_callers();
+        for (position, param) in params.iter().enumerate() {
+            let ty = match (arguments.map(|arguments| arguments[position]), param.default) {
+                (Some(Some(given)), _) => given,
+                (Some(None), Some(default)) => self.keep(default),
+                (Some(None), None) => unknown_argument(param.kind),
+                (None, default) => {
+                    let observed = match param.kind {
+                        ParamKind::Rest | ParamKind::KeywordRest | ParamKind::Block => {
+                            unknown_argument(param.kind)
+                        }
+                        _ if hidden_callers => Type::DYNAMIC,
+                        _ => self
+                            .read(Key::Param(self.at, position as u16))
+                            .or_dynamic()
+                            .join(Type::UNSEEN),
+                    };
+                    observed.join(default.map_or(Type::BOT, |default| {
+                        self.maybe(|this| this.keep(default)).widen().quiet()
+                    }))
+                }
+            };
+            self.params.push(ty);
+            self.env.set_local(param.local, ty.or_dynamic());
+            if let Some(parts) = param.destructure {
+                self.assign(parts, ty);
+            }
+        }
+    }
+
+    fn has_hidden_callers(&mut self) -> bool {
+        // Ruby itself calls these, with whatever it has.
+        self.method().is_some_and(|name| {
+            !name.as_str().starts_with(char::is_alphabetic)
+                && name != name!("[]")
+                && name != name!("[]=")
+                || self.is_flagged(Key::UnknownCall(name))
+        })
+    }
+
+    pub(super) fn invoke_body(
+        &mut self,
+        receiver: Type,
+        callee: BodyRef,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) -> Result<(), Objection> {
+        let interface = &self.index.context(callee).interface;
+        plan.run_user_code();
+        self.plan_block(callee, interface.block_use, arguments, plan);
+        let bound = arguments.bind(interface)?;
+        // What a test passes in order to see it fail says nothing about the method.
+        let trusted = self.env.live && self.expected == super::Raised::NONE;
+        for (position, (given, param)) in bound.iter().zip(&interface.params).enumerate() {
+            if let (Some(given), false) = (given, param.0 == ParamKind::Rest) {
+                let passed = if trusted || given.is_dynamic() {
+                    given.absolute().widen().quiet()
+                } else {
+                    given.absolute().widen().quiet().join(Type::DYNAMIC)
+                };
+                self.write(Key::Param(callee, position as u16), passed.with_frozen(false));
+            }
+        }
+        let general = self.read(Key::Returns(callee));
+        let mut returns = match self.specialize(callee, bound, plan.is_sole) {
+            // That these arguments give nil is a finding about a possible nil, not about a certain one.
+            Some(special) if special == Type::NIL && general != Type::NIL => general,
+            Some(Type::BOT) | None => general,
+            Some(special) => special,
+        };
+        if receiver.bound() != Bound::Exact {
+            // A subclass that we have not seen may override a method that only gives a default.
+            returns = if returns.without_nil() == Type::BOT && returns != Type::BOT {
+                Type::DYNAMIC
+            } else {
+                returns.widen()
+            };
+        }
+        let block_value = Type::new(Data::Variable(name!("<block>")));
+        plan.add_pending(returns.relative_to(receiver, block_value), block_value);
+        Ok(())
+    }
+
+    fn plan_block(
+        &mut self,
+        callee: BodyRef,
+        usage: BlockUse,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) {
+        match usage {
+            _ if arguments.block == arguments::Block::None => {}
+            BlockUse::Unknown => plan.block.add_unknown(name!("<unknown>")),
+            BlockUse::Calls => plan.block.add_any_arguments(),
+            BlockUse::Yields => {
+                for yielded in self.read(Key::Yields(callee)).or_dynamic().members() {
+                    match yielded.data() {
+                        Data::Tuple { items, .. } => plan.block.add(items.iter().copied()),
+                        _ => plan.block.add_any_arguments(),
+                    }
+                }
+            }
+        }
+    }
+
+    /// What a small method returns for just these arguments.
+    fn specialize(
+        &mut self,
+        callee: BodyRef,
+        bound: arguments::Bound,
+        is_sole: bool,
+    ) -> Option<Type> {
+        let is_informative = bound.iter().flatten().any(|given| !given.is_dynamic());
+        if !is_sole || !is_informative || callee == self.at || self.depth >= MAX_SPECIALIZED_DEPTH {
+            return None;
+        }
+        self.read(Key::Code(callee.file));
+        if self.context.body(callee).len() > MAX_SPECIALIZED_EXPRS {
+            return None;
+        }
+        let bound: arguments::Bound =
+            bound.iter().map(|given| given.map(|given| given.absolute().quiet())).collect();
+        let (context, depth) = (self.context, self.depth + 1);
+        let special = context.specialized.get((callee, bound.clone(), depth), || {
+            let mut inference = Inference::new(context, callee, depth);
+            let returns = inference.infer_body(Some(&bound));
+            inference.findings.retain(Finding::fails_every_call);
+            Arc::new(Specialized { returns, findings: inference.findings, reads: inference.reads })
+        });
+        for &key in &special.reads {
+            self.read(key);
+        }
+        if self.env.live && self.env.probe.is_none() && self.expected == super::Raised::NONE {
+            self.findings.extend(
+                special
+                    .findings
+                    .iter()
+                    .map(|finding| Finding { certain: self.certain, ..finding.clone() }),
+            );
+        }
+        Some(special.returns)
+    }
+
+    pub(super) fn invoke_reader(
+        &mut self,
+        receiver: Type,
+        variable: Name,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) -> Result<(), Objection> {
+        arguments.check_count(false, (0, Some(0)))?;
+        let ty = Owner::of(receiver)
+            .map_or(Type::DYNAMIC, |owner| self.instance_variable_of(owner, variable));
+        plan.add(ty);
+        Ok(())
+    }
+
+    pub(super) fn invoke_writer(
+        &mut self,
+        owner: Owner,
+        variable: Name,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) -> Result<(), Objection> {
+        arguments.check_count(false, (1, Some(1)))?;
+        let value = arguments.types().next().unwrap_or(Type::DYNAMIC);
+        self.set_member(owner, variable, value);
+        plan.run_user_code();
+        plan.add(value);
+        Ok(())
+    }
+
+    fn set_member(&mut self, owner: Owner, member: Name, value: Type) {
+        self.write(
+            Key::Value(Slot::Instance(owner, member)),
+            value.absolute().widen().quiet().loosen(),
+        );
+    }
+
+    pub(super) fn invoke_record(
+        &mut self,
+        owner: Owner,
+        record: &Record,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) -> Result<(), Objection> {
+        let members = &record.members;
+        plan.run_user_code();
+        plan.add(Type::DYNAMIC);
+        let by_name = arguments.positional.is_empty() && arguments.keywords.is_some();
+        for (position, &member) in members.iter().enumerate() {
+            let given = match arguments.types().nth(position) {
+                _ if by_name => arguments.keyword(member),
+                Some(hash) if position == 0 && hash.class() == Some(name!("Hash")) => {
+                    // With `keyword_init`, this hash holds all the members.
+                    self.flag(Key::Scrambled(owner.class));
+                    None
+                }
+                given => given.or(arguments.splat.then_some(Type::DYNAMIC)),
+            };
+            self.set_member(owner, member, given.unwrap_or(Type::QUIET_NIL));
+        }
+        match (by_name, record.all_required) {
+            (true, true) => {
+                arguments.check_keywords(members.iter().map(|&member| (member, true)), false)
+            }
+            (true, false) => {
+                let keywords = members.iter().map(|&member| (member, false));
+                // Ruby 3.1 takes them as one hash, for the first member.
+                arguments.check_keywords(keywords, self.index.world.version.numbers() < (3, 2))
+            }
+            (false, required) => arguments.check_count(
+                false,
+                (if required { members.len() } else { 0 }, Some(members.len())),
+            ),
+        }
+    }
+
+    /// `Class#new`: makes an instance, and calls its `initialize`.
+    pub(super) fn construct(
+        &mut self,
+        site: &Site,
+        class: Type,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) -> Result<(), Objection> {
+        let instance = class.instance_made();
+        let Some(owner) = Owner::of(instance)
+            .filter(|owner| !matches!(owner.class.as_str(), "Class" | "Module" | "Struct"))
+        else {
+            plan.add_unknown(site.name, Type::DYNAMIC);
+            return Ok(());
+        };
+        self.flag(Key::Made(owner.class));
+        let exact = instance.bound() == Bound::Exact;
+        let dispatch = self.index.dispatch(owner, exact, name!("initialize"));
+        let is_record =
+            |method: &&crate::index::Method| matches!(method.callable, Callable::Record(_));
+        let has_body =
+            dispatch.methods.iter().any(|method| matches!(method.callable, Callable::Body(_)));
+        // `Data.new` turns its arguments into keywords on their way to `initialize`.
+        let converts = has_body && self.index.is_a(owner, name!("Data")) == Some(true);
+        let unknown = Arguments { splat: true, block: arguments.block, ..Arguments::default() };
+        let (results, mut verdict) = (plan.result_count(), None);
+        plan.is_sole &= dispatch.methods.len() == 1;
+        for method in dispatch.methods.iter().take(super::call::MAX_TARGETS) {
+            if has_body && is_record(&method) {
+                self.flag(Key::Scrambled(method.owner.class));
+                continue;
+            }
+            let site = Site { name: name!("initialize"), ..*site };
+            let outcome = self.invoke(
+                &site,
+                instance,
+                method,
+                if converts { &unknown } else { arguments },
+                plan,
+            );
+            // With no `initialize` in sight, a subclass or a native extension may well have one.
+            let is_default = method.owner.is_universal()
+                && (!exact || self.index.world.foreign && !self.index.is_own(owner.class));
+            verdict = Some(if is_default {
+                Ok(())
+            } else {
+                verdict
+                    .map_or(outcome.clone(), |earlier: Result<(), Objection>| earlier.or(outcome))
+            });
+        }
+        let lenient = dispatch.uncertain || dispatch.methods.len() > super::call::MAX_TARGETS;
+        if lenient {
+            plan.add_unknown(site.name, Type::DYNAMIC);
+        }
+        plan.keeps_arguments = true;
+        plan.block.deferred |= !has_body;
+        plan.replace_results(results, instance);
+        verdict.filter(|_| !lenient).unwrap_or(Ok(()))
+    }
+}
+
+/// What a parameter holds when we know nothing of the call.
+pub(super) fn unknown_argument(kind: ParamKind) -> Type {
+    match kind {
+        ParamKind::Rest => Type::array(Type::DYNAMIC),
+        ParamKind::KeywordRest => Type::hash(Type::DYNAMIC, Type::DYNAMIC),
+        ParamKind::Block => Type::instance(name!("Proc"), Bound::Exact).join(Type::QUIET_NIL),
+        _ => Type::DYNAMIC,
+    }
+}

@@ -1,0 +1,19 @@
+//! `const_set`.
+
+use super::Site;
+use crate::outline::Definition;
+use crate::outline::names::Spelling;
+
+pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
+    let ("const_set", [name, _]) = (site.name.as_str(), site.args) else { return false };
+    let module = site.module();
+    for spelling in site.spellings(&[*name]) {
+        let definition = match spelling {
+            Spelling::Exact(name) => Definition::Autoload(name),
+            Spelling::Partial(pattern) => Definition::OpenConstants(pattern),
+        };
+        site.define(module, definition);
+    }
+    site.walk_args();
+    true
+}

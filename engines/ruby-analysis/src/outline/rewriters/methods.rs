@@ -1,0 +1,32 @@
+//! `define_method` and `define_singleton_method`.
+
+use rigor_ruby_signatures::Visibility;
+
+use super::Site;
+use crate::outline::MethodSource;
+use crate::outline::walk::{DefaultVisibility, Place};
+
+pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
+    let target = match (site.name.as_str(), site.args) {
+        ("define_method", [_, ..]) => site.module(),
+        ("define_singleton_method", [_, ..]) => site.singleton(),
+        _ => return false,
+    };
+    // At the top level it makes a public method, unlike `def`.
+    let default = site.place.default;
+    if site.place.this == crate::outline::TargetId::MAIN {
+        site.place.default = DefaultVisibility::Set(Visibility::Public);
+    }
+    for name in site.texts(&site.args[..1]) {
+        site.define_method(target, &name, MethodSource::Opaque);
+    }
+    site.place.default = default;
+    site.walk_args();
+    if let Some(block) = site.call.block {
+        site.walker.walk(
+            block,
+            &mut Place { this: target, in_method: true, tentative: true, ..*site.place },
+        );
+    }
+    true
+}

@@ -1,0 +1,48 @@
+//! `include`, `prepend`, `extend` and `refine`.
+
+use rigor_ruby_syntax::Expr;
+
+use super::Site;
+use crate::outline::Definition;
+
+pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
+    let name = site.name.as_str();
+    if name == "refine" {
+        return refine(site);
+    }
+    if !matches!(name, "include" | "prepend" | "extend") {
+        return false;
+    }
+    // `prepend` is a method of strings and arrays too, and `include` is a matcher in tests.
+    let is_constant = |&arg: &_| matches!(site.expr(arg), Expr::Constant { .. });
+    let is_literal = |&arg: &_| {
+        matches!(
+            site.expr(arg),
+            Expr::String(_) | Expr::Interpolated { .. } | Expr::Symbol(_) | Expr::Hash { .. }
+        )
+    };
+    let on_module = site.is_on_self() || site.receiver_constant().is_some();
+    if site.args.iter().any(is_literal)
+        || name == "prepend" && !on_module && !site.args.iter().all(is_constant)
+    {
+        return false;
+    }
+    let target = if name == "extend" { site.singleton() } else { site.module() };
+    for &arg in site.args.iter().rev() {
+        let module = site.walker.module(arg, site.place);
+        site.define(target, Definition::Mixin { module, prepend: name == "prepend" });
+    }
+    true
+}
+
+/// A refinement is read as a patch that may or may not apply.
+fn refine(site: &mut Site<'_, '_>) -> bool {
+    let ([class], None, Some(_)) = (site.args, site.call.receiver, site.call.block) else {
+        return false;
+    };
+    let class = site.walker.module(*class, site.place);
+    let tentative = std::mem::replace(&mut site.place.tentative, true);
+    site.walk_block_within(class);
+    site.place.tentative = tentative;
+    true
+}

@@ -1,0 +1,23 @@
+//! `instance_variable_set`.
+
+use super::Site;
+use crate::outline::names::Spelling;
+use crate::outline::{Definition, TargetId};
+
+pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
+    let ("instance_variable_set", [name, _]) = (site.name.as_str(), site.args) else {
+        return false;
+    };
+    let target = site.singleton();
+    for spelling in site.spellings(&[*name]) {
+        let definition = match spelling {
+            Spelling::Exact(name) if target == TargetId::UNKNOWN => {
+                Definition::WritesVariable(name)
+            }
+            spelling => Definition::UnknownVariables(spelling.into_pattern()),
+        };
+        site.define(target, definition);
+    }
+    site.walk_args();
+    true
+}

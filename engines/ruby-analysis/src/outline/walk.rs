@@ -1,0 +1,521 @@
+//! The walk that collects a file's outline.
+
+use rigor_ruby_signatures::Visibility;
+use rigor_ruby_syntax::{
+    Body, BodyId, Call, ConstantScope, Expr, ExprId, LocalId, Name, SourceFile, Variable, name,
+};
+
+use super::names::{HOLE, Spelling};
+use super::rewriters::{self, Site};
+use super::{
+    BodyContext, ConstantPath, Definition, Hook, Interface, Kind, MethodSource, NestingId, Outline,
+    PathStart, Target, TargetId, keeps_self,
+};
+use crate::probe::is_probe;
+
+/// A loop over literals that would spell more names than this is read as a pattern.
+const MAX_SPELLINGS: usize = 512;
+
+pub(super) fn outline(file: &SourceFile) -> Outline {
+    let mut walker =
+        Walker { file, outline: Outline::blank(), bindings: Vec::new(), lists: Vec::new() };
+    walker.outline.bodies = vec![BodyContext::default(); file.bodies.len()];
+    let top = Place {
+        body: &file.bodies[0],
+        nesting: NestingId(0),
+        this: TargetId::MAIN,
+        definee: TargetId::OBJECT,
+        default: DefaultVisibility::Set(Visibility::Private),
+        in_method: false,
+        tentative: false,
+        unsure: false,
+        guarded: false,
+    };
+    walker.body(BodyId(0), None, top);
+    walker.outline
+}
+
+pub(super) struct Walker<'a> {
+    file: &'a SourceFile,
+    pub(super) outline: Outline,
+    /// What is known of the current body's local variables.
+    bindings: Vec<(LocalId, Binding)>,
+    /// Constants that hold lists of names, by their last segment.
+    lists: Vec<(Name, Vec<String>)>,
+}
+
+enum Binding {
+    Module(TargetId),
+    OneOf(Vec<String>),
+}
+
+/// Where the walk stands.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub(super) body: &'a Body,
+    pub(super) nesting: NestingId,
+    /// The class of `self`.
+    pub(super) this: TargetId,
+    /// Where a `def` puts its method.
+    pub(super) definee: TargetId,
+    pub(super) default: DefaultVisibility,
+    pub(super) in_method: bool,
+    /// The code may never run.
+    pub(super) tentative: bool,
+    /// Inside a block that may run with another `self`.
+    pub(super) unsure: bool,
+    pub(super) guarded: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum DefaultVisibility {
+    Set(Visibility),
+    ModuleFunction,
+}
+
+impl<'a> Place<'a> {
+    /// The place inside a class body, or a block that is evaluated as one.
+    pub(super) fn within(self, module: TargetId, singleton: TargetId) -> Self {
+        let default = DefaultVisibility::Set(Visibility::Public);
+        Self { this: singleton, definee: module, default, unsure: false, ..self }
+    }
+
+    pub(super) fn visibility(self) -> Visibility {
+        match self.default {
+            DefaultVisibility::Set(visibility) => visibility,
+            DefaultVisibility::ModuleFunction => Visibility::Private,
+        }
+    }
+}
+
+impl<'a> Walker<'a> {
+    fn body(&mut self, id: BodyId, method: Option<Name>, place: Place<'a>) {
+        let body = &self.file.bodies[id.index()];
+        let unsure = place.unsure && method.is_some();
+        self.outline.bodies[id.index()] = BodyContext {
+            nesting: place.nesting,
+            this: if unsure { TargetId::UNKNOWN } else { place.this },
+            method,
+            guarded: place.guarded,
+            interface: method.map(|_| Interface::of(body)).unwrap_or_default(),
+        };
+        let outer = std::mem::take(&mut self.bindings);
+        let mut place = Place { body, ..place };
+        if let Some(method) = method {
+            self.bind_hook_parameter(method, place);
+            place = Place {
+                in_method: true,
+                tentative: true,
+                default: DefaultVisibility::Set(Visibility::Public),
+                ..place
+            };
+        }
+        for default in body.params.list.iter().filter_map(|param| param.default) {
+            self.walk(default, &mut place);
+        }
+        self.walk(body.root, &mut place);
+        self.bindings = outer;
+    }
+
+    /// Lets the `base` of `def self.included(base)` stand for the module's hosts.
+    fn bind_hook_parameter(&mut self, method: Name, place: Place<'a>) {
+        let (Target::Singleton(module), Some(base)) =
+            (self.target(place.this), place.body.params.list.first())
+        else {
+            return;
+        };
+        let module = *module;
+        let hosts = match method.as_str() {
+            "included" | "prepended" | "append_features" | "prepend_features" => {
+                self.outline.add_target(Target::Hosts(module, Hook::Included))
+            }
+            "extended" | "extend_object" => {
+                self.outline.add_target(Target::Hosts(module, Hook::Extended))
+            }
+            "inherited" => module,
+            _ => return,
+        };
+        self.bindings.push((base.local, Binding::Module(hosts)));
+    }
+
+    /// Walks an expression, and returns the class or module that it makes, if any.
+    pub(super) fn walk(&mut self, id: ExprId, place: &mut Place<'a>) -> Option<TargetId> {
+        let body = place.body;
+        match &body[id] {
+            Expr::Def { receiver, name, body, .. } => self.method(*receiver, *name, *body, *place),
+            Expr::Class { path, superclass, body } => {
+                let superclass = superclass.map(|id| self.module(id, place));
+                self.namespace(*path, Kind::Class { superclass }, *body, *place);
+            }
+            Expr::Module { path, body } => self.namespace(*path, Kind::Module, *body, *place),
+            Expr::SingletonClass { target, body } => {
+                let singleton = self.singleton_of_expr(*target, place);
+                self.open(singleton, *body, *place);
+                return Some(singleton);
+            }
+            Expr::Assign { target, value } => self.assign(*target, Some(*value), place),
+            Expr::OpAssign { target, value, .. } => self.assign(*target, Some(*value), place),
+            Expr::Alias { new, old } => rewriters::alias(self, place.definee, *new, *old, *place),
+            Expr::Undef(names) => rewriters::undefine(self, place.definee, &body[*names], *place),
+            Expr::Call(call) => return self.call(call, None, place),
+            Expr::If { condition, .. } | Expr::Case { subject: Some(condition), .. } => {
+                let guarded = place.guarded || !place.in_method && is_probe(body, *condition);
+                self.walk_children(id, &mut Place { tentative: true, guarded, ..*place });
+            }
+            Expr::Begin(begin) => {
+                let guarded = place.guarded || !place.in_method && !begin.rescues.is_empty();
+                for target in begin.rescues.iter().filter_map(|rescue| rescue.target) {
+                    self.assign(target, None, place);
+                }
+                self.walk_children(id, &mut Place { guarded, ..*place });
+            }
+            _ => self.walk_children(id, place),
+        }
+        None
+    }
+
+    fn walk_children(&mut self, id: ExprId, place: &mut Place<'a>) {
+        for child in place.body.children(id) {
+            self.walk(child, place);
+        }
+    }
+
+    fn method(&mut self, receiver: Option<ExprId>, name: Name, body: BodyId, mut place: Place<'a>) {
+        let (target, default) = match receiver {
+            Some(receiver) => (
+                self.singleton_of_expr(receiver, &mut place),
+                DefaultVisibility::Set(Visibility::Public),
+            ),
+            None => (place.definee, place.default),
+        };
+        let place = Place { default, ..place };
+        self.define_method(target, name, MethodSource::Body(body), place);
+        let this = if target == TargetId::OBJECT { TargetId::MAIN } else { target };
+        self.body(body, Some(name), Place { this, ..place });
+    }
+
+    fn namespace(&mut self, path: ExprId, kind: Kind, body: BodyId, mut place: Place<'a>) {
+        let target = match self.path(path, &mut place) {
+            Some(path) => Target::Declared { path, kind },
+            None => Target::Unknown,
+        };
+        let target = self.outline.add_target(target);
+        self.open(target, body, Place { in_method: false, tentative: place.guarded, ..place });
+    }
+
+    fn open(&mut self, module: TargetId, body: BodyId, place: Place<'a>) {
+        let nesting = self.outline.add_nesting(place.nesting, module);
+        let singleton = self.singleton(module);
+        self.body(body, None, Place { nesting, ..place.within(module, singleton) });
+    }
+
+    fn assign(&mut self, target: ExprId, value: Option<ExprId>, place: &mut Place<'a>) {
+        let body = place.body;
+        match &body[target] {
+            Expr::Constant { .. } => return self.assign_constant(target, value, place),
+            Expr::Variable(Variable::Instance(name)) => {
+                // Inside a class, a block's variables are nearly always that class's.
+                let unsure = place.unsure && place.this == TargetId::MAIN;
+                self.define(
+                    place.this,
+                    Definition::WritesVariable(*name),
+                    Place { unsure, ..*place },
+                );
+            }
+            Expr::Variable(Variable::Local(local)) if body.locals[local.index()].writes == 1 => {
+                let Some(value) = value else { return };
+                let made = self.walk(value, place);
+                let binding = match made {
+                    Some(module) => Binding::Module(module),
+                    None if body[value] == Expr::SelfRef => {
+                        Binding::Module(self.self_module(*place))
+                    }
+                    None => return,
+                };
+                return self.bindings.push((*local, binding));
+            }
+            Expr::Destructure { .. } => {
+                body.children(target).for_each(|part| self.assign(part, None, place));
+            }
+            _ => self.walk_children(target, place),
+        }
+        if let Some(value) = value {
+            self.walk(value, place);
+        }
+    }
+
+    fn assign_constant(&mut self, target: ExprId, value: Option<ExprId>, place: &mut Place<'a>) {
+        let Some(mut path) = self.path(target, place) else { return };
+        let body = place.body;
+        if let Some(Expr::Call(call)) = value.map(|value| &body[value]) {
+            if self.call(call, Some(path.clone()), place).is_some() {
+                return;
+            }
+        } else if let Some(value) = value {
+            self.walk(value, place);
+        }
+        let Some(name) = path.segments.pop() else { return };
+        if let Some(list) = value.and_then(|value| self.list(value, *place)) {
+            self.lists.push((name, list));
+        }
+        let owner = match path.start {
+            _ if !path.segments.is_empty() => self.outline.add_target(Target::Named(path)),
+            PathStart::Lexical(nesting) => self.outline.nestings[nesting.0 as usize].target,
+            PathStart::Within(owner) => owner,
+        };
+        let alias = value.filter(|&value| matches!(body[value], Expr::Constant { .. }));
+        let alias = alias.map(|value| self.module(value, place));
+        self.outline.definitions.push((owner, Definition::Constant { name, alias }));
+    }
+
+    /// `named` is the constant that the call's value is assigned to.
+    fn call(
+        &mut self,
+        call: &'a Call,
+        named: Option<ConstantPath>,
+        place: &mut Place<'a>,
+    ) -> Option<TargetId> {
+        let body = place.body;
+        let (mut name, mut args) = (call.name, &body[call.args]);
+        if matches!(name.as_str(), "send" | "__send__" | "public_send")
+            && let Some((&first, rest)) = args.split_first()
+            && let [Spelling::Exact(sent)] = *self.spellings(first, *place)
+        {
+            (name, args) = (sent, rest);
+        }
+        let mut site = Site { walker: self, place, call, name, args, named, made: None };
+        if rewriters::rewrite(&mut site) {
+            return site.made;
+        }
+        if call.receiver.is_none()
+            && !place.in_method
+            && matches!(self.target(place.this), Target::Singleton(_))
+        {
+            let module = self.self_module(*place);
+            self.outline.definitions.push((module, Definition::Macro(name)));
+        }
+        for &part in call.receiver.iter().chain(args) {
+            self.walk(part, place);
+        }
+        if let Some(block) = call.block {
+            self.bind_loop_variable(call, block, *place);
+            let unsure = place.unsure || !keeps_self(name.as_str());
+            self.walk(block, &mut Place { unsure, tentative: place.tentative || unsure, ..*place });
+        }
+        None
+    }
+
+    fn bind_loop_variable(&mut self, call: &Call, block: ExprId, place: Place<'a>) {
+        if let Expr::Block { params, .. } = &place.body[block]
+            && let Some(first) = params.list.first()
+            && matches!(
+                call.name.as_str(),
+                "each" | "each_with_index" | "map" | "each_key" | "each_pair"
+            )
+            && place.body.locals[first.local.index()].writes == 1
+            && let Some(list) = call.receiver.and_then(|receiver| self.list(receiver, place))
+        {
+            self.bindings.push((first.local, Binding::OneOf(list)));
+        }
+    }
+
+    /// The items of a literal list of names, or the keys of a literal hash.
+    pub(super) fn list(&self, id: ExprId, place: Place<'a>) -> Option<Vec<String>> {
+        let body = place.body;
+        let text = |id: ExprId| match &body[id] {
+            Expr::String(text) => Some(text.to_string()),
+            Expr::Symbol(name) => Some(name.to_string()),
+            _ => None,
+        };
+        match &body[id] {
+            Expr::Array(items) if !body[*items].is_empty() => {
+                body[*items].iter().map(|&item| text(item)).collect()
+            }
+            Expr::Hash { entries, .. } if !entries.is_empty() => {
+                entries.iter().map(|entry| text(entry.key?)).collect()
+            }
+            Expr::Call(call) if matches!(call.name.as_str(), "freeze" | "keys") => {
+                self.list(call.receiver?, place)
+            }
+            Expr::Constant { scope: ConstantScope::Lexical, name } => {
+                let mut lists = self.lists.iter().filter(|list| list.0 == *name);
+                lists.next().filter(|_| lists.next().is_none()).map(|list| list.1.clone())
+            }
+            _ => None,
+        }
+    }
+
+    /// Every text that the expression may spell, with a [`HOLE`] for what we cannot read.
+    pub(super) fn texts(&self, id: ExprId, place: Place<'a>) -> Vec<String> {
+        let body = place.body;
+        let known = match &body[id] {
+            Expr::String(text) => Some(vec![text.to_string()]),
+            Expr::Symbol(name) => Some(vec![name.to_string()]),
+            Expr::Def { name, .. } => Some(vec![name.to_string()]),
+            Expr::Splat(list) => self.list(*list, place),
+            Expr::Array(_) => self.list(id, place),
+            Expr::Sequence(items) if body[*items].len() == 1 => {
+                Some(self.texts(body[*items][0], place))
+            }
+            Expr::Variable(Variable::Local(local)) => match self.binding(*local) {
+                Some(Binding::OneOf(texts)) => Some(texts.clone()),
+                _ => None,
+            },
+            Expr::Call(call)
+                if matches!(call.name.as_str(), "to_sym" | "to_s" | "intern" | "freeze") =>
+            {
+                call.receiver.map(|receiver| self.texts(receiver, place))
+            }
+            Expr::Interpolated { parts, .. } => {
+                Some(body[*parts].iter().fold(vec![String::new()], |starts, &part| {
+                    let mut ends = self.texts(part, place);
+                    if starts.len() * ends.len() > MAX_SPELLINGS {
+                        ends = vec![HOLE.into()];
+                    }
+                    starts
+                        .iter()
+                        .flat_map(|start| ends.iter().map(move |end| format!("{start}{end}")))
+                        .collect()
+                }))
+            }
+            _ => None,
+        };
+        known.unwrap_or_else(|| vec![HOLE.into()])
+    }
+
+    pub(super) fn spellings(&self, id: ExprId, place: Place<'a>) -> Vec<Spelling> {
+        self.texts(id, place).iter().map(|text| Spelling::of(text)).collect()
+    }
+
+    fn binding(&self, local: LocalId) -> Option<&Binding> {
+        self.bindings.iter().rfind(|binding| binding.0 == local).map(|binding| &binding.1)
+    }
+
+    pub(super) fn bind_module(&mut self, local: LocalId, module: TargetId) {
+        self.bindings.push((local, Binding::Module(module)));
+    }
+
+    pub(super) fn target(&self, id: TargetId) -> &Target {
+        &self.outline.targets[id.0 as usize]
+    }
+
+    /// Walks an expression that is used as a class or module, and says which.
+    pub(super) fn module(&mut self, id: ExprId, place: &mut Place<'a>) -> TargetId {
+        let body = place.body;
+        match &body[id] {
+            Expr::SelfRef => self.self_module(*place),
+            Expr::Constant { .. } => match self.path(id, place) {
+                Some(path) => self.outline.add_target(Target::Named(path)),
+                None => TargetId::UNKNOWN,
+            },
+            Expr::Sequence(items) if body[*items].len() == 1 => self.module(body[*items][0], place),
+            Expr::Variable(Variable::Local(local)) => match self.binding(*local) {
+                Some(Binding::Module(module)) => *module,
+                _ => TargetId::UNKNOWN,
+            },
+            Expr::Call(call) if call.name == name!("singleton_class") => match call.receiver {
+                Some(receiver) => self.singleton_of_expr(receiver, place),
+                None => place.this,
+            },
+            Expr::Call(Call { name, receiver: Some(receiver), .. })
+                if *name == name!("class") && body[*receiver] == Expr::SelfRef =>
+            {
+                place.this
+            }
+            _ => self.walk(id, place).unwrap_or(TargetId::UNKNOWN),
+        }
+    }
+
+    /// Where methods go that are defined on the value of an expression alone.
+    pub(super) fn singleton_of_expr(&mut self, id: ExprId, place: &mut Place<'a>) -> TargetId {
+        if place.body[id] == Expr::SelfRef {
+            return place.this;
+        }
+        let module = self.module(id, place);
+        self.singleton(module)
+    }
+
+    pub(super) fn singleton(&mut self, module: TargetId) -> TargetId {
+        if module == TargetId::UNKNOWN {
+            module
+        } else {
+            self.outline.add_target(Target::Singleton(module))
+        }
+    }
+
+    /// `self`, where it is used as a class or module.
+    pub(super) fn self_module(&mut self, place: Place<'a>) -> TargetId {
+        match *self.target(place.this) {
+            Target::Singleton(module) => module,
+            Target::Main => TargetId::OBJECT,
+            Target::Unknown => TargetId::UNKNOWN,
+            // An instance method acts on a class only if that class has extended its module.
+            _ => self.outline.add_target(Target::Hosts(place.this, Hook::Extended)),
+        }
+    }
+
+    fn path(&mut self, id: ExprId, place: &mut Place<'a>) -> Option<ConstantPath> {
+        let Expr::Constant { scope, name } = place.body[id] else { return None };
+        let start = match scope {
+            ConstantScope::Lexical => PathStart::Lexical(place.nesting),
+            ConstantScope::Root => PathStart::Within(TargetId::OBJECT),
+            ConstantScope::Within(scope) => match self.path(scope, place) {
+                Some(mut path) => {
+                    path.segments.push(name);
+                    return Some(path);
+                }
+                None => PathStart::Within(self.module(scope, place)),
+            },
+        };
+        Some(ConstantPath { start, segments: vec![name] })
+    }
+
+    pub(super) fn define(&mut self, target: TargetId, definition: Definition, place: Place<'a>) {
+        if place.unsure && target != TargetId::UNKNOWN {
+            self.outline.definitions.push((TargetId::UNKNOWN, definition.clone()));
+            // A top-level block is some DSL's, and what it defines belongs to that.
+            if matches!(target, TargetId::OBJECT | TargetId::MAIN) {
+                return;
+            }
+        }
+        self.outline.definitions.push((target, definition));
+    }
+
+    pub(super) fn define_method(
+        &mut self,
+        target: TargetId,
+        name: Name,
+        source: MethodSource,
+        place: Place<'a>,
+    ) {
+        let on_definee = target == place.definee;
+        let visibility = match name.as_str() {
+            "initialize" | "initialize_copy" | "respond_to_missing?" => Visibility::Private,
+            _ if on_definee => place.visibility(),
+            _ => Visibility::Public,
+        };
+        self.define(
+            target,
+            Definition::Method { name, source, visibility, tentative: place.tentative },
+            place,
+        );
+        if on_definee && place.default == DefaultVisibility::ModuleFunction {
+            self.define(target, Definition::ModuleFunction(name), place);
+        }
+    }
+
+    pub(super) fn define_spelt(
+        &mut self,
+        target: TargetId,
+        spelling: Spelling,
+        source: MethodSource,
+        place: Place<'a>,
+    ) {
+        match spelling {
+            Spelling::Exact(name) => self.define_method(target, name, source, place),
+            Spelling::Partial(pattern) => {
+                self.define(target, Definition::OpenMethods(pattern), place)
+            }
+        }
+    }
+}

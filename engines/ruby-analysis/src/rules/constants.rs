@@ -1,0 +1,80 @@
+//! Constants that do not exist.
+
+use rigor_core::Explain;
+use rigor_ruby_syntax::{Name, name};
+
+use super::rule::{ERROR, SUPPRESSION, WARNING};
+use super::{Finding, Report, Rule};
+use crate::{Analysis, spelling};
+
+/// A constant is read that nothing defines.
+///
+/// # Fires when
+///
+/// - The constant is in no enclosing scope, no ancestor, and no library that the project requires.
+///
+/// ```ruby
+/// module Shop
+///   class Order; end
+/// end
+/// Shop::Ordr.new
+/// ```
+///
+/// # Does not fire when
+///
+/// - The file tests for it with `defined?`, or the code rescues `NameError`.
+/// - The scope has `const_missing`, or a `const_set` that cannot be read.
+/// - A gem that has not been read may define it, and its name is no near miss of a real one.
+///
+/// ```ruby
+/// Rails.logger if defined?(Rails)
+/// ```
+#[derive(Explain)]
+#[explain(id = "const.undefined", severity = "error", since = "0.1.0", suppression = SUPPRESSION)]
+struct Undefined;
+pub(super) const UNDEFINED: Rule = Rule::new::<Undefined>([WARNING, ERROR, ERROR]);
+
+/// Short names are too often one letter from each other for that to mean anything.
+const MIN_TELLING_LENGTH: usize = 5;
+
+pub(super) fn judge(
+    finding: &Finding,
+    name: Name,
+    within: Option<Name>,
+    analysis: &Analysis,
+) -> Option<Report> {
+    let index = &analysis.index;
+    if finding.sheltered || index.is_stray_constant(name) || analysis.tests_for(name) {
+        return None;
+    }
+    let scopes: Vec<Name> = match within {
+        Some(scope) => vec![scope],
+        None => index
+            .lexical_scopes(finding.body)
+            .flatten()
+            .map(|owner| owner.class)
+            .chain([name!("Object")])
+            .collect(),
+    };
+    let neighbours: Vec<_> = scopes.iter().flat_map(|&scope| index.constant_names(scope)).collect();
+    let is_in_own_scope = within.is_some_and(|scope| index.is_own(scope));
+    if index.world.foreign || index.is_wild() || analysis.settings.packaged && !is_in_own_scope {
+        let is_slip = |meant: &&str| {
+            spelling::edit(name.as_str(), meant)
+                .is_some_and(|edit| edit.is_inner && meant.len() >= MIN_TELLING_LENGTH)
+        };
+        let is_rare = analysis.uses(name) <= 2
+            && !analysis.mentions(name)
+            && !index.declares_constant_named(name);
+        spelling::slips(name.as_str(), neighbours.iter().copied())
+            .filter(is_slip)
+            .find(|_| is_rare)?;
+    }
+    let scope = within
+        .filter(|&scope| scope != name!("Object"))
+        .map(|scope| format!("{scope}::"))
+        .unwrap_or_default();
+    let report =
+        Report::new(UNDEFINED, finding.span, format!("uninitialized constant `{scope}{name}`"));
+    Some(report.suggesting(spelling::suggestion(name.as_str(), neighbours)))
+}

@@ -1,0 +1,91 @@
+//! Calls that reach their method, and raise there.
+
+use rigor_core::Explain;
+use rigor_ruby_syntax::{Name, Span};
+
+use super::rule::{ERROR, SUPPRESSION, WARNING};
+use super::{Objection, Report, Rule};
+use crate::spelling;
+use crate::types::Type;
+
+/// An operation raises for the values that it is given.
+///
+/// # Fires when
+///
+/// - An integer is divided by an integer that is known to be zero.
+/// - A frozen string, array or hash literal is changed.
+/// - `fetch` with no default asks a hash of known keys for another.
+///
+/// ```ruby
+/// ROLES = %w[admin].freeze
+/// ROLES << "guest"
+/// ```
+///
+/// # Does not fire when
+///
+/// - Either operand of the division is a float, or the divisor only may be zero.
+/// - The code rescues that exception.
+///
+/// ```ruby
+/// 1.0 / 0
+/// ```
+#[derive(Explain)]
+#[explain(id = "flow.always-raises", severity = "error", since = "0.1.0", suppression = SUPPRESSION)]
+struct AlwaysRaises;
+pub(super) const ALWAYS_RAISES: Rule = Rule::new::<AlwaysRaises>([WARNING, ERROR, ERROR]);
+
+/// `raise` is given something that is neither an exception nor a message.
+///
+/// # Fires when
+///
+/// - The first argument is no string and has no `exception` method, so Ruby raises a `TypeError` instead.
+///
+/// ```ruby
+/// class NotFound; end
+/// raise NotFound
+/// ```
+///
+/// # Does not fire when
+///
+/// - The class has an ancestor that has not been read.
+///
+/// ```ruby
+/// class NotFound < StandardError; end
+/// raise NotFound
+/// ```
+#[derive(Explain)]
+#[explain(id = "call.raise-non-exception", severity = "error", since = "0.1.0", suppression = SUPPRESSION)]
+struct RaiseNonException;
+pub(super) const RAISE_NON_EXCEPTION: Rule =
+    Rule::new::<RaiseNonException>([WARNING, ERROR, ERROR]);
+
+pub(super) fn always_raises(
+    span: Span,
+    objection: &Objection,
+    method: Name,
+    receiver: Type,
+) -> Option<Report> {
+    let report = |message| Report::new(ALWAYS_RAISES, span, message);
+    Some(match objection {
+        Objection::ZeroDivision => {
+            report(format!("`{method}` raises ZeroDivisionError: the divisor is 0"))
+        }
+        Objection::Frozen => {
+            let class = receiver.members().find_map(Type::class)?;
+            report(format!("`{method}` raises FrozenError: this {class} is frozen"))
+        }
+        Objection::AbsentKey { key, known } => report(format!(
+            "`{method}` raises KeyError: the hash has no key {key}"
+        ))
+        .suggesting(key.as_name().and_then(|key| {
+            spelling::suggestion(key.as_str(), known.iter().map(|name| name.as_str()))
+        })),
+        _ => return None,
+    })
+}
+
+pub(super) fn not_an_exception(span: Span, raised: Type) -> Report {
+    let message =
+        format!("`raise` needs an exception or a message, but is given {}", raised.widen());
+    Report::new(RAISE_NON_EXCEPTION, span, message)
+}

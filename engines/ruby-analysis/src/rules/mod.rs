@@ -1,0 +1,212 @@
+//! The rules. Each is declared once, beside its check, and the examples in its doc comment are tests.
+//!
+//! Inference leaves [`Finding`]s. Whether one is worth reporting may depend on the whole project,
+//! so the checks here decide that afterwards.
+
+mod annotations;
+mod arguments;
+mod constants;
+mod failures;
+mod missing_method;
+mod nil_receiver;
+mod rule;
+pub(crate) mod suppression;
+mod visibility;
+
+use rigor_ruby_signatures::Visibility;
+use rigor_ruby_syntax::{Body, Name, Span};
+
+pub(crate) use missing_method::MissingMethod;
+pub(crate) use nil_receiver::NilReceiver;
+pub use rule::{Profile, Rule, Severity};
+
+use crate::Analysis;
+use crate::index::{BodyRef, Owner};
+use crate::infer::Raised;
+use crate::types::Type;
+
+/// Every rule, in the order that `explain` lists them.
+const RULES: &[Rule] = &[
+    missing_method::UNDEFINED_METHOD,
+    missing_method::SELF_UNDEFINED_METHOD,
+    missing_method::UNRESOLVED_TOPLEVEL,
+    missing_method::LIKELY_TYPO,
+    arguments::WRONG_ARITY,
+    arguments::WRONG_KEYWORD,
+    arguments::ARGUMENT_TYPE_MISMATCH,
+    nil_receiver::POSSIBLE_NIL_RECEIVER,
+    failures::RAISE_NON_EXCEPTION,
+    constants::UNDEFINED,
+    failures::ALWAYS_RAISES,
+    visibility::METHOD_VISIBILITY_MISMATCH,
+    annotations::TYPE_MISMATCH,
+    annotations::DUMP_TYPE,
+    suppression::UNKNOWN_RULE,
+];
+
+/// Something that inference has seen, and that may be a bug.
+#[derive(Clone)]
+pub(crate) struct Finding {
+    pub(crate) body: BodyRef,
+    pub(crate) span: Span,
+    /// Every run of the body gets there.
+    pub(crate) certain: bool,
+    /// It rests on what the project's own callers pass, and others may pass something else.
+    pub(crate) unseen: bool,
+    /// It is a lone statement under a catch-all `rescue`.
+    pub(crate) sheltered: bool,
+    pub(crate) problem: Problem,
+}
+
+#[derive(Clone)]
+pub(crate) enum Problem {
+    MissingMethod(MissingMethod),
+    NilReceiver(NilReceiver),
+    /// `within` is the class before the `::`.
+    MissingConstant {
+        name: Name,
+        within: Option<Name>,
+    },
+    /// Every method that the call may reach refuses it. `owner` has the first of them.
+    Refused {
+        objection: Objection,
+        owner: Owner,
+        name: Name,
+        receiver: Type,
+    },
+    NotAnException(Type),
+    /// `dump_type`, or with an expectation `assert_type`.
+    Annotation {
+        expected: Option<Box<str>>,
+        actual: Type,
+    },
+}
+
+/// Why a method would raise instead of running.
+#[derive(Clone)]
+pub(crate) enum Objection {
+    Arity { given: usize, wanted: (usize, Option<usize>) },
+    UnknownKeyword { name: Name, known: Vec<Name> },
+    MissingKeywords(Vec<Name>),
+    Type { given: Type, wanted: Type },
+    Hidden(Visibility),
+    Frozen,
+    ZeroDivision,
+    AbsentKey { key: Type, known: Vec<Name> },
+}
+
+/// A finding that a rule has accepted.
+pub(crate) struct Report {
+    pub(crate) rule: Option<Rule>,
+    pub(crate) span: Span,
+    pub(crate) message: String,
+    pub(crate) suggestion: Option<String>,
+    pub(crate) receiver: Option<Name>,
+    pub(crate) method: Option<Name>,
+}
+
+impl Report {
+    pub(crate) fn new(rule: impl Into<Option<Rule>>, span: Span, message: String) -> Self {
+        Self { rule: rule.into(), span, message, suggestion: None, receiver: None, method: None }
+    }
+
+    fn suggesting(self, name: Option<&str>) -> Self {
+        Self { suggestion: name.map(str::to_owned), ..self }
+    }
+
+    fn about(self, receiver: Type, method: Name) -> Self {
+        let receiver =
+            receiver.without_nil().members().find_map(Owner::of).map(|owner| owner.class);
+        Self { receiver, method: Some(method), ..self }
+    }
+}
+
+impl Finding {
+    /// One that holds wherever it stands.
+    pub(crate) fn plain(body: BodyRef, span: Span, problem: Problem) -> Self {
+        Self { body, span, certain: true, unseen: false, sheltered: false, problem }
+    }
+
+    /// Whether, found in a method that was inferred for one call's arguments, it dooms that call.
+    pub(crate) fn fails_every_call(&self) -> bool {
+        self.certain
+            && match &self.problem {
+                Problem::MissingMethod(missing) => missing.closed && missing.receiver != Type::NIL,
+                Problem::Refused { .. } | Problem::NotAnException(_) => true,
+                _ => false,
+            }
+    }
+
+    /// Whether only the project's own callers bear it out, and they may never get there.
+    fn is_circumstantial(&self) -> bool {
+        self.unseen && !self.certain
+    }
+
+    pub(crate) fn judge(&self, analysis: &Analysis) -> Option<Report> {
+        match &self.problem {
+            Problem::MissingMethod(missing) => missing.judge(self, analysis),
+            Problem::NilReceiver(nil) => nil.judge(self, analysis),
+            Problem::MissingConstant { name, within } => {
+                constants::judge(self, *name, *within, analysis)
+            }
+            Problem::Annotation { expected, actual } => {
+                annotations::judge(self.span, expected.as_deref(), *actual)
+            }
+            _ if self.sheltered || self.is_circumstantial() => None,
+            Problem::NotAnException(raised) => Some(failures::not_an_exception(self.span, *raised)),
+            Problem::Refused { name, .. }
+                if analysis.index.is_stray(*name) && !self.is_beyond_strays() =>
+            {
+                None
+            }
+            Problem::Refused { objection, owner, name, receiver } => {
+                let callee = if name.as_str() == "new" {
+                    Owner::of(*receiver).unwrap_or(*owner)
+                } else {
+                    *owner
+                }
+                .label(*name);
+                let report = match objection {
+                    Objection::Hidden(hidden) => {
+                        visibility::hidden(self, *hidden, &callee, *name, analysis)?
+                    }
+                    Objection::Frozen | Objection::ZeroDivision | Objection::AbsentKey { .. } => {
+                        failures::always_raises(self.span, objection, *name, *receiver)?
+                    }
+                    _ => arguments::refused(self.span, objection, &callee)?,
+                };
+                Some(report.about(*receiver, *name))
+            }
+        }
+    }
+
+    /// Numbers, symbols and frozen literals cannot be given methods of their own.
+    fn is_beyond_strays(&self) -> bool {
+        matches!(&self.problem, Problem::Refused { receiver, .. }
+            if receiver.members().all(|member| member.is_literal() || member.is_frozen() || member == Type::INTEGER))
+    }
+
+    fn body<'a>(&self, analysis: &'a Analysis) -> &'a Body {
+        &analysis.ruby(self.body.file).syntax[self.body.body]
+    }
+}
+
+impl Objection {
+    pub(crate) fn raises(&self) -> Raised {
+        match self {
+            Self::Arity { .. } | Self::UnknownKeyword { .. } | Self::MissingKeywords(_) => {
+                Raised::ARGUMENT
+            }
+            Self::Type { .. } => Raised::TYPE | Raised::ARGUMENT,
+            Self::Hidden(_) => Raised::NO_METHOD,
+            Self::Frozen => Raised::FROZEN,
+            Self::ZeroDivision => Raised::ZERO_DIVISION,
+            Self::AbsentKey { .. } => Raised::LOOKUP,
+        }
+    }
+
+    /// Whether other values in the same places might be accepted.
+    pub(crate) fn depends_on_types(&self) -> bool {
+        matches!(self, Self::Type { .. } | Self::ZeroDivision | Self::AbsentKey { .. })
+    }
+}

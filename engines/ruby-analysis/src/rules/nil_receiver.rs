@@ -1,0 +1,158 @@
+//! Calls on a value that the program itself may have left nil.
+
+use std::ops::RangeInclusive;
+
+use rigor_core::Explain;
+use rigor_ruby_syntax::{Body, Expr, ExprId, Name, Variable};
+
+use super::rule::{ERROR, INFO, SUPPRESSION, WARNING};
+use super::{Finding, Report, Rule};
+use crate::Analysis;
+use crate::active_support::is_common_patch;
+use crate::types::Type;
+
+/// A method that nil lacks is called on a value that may be nil.
+///
+/// # Fires when
+///
+/// - The program makes the nil: by a missing branch, a bare `return`, or a search such as `match` or `find`.
+///
+/// ```ruby
+/// def year(text) = text.to_s.match(/\d{4}/)[0]
+/// ```
+///
+/// # Does not fire when
+///
+/// - The nil would come from an element read such as `first` or `[]`, or from an instance variable.
+/// - The value has been tested, or something has that its nil depends on.
+///
+/// ```ruby
+/// def label(flag)
+///   text = "yes" if flag
+///   text.upcase if flag
+/// end
+/// ```
+#[derive(Explain)]
+#[explain(id = "call.possible-nil-receiver", severity = "warning", since = "0.1.0", suppression = SUPPRESSION)]
+struct PossibleNilReceiver;
+pub(super) const POSSIBLE_NIL_RECEIVER: Rule =
+    Rule::new::<PossibleNilReceiver>([INFO, WARNING, ERROR]);
+
+#[derive(Clone)]
+pub(crate) struct NilReceiver {
+    pub(crate) name: Name,
+    pub(crate) receiver: ExprId,
+    pub(crate) ty: Type,
+}
+
+impl NilReceiver {
+    pub(super) fn judge(&self, finding: &Finding, analysis: &Analysis) -> Option<Report> {
+        let is_patch = analysis.index.world.foreign && is_common_patch(self.name.as_str());
+        if is_patch || finding.sheltered || is_guarded(finding.body(analysis), self.receiver) {
+            return None;
+        }
+        let message =
+            format!("`{}` is called on a value that may be nil ({})", self.name, self.ty.widen());
+        Some(Report::new(POSSIBLE_NIL_RECEIVER, finding.span, message).about(self.ty, self.name))
+    }
+}
+
+/// Something that an expression's value depends on.
+#[derive(Clone, Copy, PartialEq)]
+enum Topic {
+    Variable(Variable),
+    /// The state of `self`.
+    Own,
+}
+
+/// A test, and all the code that it decides over.
+struct Test {
+    condition: ExprId,
+    governs: RangeInclusive<ExprId>,
+}
+
+/// Whether the author has tested something that the nil depends on, in a way that types do not follow.
+fn is_guarded(body: &Body, receiver: ExprId) -> bool {
+    let tests: Vec<Test> = tests(body).filter(|test| test.condition < receiver).collect();
+    let variable @ Expr::Variable(own) = &body[receiver] else {
+        let causes: Vec<_> = topics(body, receiver).collect();
+        return tests
+            .iter()
+            .any(|test| topics(body, test.condition).any(|topic| causes.contains(&topic)));
+    };
+    let assignments: Vec<ExprId> = body
+        .exprs()
+        .filter(|&(id, expr)| {
+            id < receiver
+                && matches!(expr, Expr::Assign { target, .. } if body[*target] == *variable)
+        })
+        .map(|(id, _)| id)
+        .collect();
+    let (deciding, later): (Vec<_>, Vec<_>) = tests.iter().partition(|test| {
+        assignments.iter().any(|id| test.governs.contains(id)) && !test.governs.contains(&receiver)
+    });
+    let mut causes: Vec<Topic> = assignments.iter().flat_map(|&id| topics(body, id)).collect();
+    for test in deciding {
+        causes.extend(topics(body, test.condition));
+        // A flag that is set beside the value tells whether the value was.
+        causes.extend(body.exprs().filter(|(id, _)| test.governs.contains(id)).filter_map(
+            |(_, expr)| match expr {
+                Expr::Assign { target, .. } | Expr::OpAssign { target, .. } => {
+                    topics(body, *target).next()
+                }
+                _ => None,
+            },
+        ));
+    }
+    let first = assignments.first().copied().unwrap_or_default();
+    later.iter().filter(|test| test.condition > first || test.governs.contains(&receiver)).any(
+        |test| {
+            topics(body, test.condition).any(|topic| {
+                causes.contains(&topic)
+                    && !(topic == Topic::Variable(*own) && is_plain_test(body, test.condition))
+            })
+        },
+    )
+}
+
+/// Whether narrowing has already drawn all there is from a test of one variable.
+fn is_plain_test(body: &Body, condition: ExprId) -> bool {
+    match &body[condition] {
+        Expr::Variable(_) => true,
+        Expr::Call(call) if matches!(call.name.as_str(), "nil?" | "!") => {
+            call.receiver.is_some_and(|operand| is_plain_test(body, operand))
+        }
+        _ => false,
+    }
+}
+
+fn tests(body: &Body) -> impl Iterator<Item = Test> {
+    body.exprs().flat_map(move |(id, expr)| {
+        let conditions = match expr {
+            Expr::If { condition, .. }
+            | Expr::While { condition, .. }
+            | Expr::And(condition, _)
+            | Expr::Or(condition, _) => vec![*condition],
+            Expr::Case { subject: Some(subject), .. } | Expr::Match { subject, .. } => {
+                vec![*subject]
+            }
+            Expr::Case { clauses, .. } => {
+                clauses.iter().flat_map(|clause| body[clause.tests].iter().copied()).collect()
+            }
+            _ => Vec::new(),
+        };
+        conditions.into_iter().map(move |condition| Test {
+            condition,
+            governs: body.subtree(id).next().unwrap_or(id)..=id,
+        })
+    })
+}
+
+fn topics(body: &Body, id: ExprId) -> impl Iterator<Item = Topic> {
+    body.subtree(id).filter_map(|id| match &body[id] {
+        Expr::Variable(Variable::Instance(_)) | Expr::SelfRef => Some(Topic::Own),
+        Expr::Variable(variable) => Some(Topic::Variable(*variable)),
+        Expr::Call(call) if call.receiver.is_none() => Some(Topic::Own),
+        _ => None,
+    })
+}

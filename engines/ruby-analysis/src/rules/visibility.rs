@@ -1,0 +1,60 @@
+//! Calls of methods that the caller may not see.
+
+use rigor_core::Explain;
+use rigor_ruby_signatures::Visibility;
+use rigor_ruby_syntax::Name;
+
+use super::rule::{ERROR, SUPPRESSION, WARNING};
+use super::{Finding, Report, Rule};
+use crate::Analysis;
+use crate::active_support::is_common_patch;
+
+/// A private or protected method is called from outside.
+///
+/// # Fires when
+///
+/// - A private method is called on a receiver other than `self`.
+/// - A protected method is called from a class that does not have it.
+///
+/// ```ruby
+/// class Vault
+///   private def secret = 1
+/// end
+/// Vault.new.secret
+/// ```
+///
+/// # Does not fire when
+///
+/// - The call goes through `send`.
+/// - A subclass makes the method public, or the class has `method_missing`.
+///
+/// ```ruby
+/// class Vault
+///   private def secret = 1
+/// end
+/// Vault.new.send(:secret)
+/// ```
+#[derive(Explain)]
+#[explain(id = "def.method-visibility-mismatch", severity = "error", since = "0.1.0", suppression = SUPPRESSION)]
+struct MethodVisibilityMismatch;
+pub(super) const METHOD_VISIBILITY_MISMATCH: Rule =
+    Rule::new::<MethodVisibilityMismatch>([WARNING, ERROR, ERROR]);
+
+pub(super) fn hidden(
+    finding: &Finding,
+    visibility: Visibility,
+    callee: &str,
+    name: Name,
+    analysis: &Analysis,
+) -> Option<Report> {
+    let may_be_patched = analysis.index.world.foreign && is_common_patch(name.as_str());
+    if may_be_patched || analysis.ruby(finding.body.file).vocabulary.tests_for(name) {
+        return None;
+    }
+    let kind = if visibility == Visibility::Protected { "protected" } else { "private" };
+    Some(Report::new(
+        METHOD_VISIBILITY_MISMATCH,
+        finding.span,
+        format!("{kind} method `{callee}` is called from outside"),
+    ))
+}

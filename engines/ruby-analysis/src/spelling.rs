@@ -1,0 +1,115 @@
+//! Telling a slip of the finger from another word.
+
+/// The name to offer after "did you mean", for a name that is known to be wrong.
+pub(crate) fn suggestion<'a>(
+    wrong: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let reach = match wrong.trim_end_matches(['?', '!', '=']).chars().count() {
+        0..=2 => 0,
+        3..=5 => 1,
+        6..=11 => 2,
+        _ => 3,
+    };
+    let close = candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(wrong.len()) <= reach && *candidate != wrong);
+    let measured = close.map(|candidate| (strsim::osa_distance(wrong, candidate), candidate));
+    measured.filter(|(distance, _)| *distance <= reach).min().map(|(_, candidate)| candidate)
+}
+
+/// The name that `written` is so close to that it is probably a slip. Ties go to the first in the
+/// alphabet, so that the order of the candidates does not matter.
+pub(crate) fn slip_of<'a>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    slips(written, candidates).min()
+}
+
+/// Every name that `written` may be a slip of.
+pub(crate) fn slips<'a>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> impl Iterator<Item = &'a str> {
+    let long_enough = written.trim_end_matches(['?', '!', '=']).len() >= 4;
+    candidates.into_iter().filter(move |candidate| {
+        long_enough && edit(written, candidate).is_some() && !is_variant(written, candidate)
+    })
+}
+
+/// One keystroke's worth of difference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Edit {
+    pub(crate) kind: EditKind,
+    /// Whether both names start alike and end alike.
+    pub(crate) is_inner: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EditKind {
+    Extra,
+    Omitted,
+    Swapped,
+    Replaced,
+}
+
+/// How `written` differs from `meant`, if by one edit.
+pub(crate) fn edit(written: &str, meant: &str) -> Option<Edit> {
+    let (written, meant) = (written.as_bytes(), meant.as_bytes());
+    if written.len().abs_diff(meant.len()) > 1 {
+        return None;
+    }
+    let start = written.iter().zip(meant).take_while(|(a, b)| a == b).count();
+    let (written, meant) = (&written[start..], &meant[start..]);
+    let end = written.iter().rev().zip(meant.iter().rev()).take_while(|(a, b)| a == b).count();
+    let kind = match (&written[..written.len() - end], &meant[..meant.len() - end]) {
+        ([_], []) => EditKind::Extra,
+        ([], [_]) => EditKind::Omitted,
+        ([_], [_]) => EditKind::Replaced,
+        ([a, b], [c, d]) if (a, b) == (d, c) => EditKind::Swapped,
+        _ => return None,
+    };
+    let ending = &written[written.len() - end..];
+    Some(Edit { kind, is_inner: start > 0 && ending.iter().any(u8::is_ascii_alphanumeric) })
+}
+
+/// Whether two names differ in the way that related methods do: `save` and `save!`, `tag` and
+/// `tags`, `md5` and `md4`, `_run` and `run`.
+fn is_variant(a: &str, b: &str) -> bool {
+    fn stem(name: &str) -> impl Iterator<Item = char> {
+        let name = name.trim_end_matches(['?', '!', '=']);
+        let words = name
+            .split('_')
+            .map(|word| word.strip_suffix('s').filter(|rest| !rest.ends_with('s')).unwrap_or(word));
+        words.flat_map(str::chars).filter(|c| !c.is_ascii_digit()).flat_map(char::to_lowercase)
+    }
+    stem(a).eq(stem(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_edit_of_any_kind_is_a_slip() {
+        for written in ["lenght", "lengh", "lengtth", "lenyth"] {
+            assert_eq!(slip_of(written, ["size", "length"]), Some("length"), "{written}");
+        }
+        assert_eq!(slip_of("lneght", ["length"]), None);
+    }
+
+    #[test]
+    fn related_names_are_no_slips() {
+        for (written, known) in [
+            ("save!", "save"),
+            ("tags", "tag"),
+            ("tag_ids", "tags_ids"),
+            ("sha2", "sha1"),
+            ("_call", "call"),
+        ] {
+            assert_eq!(slip_of(written, [known]), None, "{written}");
+            assert_eq!(suggestion(written, [known]), Some(known));
+        }
+    }
+}

@@ -1,0 +1,430 @@
+//! Types, interned for the life of the process so that a [`Type`] is one `u32`.
+
+mod display;
+mod union;
+mod widen;
+
+use std::cmp::Ordering;
+use std::sync::LazyLock;
+
+use rigor_ruby_syntax::{Interner, Name, name};
+
+pub(crate) use display::Tier;
+
+/// What an expression may evaluate to. Equal types have equal handles.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Type(u32);
+
+/// The structure of a type. Variants are declared in the order that unions are shown in.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Data {
+    Integer(i64),
+    IntegerRange {
+        min: Option<i64>,
+        max: Option<i64>,
+    },
+    /// By its bits, since `f64` is not `Eq`.
+    Float(u64),
+    String {
+        text: Name,
+        frozen: bool,
+    },
+    NonEmptyString,
+    Symbol(Name),
+    Tuple {
+        items: Box<[Type]>,
+        frozen: bool,
+    },
+    /// A hash with exactly these literal keys.
+    Shape {
+        entries: Box<[(Type, Type)]>,
+        frozen: bool,
+    },
+    Instance {
+        class: Name,
+        args: Box<[Type]>,
+        bound: Bound,
+    },
+    /// A class or module itself.
+    Singleton {
+        class: Name,
+        bound: Bound,
+    },
+    /// `arity` is the fewest and most arguments of a lambda.
+    Proc {
+        returns: Type,
+        arity: Option<(u8, Option<u8>)>,
+    },
+    /// Only in signatures: a type parameter, `self`, `instance` or `class`.
+    Variable(Name),
+    /// Only in signatures: anything that has these methods.
+    Interface(Box<[Name]>),
+    True,
+    False,
+    /// A nil that the program makes.
+    Nil,
+    /// A nil that the types allow but that the author has probably ruled out, as after `first`.
+    QuietNil,
+    Top,
+    /// Whatever the caller's block returns.
+    Yielded,
+    /// Whatever callers outside the project might pass.
+    Unseen,
+    Dynamic,
+    Bot,
+    /// Two or more members, sorted, none of them a union.
+    Union(Box<[Type]>),
+}
+
+/// Which classes an instance or singleton type stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Bound {
+    /// The named class alone.
+    Exact,
+    /// The named class or any below it.
+    Below,
+    /// As `Below`, and known to be the receiver of the method that is being inferred.
+    Receiver,
+    /// As `Below`, and known to be an instance of that receiver.
+    MadeByReceiver,
+}
+
+/// Containers nested deeper than this hold `Dynamic`, so that recursive code has finite types.
+const MAX_DEPTH: u8 = 5;
+/// Longer literals lose their positions and keys.
+const MAX_ITEMS: usize = 32;
+const MAX_LITERAL_BYTES: usize = 200;
+
+#[derive(PartialEq, Eq, Hash)]
+struct Entry {
+    data: Data,
+    traits: Traits,
+}
+
+/// Facts about a whole type, computed once when it is interned.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Traits {
+    depth: u8,
+    has_variables: bool,
+    /// A mutation somewhere inside could make the type wrong.
+    perishable: bool,
+    /// It means something only inside one method.
+    relative: bool,
+}
+
+macro_rules! atoms {
+    ($($constant:ident = $data:expr;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "mirrors the constants")]
+        enum Atom { $($constant),* }
+
+        impl Type {
+            $(pub(crate) const $constant: Self = Self(Atom::$constant as u32);)*
+        }
+
+        static TYPES: LazyLock<Interner<Entry>> = LazyLock::new(|| {
+            let types = Interner::default();
+            $(types.intern(Entry { traits: Traits::of_atom(&$data), data: $data });)*
+            types
+        });
+    };
+}
+
+atoms! {
+    BOT = Data::Bot;
+    DYNAMIC = Data::Dynamic;
+    UNSEEN = Data::Unseen;
+    YIELDED = Data::Yielded;
+    TOP = Data::Top;
+    NIL = Data::Nil;
+    QUIET_NIL = Data::QuietNil;
+    TRUE = Data::True;
+    FALSE = Data::False;
+    BOOL = Data::Union(Box::new([Type::TRUE, Type::FALSE]));
+    NON_EMPTY_STRING = Data::NonEmptyString;
+    INTEGER = Data::plain(name!("Integer"));
+    FLOAT = Data::plain(name!("Float"));
+    STRING = Data::plain(name!("String"));
+    SYMBOL = Data::plain(name!("Symbol"));
+    REGEXP = Data::plain(name!("Regexp"));
+}
+
+impl Type {
+    pub(crate) fn new(data: Data) -> Self {
+        let traits = Traits::of(&data);
+        Self(TYPES.intern(Entry { data, traits }))
+    }
+
+    pub(crate) fn data(self) -> &'static Data {
+        &TYPES.get(self.0).data
+    }
+
+    fn traits(self) -> Traits {
+        TYPES.get(self.0).traits
+    }
+
+    pub(crate) fn bool(value: bool) -> Self {
+        if value { Self::TRUE } else { Self::FALSE }
+    }
+
+    pub(crate) fn integer(value: i64) -> Self {
+        Self::new(Data::Integer(value))
+    }
+
+    pub(crate) fn integer_range(min: Option<i64>, max: Option<i64>) -> Self {
+        match (min, max) {
+            (None, None) => Self::INTEGER,
+            (Some(min), Some(max)) if min == max => Self::integer(min),
+            (Some(min), Some(max)) if min > max => Self::BOT,
+            _ => Self::new(Data::IntegerRange { min, max }),
+        }
+    }
+
+    pub(crate) fn float(value: f64) -> Self {
+        Self::new(Data::Float(value.to_bits()))
+    }
+
+    pub(crate) fn string(text: &str, frozen: bool) -> Self {
+        if text.len() > MAX_LITERAL_BYTES || text.contains(char::REPLACEMENT_CHARACTER) {
+            return Self::NON_EMPTY_STRING;
+        }
+        Self::new(Data::String { text: Name::new(text), frozen })
+    }
+
+    pub(crate) fn symbol(name: Name) -> Self {
+        Self::new(Data::Symbol(name))
+    }
+
+    pub(crate) fn tuple(items: impl IntoIterator<Item = Self>) -> Self {
+        let items: Box<[Self]> = items.into_iter().map(Self::nested).collect();
+        if items.len() > MAX_ITEMS {
+            return Self::array(Self::union(items.iter().map(|item| item.widen())));
+        }
+        Self::new(Data::Tuple { items, frozen: false })
+    }
+
+    /// A hash with literal keys, of which the last occurrence counts.
+    pub(crate) fn shape(pairs: &[(Self, Self)]) -> Self {
+        if pairs.len() > MAX_ITEMS || pairs.iter().any(|(key, _)| !key.is_literal()) {
+            let keys = Self::union(pairs.iter().map(|(key, _)| key.widen()));
+            return Self::hash(keys, Self::union(pairs.iter().map(|(_, value)| value.widen())));
+        }
+        let mut entries: Vec<(Self, Self)> = Vec::with_capacity(pairs.len());
+        for &(key, value) in pairs {
+            let entry = (key.with_frozen(false), value.nested());
+            match entries.iter_mut().find(|(earlier, _)| *earlier == entry.0) {
+                Some(earlier) => *earlier = entry,
+                None => entries.push(entry),
+            }
+        }
+        Self::new(Data::Shape { entries: entries.into(), frozen: false })
+    }
+
+    pub(crate) fn array(element: Self) -> Self {
+        Self::generic(name!("Array"), [element], Bound::Exact)
+    }
+
+    pub(crate) fn hash(key: Self, value: Self) -> Self {
+        Self::generic(name!("Hash"), [key, value], Bound::Exact)
+    }
+
+    pub(crate) fn instance(class: Name, bound: Bound) -> Self {
+        Self::generic(class, [], bound)
+    }
+
+    pub(crate) fn generic(class: Name, args: impl IntoIterator<Item = Self>, bound: Bound) -> Self {
+        let mut args: Vec<Self> = args.into_iter().map(Self::nested).collect();
+        let mut bound = bound;
+        match class.as_str() {
+            "NilClass" => return Self::NIL,
+            "TrueClass" => return Self::TRUE,
+            "FalseClass" => return Self::FALSE,
+            "Integer" | "Float" | "Symbol" => bound = Bound::Exact,
+            "Array" | "Set" | "Range" => args.resize(1, Self::DYNAMIC),
+            "Hash" => args.resize(2, Self::DYNAMIC),
+            _ => {}
+        }
+        Self::new(Data::Instance { class, args: args.into(), bound })
+    }
+
+    pub(crate) fn singleton(class: Name, bound: Bound) -> Self {
+        Self::new(Data::Singleton { class, bound })
+    }
+
+    /// The type as part of a container.
+    fn nested(self) -> Self {
+        if self.traits().depth >= MAX_DEPTH { Self::DYNAMIC } else { self.absolute() }
+    }
+
+    /// The members of a union; any other type is its own only member, and `bot` has none.
+    pub(crate) fn members(self) -> impl Iterator<Item = Self> + Clone {
+        let (alone, many): (_, &[Self]) = match self.data() {
+            Data::Union(members) => (None, members),
+            Data::Bot => (None, &[]),
+            _ => (Some(self), &[]),
+        };
+        alone.into_iter().chain(many.iter().copied())
+    }
+
+    pub(crate) fn contains(self, member: Self) -> bool {
+        self == member || matches!(self.data(), Data::Union(members) if members.contains(&member))
+    }
+
+    /// Whether this member says nothing about its value.
+    pub(crate) fn is_unknown(self) -> bool {
+        matches!(self, Self::DYNAMIC | Self::UNSEEN | Self::YIELDED | Self::TOP)
+    }
+
+    pub(crate) fn is_nil(self) -> bool {
+        matches!(self, Self::NIL | Self::QUIET_NIL)
+    }
+
+    pub(crate) fn is_literal(self) -> bool {
+        use Data::{False, Float, Integer, Nil, String, Symbol, True};
+        matches!(
+            self.data(),
+            Integer(_) | Float(_) | String { .. } | Symbol(_) | True | False | Nil
+        )
+    }
+
+    /// Whether some value that the project itself produces may be of any class.
+    pub(crate) fn is_dynamic(self) -> bool {
+        self == Self::UNSEEN || self.members().any(|m| m.is_unknown() && m != Self::UNSEEN)
+    }
+
+    pub(crate) fn is_frozen(self) -> bool {
+        use Data::{Shape, String, Tuple};
+        matches!(
+            self.data(),
+            String { frozen: true, .. } | Tuple { frozen: true, .. } | Shape { frozen: true, .. }
+        )
+    }
+
+    pub(crate) fn has_variables(self) -> bool {
+        self.traits().has_variables
+    }
+
+    /// Whether changing the value, or something that it holds, could make this type wrong.
+    pub(crate) fn is_perishable(self) -> bool {
+        self.traits().perishable
+    }
+
+    /// The class of this member's values; `None` for classes themselves and for the unknown.
+    pub(crate) fn class(self) -> Option<Name> {
+        Some(match self.data() {
+            Data::Instance { class, .. } => *class,
+            Data::Integer(_) | Data::IntegerRange { .. } => name!("Integer"),
+            Data::Float(_) => name!("Float"),
+            Data::String { .. } | Data::NonEmptyString => name!("String"),
+            Data::Symbol(_) => name!("Symbol"),
+            Data::Tuple { .. } => name!("Array"),
+            Data::Shape { .. } => name!("Hash"),
+            Data::Proc { .. } => name!("Proc"),
+            Data::True => name!("TrueClass"),
+            Data::False => name!("FalseClass"),
+            Data::Nil | Data::QuietNil => name!("NilClass"),
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn bound(self) -> Bound {
+        match self.data() {
+            Data::Instance { bound, .. } | Data::Singleton { bound, .. } => *bound,
+            _ => Bound::Exact,
+        }
+    }
+
+    /// The type argument at `position`, with tuples and shapes read as arrays and hashes.
+    pub(crate) fn argument(self, position: usize) -> Self {
+        match (self.data(), position) {
+            (Data::Instance { args, .. }, _) => {
+                args.get(position).copied().unwrap_or(Self::DYNAMIC)
+            }
+            (Data::Tuple { items, .. }, 0) => Self::union(items.iter().copied()),
+            (Data::Shape { entries, .. }, 0) => Self::union(entries.iter().map(|entry| entry.0)),
+            (Data::Shape { entries, .. }, 1) => Self::union(entries.iter().map(|entry| entry.1)),
+            _ => Self::DYNAMIC,
+        }
+    }
+
+    pub(crate) fn as_integer(self) -> Option<i64> {
+        match self.data() {
+            Data::Integer(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    /// The text of a literal symbol or string.
+    pub(crate) fn as_name(self) -> Option<Name> {
+        match self.data() {
+            Data::Symbol(name) | Data::String { text: name, .. } => Some(*name),
+            _ => None,
+        }
+    }
+}
+
+impl Data {
+    fn plain(class: Name) -> Self {
+        Self::Instance { class, args: Box::new([]), bound: Bound::Exact }
+    }
+}
+
+impl Traits {
+    /// The traits that need no look at other types.
+    fn of_atom(data: &Data) -> Self {
+        let (perishable, relative) = match data {
+            Data::String { frozen, .. }
+            | Data::Tuple { frozen, .. }
+            | Data::Shape { frozen, .. } => (!frozen, false),
+            Data::NonEmptyString => (true, false),
+            Data::Instance { class, args, bound } => (
+                widen::is_container(*class) && !args.iter().all(|&arg| arg == Type::DYNAMIC),
+                *bound >= Bound::Receiver,
+            ),
+            Data::Singleton { bound, .. } => (false, *bound >= Bound::Receiver),
+            other => (false, *other == Data::Yielded),
+        };
+        Self { depth: 0, has_variables: matches!(data, Data::Variable(_)), perishable, relative }
+    }
+
+    fn of(data: &Data) -> Self {
+        let mut traits = Self::of_atom(data);
+        let step = u8::from(!matches!(data, Data::Union(_)));
+        let mut add = |part: Type| {
+            let part = part.traits();
+            traits.depth = traits.depth.max(part.depth + step);
+            traits.has_variables |= part.has_variables;
+            traits.perishable |= part.perishable;
+            traits.relative |= part.relative;
+        };
+        match data {
+            Data::Tuple { items: parts, .. }
+            | Data::Instance { args: parts, .. }
+            | Data::Union(parts) => {
+                parts.iter().copied().for_each(add);
+            }
+            Data::Shape { entries, .. } => entries.iter().for_each(|entry| add(entry.1)),
+            Data::Proc { returns, .. } => add(*returns),
+            _ => {}
+        }
+        traits
+    }
+}
+
+/// By structure, never by handle: handles depend on which thread came first.
+impl Ord for Type {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self == other { Ordering::Equal } else { self.data().cmp(other.data()) }
+    }
+}
+
+impl PartialOrd for Type {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl std::fmt::Debug for Type {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.data().fmt(f)
+    }
+}
