@@ -1,1 +1,26 @@
 //! A Ruby project on disk: its config, files and baseline.
+//!
+//! This crate does all the reading for the Ruby verbs, and writes nothing. [`Project::open`] finds
+//! the config and the root, [`Project::load`] reads and analyses the files, and the resulting
+//! [`Workspace`] gives [`Finding`]s, which a [`Baseline`] filters and a [`Triage`] summarises.
+
+mod baseline;
+mod config;
+mod error;
+mod files;
+mod gems;
+mod project;
+mod selection;
+mod starter;
+mod triage;
+mod workspace;
+mod yaml;
+
+pub use baseline::{Baseline, Bucket, Drift, MatchMode};
+pub use error::{Position, ProjectError};
+pub use project::Project;
+pub use starter::Starter;
+pub use triage::{Hint, Triage};
+pub use workspace::{Buffer, Finding, ReportedFile, Workspace};
+
+type Result<T> = std::result::Result<T, ProjectError>;

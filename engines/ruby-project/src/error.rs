@@ -1,0 +1,109 @@
+//! What can go wrong before there is anything to report.
+
+use std::fmt;
+use std::io;
+use std::path::PathBuf;
+
+use rigor_core::Explain;
+
+/// Why a project could not be loaded.
+#[derive(Debug, thiserror::Error, Explain)]
+#[non_exhaustive]
+pub enum ProjectError {
+    /// A path that was named, on the command line or in the config, does not exist.
+    #[error("{} does not exist", path.display())]
+    #[explain(code = "path_not_found", hint = "{hint}")]
+    PathNotFound {
+        /// The path, as the user would write it.
+        path: PathBuf,
+        /// What to do about it.
+        hint: String,
+    },
+
+    /// A file that the verb cannot do without is unreadable, too large, or a folder.
+    #[error("cannot read {}: {cause}", path.display())]
+    #[explain(code = "file_unreadable")]
+    #[explain(hint = "Name a file of at most 10 MB that you have permission to read.")]
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// Why it could not be read.
+        cause: io::Error,
+    },
+
+    /// The config file that was named does not exist.
+    #[error("there is no config at {}", path.display())]
+    #[explain(code = "config_not_found")]
+    #[explain(hint = "Correct the path, or create a config with `rigor init`.")]
+    ConfigNotFound {
+        /// The missing file.
+        path: PathBuf,
+    },
+
+    /// The config is not YAML, or one of its keys has a value that it cannot take.
+    #[error("{at}: {problem}")]
+    #[explain(code = "config_invalid")]
+    #[explain(
+        hint = "Correct that line of the config. It is YAML, in UTF-8, indented with spaces."
+    )]
+    ConfigInvalid {
+        /// Where the problem is.
+        at: Position,
+        /// What is wrong there.
+        problem: String,
+    },
+
+    /// The baseline file does not exist.
+    #[error("there is no baseline at {}", path.display())]
+    #[explain(code = "baseline_not_found")]
+    #[explain(hint = "Correct the path, or create the file with `rigor baseline generate`.")]
+    BaselineNotFound {
+        /// The missing file.
+        path: PathBuf,
+    },
+
+    /// The baseline is not `version: 1` with `ignored`, a list of `{file, rule, count}`.
+    #[error("{at}: {problem}")]
+    #[explain(code = "baseline_invalid")]
+    #[explain(hint = "Correct that line, or replace the file with `rigor baseline generate`.")]
+    BaselineInvalid {
+        /// Where the problem is.
+        at: Position,
+        /// What is wrong there.
+        problem: String,
+    },
+
+    /// The caller withdrew the request before the analysis had finished.
+    #[error("the analysis was cancelled")]
+    #[explain(code = "analysis_cancelled", hint = "Run the verb again.")]
+    Cancelled,
+}
+
+/// A place in a config or baseline file. It displays as `file:line:column`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Position {
+    pub(crate) file: String,
+    pub(crate) line: u64,
+    pub(crate) column: u64,
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// `; did you mean …?` with the candidate nearest to `word`, or nothing if none is near.
+pub(crate) fn did_you_mean<S: AsRef<str>>(
+    word: &str,
+    candidates: impl IntoIterator<Item = S>,
+) -> String {
+    let reach = word.chars().count().div_ceil(3);
+    candidates
+        .into_iter()
+        .map(|name| (strsim::osa_distance(word, name.as_ref()), name))
+        .filter(|(distance, _)| *distance <= reach)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, name)| format!("; did you mean `{}`?", name.as_ref()))
+        .unwrap_or_default()
+}

@@ -1,0 +1,73 @@
+//! The globs of a config: `exclude`, and patterns among its paths.
+
+use std::path::{Path, PathBuf};
+
+use globset::{Glob, GlobBuilder, GlobSet};
+
+use super::{Found, Kind, Walker, slashed};
+use crate::config::PathEntry;
+use crate::{ProjectError, Result};
+
+/// Matches the absolute paths that `entries` exclude, and everything under them.
+pub(crate) fn exclusions(entries: &[PathEntry], root: &Path) -> Result<GlobSet> {
+    let mut globs = Vec::new();
+    for entry in entries {
+        let text = entry.text.trim_end_matches('/');
+        let anywhere = text.starts_with("**/") || (is_glob(text) && !text.contains('/'));
+        let pattern = if anywhere { under(root, &format!("**/{text}")) } else { split(entry).1 };
+        globs.push(compile(&format!("{pattern}/**"), entry)?);
+        globs.push(compile(&pattern, entry)?);
+    }
+    GlobSet::new(globs).map_err(|error| invalid(&entries[0], &error))
+}
+
+/// The files that `entry` matches as a glob, or that lie in a folder that it matches.
+/// `None` if it is a plain path.
+pub(crate) fn expand(entry: &PathEntry, kind: Kind, walker: &Walker) -> Result<Option<Vec<Found>>> {
+    if !is_glob(&entry.text) || entry.path().exists() {
+        return Ok(None);
+    }
+    let (folder, pattern) = split(entry);
+    let glob = compile(&pattern, entry)?.compile_matcher();
+    let wanted = |path: &Path| {
+        (glob.is_match(path) && kind.resembles(path))
+            || (kind.has_extension(path) && path.ancestors().any(|above| glob.is_match(above)))
+    };
+    let starts: Vec<_> = folder.is_dir().then_some(folder).into_iter().collect();
+    Ok(Some(walker.walk(&starts, &wanted)))
+}
+
+fn is_glob(text: &str) -> bool {
+    text.contains(['*', '?', '[', '{'])
+}
+
+/// The part of an entry before its first wildcard, and the whole entry as an absolute glob.
+fn split(entry: &PathEntry) -> (PathBuf, String) {
+    let text = entry.text.trim_end_matches('/');
+    let parts = text.split_inclusive('/');
+    let literal_length = parts.take_while(|part| !is_glob(part)).map(str::len).sum();
+    let (literal, wild) = text.split_at(literal_length);
+    let folder = super::normalize(&entry.folder.join(literal));
+    let pattern = under(&folder, wild);
+    (folder, pattern)
+}
+
+fn under(folder: &Path, pattern: &str) -> String {
+    let folder = globset::escape(&slashed(folder));
+    match pattern {
+        "" => folder,
+        _ => format!("{}/{pattern}", folder.trim_end_matches('/')),
+    }
+}
+
+fn compile(pattern: &str, entry: &PathEntry) -> Result<Glob> {
+    let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+    glob.map_err(|error| invalid(entry, &error))
+}
+
+fn invalid(entry: &PathEntry, error: &globset::Error) -> ProjectError {
+    ProjectError::ConfigInvalid {
+        at: entry.at.clone(),
+        problem: format!("`{}` is not a glob: {}", entry.text, error.kind()),
+    }
+}

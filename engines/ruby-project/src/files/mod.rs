@@ -1,0 +1,46 @@
+//! Finding, naming and reading files.
+
+mod globs;
+mod names;
+mod walk;
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+pub(crate) use globs::{exclusions, expand};
+pub(crate) use names::{common_folder, normalize, real, relative, shown, slashed};
+pub(crate) use walk::{Found, Kind, Walker};
+
+const MAX_MEGABYTES: u64 = 10;
+const MAX_BYTES: u64 = MAX_MEGABYTES * 1024 * 1024;
+
+/// Reads a regular file, unless it is over the size limit.
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder"));
+    }
+    // Opening a pipe would wait for a writer.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    check_size(metadata.len())?;
+    fs::read(path)
+}
+
+/// Reads a file or a pipe, giving up at the size limit.
+pub(crate) fn read_stream(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+fn check_size(bytes: u64) -> io::Result<()> {
+    if bytes > MAX_BYTES {
+        let message = format!("it is larger than the limit of {MAX_MEGABYTES} MB");
+        return Err(io::Error::new(ErrorKind::FileTooLarge, message));
+    }
+    Ok(())
+}

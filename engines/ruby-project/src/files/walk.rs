@@ -1,0 +1,176 @@
+//! Searches folders for source files.
+
+use std::collections::{HashSet, VecDeque};
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use globset::GlobSet;
+use ignore::WalkBuilder;
+
+use super::real;
+
+/// Folders of other people's code, which a search never enters.
+const DEPENDENCY_FOLDERS: [&str; 2] = ["node_modules", "vendor/bundle"];
+
+const SCRIPT_EXTENSIONS: [&str; 7] =
+    ["rake", "gemspec", "ru", "rbw", "thor", "jbuilder", "builder"];
+const SCRIPT_NAMES: [&str; 6] =
+    ["Rakefile", "Gemfile", "Guardfile", "Capfile", "Thorfile", "Vagrantfile"];
+
+/// Searches folders under one set of rules.
+#[derive(Debug, Clone)]
+pub(crate) struct Walker {
+    excluded: Arc<GlobSet>,
+    honours_ignore_files: bool,
+}
+
+/// A file that a search found.
+#[derive(Debug, Clone)]
+pub(crate) struct Found {
+    /// The absolute path that the search reached it by.
+    pub(crate) path: PathBuf,
+    /// That path with its links resolved.
+    pub(crate) real: PathBuf,
+    /// Why this path, which may then be a folder, could not be searched.
+    pub(crate) fault: Option<String>,
+}
+
+/// What a search looks for.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Kind {
+    Ruby,
+    Signature,
+}
+
+impl Walker {
+    pub(crate) fn new(excluded: GlobSet, honours_ignore_files: bool) -> Self {
+        Self { excluded: Arc::new(excluded), honours_ignore_files }
+    }
+
+    /// The files among the absolute paths `starts`, and the `wanted` files in the folders among them.
+    ///
+    /// Links are followed last and each target once, so a file is found under its own name if it
+    /// can be, and no arrangement of links makes the search repeat itself.
+    pub(crate) fn walk(&self, starts: &[PathBuf], wanted: &dyn Fn(&Path) -> bool) -> Vec<Found> {
+        let mut search = Search::default();
+        for start in starts.iter().map(|start| Found::at(start)) {
+            if start.real.is_dir() {
+                self.search_folder(&start, wanted, &mut search);
+            } else {
+                search.files.push(start);
+            }
+        }
+        while let Some(link) = search.links.pop_front() {
+            let overlaps =
+                |folder: &PathBuf| link.real.starts_with(folder) || folder.starts_with(&link.real);
+            if !link.real.is_dir() {
+                search.files.extend(wanted(&link.path).then_some(link));
+            } else if !search.folders.iter().any(overlaps) {
+                self.search_folder(&link, wanted, &mut search);
+            }
+        }
+        let mut seen = HashSet::new();
+        search.files.retain(|file| seen.insert(file.real.clone()));
+        search.files
+    }
+
+    fn search_folder(&self, folder: &Found, wanted: &dyn Fn(&Path) -> bool, search: &mut Search) {
+        search.folders.push(folder.real.clone());
+        let inside = |path: &Path| {
+            let mut real = folder.real.clone();
+            real.extend(path.strip_prefix(&folder.path).unwrap_or(path));
+            Found { path: path.to_owned(), real, fault: None }
+        };
+        for entry in self.entries(folder) {
+            match entry {
+                Ok(entry) if entry.depth() == 0 => {}
+                Ok(entry) if entry.path_is_symlink() => {
+                    search.links.push_back(Found::at(entry.path()));
+                }
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
+                Ok(entry) if wanted(entry.path()) => search.files.push(inside(entry.path())),
+                Ok(_) => {}
+                // Git skips a faulty line of an ignore file too.
+                Err(error) if !error.is_io() => {}
+                Err(error) => search.files.extend(path_of(&error).map(|path| Found {
+                    fault: error.io_error().map(|cause| cause.kind().to_string()),
+                    ..inside(path)
+                })),
+            }
+        }
+    }
+
+    fn entries(&self, folder: &Found) -> ignore::Walk {
+        let excluded = Arc::clone(&self.excluded);
+        let mut above = folder.real.ancestors();
+        WalkBuilder::new(&folder.path)
+            .standard_filters(self.honours_ignore_files)
+            .hidden(true)
+            // The verdict must not depend on whose machine this is.
+            .git_global(false)
+            // Inside a repository, the ignore files above it do not count.
+            .require_git(above.any(|folder| folder.join(".git").exists()))
+            .sort_by_file_name(OsStr::cmp)
+            .filter_entry(move |entry| {
+                let path = entry.path();
+                !DEPENDENCY_FOLDERS.iter().any(|name| path.ends_with(name))
+                    && !excluded.is_match(path)
+            })
+            .build()
+    }
+}
+
+impl Found {
+    pub(crate) fn at(path: &Path) -> Self {
+        Self { path: path.to_owned(), real: real(path), fault: None }
+    }
+}
+
+impl Kind {
+    /// Whether a search of a folder takes this file.
+    pub(crate) fn has_extension(self, path: &Path) -> bool {
+        let extension = match self {
+            Self::Ruby => "rb",
+            Self::Signature => "rbs",
+        };
+        path.extension() == Some(OsStr::new(extension))
+    }
+
+    /// Whether a glob that matches this file takes it.
+    pub(crate) fn resembles(self, path: &Path) -> bool {
+        self.has_extension(path) || (matches!(self, Self::Ruby) && is_ruby_script(path))
+    }
+}
+
+#[derive(Default)]
+struct Search {
+    files: Vec<Found>,
+    links: VecDeque<Found>,
+    /// The real paths of the folders searched so far.
+    folders: Vec<PathBuf>,
+}
+
+fn is_ruby_script(path: &Path) -> bool {
+    match path.extension() {
+        Some(extension) => SCRIPT_EXTENSIONS.iter().any(|known| extension == *known),
+        None => SCRIPT_NAMES.iter().any(|name| path.ends_with(name)) || has_ruby_shebang(path),
+    }
+}
+
+fn has_ruby_shebang(path: &Path) -> bool {
+    const LONGEST_SHEBANG: u64 = 256;
+    let file = path.is_file().then(|| File::open(path).ok()).flatten();
+    let line = file.and_then(|file| BufReader::new(file.take(LONGEST_SHEBANG)).lines().next());
+    matches!(line, Some(Ok(line)) if line.starts_with("#!") && line.contains("ruby"))
+}
+
+fn path_of(error: &ignore::Error) -> Option<&Path> {
+    match error {
+        ignore::Error::WithPath { path, .. } => Some(path),
+        ignore::Error::WithDepth { err, .. } => path_of(err),
+        _ => None,
+    }
+}

@@ -1,0 +1,254 @@
+//! Which project a command is about: its config, its root and its settings.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rigor_ruby_analysis::{RubyVersion, Settings};
+
+use crate::config::{self, Config, PathEntry};
+use crate::error::did_you_mean;
+use crate::files::{self, Found};
+use crate::{Buffer, ProjectError, Result, baseline, gems};
+
+/// A project that has been located, but whose source has not been read.
+#[derive(Debug)]
+pub struct Project {
+    pub(crate) cwd: PathBuf,
+    pub(crate) root: PathBuf,
+    pub(crate) config: Config,
+    /// False if nothing marks the root as a project's, so that only the named paths belong to it.
+    pub(crate) marked: bool,
+    pub(crate) named: Vec<Named>,
+    pub(crate) buffer: Option<Buffer>,
+    /// Absolute paths to read without reporting on them.
+    pub(crate) background: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// A path that the user asked about.
+#[derive(Debug)]
+pub(crate) struct Named {
+    /// As the user wrote it.
+    pub(crate) spelling: PathBuf,
+    pub(crate) found: Found,
+}
+
+impl Project {
+    /// Locates the project of `paths`, or of `cwd` if there are none.
+    ///
+    /// Relative paths count from `cwd`. With a `buffer` and no `paths`, the buffer's file is named.
+    pub fn open(
+        cwd: &Path,
+        config: Option<&Path>,
+        paths: &[PathBuf],
+        buffer: Option<Buffer>,
+    ) -> Result<Self> {
+        let cwd = files::real(cwd);
+        let named = name(&cwd, paths, buffer.as_ref())?;
+        let targets: Vec<_> = named.iter().map(|it| it.found.path.as_path()).collect();
+        let start = files::real(files::common_folder(&targets).unwrap_or(&cwd));
+
+        let file = match config {
+            Some(file) => Some(files::normalize(&cwd.join(file))),
+            None => config::discover(&cwd).or_else(|| config::discover(&start)),
+        };
+        // The config itself may be a link to a shared file, and still belongs to its folder.
+        let file = file.and_then(|file| Some(files::real(file.parent()?).join(file.file_name()?)));
+        let mut warnings = Vec::new();
+        let config = match &file {
+            Some(file) => config::read(file, &cwd, &mut warnings)?,
+            None => Config::default(),
+        };
+
+        let configured = file.as_deref().and_then(|file| root_of(file, &config));
+        let marked = configured.or_else(|| start.ancestors().find(|folder| is_marked(folder)));
+        let mut project = Self {
+            root: marked.unwrap_or_else(|| loose_root(&start, &cwd)).into(),
+            marked: marked.is_some(),
+            cwd,
+            config,
+            named,
+            buffer,
+            background: Vec::new(),
+            warnings,
+        };
+        if project.config.target_ruby.is_none() {
+            project.config.target_ruby = project.pinned_ruby();
+        }
+        Ok(project)
+    }
+
+    /// Has [`load`](Self::load) read `path` too, without reporting on it.
+    pub fn also_read(&mut self, path: &Path) -> Result<()> {
+        let absolute = files::normalize(&self.cwd.join(path));
+        if !absolute.exists() {
+            return Err(not_found(path, &absolute));
+        }
+        self.background.push(absolute);
+        Ok(())
+    }
+
+    /// The folder that the paths of a baseline count from.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Where the project's signatures are, or would be.
+    pub fn signature_paths(&self) -> Vec<PathBuf> {
+        self.paths_or(self.config.signature_paths.as_deref(), &["sig"])
+    }
+
+    /// Where the project's tests are, or would be.
+    pub fn test_paths(&self) -> Vec<PathBuf> {
+        self.paths_or(self.config.test_paths.as_deref(), &["spec", "test"])
+    }
+
+    /// The baseline that the config names.
+    pub fn configured_baseline(&self) -> Option<&Path> {
+        self.config.baseline.as_ref()?.as_deref()
+    }
+
+    /// Where the baseline is kept: at `chosen`, else where the config says, else in the root.
+    pub fn baseline_path(&self, chosen: Option<&Path>) -> PathBuf {
+        match chosen.or(self.configured_baseline()) {
+            Some(path) => files::normalize(&self.cwd.join(path)),
+            None => self.root.join(baseline::FILE_NAME),
+        }
+    }
+
+    /// The absolute `path` as the user would write it: relative, unless it is far away.
+    pub fn nearby(&self, path: &Path) -> PathBuf {
+        let both_inside = self.cwd.starts_with(&self.root) && path.starts_with(&self.root);
+        if both_inside || path.starts_with(&self.cwd) {
+            files::relative(path, &self.cwd)
+        } else {
+            path.to_owned()
+        }
+    }
+
+    /// [`nearby`](Self::nearby), as text.
+    pub fn shown(&self, path: &Path) -> String {
+        files::slashed(&self.nearby(path))
+    }
+
+    /// What the user should know, though it did not stop the run.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// How the analysis and the baseline name the absolute `path`.
+    pub(crate) fn key(&self, path: &Path) -> String {
+        files::slashed(&files::relative(path, &self.root))
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        let gems = gems::dependencies(&self.root);
+        Settings {
+            target_ruby: self.config.target_ruby.unwrap_or_default(),
+            libraries: self.config.libraries.clone().unwrap_or_default(),
+            packaged: gems.is_some(),
+            gems: gems.unwrap_or_default(),
+            test_paths: self.test_paths().iter().map(|it| self.key(it)).collect(),
+        }
+    }
+
+    fn paths_or(&self, entries: Option<&[PathEntry]>, defaults: &[&str]) -> Vec<PathBuf> {
+        match entries {
+            Some(entries) => entries.iter().map(PathEntry::path).collect(),
+            None => defaults.iter().map(|name| self.root.join(name)).collect(),
+        }
+    }
+
+    fn pinned_ruby(&mut self) -> Option<RubyVersion> {
+        let (file, version) = pinned_version(&self.root)?;
+        let problem = match version.parse() {
+            Ok(version) => return Some(version),
+            Err(problem) => problem,
+        };
+        let number = version.trim_start_matches("ruby-");
+        let nearest = match ["1.", "2.", "3.0"].iter().any(|old| number.starts_with(old)) {
+            true => RubyVersion::ALL[0],
+            false => RubyVersion::default(),
+        };
+        self.warnings.push(format!(
+            "{}: {problem}. Checking for Ruby {nearest}; set `target_ruby` to choose",
+            self.shown(&file),
+        ));
+        Some(nearest)
+    }
+}
+
+/// The nearest `.ruby-version` of the repository, and the version in it.
+fn pinned_version(root: &Path) -> Option<(PathBuf, String)> {
+    let top = root.ancestors().find(|it| it.join(".git").exists());
+    let folders = root.ancestors();
+    let file = folders
+        .take_while(|folder| folder.starts_with(top.unwrap_or(root)))
+        .map(|folder| folder.join(".ruby-version"))
+        .find(|file| file.is_file())?;
+    let bytes = files::read(&file).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let version = lines.find(|line| !line.is_empty() && !line.starts_with('#'))?;
+    Some((file, version.to_owned()))
+}
+
+fn name(cwd: &Path, paths: &[PathBuf], buffer: Option<&Buffer>) -> Result<Vec<Named>> {
+    let unsaved = buffer.map(|buffer| files::real(&cwd.join(&buffer.path)));
+    let paths = match buffer {
+        Some(buffer) if paths.is_empty() => std::slice::from_ref(&buffer.path),
+        _ => paths,
+    };
+    let named = paths.iter().map(|path| {
+        let found = Found::at(&files::normalize(&cwd.join(path)));
+        // A path that we may not look at is reported as unreadable, later.
+        let missing = path.as_os_str().is_empty() || matches!(found.real.try_exists(), Ok(false));
+        if missing && unsaved.as_ref() != Some(&found.real) {
+            return Err(not_found(path, &found.path));
+        }
+        let spelling = files::normalize(path);
+        Ok(Named { spelling, found })
+    });
+    named.collect()
+}
+
+fn not_found(spelling: &Path, absolute: &Path) -> ProjectError {
+    let siblings = absolute.parent().and_then(|it| fs::read_dir(it).ok());
+    let siblings = siblings.into_iter().flatten().flatten();
+    let mut names: Vec<_> = siblings.flat_map(|it| it.file_name().into_string()).collect();
+    names.sort();
+    let name = absolute.file_name().unwrap_or_default().to_string_lossy();
+    let guess = did_you_mean(&name, names.iter().filter(|it| **it != name));
+    let end = if guess.is_empty() { "." } else { &guess };
+    ProjectError::PathNotFound {
+        path: spelling.to_owned(),
+        hint: format!("Relative paths count from the working directory{end}"),
+    }
+}
+
+/// The config's folder, unless the file is only a set of options that is kept somewhere else.
+fn root_of<'a>(file: &'a Path, config: &Config) -> Option<&'a Path> {
+    let folder = file.parent()?;
+    let holds_paths = |paths: &Vec<PathEntry>| paths.iter().all(|it| it.path().starts_with(folder));
+    let is_at_home = config::FILE_NAMES.iter().any(|name| file.ends_with(name))
+        || config.paths.as_ref().is_some_and(holds_paths);
+    is_at_home.then_some(folder)
+}
+
+fn is_marked(folder: &Path) -> bool {
+    folder.join("Gemfile").is_file() || folder.join(".git").exists()
+}
+
+/// Where to look for `sig/` and the like when the project is only the named paths.
+fn loose_root<'a>(start: &'a Path, cwd: &'a Path) -> &'a Path {
+    if !start.starts_with(cwd) {
+        return start;
+    }
+    let looks_like_root = |folder: &&Path| {
+        folder.join("sig").is_dir()
+            || folder.join(".ruby-version").is_file()
+            || !gems::gemspecs(folder).is_empty()
+    };
+    let mut below_cwd = start.ancestors().take_while(|folder| *folder != cwd);
+    below_cwd.find(looks_like_root).unwrap_or(cwd)
+}

@@ -1,0 +1,206 @@
+//! A project that has been read and analysed. This is the one place that loads source.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rigor_ruby_analysis::{Analysis, Diagnostic, FileView, Observer, Rule, Severity, Source};
+
+use crate::config::Severities;
+use crate::selection::{Selected, select};
+use crate::{Project, ProjectError, Result, files};
+
+/// The analysis of a whole project, and the files to report on.
+pub struct Workspace {
+    project: Project,
+    analysis: Analysis,
+    reported: Vec<ReportedFile>,
+}
+
+/// Unsaved text that stands in for a file, which need not exist.
+#[derive(Debug, Clone)]
+pub struct Buffer {
+    pub(crate) path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+/// A file that the user asked about.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ReportedFile {
+    /// The path as the user would write it.
+    pub path: String,
+    /// The path relative to the project's root.
+    pub key: String,
+    /// Why the file could not be read.
+    pub fault: Option<String>,
+}
+
+/// A diagnostic in a reported file, with the severity that the config gives it.
+#[non_exhaustive]
+pub struct Finding<'a> {
+    /// The file.
+    pub file: &'a ReportedFile,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The rule, or `None` for a file that could not be read or parsed.
+    pub rule: Option<Rule>,
+    /// The line and column of the first character, counted from 1.
+    pub start: (u32, u32),
+    /// The line and column after the last character.
+    pub end: (u32, u32),
+    /// What is wrong.
+    pub message: String,
+    /// The name that was probably meant.
+    pub suggestion: Option<String>,
+    pub(crate) receiver: Option<String>,
+    pub(crate) method: Option<String>,
+}
+
+impl Project {
+    /// Reads and analyses the whole project.
+    pub fn load(mut self, observer: &dyn Observer) -> Result<Workspace> {
+        let selection = select(&self)?;
+        self.warnings.extend(selection.warnings);
+        let unsaved = self.buffer.take();
+        let unsaved = unsaved.map(|it| (files::real(&self.cwd.join(it.path)), it.bytes));
+        let read = |(real, file): (PathBuf, Selected)| {
+            let bytes = match (&unsaved, &file.fault) {
+                (Some((path, bytes)), _) if *path == real => Ok(bytes.clone()),
+                (_, Some(fault)) => Err(fault.clone()),
+                _ => files::read(&real).map_err(|cause| cause.to_string()),
+            };
+            (file, bytes)
+        };
+        let contents: Vec<_> = selection.files.into_par_iter().map(read).collect();
+
+        let (mut sources, mut reported) = (Vec::new(), Vec::new());
+        for (Selected { key, shown, .. }, bytes) in contents {
+            let fault = bytes.as_ref().err().cloned();
+            match (shown, fault) {
+                (Some(path), fault) => {
+                    let key = key.clone();
+                    reported.push(ReportedFile { path, key, fault });
+                }
+                (None, Some(fault)) => self
+                    .warnings
+                    .push(format!("cannot read {key}, so its definitions are unknown: {fault}")),
+                (None, None) => {}
+            }
+            sources.extend(bytes.map(|bytes| Source { path: key, bytes }));
+        }
+        sources.sort_by(|a, b| a.path.cmp(&b.path));
+        reported.sort_by(|a, b| a.path.cmp(&b.path));
+
+        let analysis = Analysis::new(sources, &self.settings(), observer);
+        Ok(Workspace {
+            analysis: analysis.map_err(|_| ProjectError::Cancelled)?,
+            project: self,
+            reported,
+        })
+    }
+}
+
+impl Workspace {
+    /// The project, with the warnings from loading it.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// What was inferred, for all files.
+    pub fn analysis(&self) -> &Analysis {
+        &self.analysis
+    }
+
+    /// The files to report on, sorted by path.
+    pub fn reported(&self) -> &[ReportedFile] {
+        &self.reported
+    }
+
+    /// What was inferred for `file`, unless it could not be read.
+    pub fn view(&self, file: &ReportedFile) -> Option<FileView<'_>> {
+        self.analysis.file(&file.key)
+    }
+
+    /// What was inferred for the one path that was named. It fails unless that is a readable file.
+    pub fn only_file(&self) -> Result<FileView<'_>> {
+        let named = self.project.named.first();
+        let is_file = named.is_some_and(|named| !named.found.real.is_dir());
+        let file = self.reported.first().filter(|_| is_file);
+        file.and_then(|file| self.view(file)).ok_or_else(|| {
+            let fault = file.and_then(|file| file.fault.as_deref());
+            ProjectError::Unreadable {
+                path: named.map_or(&self.project.root, |it| &it.spelling).clone(),
+                cause: io::Error::other(fault.unwrap_or("it is a folder")),
+            }
+        })
+    }
+
+    /// The diagnostics of the reported files whose rules are on, by path and position.
+    pub fn findings(&self) -> Vec<Finding<'_>> {
+        let severities = &Severities::new(&self.project.config);
+        let files = self.reported.iter();
+        let findings = files.flat_map(|file| {
+            let diagnostics = self.view(file).map(|view| view.diagnostics());
+            let found = diagnostics.into_iter().flatten();
+            let found =
+                found.filter_map(|it| Some(Finding::new(file, severities.of(it.rule)?, it)));
+            found.chain(Finding::unreadable(file))
+        });
+        findings.collect()
+    }
+}
+
+impl Buffer {
+    /// `bytes` in place of the file at `path`.
+    pub fn new(path: PathBuf, bytes: Vec<u8>) -> Self {
+        Self { path, bytes }
+    }
+
+    /// The contents of `copy` in place of the file at `path`.
+    pub fn read(path: PathBuf, copy: &Path) -> Result<Self> {
+        let bytes = files::read_stream(copy).map_err(|cause| match cause.kind() {
+            ErrorKind::NotFound => ProjectError::PathNotFound {
+                path: copy.to_owned(),
+                hint: "Name the file that holds the unsaved text.".to_owned(),
+            },
+            _ => ProjectError::Unreadable { path: copy.to_owned(), cause },
+        })?;
+        Ok(Self::new(path, bytes))
+    }
+}
+
+impl<'a> Finding<'a> {
+    /// The id of the rule.
+    pub fn rule_id(&self) -> Option<&'static str> {
+        self.rule.map(|rule| rule.id())
+    }
+
+    fn new(file: &'a ReportedFile, severity: Severity, diagnostic: Diagnostic) -> Self {
+        Self {
+            file,
+            severity,
+            rule: diagnostic.rule,
+            start: (diagnostic.line, diagnostic.column),
+            end: (diagnostic.end_line, diagnostic.end_column),
+            message: diagnostic.message,
+            suggestion: diagnostic.suggestion,
+            receiver: diagnostic.receiver,
+            method: diagnostic.method,
+        }
+    }
+
+    fn unreadable(file: &'a ReportedFile) -> Option<Self> {
+        Some(Self {
+            file,
+            severity: Severity::Error,
+            rule: None,
+            start: (1, 1),
+            end: (1, 1),
+            message: format!("cannot read this path: {}", file.fault.as_ref()?),
+            suggestion: None,
+            receiver: None,
+            method: None,
+        })
+    }
+}
