@@ -1,0 +1,11 @@
+//! Diagnostics in the formats that CI services read.
+
+mod github;
+mod gitlab;
+mod sarif;
+mod xml;
+
+pub(crate) use github::github;
+pub(crate) use gitlab::gitlab;
+pub(crate) use sarif::sarif;
+pub(crate) use xml::{checkstyle, junit};

@@ -1,0 +1,39 @@
+//! The verbs of the `rigor` binary. Each is one file under `verbs/` and one variant of `Verbs`.
+
+mod diagnostic;
+mod formats;
+mod paging;
+mod ruby;
+mod verbs;
+mod words;
+
+use rigor_core::{App, Tool};
+use rigor_ruby_analysis::Rule;
+
+/// Find bugs in unannotated Ruby, on the command line and over MCP.
+#[derive(clap::Parser, Tool)]
+#[command(name = "rigor", version)]
+#[tool(yes_alias = "force")]
+struct Cli {
+    #[command(subcommand)]
+    verb: Verbs,
+}
+
+#[derive(clap::Subcommand, Tool)]
+enum Verbs {
+    Check(verbs::Check),
+    TypeOf(verbs::TypeOf),
+    Annotate(verbs::Annotate),
+    Triage(verbs::Triage),
+    Coverage(verbs::Coverage),
+    Explain(verbs::Explain),
+    Init(verbs::Init),
+    Baseline(verbs::Baseline),
+    Mcp(verbs::Mcp),
+    Completions(rigor_core::verbs::Completions),
+}
+
+/// The `rigor` program.
+pub fn app() -> App {
+    App::new::<Cli>().rules(Rule::all().map(|rule| rule.entry()))
+}

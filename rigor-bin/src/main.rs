@@ -1,0 +1,5 @@
+//! The `rigor` binary.
+
+fn main() -> std::process::ExitCode {
+    rigor::app().main()
+}

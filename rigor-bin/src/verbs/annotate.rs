@@ -1,0 +1,94 @@
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use anstyle::AnsiColor;
+use rigor_core::{Context, Report, Result, Text, Tool, Verb};
+use rigor_ruby_project::ProjectError;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::paging::{Page, Paging};
+use crate::ruby::{self, ConfigArg, FileError};
+
+const TOOL_LIMIT: usize = 1000;
+/// Comments line up after the longest line, unless it is wider than this.
+const MAX_ALIGNED_WIDTH: usize = 60;
+
+/// Print a Ruby file with the type of each line's last expression beside it.
+///
+/// A `def` line shows the method's return type. The file itself is not changed.
+#[derive(clap::Args, Tool)]
+#[tool(read_only, errors(ProjectError, FileError))]
+#[tool(example = "rigor annotate lib/shop/money.rb")]
+pub(crate) struct Annotate {
+    /// The Ruby file.
+    file: PathBuf,
+
+    #[command(flatten)]
+    paging: Paging,
+
+    #[command(flatten)]
+    config: ConfigArg,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Annotated {
+    file: String,
+    lines: Vec<Line>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page: Option<Page>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Line {
+    line: u32,
+    source: String,
+    r#type: Option<String>,
+}
+
+impl Verb for Annotate {
+    type Output = Annotated;
+
+    fn run(self, cx: &Context) -> Result<Annotated> {
+        let file = self.file.to_string_lossy().into_owned();
+        let workspace = ruby::load(self.config.open(&[self.file], None)?, cx)?;
+        let view = workspace.only_file()?;
+        if let Some(broken) = ruby::syntax_error(&file, &view) {
+            return Err(broken.into());
+        }
+        let mut types: HashMap<_, _> = view.line_types().into_iter().collect();
+        let mut numbers: Vec<_> = (1..=view.line_count()).collect();
+        let page = self.paging.cut(&mut numbers, "lines", TOOL_LIMIT, cx);
+        let lines = numbers.into_iter().map(|line| Line {
+            line,
+            source: view.line(line).into_owned(),
+            r#type: types.remove(&line),
+        });
+        let lines = lines.collect();
+        Ok(Annotated { file, lines, page })
+    }
+}
+
+impl Report for Annotated {
+    const TOOL_RETURNS_TEXT: bool = true;
+
+    fn render(&self, out: &mut Text) {
+        let typed = self.lines.iter().filter(|line| line.r#type.is_some());
+        let widths = typed.map(|line| line.source.chars().count());
+        let width = widths.filter(|it| *it <= MAX_ALIGNED_WIDTH).max().unwrap_or(0);
+        for Line { source, r#type, .. } in &self.lines {
+            match r#type {
+                Some(r#type) => {
+                    out.verbatim(&format!("{source:width$}  "));
+                    let comment = format_args!("#=> dump_type: {type}");
+                    out.styled(AnsiColor::Cyan.on_default(), comment);
+                }
+                None => out.verbatim(source),
+            }
+            writeln!(out);
+        }
+        if let Some(page) = &self.page {
+            writeln!(out, "# {}", page.note);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+use std::path::PathBuf;
+
+use rigor_core::{Confirmed, Context, Guarded, OneLine, Plan, Report, Result, Text, Tool};
+use rigor_ruby_project::{Baseline, MatchMode, ProjectError};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::ruby::{self, ConfigArg};
+use crate::words::count;
+
+/// Record today's diagnostics, so that only new ones fail a check.
+///
+/// The baseline applies once the config's `baseline` key or `check --baseline` names it.
+#[derive(clap::Args, Tool)]
+#[tool(guarded, idempotent, errors(ProjectError))]
+#[tool(example = "rigor baseline generate --yes")]
+pub(super) struct Generate {
+    /// Where to write. By default the config's baseline, else .rigor-baseline.yml in the root.
+    #[arg(long, value_name = "PATH")]
+    output: Option<PathBuf>,
+
+    /// What tells one bucket of a file from another.
+    #[arg(long, value_name = "MODE", default_value = "rule")]
+    match_mode: Mode,
+
+    #[command(flatten)]
+    config: ConfigArg,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Mode {
+    /// The rule
+    Rule,
+    /// The rule and the message
+    Message,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Recorded {
+    /// The baseline file.
+    path: String,
+    buckets: usize,
+    /// How many diagnostics it records.
+    diagnostics: usize,
+    /// How many it cannot, because they are about files that could not be read or parsed.
+    unrecorded: usize,
+    /// Whether the config names this file, so that `check` applies it.
+    active: bool,
+    /// Problems with the config or the files that did not stop the run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
+impl Guarded for Generate {
+    type Output = Recorded;
+    type Prepared = Recorded;
+
+    fn plan(&self, cx: &Context) -> Result<Plan<Recorded>> {
+        let workspace = ruby::load(self.config.open(&[], None)?, cx)?;
+        let (project, findings) = (workspace.project(), workspace.findings());
+        let mode = match self.match_mode {
+            Mode::Rule => MatchMode::Rule,
+            Mode::Message => MatchMode::Message,
+        };
+        let baseline = Baseline::generate(&findings, mode);
+        let path = project.baseline_path(self.output.as_deref());
+        let diagnostics = baseline.total();
+        let recorded = Recorded {
+            path: project.shown(&path),
+            buckets: baseline.buckets().len(),
+            diagnostics,
+            unrecorded: findings.len() - diagnostics,
+            active: project.configured_baseline() == Some(&path),
+            warnings: project.warnings().to_vec(),
+        };
+        let summary = format!("Record {} in {}.", count(diagnostics, "diagnostic"), recorded.path);
+        let plan = Plan::new(summary).with(recorded);
+        plan.write(project.nearby(&path), baseline.to_string())
+    }
+
+    fn apply(self, plan: Confirmed<Recorded>, _: &Context) -> Result<Recorded> {
+        plan.commit()
+    }
+}
+
+impl Report for Recorded {
+    fn render(&self, out: &mut Text) {
+        let path = OneLine(&self.path);
+        writeln!(out, "Recorded {} in {path}.", count(self.diagnostics, "diagnostic"));
+        if self.unrecorded > 0 {
+            let errors = count(self.unrecorded, "error");
+            writeln!(out, "It cannot hide {errors} in files that cannot be read or parsed.");
+        }
+        if !self.active {
+            writeln!(out, "To apply it, name it as `baseline:` in the config, or with --baseline.");
+        }
+    }
+}

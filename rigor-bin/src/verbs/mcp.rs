@@ -1,0 +1,24 @@
+use rigor_core::{Context, Result, Tool, Verb, verbs};
+
+use crate::ruby::ConfigArg;
+
+/// Serve Rigor's verbs as tools, over the Model Context Protocol.
+///
+/// With --config, a call that names no config of its own uses that one.
+#[derive(clap::Args, Tool)]
+#[tool(terminal_only = "it is the server", example = "rigor mcp --read-only")]
+pub(crate) struct Mcp {
+    #[command(flatten)]
+    server: verbs::Mcp,
+
+    #[command(flatten)]
+    config: ConfigArg,
+}
+
+impl Verb for Mcp {
+    type Output = ();
+
+    fn run(self, cx: &Context) -> Result<()> {
+        self.server.run(cx)
+    }
+}

@@ -1,0 +1,21 @@
+//! One file for each verb.
+
+mod annotate;
+mod baseline;
+mod check;
+mod coverage;
+mod explain;
+mod init;
+mod mcp;
+mod triage;
+mod type_of;
+
+pub(crate) use annotate::Annotate;
+pub(crate) use baseline::Baseline;
+pub(crate) use check::Check;
+pub(crate) use coverage::Coverage;
+pub(crate) use explain::Explain;
+pub(crate) use init::Init;
+pub(crate) use mcp::Mcp;
+pub(crate) use triage::Triage;
+pub(crate) use type_of::TypeOf;
