@@ -4,6 +4,7 @@ use rigor_core::{Context, Result, Tool, Verb, verbs};
 
 /// Explain a rule, a family of rules, a verb or an error code. With no name, list the rules.
 #[derive(clap::Args, Tool)]
+#[group(skip)] // clap names a group after each struct, and the flattened one has this name too.
 #[tool(read_only)]
 #[tool(example = "rigor explain call.undefined-method")]
 #[tool(example = "rigor explain --kind error")]

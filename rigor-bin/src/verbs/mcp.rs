@@ -6,6 +6,7 @@ use crate::ruby::ConfigArg;
 ///
 /// With --config, a call that names no config of its own uses that one.
 #[derive(clap::Args, Tool)]
+#[group(skip)] // clap names a group after each struct, and the flattened one has this name too.
 #[tool(terminal_only = "it is the server", example = "rigor mcp --read-only")]
 pub(crate) struct Mcp {
     #[command(flatten)]
