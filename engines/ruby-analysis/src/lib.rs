@@ -17,9 +17,11 @@
 
 mod active_support;
 mod analysis;
+mod declared;
 mod file;
 mod index;
 mod infer;
+pub mod listing;
 mod memo;
 mod outline;
 mod probe;

@@ -10,7 +10,7 @@ use crate::analysis::on_workers;
 use crate::file::RubyFile;
 use crate::index::{BodyRef, FileId};
 use crate::infer::Typed;
-use crate::rules::{Report, suppression};
+use crate::rules::{Report, contracts, lints, suppression};
 use crate::types::{Tier, Type};
 use crate::{Analysis, Rule};
 
@@ -103,6 +103,8 @@ impl<'a> FileView<'a> {
         if reports.is_empty() {
             let findings = &self.analysis.findings[self.id.0 as usize];
             reports.extend(findings.iter().filter_map(|finding| finding.judge(self.analysis)));
+            reports.extend(lints::check(self.analysis, self.id));
+            reports.extend(contracts::check(self.analysis, self.id));
             suppression::apply(syntax, &mut reports);
         }
         let mut diagnostics: Vec<_> =

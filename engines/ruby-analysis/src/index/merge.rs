@@ -22,6 +22,7 @@ impl Index {
         let mut index = Self {
             world: World::survey(files.iter().map(|(path, outline)| (*path, &**outline)), settings),
             files: files.iter().map(place).collect(),
+            declared: Default::default(),
             classes: Default::default(),
             strays: Default::default(),
             definers: Default::default(),

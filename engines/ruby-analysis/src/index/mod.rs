@@ -43,6 +43,8 @@ pub(crate) struct BodyRef {
 
 pub(crate) struct Index {
     pub(crate) world: World,
+    /// Empty while the index is built, since signatures name its classes.
+    pub(crate) declared: crate::declared::Declarations,
     classes: FxHashMap<Name, Class>,
     files: Vec<Placed>,
     /// What is defined on objects that we could not identify, and so may exist on any.
@@ -219,7 +221,7 @@ impl Index {
         self.target(body.file, self.context(body).this)
     }
 
-    fn target(&self, file: FileId, target: TargetId) -> Option<Owner> {
+    pub(crate) fn target(&self, file: FileId, target: TargetId) -> Option<Owner> {
         self.files[file.0 as usize].targets[target.0 as usize]
     }
 

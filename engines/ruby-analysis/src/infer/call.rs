@@ -276,6 +276,9 @@ impl Inference<'_> {
         arguments: &Arguments,
         plan: &mut Plan,
     ) -> Result<(), Objection> {
+        if let Some(outcome) = self.invoke_declared(site, receiver, method, arguments, plan) {
+            return outcome;
+        }
         match &method.callable {
             Callable::Body(body) => self.invoke_body(receiver, *body, arguments, plan),
             Callable::Builtin(builtin) => {

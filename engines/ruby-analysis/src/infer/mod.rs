@@ -10,6 +10,7 @@ mod builtin;
 mod call;
 mod collections;
 mod control;
+mod declared;
 mod env;
 mod expr;
 mod fold;

@@ -39,6 +39,7 @@ impl Inference<'_> {
                 (Some(None), None) => unknown_argument(param.kind),
                 (None, default) => {
                     let observed = match param.kind {
+                        _ if let Some(declared) = self.declared_parameter(position) => declared,
                         ParamKind::Rest | ParamKind::KeywordRest | ParamKind::Block => {
                             unknown_argument(param.kind)
                         }

@@ -43,6 +43,9 @@ impl Inference<'_> {
 
     /// An instance variable or, if `name` has no `@`, a record's member.
     pub(super) fn instance_variable_of(&mut self, owner: Owner, name: Name) -> Type {
+        if let Some(declared) = self.declared_variable(owner, name) {
+            return declared;
+        }
         let variable = self.index.variable(owner, name);
         let is_member = !name.as_str().starts_with('@');
         if variable.open
@@ -105,6 +108,11 @@ impl Inference<'_> {
         }
         let (lookup, within) = self.look_up(scope, name);
         match lookup {
+            Lookup::Found(Constant::Value { owner, .. })
+                if let Some(declared) = self.declared_constant(owner, name) =>
+            {
+                declared
+            }
             Lookup::Found(Constant::Module(class)) => Type::singleton(class, Bound::Exact),
             Lookup::Found(Constant::Value { owner, .. }) => {
                 self.slot(Slot::Constant { owner, name }).or_dynamic()

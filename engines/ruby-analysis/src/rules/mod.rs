@@ -6,7 +6,9 @@
 mod annotations;
 mod arguments;
 mod constants;
+pub(crate) mod contracts;
 mod failures;
+pub(crate) mod lints;
 mod missing_method;
 mod nil_receiver;
 mod rule;
@@ -25,7 +27,7 @@ use crate::index::{BodyRef, Owner};
 use crate::infer::Raised;
 use crate::types::Type;
 
-/// Every rule, in the order that `explain` lists them.
+/// The rules that judge findings.
 const RULES: &[Rule] = &[
     missing_method::UNDEFINED_METHOD,
     missing_method::SELF_UNDEFINED_METHOD,

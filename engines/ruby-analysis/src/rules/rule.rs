@@ -53,7 +53,7 @@ impl Rule {
 
     /// Every rule.
     pub fn all() -> impl Iterator<Item = Self> {
-        super::RULES.iter().copied()
+        [super::RULES, super::lints::RULES, super::contracts::RULES].into_iter().flatten().copied()
     }
 
     /// The rules that an id, a short id, an alias, a family or `all` stands for.
