@@ -134,7 +134,9 @@ impl<'a> Unexplained<'a> {
 
     fn relations(&mut self) -> Option<Hint> {
         let taken = self.take(|it| {
-            it.receiver.as_deref() == Some("Array")
+            // `joins` and `includes` are also slips for Array's own methods.
+            it.suggestion.is_none()
+                && it.receiver.as_deref() == Some("Array")
                 && missing_method(it).is_some_and(|name| RELATION_METHODS.contains(&name))
         })?;
         Some(Hint {

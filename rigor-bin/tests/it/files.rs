@@ -1,0 +1,108 @@
+use std::fs::File;
+
+use crate::sandbox::{CLEAN, Sandbox, TYPO, assert_has};
+
+fn typos(paths: &[&str]) -> Sandbox {
+    Sandbox::new(&paths.iter().map(|path| (*path, TYPO)).collect::<Vec<_>>())
+}
+
+#[test]
+fn a_search_skips_what_is_ignored_hidden_or_not_ours() {
+    let skipped = ["tmp/a.rb", ".cache/a.rb", "vendor/bundle/a.rb", "Rakefile", "a.rake", "bin/a"];
+    let sandbox = typos(&skipped);
+    sandbox.write("a.rb", TYPO);
+    sandbox.write(".gitignore", "tmp/\n");
+    assert_eq!(sandbox.each("check", "path"), ["a.rb"]);
+    for path in skipped {
+        assert_eq!(sandbox.each(&format!("check {path}"), "path"), [path]);
+    }
+}
+
+#[test]
+fn exclude_takes_paths_and_globs() {
+    let sandbox = typos(&["a.rb", "old/a.rb", "lib/old/a.rb", "lib/gen/x/a.rb", "lib/a_pb.rb"]);
+    sandbox.write(".rigor.yml", r#"exclude: [old/, "**/gen/**", "*_pb.rb"]"#);
+    assert_eq!(sandbox.each("check", "path"), ["a.rb", "lib/old/a.rb"]);
+    assert_eq!(sandbox.each("check old/a.rb", "path"), ["old/a.rb"]);
+    assert_has(&sandbox.json("check old")["warnings"], "found no Ruby files");
+}
+
+#[test]
+fn a_root_may_have_wildcards_in_its_name() {
+    let sandbox = typos(&["p[1]/a.rb", "p[1]/old/a.rb"]);
+    sandbox.write("p[1]/.rigor.yml", "exclude: [old]");
+    assert_eq!(sandbox.each("check p[1]", "path"), ["p[1]/a.rb"]);
+}
+
+#[test]
+fn paths_take_globs_and_find_scripts() {
+    let sandbox = typos(&["gems/a/lib/a.rb", "gems/a/spec/a.rb", "tasks/a.rake", "bin/notes"]);
+    sandbox.write("bin/run", format!("#!/usr/bin/env ruby\n{TYPO}"));
+    sandbox.write(".rigor.yml", r#"paths: ["gems/*/lib", "tasks/*.rake", "bin/*"]"#);
+    assert_eq!(sandbox.each("check", "path"), ["bin/run", "gems/a/lib/a.rb", "tasks/a.rake"]);
+}
+
+#[test]
+fn a_missing_configured_path_fails() {
+    let error = Sandbox::new(&[(".rigor.yml", "paths: [lbi]")]).error("check");
+    assert_eq!(error["code"], "path_not_found");
+    assert_has(&error["hint"], ".rigor.yml:1:9");
+}
+
+#[test]
+fn without_a_marker_the_project_is_the_named_paths() {
+    let patch = "class String\n  def upcse = 1\nend\n";
+    let sandbox = Sandbox::new(&[("a.rb", TYPO), ("patch.rb", patch)]);
+    assert_eq!(sandbox.run("check a.rb").exit, 1);
+    sandbox.write("Gemfile", "");
+    assert_eq!(sandbox.run("check a.rb").exit, 0);
+}
+
+#[test]
+fn signatures_are_read_and_broken_ones_reported() {
+    let signature = "class String\n  def upcse: () -> String\nend\n";
+    let sandbox = Sandbox::new(&[("a.rb", TYPO), ("sig/string.rbs", signature)]);
+    assert_eq!(sandbox.run("check a.rb").exit, 0);
+    sandbox.write("sig/bad.rbs", "class Bad\n  def a: ( ->\nend\n");
+    assert_eq!(sandbox.each("check .", "path"), ["sig/bad.rbs"]);
+}
+
+#[test]
+fn an_oversized_file_is_refused_alone() {
+    let sandbox = Sandbox::new(&[("Gemfile", ""), ("a.rb", CLEAN)]);
+    File::create(sandbox.path("big.rb")).unwrap().set_len(20 << 20).unwrap();
+    let report = sandbox.json("check");
+    assert_eq!((&report["files_checked"], &report["error_count"]), (&2.into(), &1.into()));
+    assert_has(&report["diagnostics"][0]["message"], "limit of 10 MB");
+    assert_has(&sandbox.json("check a.rb")["warnings"], "big.rb");
+    assert_eq!(sandbox.error("annotate big.rb")["code"], "file_unreadable");
+}
+
+#[test]
+fn hostile_ruby_gives_a_result() {
+    let sandbox = Sandbox::new(&[("z.rb", TYPO)]);
+    sandbox.write("bytes.rb", b"x = \"\xff\xfe\"\n\xff\n");
+    sandbox.write("chain.rb", format!("x = 1{}\n", " + 1".repeat(100_000)));
+    sandbox.write("nested.rb", "[".repeat(100_000) + &"]".repeat(100_000));
+    let run = sandbox.run("check");
+    assert!(run.exit == 1 && run.stdout.contains("--> z.rb:1:5"), "{}", run.stderr);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_once() {
+    let sandbox = typos(&["p/lib/a.rb", "shared/s.rb"]);
+    for (link, target) in [
+        ("p/lib/loop", ".."),
+        ("p/lib/up", "../.."),
+        ("p/alias.rb", "lib/a.rb"),
+        ("p/one", "../shared"),
+        ("p/two", "../shared"),
+        ("p/dangling.rb", "nowhere"),
+        ("p/self.rb", "self.rb"),
+    ] {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    let paths = ["p/dangling.rb", "p/lib/a.rb", "p/one/s.rb", "p/self.rb"];
+    assert_eq!(sandbox.each("check p", "path"), paths);
+}

@@ -1,0 +1,10 @@
+//! The `rigor` binary, run as a user runs it.
+
+mod baseline;
+mod check;
+mod config;
+mod files;
+mod formats;
+mod inspect;
+mod sandbox;
+mod tools;

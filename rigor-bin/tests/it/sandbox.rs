@@ -1,0 +1,124 @@
+//! A temporary project, and runs of the binary in it.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+/// One `call.undefined-method` at 1:5.
+pub(crate) const TYPO: &str = "\"a\".upcse\n";
+/// One `call.wrong-arity` at 1:5.
+pub(crate) const ARITY: &str = "\"a\".size(1)\n";
+pub(crate) const CLEAN: &str = "puts 1\n";
+
+pub(crate) struct Sandbox(tempfile::TempDir);
+
+#[derive(Debug)]
+pub(crate) struct Run {
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+    pub(crate) exit: i32,
+}
+
+impl Sandbox {
+    pub(crate) fn new(files: &[(&str, &str)]) -> Self {
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        for (path, text) in files {
+            sandbox.write(path, text);
+        }
+        sandbox
+    }
+
+    pub(crate) fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub(crate) fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub(crate) fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub(crate) fn run(&self, command: &str) -> Run {
+        run_in(self.0.path(), command, "")
+    }
+
+    pub(crate) fn json(&self, command: &str) -> Value {
+        self.run(&format!("{command} --format json")).json()
+    }
+
+    /// The given key of each diagnostic that `command` reports.
+    pub(crate) fn each(&self, command: &str, key: &str) -> Vec<Value> {
+        column(&self.json(command)["diagnostics"], key)
+    }
+
+    /// The error of a command that must fail as bad usage.
+    pub(crate) fn error(&self, command: &str) -> Value {
+        let run = self.run(&format!("{command} --format json"));
+        assert_eq!(run.exit, 64, "{run:?}");
+        run.json()["error"].take()
+    }
+
+    /// The result of one tool call to the server that `command` starts.
+    pub(crate) fn call(&self, command: &str, tool: &str, arguments: Value) -> Value {
+        let client = json!({ "name": "test", "version": "1" });
+        let hello =
+            json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client });
+        let call = json!({ "name": tool, "arguments": arguments });
+        let input = [
+            json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello }),
+            json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
+            json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call }),
+        ];
+        let run = run_in(self.0.path(), command, &input.map(|it| format!("{it}\n")).concat());
+        assert_eq!(run.exit, 0, "{run:?}");
+        let mut replies = run.stdout.lines().map(|line| line.parse::<Value>().unwrap());
+        replies.find(|reply| reply["id"] == 2).unwrap()["result"].take()
+    }
+}
+
+impl Run {
+    pub(crate) fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {self:?}"))
+    }
+}
+
+pub(crate) fn run_in(folder: &Path, command: &str, input: &str) -> Run {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_rigor"))
+        .args(command.split_whitespace())
+        .current_dir(folder)
+        .env_remove("CLICOLOR_FORCE")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    Run {
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+        exit: output.status.code().expect("the process was killed"),
+    }
+}
+
+/// The value of `key` in each object of `list`.
+pub(crate) fn column(list: &Value, key: &str) -> Vec<Value> {
+    let items = list.as_array().unwrap_or_else(|| panic!("not a list: {list}"));
+    items.iter().map(|item| item[key].clone()).collect()
+}
+
+#[track_caller]
+pub(crate) fn assert_has(text: &Value, part: &str) {
+    let found = match text {
+        Value::String(text) => text.contains(part),
+        other => other.to_string().contains(part),
+    };
+    assert!(found, "`{part}` is not in {text}");
+}
