@@ -33,11 +33,7 @@ pub(crate) fn run(app: &App, words: Vec<OsString>, mut terminal: Terminal) -> Ou
     }
     let surface = Surface {
         terminal: Some(terminal),
-        progress: if terminal.stderr.terminal {
-            Progress::bar()
-        } else {
-            Progress::Silent
-        },
+        progress: if terminal.stderr.terminal { Progress::bar() } else { Progress::Silent },
         cancellation: CancellationToken::new(),
     };
     let cx = Context::new(app.clone(), matches, surface);
@@ -59,11 +55,7 @@ pub(crate) fn failure(error: &Error, as_json: bool, terminal: Terminal) -> Outco
         stderr.styled(HINT, "hint:");
         writeln!(stderr, " {}", error.hint());
     }
-    Outcome {
-        stdout: stdout.into(),
-        stderr: stderr.into(),
-        exit: error.exit(),
-    }
+    Outcome { stdout: stdout.into(), stderr: stderr.into(), exit: error.exit() }
 }
 
 /// clap's error as one of ours: its first paragraph, without the usage.
@@ -75,11 +67,8 @@ pub(crate) fn usage_error(error: &clap::Error) -> Error {
     let text = text.strip_prefix("error: ").unwrap_or(&text);
     let paragraph = text.lines().take_while(|line| !line.is_empty());
     let message = paragraph.map(str::trim).collect::<Vec<_>>().join(" ");
-    let suggestion = [
-        ContextKind::SuggestedSubcommand,
-        ContextKind::SuggestedArg,
-        ContextKind::SuggestedValue,
-    ];
+    let suggestion =
+        [ContextKind::SuggestedSubcommand, ContextKind::SuggestedArg, ContextKind::SuggestedValue];
     match suggestion.into_iter().find_map(|kind| error.get(kind)) {
         Some(similar) => Error::usage(message, format!("Did you mean {similar}? {USAGE_HINT}")),
         None => Error::usage(message, USAGE_HINT),
@@ -114,11 +103,7 @@ fn execute(cx: &Context, format: &str, terminal: Terminal) -> Result<Outcome> {
         None if format == "json" => out.json(&report.json()?),
         None => report.text(&mut out),
     }
-    Ok(Outcome {
-        stdout: out.into(),
-        stderr: String::new(),
-        exit: report.status(),
-    })
+    Ok(Outcome { stdout: out.into(), stderr: String::new(), exit: report.status() })
 }
 
 /// Help, the version, or a usage error.
@@ -128,11 +113,7 @@ fn unparsed(error: &clap::Error, words: &[OsString], terminal: Terminal) -> Outc
     if is_failure && asks_for_json(&words) {
         return failure(&usage_error(error), true, terminal);
     }
-    let stream = if is_failure {
-        terminal.stderr
-    } else {
-        terminal.stdout
-    };
+    let stream = if is_failure { terminal.stderr } else { terminal.stdout };
     let mut text = stream.text();
     // clap quotes the user's words as they are.
     if stream.colored && !words.iter().any(|word| word.contains(drives_terminal)) {
@@ -145,11 +126,7 @@ fn unparsed(error: &clap::Error, words: &[OsString], terminal: Terminal) -> Outc
     } else {
         (text.into(), String::new(), Exit::SUCCESS)
     };
-    Outcome {
-        stdout,
-        stderr,
-        exit,
-    }
+    Outcome { stdout, stderr, exit }
 }
 
 /// Finds `--format json` in a command line that clap gave up on.

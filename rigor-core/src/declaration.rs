@@ -98,10 +98,7 @@ impl<T: Tool> Flattened<T> {
 
 impl Declaration {
     pub fn of<T: 'static>() -> Self {
-        Self {
-            types: vec![TypeId::of::<T>()],
-            ..Self::default()
-        }
+        Self { types: vec![TypeId::of::<T>()], ..Self::default() }
     }
 
     pub fn flatten<T: Args + 'static>(&mut self, inner: Self, cli_only: Option<&'static str>) {
@@ -148,9 +145,6 @@ impl Bounds {
             Bound::Excluded(&end) => Some(end.into() + step),
             Bound::Unbounded => None,
         };
-        Self {
-            min: inclusive(range.start_bound(), 1),
-            max: inclusive(range.end_bound(), -1),
-        }
+        Self { min: inclusive(range.start_bound(), 1), max: inclusive(range.end_bound(), -1) }
     }
 }

@@ -35,11 +35,7 @@ impl Error {
 
     /// Arguments that clap accepts but the verb cannot use.
     pub fn usage(message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Fault::Usage {
-            message: message.into(),
-            hint: hint.into(),
-        }
-        .into()
+        Fault::Usage { message: message.into(), hint: hint.into() }.into()
     }
 
     /// Adds a key to the envelope's `error` object, beside `code`, `message` and `hint`.
@@ -93,12 +89,7 @@ impl<E: ExplainError> From<E> for Error {
             }
         }
         let (entry, hint) = (error.code(), error.hint());
-        Self(Box::new(Inner {
-            entry,
-            message,
-            hint,
-            details: Map::new(),
-        }))
+        Self(Box::new(Inner { entry, message, hint, details: Map::new() }))
     }
 }
 

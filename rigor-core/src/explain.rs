@@ -172,9 +172,7 @@ impl Rule {
 
     /// The id up to its first dot, or all of it if it has none.
     pub fn family(&self) -> &'static str {
-        self.id
-            .split_once('.')
-            .map_or(self.id, |(family, _)| family)
+        self.id.split_once('.').map_or(self.id, |(family, _)| family)
     }
 
     /// The id without its family.
@@ -214,22 +212,12 @@ impl Serialize for Rule {
 impl Example {
     #[doc(hidden)]
     pub const fn new(language: &'static str, source: &'static str, fires: bool) -> Self {
-        Self {
-            language,
-            source,
-            fires,
-        }
+        Self { language, source, fires }
     }
 }
 
 impl ErrorCode {
     #[doc(hidden)]
-    pub const BLANK: Self = Self {
-        code: "",
-        aliases: &[],
-        summary: "",
-        details: "",
-        hint: None,
-        exit: Exit::USAGE,
-    };
+    pub const BLANK: Self =
+        Self { code: "", aliases: &[], summary: "", details: "", hint: None, exit: Exit::USAGE };
 }

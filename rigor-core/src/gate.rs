@@ -61,10 +61,7 @@ pub(crate) enum Refusal {
 
     /// The plan was shown at the terminal, and the answer was not yes.
     #[error("the plan was declined; nothing was changed")]
-    #[explain(
-        code = "declined",
-        hint = "Run the command again and answer `y` to apply it."
-    )]
+    #[explain(code = "declined", hint = "Run the command again and answer `y` to apply it.")]
     Declined,
 
     /// A file was edited between the making of the plan and its writing. Nothing was changed.
@@ -139,9 +136,7 @@ fn digest<T>(plan: &Plan<T>) -> String {
         change.after.iter().for_each(|after| add(b'+', after));
     }
     (plan.steps.iter()).for_each(|step| add(b'*', step.as_bytes()));
-    (hasher.finalize().iter())
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    (hasher.finalize().iter()).map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Preview {

@@ -78,9 +78,7 @@ impl Handler {
         let schema: fn(SchemaGenerator) -> Schema = SchemaGenerator::into_root_schema_for::<R>;
         Self {
             run,
-            formats: (R::FORMATS.iter())
-                .map(|format| (format.name, format.help))
-                .collect(),
+            formats: (R::FORMATS.iter()).map(|format| (format.name, format.help)).collect(),
             output_schema: (!R::TOOL_RETURNS_TEXT).then_some(schema),
         }
     }

@@ -48,22 +48,12 @@ pub enum ChangeKind {
 impl Plan {
     /// An empty plan. `summary` is the sentence that the user is asked to agree to.
     pub fn new(summary: impl Into<String>) -> Self {
-        Self {
-            summary: summary.into(),
-            changes: Vec::new(),
-            steps: Vec::new(),
-            prepared: (),
-        }
+        Self { summary: summary.into(), changes: Vec::new(), steps: Vec::new(), prepared: () }
     }
 
     /// Carries a value, such as the finished report, from `plan` to `apply`.
     pub fn with<Prepared>(self, prepared: Prepared) -> Plan<Prepared> {
-        Plan {
-            summary: self.summary,
-            changes: self.changes,
-            steps: self.steps,
-            prepared,
-        }
+        Plan { summary: self.summary, changes: self.changes, steps: self.steps, prepared }
     }
 }
 
@@ -95,11 +85,7 @@ impl<Prepared> Plan<Prepared> {
         let before = read(&path)?;
         self.changes.retain(|change| change.path != path);
         if before != after {
-            self.changes.push(Change {
-                path,
-                before,
-                after,
-            });
+            self.changes.push(Change { path, before, after });
         }
         Ok(self)
     }

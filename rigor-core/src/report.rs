@@ -97,11 +97,7 @@ impl Text {
     }
 
     pub(crate) fn new(terminal: bool, colored: bool) -> Self {
-        Self {
-            buffer: String::new(),
-            terminal,
-            colored,
-        }
+        Self { buffer: String::new(), terminal, colored }
     }
 
     /// Writes a line of JSON: compact, or on a terminal indented and with nothing that drives it.

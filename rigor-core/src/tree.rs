@@ -54,11 +54,7 @@ fn join(mut command: Command, node: &mut Declaration, globals: &[String]) -> Com
             let hidden = arg.is_hide_set() || is_tool_only(arg.get_id());
             arg.hide(hidden)
         })
-        .args(
-            flags
-                .into_iter()
-                .map(|flag| flag.display_order(usize::from(u8::MAX))),
-        )
+        .args(flags.into_iter().map(|flag| flag.display_order(usize::from(u8::MAX))))
 }
 
 fn added_flags(node: &Declaration, is_free: impl Fn(&str) -> bool) -> Vec<Arg> {
@@ -87,17 +83,17 @@ fn added_flags(node: &Declaration, is_free: impl Fn(&str) -> bool) -> Vec<Arg> {
 
 /// Global, so that it may come before the verb; each command redefines it with its own values.
 fn format(node: &Declaration) -> Arg {
-    let mut formats = vec![("text", "For people"), ("json", "For programs")];
-    for extra in (node.actions.iter()).flat_map(|action| &action.handler.formats) {
-        if !formats.contains(extra) {
-            formats.push(*extra);
+    // Help for these two would switch every `--help` to clap's long layout.
+    let mut values = vec![PossibleValue::new("text"), PossibleValue::new("json")];
+    for &(name, help) in node.actions.iter().flat_map(|action| &action.handler.formats) {
+        if !values.iter().any(|value| value.get_name() == name) {
+            values.push(PossibleValue::new(name).help(help));
         }
     }
-    let values = (formats.into_iter()).map(|(name, help)| PossibleValue::new(name).help(help));
     Arg::new(FORMAT)
         .global(true)
         .value_name("FORMAT")
-        .value_parser(values.collect::<Vec<_>>())
+        .value_parser(values)
         .default_value("text")
         .overrides_with(FORMAT)
         .help("How to print the result")

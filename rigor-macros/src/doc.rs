@@ -53,11 +53,7 @@ impl Doc {
                     .flat_map(|line| [line.strip_prefix(indent).unwrap_or(line), "\n"])
                     .collect();
                 let language = language.trim().to_owned();
-                doc.examples.push(Example {
-                    section,
-                    language,
-                    source,
-                });
+                doc.examples.push(Example { section, language, source });
             } else if let Some(opened) = heading {
                 section = opened;
             } else if !trimmed.is_empty() {
@@ -87,10 +83,7 @@ impl Section {
         match title.to_lowercase().as_str() {
             "fires when" => Some(Self::Fires),
             "does not fire when" => Some(Self::DoesNotFire),
-            _ => line
-                .trim_start_matches('#')
-                .starts_with(' ')
-                .then_some(Self::Prose),
+            _ => line.trim_start_matches('#').starts_with(' ').then_some(Self::Prose),
         }
     }
 }
@@ -104,10 +97,7 @@ fn text(attrs: &[Attribute]) -> String {
     let mut text = String::new();
     for attr in attrs.iter().filter(|attr| attr.path().is_ident("doc")) {
         if let Meta::NameValue(pair) = &attr.meta
-            && let Expr::Lit(ExprLit {
-                lit: Lit::Str(comment),
-                ..
-            }) = &pair.value
+            && let Expr::Lit(ExprLit { lit: Lit::Str(comment), .. }) = &pair.value
         {
             for line in comment.value().split('\n') {
                 text.push_str(line.strip_prefix(' ').unwrap_or(line));

@@ -25,10 +25,7 @@ pub fn derive_tool(input: TokenStream) -> TokenStream {
 
 /// The name of an attribute's key, or nothing if it is a longer path.
 fn key(meta: &syn::meta::ParseNestedMeta) -> String {
-    meta.path
-        .get_ident()
-        .map(ToString::to_string)
-        .unwrap_or_default()
+    meta.path.get_ident().map(ToString::to_string).unwrap_or_default()
 }
 
 /// Calls `visit` for each key of each `#[name(…)]`.

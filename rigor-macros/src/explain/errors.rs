@@ -35,10 +35,7 @@ pub(super) fn expand(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream
 }
 
 pub(super) fn stub(input: &DeriveInput) -> TokenStream {
-    implement(
-        input,
-        std::array::from_fn(|_| quote!(::core::unreachable!())),
-    )
+    implement(input, std::array::from_fn(|_| quote!(::core::unreachable!())))
 }
 
 fn implement(input: &DeriveInput, [codes, code, hint]: [TokenStream; 3]) -> TokenStream {
@@ -69,12 +66,7 @@ impl Part {
         let name = &variant.ident;
         let members = variant.fields.members();
         let bindings: Vec<_> = (variant.fields.iter().enumerate())
-            .map(|(index, field)| {
-                field
-                    .ident
-                    .clone()
-                    .unwrap_or_else(|| format_ident!("_{index}"))
-            })
+            .map(|(index, field)| field.ident.clone().unwrap_or_else(|| format_ident!("_{index}")))
             .collect();
         let pattern = match variant.fields {
             syn::Fields::Named(_) => quote!(Self::#name { #(#bindings),* }),
@@ -96,18 +88,12 @@ impl Part {
             });
         }
 
-        let Doc {
-            summary, details, ..
-        } = Doc::of(&variant.attrs);
+        let Doc { summary, details, .. } = Doc::of(&variant.attrs);
         if summary.is_empty() {
             return Err(needs("a doc comment: it is the error's explain entry"));
         }
-        let code = keys
-            .code
-            .ok_or_else(|| needs("`#[explain(code = \"snake_case\")]`"))?;
-        let hint = keys
-            .hint
-            .ok_or_else(|| needs("`#[explain(hint = \"What to do next.\")]`"))?;
+        let code = keys.code.ok_or_else(|| needs("`#[explain(code = \"snake_case\")]`"))?;
+        let hint = keys.hint.ok_or_else(|| needs("`#[explain(hint = \"What to do next.\")]`"))?;
         let exit = keys.exit.as_ref().or(default_exit).into_iter();
         let details = details.join("\n\n");
         let aliases = &keys.aliases;

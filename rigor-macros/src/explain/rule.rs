@@ -10,15 +10,9 @@ pub(super) fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let keys = Keys::of(input)?;
     let doc = Doc::of(&input.attrs);
     let missing = |what: &str| Error::new_spanned(&input.ident, format!("a rule needs {what}"));
-    let id = keys
-        .id
-        .ok_or_else(|| missing("an id: add `#[explain(id = \"family.name\")]`"))?;
-    let severity = keys
-        .severity
-        .ok_or_else(|| missing("`#[explain(severity = \"error\")]`"))?;
-    let since = keys
-        .since
-        .ok_or_else(|| missing("`#[explain(since = \"0.1.0\")]`"))?;
+    let id = keys.id.ok_or_else(|| missing("an id: add `#[explain(id = \"family.name\")]`"))?;
+    let severity = keys.severity.ok_or_else(|| missing("`#[explain(severity = \"error\")]`"))?;
+    let since = keys.since.ok_or_else(|| missing("`#[explain(since = \"0.1.0\")]`"))?;
     if doc.summary.is_empty() {
         return Err(missing("a doc comment that opens with a one-line summary"));
     }
@@ -26,13 +20,7 @@ pub(super) fn expand(input: &DeriveInput) -> Result<TokenStream> {
         return Err(missing("a `# Fires when` list in its doc comment"));
     }
 
-    let Doc {
-        summary,
-        details,
-        fires_when,
-        does_not_fire_when,
-        examples,
-    } = &doc;
+    let Doc { summary, details, fires_when, does_not_fire_when, examples } = &doc;
     let details = details.join("\n\n");
     let aliases = &keys.aliases;
     let suppression = keys.suppression.iter();

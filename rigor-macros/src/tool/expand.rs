@@ -88,12 +88,7 @@ fn actions(item: &Item) -> Vec<TokenStream> {
     };
     let by_flag = item.fields.iter().filter_map(|field| {
         let span = field.keys.guarded?;
-        action(
-            &Effect::Guarded,
-            span,
-            Some(id(field)),
-            &field.keys.examples,
-        )
+        action(&Effect::Guarded, span, Some(id(field)), &field.keys.examples)
     });
     let main = action(effect, *span, None, &item.keys.examples);
     main.into_iter().chain(by_flag).collect()

@@ -216,11 +216,9 @@ impl<'a> Variant<'a> {
             return Err(Error::new_spanned(key, message));
         }
         match &syntax.fields {
-            syn::Fields::Unnamed(fields) if fields.unnamed.len() == 1 => Ok(Self {
-                name,
-                ty: &fields.unnamed[0].ty,
-                flatten: clap.has("flatten"),
-            }),
+            syn::Fields::Unnamed(fields) if fields.unnamed.len() == 1 => {
+                Ok(Self { name, ty: &fields.unnamed[0].ty, flatten: clap.has("flatten") })
+            }
             _ => Err(Error::new_spanned(
                 name,
                 format!(

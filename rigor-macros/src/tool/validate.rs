@@ -70,9 +70,8 @@ fn field(field: &Field) -> Result<()> {
 
 fn gate(item: &Item) -> Result<()> {
     let effect = item.keys.effect.as_ref().map(|(effect, _)| effect);
-    let flags: Vec<_> = (item.fields.iter())
-        .filter_map(|field| Some((field, field.keys.guarded?)))
-        .collect();
+    let flags: Vec<_> =
+        (item.fields.iter()).filter_map(|field| Some((field, field.keys.guarded?))).collect();
     for (index, &(flag, span)) in flags.iter().enumerate() {
         if index > 0 || !matches!(effect, Some(Effect::ReadOnly)) {
             let message = "only one flag of a `#[tool(read_only)]` verb can be `guarded`";

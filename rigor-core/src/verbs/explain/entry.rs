@@ -26,7 +26,7 @@ pub(super) enum Kind {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(super) enum Explanation {
     Rule(&'static Rule),
-    Command(Command),
+    Command(Box<Command>),
     Error(&'static ErrorCode),
 }
 
@@ -66,7 +66,7 @@ impl Explanation {
             all.extend(app.rules.iter().copied().map(Self::Rule));
         }
         if wants(Kind::Command) {
-            all.extend(verbs()?.map(|entry| Self::Command(Command::of(entry))));
+            all.extend(verbs()?.map(|entry| Self::Command(Command::of(entry).into())));
         }
         if wants(Kind::Error) {
             let declared = app.catalog()?.entries().flat_map(errors_of);
