@@ -26,6 +26,23 @@ pub(crate) fn is_common_patch(name: &str) -> bool {
         )
 }
 
+/// Whether ActiveSupport replaces a core method of this name by one that takes more.
+pub(crate) fn is_redefined_by_active_support(name: &str) -> bool {
+    matches!(
+        name,
+        "to_s"
+            | "to_time"
+            | "to_json"
+            | "sum"
+            | "at"
+            | "<=>"
+            | "==="
+            | "include?"
+            | "cover?"
+            | "eql?"
+    )
+}
+
 const ACTIVE_SUPPORT: &str = "
     blank? present? presence presence_in in? try try! duplicable? deep_dup acts_like? with_options with
     to_param to_query as_json to_xml to_fs to_formatted_s instance_values instance_variable_names

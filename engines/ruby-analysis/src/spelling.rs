@@ -42,7 +42,8 @@ pub(crate) fn slips<'a>(
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Edit {
     pub(crate) kind: EditKind,
-    /// Whether both names start alike and end alike.
+    /// Whether it is neither at the start of a word nor at the end of the name, where prefixes and
+    /// endings make other words.
     pub(crate) is_inner: bool,
 }
 
@@ -61,6 +62,7 @@ pub(crate) fn edit(written: &str, meant: &str) -> Option<Edit> {
         return None;
     }
     let start = written.iter().zip(meant).take_while(|(a, b)| a == b).count();
+    let opens_word = start == 0 || written[start - 1] == b'_';
     let (written, meant) = (&written[start..], &meant[start..]);
     let end = written.iter().rev().zip(meant.iter().rev()).take_while(|(a, b)| a == b).count();
     let kind = match (&written[..written.len() - end], &meant[..meant.len() - end]) {
@@ -71,7 +73,7 @@ pub(crate) fn edit(written: &str, meant: &str) -> Option<Edit> {
         _ => return None,
     };
     let ending = &written[written.len() - end..];
-    Some(Edit { kind, is_inner: start > 0 && ending.iter().any(u8::is_ascii_alphanumeric) })
+    Some(Edit { kind, is_inner: !opens_word && ending.iter().any(u8::is_ascii_alphanumeric) })
 }
 
 /// Whether two names differ in the way that related methods do: `save` and `save!`, `tag` and

@@ -1,7 +1,5 @@
 //! Who inherits from whom.
 
-use std::sync::Arc;
-
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 use rustc_hash::FxHashSet;
@@ -37,8 +35,8 @@ pub(crate) struct Variable {
 
 impl Index {
     /// The method resolution order.
-    pub(crate) fn chain(&self, owner: Owner) -> Arc<[Owner]> {
-        self.chains.get(owner, || self.linearize(owner).into())
+    pub(crate) fn chain(&self, owner: Owner) -> &[Owner] {
+        self.chains.get_ref(owner, || self.linearize(owner).into())
     }
 
     /// The same, worked out afresh: for use while the index is being built.
@@ -86,16 +84,18 @@ impl Index {
         match (builtin, owner.side) {
             (Some(class), Side::Instance) => {
                 before.extend(self.world.loaded.prepends(class).map(lift));
-                // `mkmf` and `un` mix these into Object, and no library loads those two unasked.
-                let is_likely = |module: &rigor_ruby_signatures::Class| {
-                    !owner.is_universal()
-                        || !matches!(
-                            module.name(),
-                            "FileUtils" | "MakeMakefile" | "FileUtils::StreamUtils_"
-                        )
-                        || self.world.loaded.includes(class).any(|loaded| loaded == *module)
-                };
-                after.extend(self.builtins().includes(class).filter(is_likely).map(lift));
+                let includes = self.builtins().includes(class);
+                after.extend(
+                    includes
+                        .filter(|&module| !(owner.is_universal() && is_for_scripts(module)))
+                        .map(lift),
+                );
+            }
+            (None, Side::Instance) if owner == Owner::main() => {
+                let loaded = &self.world.loaded;
+                let includes =
+                    loaded.class("Object").into_iter().flat_map(|object| loaded.includes(object));
+                after.extend(includes.filter(|&module| is_for_scripts(module)).map(lift));
             }
             (Some(class), Side::Singleton) => {
                 after.extend(self.builtins().extends(class).map(lift))
@@ -130,7 +130,7 @@ impl Index {
     }
 
     /// A class, and then each above it.
-    pub(super) fn superclasses(&self, class: Name) -> impl Iterator<Item = Name> {
+    pub(crate) fn superclasses(&self, class: Name) -> impl Iterator<Item = Name> {
         std::iter::successors(Some(class), |&class| self.superclass(class)).take(MAX_ANCESTORS)
     }
 
@@ -156,8 +156,8 @@ impl Index {
         self.heirs.get(&owner).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn family(&self, owner: Owner) -> Arc<Family> {
-        self.families.get(owner, || {
+    pub(super) fn family(&self, owner: Owner) -> &Family {
+        self.families.get_ref(owner, || {
             let own = self.chain(owner);
             let mut family = Family::default();
             for &heir in self.heirs(owner) {
@@ -177,13 +177,13 @@ impl Index {
                     }
                 }
             }
-            Arc::new(family)
+            family
         })
     }
 
     /// Who may set the instance variable `name` of an object that has `owner`'s methods.
-    pub(crate) fn variable(&self, owner: Owner, name: Name) -> Arc<Variable> {
-        self.variables.get((owner, name), || {
+    pub(crate) fn variable(&self, owner: Owner, name: Name) -> &Variable {
+        self.variables.get_ref((owner, name), || {
             let (chain, family) = (self.chain(owner), self.family(owner));
             let all_writers = self.variable_writers.get(&name).map_or(&[][..], Vec::as_slice);
             let related = |writer: &Owner| chain.contains(writer) || family.links.contains(writer);
@@ -212,7 +212,7 @@ impl Index {
                 self.dispatch(owner, false, Name::new(name.as_str().trim_start_matches('@')));
             let exposed =
                 readers.methods.iter().any(|method| method.callable == Callable::Reader(name));
-            Arc::new(Variable { writers, setter: has_setter.then_some(setter), exposed, open })
+            Variable { writers, setter: has_setter.then_some(setter), exposed, open }
         })
     }
 
@@ -221,4 +221,9 @@ impl Index {
         !self.classes.get(&class).is_some_and(|class| class.declared)
             && self.builtin(class).is_some_and(|builtin| !builtin.is_core() && !builtin.is_module())
     }
+}
+
+/// `mkmf` and `un` mix these into Object, but only for the script that requires them.
+fn is_for_scripts(module: rigor_ruby_signatures::Class) -> bool {
+    module.name().starts_with("FileUtils") || module.name() == "MakeMakefile"
 }

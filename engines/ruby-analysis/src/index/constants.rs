@@ -1,5 +1,7 @@
 //! What a constant names.
 
+use std::borrow::Cow;
+
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::{Name, name};
 
@@ -105,7 +107,11 @@ impl Index {
         if let found @ Lookup::Found(_) = self.own_constant(owner.class, name) {
             return found;
         }
-        let chain = if built { self.chain(owner) } else { self.linearize(owner).into() };
+        let chain = if built {
+            Cow::Borrowed(self.chain(owner))
+        } else {
+            Cow::Owned(self.linearize(owner))
+        };
         let mut answer = Lookup::Missing;
         for link in chain.iter().filter(|link| with_object || link.class != name!("Object")) {
             match self.own_constant(link.class, name) {

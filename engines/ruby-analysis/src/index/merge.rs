@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use rigor_ruby_signatures::{Side, Visibility};
-use rigor_ruby_syntax::Name;
+use rigor_ruby_syntax::{Name, name};
 use smallvec::smallvec;
 
 use super::constants::Declaration;
 use super::targets::hosts_of;
-use super::{BodyRef, Callable, Entry, FileId, Index, Owner, Placed, World};
+use super::{BodyRef, Callable, Entry, FileId, Index, Members, Method, Owner, Placed, World};
 use crate::Settings;
 use crate::outline::{Definition, Hook, MethodSource, NamePattern, Outline};
 
@@ -31,6 +31,8 @@ impl Index {
             chains: Default::default(),
             families: Default::default(),
             dispatches: Default::default(),
+            supers: Default::default(),
+            builtin_classes: Default::default(),
             lookups: Default::default(),
             variables: Default::default(),
         };
@@ -39,6 +41,7 @@ impl Index {
         index.for_each_definition(Self::adjust_definition);
         index.apply_hooks();
         index.for_each_definition(Self::follow_macro);
+        index.close_roots();
         index.list_heirs();
         index
     }
@@ -92,13 +95,7 @@ impl Index {
             Definition::Autoload(name) => {
                 self.class_mut(owner.class).constants.entry(*name).or_insert(Declaration::Unknown);
             }
-            // One such line anywhere would otherwise leave every class open.
-            Definition::OpenMethods(pattern) | Definition::OpenConstants(pattern)
-                if pattern.matches_all() && Owner::instance(owner.class).is_universal() =>
-            {
-                self.strays.wild = true;
-                self.open(Owner::main(), pattern);
-            }
+
             Definition::OpenMethods(pattern) => self.open(owner, pattern),
             Definition::OpenConstants(pattern) => {
                 self.class_mut(owner.class).open_constants.push(pattern.clone())
@@ -110,7 +107,7 @@ impl Index {
             Definition::UnknownVisibility => self.members_mut(owner).unknown_visibility = true,
             Definition::Visibility(..)
             | Definition::ModuleFunction(_)
-            | Definition::Macro(_)
+            | Definition::Macro { .. }
             | Definition::Mixin { .. }
             | Definition::Constant { .. } => {}
         }
@@ -129,7 +126,7 @@ impl Index {
             }
             Definition::Autoload(name) => drop(strays.constants.insert(*name)),
             Definition::WritesVariable(name) => drop(strays.variables.insert(*name)),
-            Definition::OpenMethods(pattern) if !pattern.matches_all() => {
+            Definition::OpenMethods(pattern) if !pattern.is_vague() => {
                 if !strays.patterns.contains(pattern) {
                     strays.patterns.push(pattern.clone());
                 }
@@ -216,7 +213,8 @@ impl Index {
                     (Owner::singleton(class), Hook::Extended),
                 ];
                 let due = sides.into_iter().find_map(|(owner, hook)| {
-                    let mixins = self.own_links(owner).into_iter().filter(|&link| link != owner);
+                    let mixins =
+                        self.own_links(owner).into_iter().rev().filter(|&link| link != owner);
                     mixins
                         .filter_map(|link| hosts_by_module.get(&(link, hook)).copied())
                         .find(|hosts| !applied.contains(hosts))
@@ -234,7 +232,9 @@ impl Index {
 
     /// Opens a class whose body calls something that may define methods in ways we do not read.
     fn follow_macro(&mut self, _: FileId, owner: Option<Owner>, definition: &Definition) {
-        let (Some(owner), &Definition::Macro(name)) = (owner, definition) else { return };
+        let (Some(owner), &Definition::Macro { name, ref mentions }) = (owner, definition) else {
+            return;
+        };
         let found = self.search(&self.linearize(Owner::singleton(owner.class)), name);
         let unreadable = match found.methods.first() {
             None => found.uncertain || self.world.foreign || self.is_stray(name),
@@ -251,12 +251,69 @@ impl Index {
             self.open(Owner::singleton(owner.class), &NamePattern::default());
             self.class_mut(owner.class).open_constants.push(NamePattern::default());
         }
+        let is_core = matches!(found.methods.first(), Some(Method { callable: Callable::Builtin(method), .. }) if method.is_core());
+        for &wrapped in mentions.iter().filter(|_| !is_core) {
+            self.doubt_if_open(owner, wrapped);
+            self.doubt_if_open(Owner::singleton(owner.class), wrapped);
+        }
+    }
+
+    /// A macro that is given the name of a method, and defines methods, may replace that one.
+    fn doubt_if_open(&mut self, owner: Owner, name: Name) {
+        let defines =
+            self.members(owner).is_some_and(|members| members.methods.contains_key(&name));
+        let is_open = |link: &Owner| {
+            self.members(*link)
+                .is_some_and(|members| members.open.iter().any(|pattern| pattern.matches(name)))
+        };
+        if defines && self.linearize(owner).iter().any(is_open) {
+            let entry = Entry {
+                callables: smallvec![Callable::Opaque],
+                visibility: Visibility::Public,
+                tentative: true,
+            };
+            self.add_method(owner, name, entry);
+        }
+    }
+
+    /// One unreadable line about Object or Kernel would leave every class open. It is nearly always
+    /// for the top level, so open that, and ask for more evidence elsewhere.
+    fn close_roots(&mut self) {
+        for root in self.linearize(Owner::singleton(name!("Object"))) {
+            let Some(class) =
+                self.classes.get_mut(&root.class).filter(|_| root != Owner::unknown())
+            else {
+                continue;
+            };
+            let members = if root.side == Side::Instance {
+                &mut class.instance
+            } else {
+                &mut class.singleton
+            };
+            let size = |members: &Members, constants: &[_]| {
+                members.open.len()
+                    + members.includes.len()
+                    + members.prepends.len()
+                    + constants.len()
+            };
+            let before = size(members, &class.open_constants);
+            members.open.retain(|pattern| !pattern.matches_all());
+            members.includes.retain(|module| *module != Owner::unknown());
+            members.prepends.retain(|module| *module != Owner::unknown());
+            members.open_variables.clear();
+            members.unknown_visibility = false;
+            class.open_constants.retain(|pattern| !pattern.matches_all());
+            if size(members, &class.open_constants) < before {
+                self.strays.wild = true;
+                self.open(Owner::main(), &NamePattern::default());
+            }
+        }
     }
 
     fn list_heirs(&mut self) {
         for class in self.sorted_classes() {
             for heir in [Owner::instance(class), Owner::singleton(class)] {
-                for &link in self.chain(heir).iter() {
+                for link in self.chain(heir).to_vec() {
                     if link != heir && link != Owner::unknown() && !link.is_universal() {
                         self.heirs.entry(link).or_default().push(heir);
                     }

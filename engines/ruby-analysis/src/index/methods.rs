@@ -1,9 +1,9 @@
 //! Which methods a call may reach.
 
-use std::sync::Arc;
-
 use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::{Name, name};
+
+use rustc_hash::FxHashSet;
 
 use super::{Callable, Index, Owner};
 
@@ -39,8 +39,8 @@ impl Dispatch {
 
 impl Index {
     /// With `exact` false, the receiver may be of any class below `owner`.
-    pub(crate) fn dispatch(&self, owner: Owner, exact: bool, name: Name) -> Arc<Dispatch> {
-        self.dispatches.get((owner, exact, name), || {
+    pub(crate) fn dispatch(&self, owner: Owner, exact: bool, name: Name) -> &Dispatch {
+        self.dispatches.get_ref((owner, exact, name), || {
             let chain = self.full_chain(owner);
             let mut dispatch = self.search(&chain, name);
             dispatch.open = chain.iter().any(|&link| self.answers_anything(link));
@@ -58,12 +58,16 @@ impl Index {
             if !exact {
                 self.add_overrides(owner, name, &mut dispatch);
             }
-            Arc::new(dispatch)
+            dispatch
         })
     }
 
     /// What `super` reaches from the method `name` of `owner`.
-    pub(crate) fn dispatch_super(&self, owner: Owner, name: Name) -> Dispatch {
+    pub(crate) fn dispatch_super(&self, owner: Owner, name: Name) -> &Dispatch {
+        self.supers.get_ref((owner, name), || self.search_above(owner, name))
+    }
+
+    fn search_above(&self, owner: Owner, name: Name) -> Dispatch {
         let owner = if owner == Owner::main() { Owner::instance(name!("Object")) } else { owner };
         let after = |receiver: Owner| {
             let chain = self.chain(receiver);
@@ -75,7 +79,9 @@ impl Index {
         if owner.side == Side::Instance && self.is_module(owner.class) {
             // What comes after a module is up to each host, and some are outside the project.
             dispatch.uncertain = true;
-            for &host in self.heirs(owner) {
+            let mut tails = FxHashSet::default();
+            let tail = |host| self.chain(host).split(|&link| link == owner).nth(1);
+            for &host in self.heirs(owner).iter().filter(|&&host| tails.insert(tail(host))) {
                 for method in after(host).methods {
                     if !dispatch.methods.iter().any(|known| known.callable == method.callable) {
                         dispatch.methods.push(method);
@@ -213,13 +219,9 @@ impl Index {
         let project = definers
             .filter(|definer| family.links.contains(definer) && !family.builtins.contains(definer));
         for &link in project.chain(&family.builtins) {
-            self.search_link(
-                &self.chain(link)[self.chain(link).iter().position(|&l| l == link).unwrap_or(0)..],
-                name,
-                0,
-                &mut None,
-                dispatch,
-            );
+            let chain = self.chain(link);
+            let own = chain.iter().position(|&other| other == link).unwrap_or(0);
+            self.search_link(&chain[own..], name, 0, &mut None, dispatch);
         }
         dispatch.open |= family.open.iter().any(|pattern| pattern.matches(name));
         if let Some(class) = self.builtin(owner.class).filter(|_| !self.is_value_class(owner)) {

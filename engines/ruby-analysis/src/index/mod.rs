@@ -55,11 +55,13 @@ pub(crate) struct Index {
     variable_writers: FxHashMap<Name, Vec<Owner>>,
     /// For each owner, the project's owners that inherit from it or mix it in.
     heirs: FxHashMap<Owner, Vec<Owner>>,
-    chains: Memo<Owner, Arc<[Owner]>>,
-    families: Memo<Owner, Arc<ancestry::Family>>,
-    dispatches: Memo<(Owner, bool, Name), Arc<Dispatch>>,
+    chains: Memo<Owner, Box<[Owner]>>,
+    families: Memo<Owner, ancestry::Family>,
+    dispatches: Memo<(Owner, bool, Name), Dispatch>,
+    supers: Memo<(Owner, Name), Dispatch>,
+    builtin_classes: Memo<Name, Option<builtin::Class>>,
     lookups: Memo<(FileId, u32, Name), Lookup>,
-    variables: Memo<(Owner, Name), Arc<ancestry::Variable>>,
+    variables: Memo<(Owner, Name), ancestry::Variable>,
 }
 
 /// An outline, and what its targets turned out to be.
@@ -191,7 +193,7 @@ impl Index {
     pub(crate) fn builtin(&self, class: Name) -> Option<builtin::Class> {
         match self.classes.get(&class) {
             Some(class) => class.builtin,
-            None => self.builtins().class(class.as_str()),
+            None => self.builtin_classes.get(class, || self.builtins().class(class.as_str())),
         }
     }
 

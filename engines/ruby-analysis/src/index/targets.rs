@@ -209,8 +209,6 @@ impl Index {
     }
 
     fn mix(&mut self, host: Owner, module: Option<Owner>, prepend: bool) {
-        // What a script includes for itself would otherwise leave every class open.
-        let host = if module.is_none() && host.is_universal() { Owner::main() } else { host };
         let members = self.members_mut(host);
         let list = if prepend { &mut members.prepends } else { &mut members.includes };
         list.push(module.unwrap_or_else(Owner::unknown));

@@ -17,6 +17,8 @@ pub(crate) struct World {
     pub(crate) available: Builtins,
     /// Code that we have not read runs in the same process, and may patch anything.
     pub(crate) foreign: bool,
+    /// ActiveSupport is among that code.
+    pub(crate) active_support: bool,
     pub(crate) unknown_requires: BTreeSet<String>,
     /// The words in the names of gems and unknown features, as [`squash`] leaves them.
     foreign_words: FxHashSet<String>,
@@ -64,6 +66,12 @@ impl World {
             .flat_map(|name| name.split(['/', '-', '.']).chain([name.as_str()]))
             .map(squash)
             .collect();
+        let active_support = settings.gems.iter().chain(&unknown_requires).any(|name| {
+            let name = squash(name);
+            ["activesupport", "activerecord", "activemodel", "rails"]
+                .iter()
+                .any(|part| name.starts_with(part))
+        });
         let loaded = Builtins::new(settings.target_ruby, libraries);
         let everything = Builtins::new(settings.target_ruby, Libraries::all());
         let available = if foreign || settings.packaged { everything } else { loaded.clone() };
@@ -72,6 +80,7 @@ impl World {
             loaded,
             available,
             foreign,
+            active_support,
             unknown_requires,
             foreign_words,
         }

@@ -125,10 +125,21 @@ impl Inference<'_> {
             }
             _ => self.choose(&candidates, bindings, arguments, plan),
         };
-        if outcome.is_err() {
-            plan.block.add_any_arguments();
+        if outcome.is_ok() {
+            return outcome;
         }
-        outcome
+        plan.block.add_any_arguments();
+        let blockless: SmallVec<[&Signature; 8]> = signatures
+            .iter()
+            .filter(|signature| {
+                has_block && signature.block.is_none() && counts_agree(signature, arguments)
+            })
+            .collect();
+        if blockless.is_empty() {
+            outcome
+        } else {
+            self.choose(&blockless, bindings, arguments, plan).or(outcome)
+        }
     }
 
     /// Applies the first overload that surely fits, and each before it that may.

@@ -1,7 +1,7 @@
 //! Calls: finding the methods that each receiver may reach, and joining what they do.
 
 use rigor_ruby_signatures::{Side, Visibility};
-use rigor_ruby_syntax::{Call, CallForm, Expr, ExprId, ExprList, Name, Span, name};
+use rigor_ruby_syntax::{Call, CallForm, Expr, ExprId, ExprList, Name, Span, Variable, name};
 use smallvec::SmallVec;
 
 use super::arguments::{Arguments, Block};
@@ -136,6 +136,8 @@ impl Inference<'_> {
         let result = self.send(&Site::of(id, call), receiver, &arguments);
         match self.body[call.args].last() {
             Some(&value) if call.form == CallForm::Assignment => self.type_of(value).loosen(),
+            // An element read is quiet, whoever defines it.
+            _ if call.name == name!("[]") && result != Type::NIL => result.quiet(),
             _ => result,
         }
     }
@@ -157,7 +159,7 @@ impl Inference<'_> {
             tally.found |= !dispatch.methods.is_empty();
             tally.open = true;
             plan.is_sole = single && dispatch.methods.len() == 1;
-            self.send_to(site, member, &dispatch, arguments, &mut plan);
+            self.send_to(site, member, dispatch, arguments, &mut plan);
         }
         self.judge(site, receiver, arguments, &tally, &mut plan);
         self.conclude(site, receiver, arguments, plan)
@@ -458,6 +460,15 @@ impl Inference<'_> {
     fn escape_arguments(&mut self, exprs: ExprList) {
         for &argument in &self.body[exprs] {
             self.escape(argument, self.type_of(argument));
+            // The callee may be there to refuse a nil.
+            if let Expr::Variable(Variable::Local(local)) = self.body[argument] {
+                self.env.set_local(
+                    local,
+                    self.env.local(local).map(|member| {
+                        if member == self.env.local(local) { member } else { member.quiet() }
+                    }),
+                );
+            }
         }
     }
 
@@ -494,7 +505,7 @@ impl Inference<'_> {
                 plan.accepted = self.index.world.foreign
                     && dispatch.methods.iter().all(|method| method.owner.is_universal());
                 plan.is_sole = dispatch.methods.len() == 1;
-                self.send_to(&site, self.this, &dispatch, &arguments, &mut plan);
+                self.send_to(&site, self.this, dispatch, &arguments, &mut plan);
             }
             None => plan.add_unknown(site.name, Type::DYNAMIC),
         }

@@ -154,7 +154,6 @@ impl Inference<'_> {
         if otherwise.is_some() {
             self.branching(contested, |this| this.arm(unmatched, otherwise, &mut ends));
         } else {
-            // A `case` with no `else` usually lists all that can occur.
             self.leave_unmatched(unmatched, &mut ends);
         }
         let value = self.resume(ends);
@@ -164,13 +163,14 @@ impl Inference<'_> {
         value
     }
 
+    /// A `case` that sets variables in each clause usually lists all that can occur.
     fn leave_unmatched(&mut self, mut unmatched: Env, ends: &mut Exit) {
         if ends.env.live {
             unmatched.update_locals(
                 |local, ty| if ends.env.local(local) == ty { ty } else { ty.quiet() },
             );
         }
-        ends.add(Type::QUIET_NIL, unmatched);
+        ends.add(Type::NIL, unmatched);
     }
 
     /// Runs `pass` until the locals at its start hold all that they do at its end, and leaves them so.
@@ -271,6 +271,17 @@ impl Inference<'_> {
         }
         self.halt();
         Type::BOT
+    }
+
+    /// Whether callers probably know when this method returns nil. With a block, that depends on
+    /// the block; and if we cannot tell what else it returns, we cannot tell when, short of a search.
+    pub(super) fn excuses_nil(&self, returns: Type) -> bool {
+        let calls = |names: &[&str]| {
+            self.body.exprs().any(
+                |(_, expr)| matches!(expr, Expr::Call(call) if names.contains(&call.name.as_str())),
+            )
+        };
+        calls(&["block_given?"]) || returns.is_dynamic() && !calls(&["find", "detect"])
     }
 
     /// Whether the body only raises because subclasses are meant to replace it.

@@ -75,10 +75,19 @@ impl Inference<'_> {
                 "Kernel" | "Module",
                 "method" | "public_method" | "instance_method" | "enum_for" | "to_enum",
             ) => {
+                plan.run_user_code();
                 let named = arguments.positional.first().and_then(|ty| ty.as_name());
                 named.inspect(|&name| {
                     self.note_unknown_call(name, &Arguments { splat: true, ..Arguments::default() })
                 });
+                None
+            }
+            ("Kernel", "clone") if !arguments.is_empty() => {
+                plan.add(receiver.absolute().with_frozen(false));
+                Some(Ok(()))
+            }
+            ("BasicObject", "instance_eval" | "instance_exec") => {
+                plan.run_user_code();
                 None
             }
             ("Module", "define_method") => {
@@ -227,7 +236,7 @@ impl Inference<'_> {
         let dispatch = self.index.dispatch(owner, receiver.bound() == Bound::Exact, name);
         plan.run_user_code();
         plan.is_sole = false;
-        self.send_to(&Site { name, receiver: None, ..*site }, receiver, &dispatch, &rest, plan);
+        self.send_to(&Site { name, receiver: None, ..*site }, receiver, dispatch, &rest, plan);
         Ok(())
     }
 

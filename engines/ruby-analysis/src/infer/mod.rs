@@ -22,8 +22,6 @@ mod project;
 mod rescue;
 mod variables;
 
-use std::sync::Arc;
-
 use rigor_ruby_syntax::{Body, ExprId, LocalId, Name, Span, name};
 use smallvec::SmallVec;
 
@@ -43,7 +41,7 @@ pub(crate) struct Context<'a> {
     index: &'a Index,
     files: &'a [RubyFile],
     facts: &'a Facts,
-    specialized: Memo<project::Specialization, Arc<project::Specialized>>,
+    specialized: Memo<project::Specialization, project::Specialized>,
 }
 
 /// What inferring a body gave.
@@ -174,7 +172,16 @@ impl<'a> Inference<'a> {
         let value = self.peek(self.body.root);
         self.escape_by_return(self.body.root);
         let returns = self.returns.join(if self.env.live { value } else { Type::BOT });
-        if returns == Type::BOT && self.is_abstract() { Type::DYNAMIC } else { returns }
+        match returns {
+            Type::BOT if self.is_abstract() => Type::DYNAMIC,
+            _ if returns != Type::NIL
+                && returns.contains(Type::NIL)
+                && self.excuses_nil(returns) =>
+            {
+                returns.quiet()
+            }
+            _ => returns,
+        }
     }
 
     fn method(&self) -> Option<Name> {

@@ -1,7 +1,5 @@
 //! Calls of the project's own methods, and the parameters that they fill.
 
-use std::sync::Arc;
-
 use rigor_ruby_syntax::{Name, ParamKind, name};
 
 use super::Inference;
@@ -155,11 +153,11 @@ impl Inference<'_> {
         let bound: arguments::Bound =
             bound.iter().map(|given| given.map(|given| given.absolute().quiet())).collect();
         let (context, depth) = (self.context, self.depth + 1);
-        let special = context.specialized.get((callee, bound.clone(), depth), || {
+        let special = context.specialized.get_ref((callee, bound.clone(), depth), || {
             let mut inference = Inference::new(context, callee, depth);
             let returns = inference.infer_body(Some(&bound));
             inference.findings.retain(Finding::fails_every_call);
-            Arc::new(Specialized { returns, findings: inference.findings, reads: inference.reads })
+            Specialized { returns, findings: inference.findings, reads: inference.reads }
         });
         for &key in &special.reads {
             self.read(key);

@@ -30,6 +30,10 @@ impl Raised {
         self.0 & other.0 != 0
     }
 
+    fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     fn by_rescuing(class: &str) -> Self {
         match class {
             "KeyError" | "IndexError" => Self::LOOKUP,
@@ -88,6 +92,8 @@ impl Inference<'_> {
         }
         let mut ends = Exit::none();
         ends.add(value, std::mem::take(&mut self.env));
+        // A handler for such an error tries what other versions of the code accept.
+        self.expected = expected | self.expectations(begin).without(Raised::SHELTERED);
         for rescue in &begin.rescues {
             self.env = failed.clone();
             self.branching(true, |this| {
@@ -96,6 +102,7 @@ impl Inference<'_> {
                 this.arm(env, Some(rescue.body), &mut ends);
             });
         }
+        self.expected = expected;
         ends
     }
 

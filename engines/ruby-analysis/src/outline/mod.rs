@@ -156,8 +156,12 @@ pub(crate) enum Definition {
     WritesVariable(Name),
     /// Instance variables that code we cannot read may set.
     UnknownVariables(NamePattern),
-    /// A call in the class body that no rewriter knows. It may define anything.
-    Macro(Name),
+    /// A call in the class body that no rewriter knows. It may define anything, or wrap
+    /// the methods that it `mentions`.
+    Macro {
+        name: Name,
+        mentions: Vec<Name>,
+    },
 }
 
 /// Where a method's behaviour comes from.

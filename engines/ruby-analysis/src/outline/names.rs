@@ -17,6 +17,11 @@ impl NamePattern {
         name.as_str().strip_prefix(&*self.prefix).is_some_and(|rest| rest.ends_with(&*self.suffix))
     }
 
+    /// Whether it fixes nothing but a last `?`, `!` or `=`.
+    pub(crate) fn is_vague(&self) -> bool {
+        self.prefix.is_empty() && self.suffix.len() <= 1
+    }
+
     pub(crate) fn matches_all(&self) -> bool {
         self.prefix.is_empty() && self.suffix.is_empty()
     }

@@ -292,7 +292,13 @@ impl<'a> Walker<'a> {
             && matches!(self.target(place.this), Target::Singleton(_))
         {
             let module = self.self_module(*place);
-            self.outline.definitions.push((module, Definition::Macro(name)));
+            let mentions = args.iter().filter_map(|&arg| match body[arg] {
+                Expr::Symbol(name) | Expr::Def { name, .. } => Some(name),
+                _ => None,
+            });
+            self.outline
+                .definitions
+                .push((module, Definition::Macro { name, mentions: mentions.collect() }));
         }
         for &part in call.receiver.iter().chain(args) {
             self.walk(part, place);

@@ -140,20 +140,13 @@ impl MissingMethod {
         let (index, name) = (&analysis.index, self.name);
         let is_patch = index.world.foreign && is_common_patch(name.as_str());
         if is_patch
-            || index.is_stray(name) && !self.is_on_literal()
+            || index.is_stray(name)
             || analysis.ruby(finding.body.file).vocabulary.tests_for(name)
         {
             return None;
         }
         let report = if self.closed { self.prove(finding, analysis) } else { None };
         Some(report.or_else(|| self.suspect(finding, analysis))?.about(self.receiver, name))
-    }
-
-    fn is_on_literal(&self) -> bool {
-        self.receiver.members().all(|member| {
-            member.is_literal() && member.class() != Some(name!("String"))
-                || member == Type::INTEGER
-        }) && !self.receiver.is_nil()
     }
 
     /// What could have been meant: the receiver's methods, and for a bare word the local variables.

@@ -23,6 +23,7 @@ pub(crate) use nil_receiver::NilReceiver;
 pub use rule::{Profile, Rule, Severity};
 
 use crate::Analysis;
+use crate::active_support::is_redefined_by_active_support;
 use crate::index::{BodyRef, Owner};
 use crate::infer::Raised;
 use crate::types::Type;
@@ -156,8 +157,11 @@ impl Finding {
             }
             _ if self.sheltered || self.is_circumstantial() => None,
             Problem::NotAnException(raised) => Some(failures::not_an_exception(self.span, *raised)),
-            Problem::Refused { name, .. }
-                if analysis.index.is_stray(*name) && !self.is_beyond_strays() =>
+            Problem::Refused { name, .. } if analysis.index.is_stray(*name) => None,
+            Problem::Refused { owner, name, .. }
+                if analysis.index.world.active_support
+                    && !analysis.index.is_own(owner.class)
+                    && is_redefined_by_active_support(name.as_str()) =>
             {
                 None
             }
@@ -180,12 +184,6 @@ impl Finding {
                 Some(report.about(*receiver, *name))
             }
         }
-    }
-
-    /// Numbers, symbols and frozen literals cannot be given methods of their own.
-    fn is_beyond_strays(&self) -> bool {
-        matches!(&self.problem, Problem::Refused { receiver, .. }
-            if receiver.members().all(|member| member.is_literal() || member.is_frozen() || member == Type::INTEGER))
     }
 
     fn body<'a>(&self, analysis: &'a Analysis) -> &'a Body {

@@ -61,6 +61,7 @@ impl NilReceiver {
 #[derive(Clone, Copy, PartialEq)]
 enum Topic {
     Variable(Variable),
+    Constant(Name),
     /// The state of `self`.
     Own,
 }
@@ -84,7 +85,7 @@ fn is_guarded(body: &Body, receiver: ExprId) -> bool {
         .exprs()
         .filter(|&(id, expr)| {
             id < receiver
-                && matches!(expr, Expr::Assign { target, .. } if body[*target] == *variable)
+                && matches!(expr, Expr::Assign { target, .. } if body.subtree(*target).any(|part| body[part] == *variable))
         })
         .map(|(id, _)| id)
         .collect();
@@ -152,6 +153,7 @@ fn topics(body: &Body, id: ExprId) -> impl Iterator<Item = Topic> {
     body.subtree(id).filter_map(|id| match &body[id] {
         Expr::Variable(Variable::Instance(_)) | Expr::SelfRef => Some(Topic::Own),
         Expr::Variable(variable) => Some(Topic::Variable(*variable)),
+        Expr::Constant { name, .. } => Some(Topic::Constant(*name)),
         Expr::Call(call) if call.receiver.is_none() => Some(Topic::Own),
         _ => None,
     })

@@ -48,7 +48,13 @@ pub(super) fn hidden(
     analysis: &Analysis,
 ) -> Option<Report> {
     let may_be_patched = analysis.index.world.foreign && is_common_patch(name.as_str());
-    if may_be_patched || analysis.ruby(finding.body.file).vocabulary.tests_for(name) {
+    // A class body may call a method before the line that hides it.
+    let is_class_body =
+        analysis.index.context(finding.body).method.is_none() && finding.body.body.index() > 0;
+    if may_be_patched
+        || is_class_body
+        || analysis.ruby(finding.body.file).vocabulary.tests_for(name)
+    {
         return None;
     }
     let kind = if visibility == Visibility::Protected { "protected" } else { "private" };
