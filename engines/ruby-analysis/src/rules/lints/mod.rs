@@ -1,11 +1,80 @@
 //! Rules about code that runs, but not as its author seems to think.
+//!
+//! They read the tree, and ask for inference only in the few bodies where the tree leaves a doubt.
+
+mod constant_condition;
+mod dead_assignment;
+mod duplicate_key;
+mod evident;
+mod ivar_mismatch;
+mod literal;
+mod return_in_ensure;
+mod scope;
+mod shadowed_rescue;
+mod taken;
+mod unreachable_branch;
+mod unreachable_clause;
+
+use rigor_ruby_syntax::{BodyId, Expr, ExprId, NodeKind};
 
 use super::{Report, Rule};
 use crate::Analysis;
-use crate::index::FileId;
+use crate::index::{BodyRef, FileId};
+use scope::Scope;
 
-pub(super) const RULES: &[Rule] = &[];
+pub(super) const RULES: &[Rule] = &[
+    unreachable_branch::RULE,
+    constant_condition::RULE,
+    unreachable_clause::RULE,
+    dead_assignment::RULE,
+    duplicate_key::RULE,
+    return_in_ensure::RULE,
+    shadowed_rescue::RULE,
+    ivar_mismatch::RULE,
+];
 
-pub(crate) fn check(_: &Analysis, _: FileId) -> Vec<Report> {
-    Vec::new()
+pub(crate) fn check(analysis: &Analysis, file: FileId) -> Vec<Report> {
+    let (mut reports, mut writes) = (Vec::new(), ivar_mismatch::Writes::default());
+    for body in (0..analysis.ruby(file).syntax.bodies.len() as u32).map(BodyId) {
+        let scope = Scope::new(analysis, BodyRef { file, body });
+        for (id, _) in scope.body.exprs() {
+            check_expr(&scope, id, &mut reports);
+        }
+        reports.extend(dead_assignment::check(&scope));
+        writes.collect(&scope);
+    }
+    reports.extend(writes.check());
+    reports
+}
+
+fn check_expr(scope: &Scope<'_>, id: ExprId, reports: &mut Vec<Report>) {
+    match &scope.body[id] {
+        &Expr::If { condition, then, otherwise } => {
+            reports.extend(unreachable_branch::check(scope, condition, then, otherwise));
+            reports.extend(constant_condition::check(scope, condition));
+        }
+        Expr::While { condition, .. } => {
+            reports.extend(constant_condition::check_loop(scope, *condition));
+        }
+        Expr::Case { subject: Some(subject), clauses, .. } => {
+            reports.extend(unreachable_clause::check_when(scope, *subject, clauses));
+        }
+        Expr::Match { subject, clauses, .. }
+            if scope.body.node(id) == Some(NodeKind::CaseMatchNode) =>
+        {
+            reports.extend(unreachable_clause::check_in(scope, *subject, clauses));
+        }
+        Expr::Hash { entries, .. } if entries.len() > 1 => {
+            reports.extend(duplicate_key::check(scope, entries));
+        }
+        Expr::Begin(begin) => {
+            if begin.rescues.len() > 1 {
+                reports.extend(shadowed_rescue::check(scope, &begin.rescues));
+            }
+            if let Some(ensure) = begin.ensure {
+                reports.extend(return_in_ensure::check(scope, ensure));
+            }
+        }
+        _ => {}
+    }
 }
