@@ -9,6 +9,7 @@ use rigor_ruby_syntax::{Name, STACK_BYTES};
 use rustc_hash::FxHashSet;
 
 use crate::FileView;
+use crate::declared;
 use crate::file::RubyFile;
 use crate::index::{FileId, Index};
 use crate::infer::Context;
@@ -84,7 +85,6 @@ impl Analysis {
         settings: &Settings,
         observer: &dyn Observer,
     ) -> Result<Self, Cancelled> {
-        sources.retain(|source| !source.path.ends_with(".rbs"));
         sources.sort_by(|a, b| a.path.cmp(&b.path));
         on_workers(|| {
             let read = |source| {
@@ -94,9 +94,7 @@ impl Analysis {
             };
             let files: Vec<RubyFile> =
                 sources.into_par_iter().map(read).collect::<Result<_, _>>()?;
-            let outlines: Vec<_> =
-                files.iter().map(|file| (file.path.as_str(), file.outline.clone())).collect();
-            let index = Index::new(&outlines, settings);
+            let index = declared::index(&files, settings);
             let solution = solve::solve(&index, &files, observer)?;
             let mut findings = vec![Vec::new(); files.len()];
             for finding in solution.runs.into_iter().flat_map(|run| run.findings) {

@@ -1,28 +1,43 @@
-//! All that is known of one Ruby file by itself.
+//! All that is known of one file by itself.
 
 use std::sync::Arc;
 
 use rigor_ruby_signatures::RubyVersion;
-use rigor_ruby_syntax::SourceFile;
+use rigor_ruby_syntax::{SourceFile, SourceText};
 
 use crate::Source;
+use crate::declared::{self, Written};
 use crate::outline::Outline;
 use crate::vocabulary::Vocabulary;
 
+/// An `.rbs` file is one too: it has text, errors and signatures, and no code.
 pub(crate) struct RubyFile {
     pub(crate) path: String,
     pub(crate) syntax: SourceFile,
     pub(crate) outline: Arc<Outline>,
     pub(crate) vocabulary: Vocabulary,
+    pub(crate) signatures: Written,
 }
 
 impl RubyFile {
     pub(crate) fn read(source: Source, ruby: RubyVersion) -> Self {
-        let syntax = rigor_ruby_syntax::parse(source.bytes, ruby.numbers());
+        let parse = |bytes| rigor_ruby_syntax::parse(bytes, ruby.numbers());
+        let (signatures, syntax) = if source.path.ends_with(".rbs") {
+            let text = SourceText::new(source.bytes);
+            let (signatures, errors) = match declared::read_rbs(&text) {
+                Ok(signatures) => (signatures, Box::default()),
+                Err(error) => (Written::default(), [error].into()),
+            };
+            (signatures, SourceFile { text, errors, ..parse(Vec::new()) })
+        } else {
+            let syntax = parse(source.bytes);
+            (Written::inline(&syntax), syntax)
+        };
         Self {
             path: source.path,
             outline: Arc::new(Outline::of(&syntax)),
             vocabulary: Vocabulary::of(&syntax),
+            signatures,
             syntax,
         }
     }

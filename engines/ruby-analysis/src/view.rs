@@ -17,9 +17,9 @@ use crate::{Analysis, Rule};
 /// One file of an [`Analysis`].
 #[derive(Clone, Copy)]
 pub struct FileView<'a> {
-    analysis: &'a Analysis,
-    id: FileId,
-    file: &'a RubyFile,
+    pub(crate) analysis: &'a Analysis,
+    pub(crate) id: FileId,
+    pub(crate) file: &'a RubyFile,
 }
 
 /// A problem at a place. Lines and columns count from 1, and columns count characters.
@@ -94,13 +94,11 @@ impl<'a> FileView<'a> {
     /// Sorted by position, without those that a comment silences.
     pub fn diagnostics(self) -> Vec<Diagnostic> {
         let syntax = &self.file.syntax;
-        let mut reports: Vec<Report> = syntax
-            .errors
-            .iter()
-            .map(|error| Report::new(None, error.span, error.message.clone()))
-            .collect();
+        let errors = syntax.errors.iter().chain(&self.file.signatures.errors);
+        let mut reports: Vec<Report> =
+            errors.map(|error| Report::new(None, error.span, error.message.clone())).collect();
         // What the parser recovers is good enough for the index, but not to find fault with.
-        if reports.is_empty() {
+        if syntax.errors.is_empty() {
             let findings = &self.analysis.findings[self.id.0 as usize];
             reports.extend(findings.iter().filter_map(|finding| finding.judge(self.analysis)));
             reports.extend(lints::check(self.analysis, self.id));

@@ -11,8 +11,14 @@ const MAX_ALIAS_DEPTH: usize = 4;
 
 /// What the names in some RBS refer to. Whatever is not found is untyped.
 pub(crate) trait Names {
+    /// Whether what was read as a class is a type parameter.
+    fn is_variable(&self, _written: &str) -> bool {
+        false
+    }
+
     fn class(&self, written: &str) -> Option<Name>;
-    fn alias(&self, written: &str) -> Option<(&[rbs::TypeParam], &rbs::Type)>;
+    /// A type alias's parameters, and its body as converted `depth` aliases down.
+    fn alias(&self, written: &str, depth: usize) -> Option<(&[rbs::TypeParam], Type)>;
     /// The names of an interface's methods.
     fn interface(&self, written: &str) -> Option<Box<[Name]>>;
 }
@@ -25,8 +31,9 @@ impl Names for RubyNames {
         Some(Name::new(written))
     }
 
-    fn alias(&self, written: &str) -> Option<(&[rbs::TypeParam], &rbs::Type)> {
-        builtin::type_alias(written)
+    fn alias(&self, written: &str, depth: usize) -> Option<(&[rbs::TypeParam], Type)> {
+        let (params, body) = builtin::type_alias(written)?;
+        Some((params, Converter::at_depth(self, depth).ty(body)))
     }
 
     fn interface(&self, written: &str) -> Option<Box<[Name]>> {
@@ -42,7 +49,11 @@ pub(crate) struct Converter<'a> {
 
 impl<'a> Converter<'a> {
     pub(crate) fn new(names: &'a dyn Names) -> Self {
-        Self { names, depth: 0 }
+        Self::at_depth(names, 0)
+    }
+
+    pub(crate) fn at_depth(names: &'a dyn Names, depth: usize) -> Self {
+        Self { names, depth }
     }
 
     pub(crate) fn overload(self, overload: &rbs::Overload) -> Signature {
@@ -50,13 +61,17 @@ impl<'a> Converter<'a> {
         if overload.annotations.iter().any(|annotation| annotation == "implicitly-returns-nil") {
             returns = returns.join(Type::QUIET_NIL);
         }
-        let block = overload.block.as_ref().map(|block| BlockSignature {
+        let block = overload.block.as_ref().map(|block| self.block(block));
+        Signature { params: self.parameters(&overload.function), block, returns }
+    }
+
+    pub(crate) fn block(self, block: &rbs::Block) -> BlockSignature {
+        BlockSignature {
             params: self.parameters(&block.function),
             returns: self.ty(&block.function.returns),
             this: block.self_type.as_ref().map(|this| self.ty(this)),
             required: block.required,
-        });
-        Signature { params: self.parameters(&overload.function), block, returns }
+        }
     }
 
     fn parameters(self, function: &rbs::Function) -> Parameters {
@@ -82,6 +97,9 @@ impl<'a> Converter<'a> {
     pub(crate) fn ty(self, ty: &rbs::Type) -> Type {
         let variable = |name| Type::new(Data::Variable(name));
         match ty {
+            rbs::Type::Class(named) if self.names.is_variable(&named.name) => {
+                variable(Name::new(&named.name))
+            }
             rbs::Type::Class(named) => {
                 self.names.class(&named.name).map_or(Type::DYNAMIC, |class| {
                     Type::generic(class, named.args.iter().map(|arg| self.ty(arg)), bound_of(class))
@@ -131,16 +149,18 @@ impl<'a> Converter<'a> {
     }
 
     fn alias(self, named: &rbs::Named) -> Type {
-        let Some((params, body)) =
-            self.names.alias(&named.name).filter(|_| self.depth < MAX_ALIAS_DEPTH)
-        else {
+        if self.depth == MAX_ALIAS_DEPTH {
+            return Type::DYNAMIC;
+        }
+        let Some((params, body)) = self.names.alias(&named.name, self.depth + 1) else {
             return Type::DYNAMIC;
         };
         let mut bindings = Bindings::default();
-        for (param, arg) in params.iter().zip(&named.args) {
-            bindings.bind(Name::new(&param.name), self.ty(arg));
+        for (position, param) in params.iter().enumerate() {
+            let arg = named.args.get(position).map_or(Type::DYNAMIC, |arg| self.ty(arg));
+            bindings.bind(Name::new(&param.name), arg);
         }
-        bindings.apply_known(Self { depth: self.depth + 1, ..self }.ty(body))
+        bindings.apply_known(body)
     }
 }
 

@@ -10,21 +10,21 @@ use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::Name;
 
 pub(crate) use bindings::Bindings;
-pub(crate) use convert::{Converter, RubyNames};
+pub(crate) use convert::{Converter, Names, RubyNames};
 pub(crate) use fit::{Fit, fits};
 
 use crate::memo::Memo;
-use crate::types::Type;
+use crate::types::{Data, Type};
 
 /// One overload.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Signature {
     pub(crate) params: Parameters,
     pub(crate) block: Option<BlockSignature>,
     pub(crate) returns: Type,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Parameters {
     pub(crate) required: Vec<Type>,
     pub(crate) optional: Vec<Type>,
@@ -34,20 +34,37 @@ pub(crate) struct Parameters {
     pub(crate) keyword_rest: Option<Type>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Keyword {
     pub(crate) name: Name,
     pub(crate) ty: Type,
     pub(crate) required: bool,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BlockSignature {
     pub(crate) params: Parameters,
     pub(crate) returns: Type,
     /// Its `self`, where that is rebound.
     pub(crate) this: Option<Type>,
     pub(crate) required: bool,
+}
+
+impl Signature {
+    /// Whether it is meant for a call with a block, or for one without.
+    pub(crate) fn suits(&self, has_block: bool) -> bool {
+        self.block.as_ref().map_or(!has_block, |block| has_block || !block.required)
+    }
+
+    /// With all that it hands to the caller [`as_value`].
+    pub(crate) fn yielding_values(mut self) -> Self {
+        self.returns = as_value(self.returns);
+        if let Some(BlockSignature { params, this, .. }) = &mut self.block {
+            let yielded = params.required.iter_mut().chain(&mut params.optional).chain(this);
+            yielded.for_each(|ty| *ty = as_value(*ty));
+        }
+        self
+    }
 }
 
 impl Parameters {
@@ -75,6 +92,17 @@ impl Parameters {
         let declared = self.keywords.iter().find(|keyword| keyword.name == name);
         declared.map(|keyword| keyword.ty).or(self.keyword_rest)
     }
+}
+
+/// A declared type as that of an expression. An interface says nothing of a value's other methods.
+pub(crate) fn as_value(declared: Type) -> Type {
+    declared.map(|member| match member.data() {
+        Data::Interface(_) => Type::DYNAMIC,
+        Data::Proc { returns, arity } => {
+            Type::new(Data::Proc { returns: as_value(*returns), arity: *arity })
+        }
+        _ => member.map_parts(as_value),
+    })
 }
 
 /// The overloads of one of Ruby's own methods; none if we wrote no signature for it.
