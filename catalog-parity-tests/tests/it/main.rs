@@ -5,6 +5,7 @@ mod docs;
 mod drift;
 mod grammar;
 mod nesting;
+mod rigor;
 
 use rigor_core::App;
 use serde_json::Value;
