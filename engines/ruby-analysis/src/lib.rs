@@ -21,7 +21,7 @@ mod declared;
 mod file;
 mod index;
 mod infer;
-pub mod listing;
+mod listing;
 mod memo;
 mod outline;
 mod probe;
@@ -35,6 +35,7 @@ mod vocabulary;
 
 pub use active_support::is_active_support_method;
 pub use analysis::{Analysis, Cancelled, Observer, Settings, Source};
+pub use listing::Expression;
 pub use rigor_ruby_signatures::RubyVersion;
 pub use rules::{Profile, Rule, Severity};
 pub use view::{Diagnostic, FileView, NoExpression, Tiers, TypeAt};
