@@ -31,7 +31,7 @@ impl RubyFile {
             (signatures, SourceFile { text, errors, ..parse(Vec::new()) })
         } else {
             let syntax = parse(source.bytes);
-            (Written::inline(&syntax), syntax)
+            (declared::read_inline(&syntax), syntax)
         };
         Self {
             path: source.path,

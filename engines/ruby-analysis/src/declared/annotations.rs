@@ -7,6 +7,7 @@ use rigor_ruby_syntax::{
     Body, BodyId, Call, ConstantScope, Expr, ExprId, Name, SourceFile, Span, SyntaxError,
 };
 
+use super::Written;
 use super::rbs_file::syntax_error;
 
 /// Some comments, read as RBS.
@@ -30,10 +31,10 @@ pub(super) enum Subject {
 /// A comment, and its offset.
 type Comment<'a> = (usize, &'a str);
 
-pub(super) fn read(file: &SourceFile) -> (Vec<Annotation>, Vec<SyntaxError>) {
+pub(crate) fn read(file: &SourceFile) -> Written {
     let bytes = |span: Span| &file.text.bytes()[span.start as usize..span.end as usize];
     if !file.comments.iter().any(|&span| has_marker(bytes(span))) {
-        return Default::default();
+        return Written::default();
     }
     let comments: Vec<Comment> = file
         .comments
@@ -160,7 +161,7 @@ impl<'a> Reader<'a> {
         inline
     }
 
-    fn finish(mut self) -> (Vec<Annotation>, Vec<SyntaxError>) {
+    fn finish(mut self) -> Written {
         for run in std::mem::take(&mut self.above).into_values() {
             self.parse(&run, false);
         }
@@ -174,7 +175,10 @@ impl<'a> Reader<'a> {
                 inline: rbs::Inline { members, ..rbs::Inline::default() },
             });
         }
-        (self.annotations, self.errors)
+        let code_end = |start: usize| self.file.text.bytes()[..start].trim_ascii_end().len() as u32;
+        let assertions = self.beside.values().map(|comment| code_end(comment.0)).collect();
+        let (annotations, errors) = (self.annotations, self.errors);
+        Written { annotations, assertions, errors, ..Written::default() }
     }
 }
 

@@ -13,9 +13,10 @@ mod supplement;
 use std::sync::Arc;
 
 use rigor_ruby_signatures::{Side, rbs};
-use rigor_ruby_syntax::{Name, SourceFile, SyntaxError, name};
+use rigor_ruby_syntax::{Name, SyntaxError, name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use annotations::read as read_inline;
 pub(crate) use rbs_file::read as read_rbs;
 
 use crate::Settings;
@@ -31,6 +32,8 @@ use environment::Environment;
 pub(crate) struct Written {
     rbs: rbs::File,
     annotations: Vec<Annotation>,
+    /// Where code ends before a `#:` comment that annotates no definition, in order.
+    assertions: Vec<u32>,
     /// Annotations that are broken. Unlike errors in the Ruby, they keep nothing from being checked.
     pub(crate) errors: Vec<SyntaxError>,
 }
@@ -83,10 +86,9 @@ pub(crate) fn index(files: &[RubyFile], settings: &Settings) -> Index {
 }
 
 impl Written {
-    /// The annotations in a Ruby file's comments.
-    pub(crate) fn inline(file: &SourceFile) -> Self {
-        let (annotations, errors) = annotations::read(file);
-        Self { annotations, errors, ..Self::default() }
+    /// Whether a `#:` comment gives the expression that ends at `end` a type of the author's choice.
+    pub(crate) fn is_asserted(&self, end: u32) -> bool {
+        self.assertions.binary_search(&end).is_ok()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -41,7 +41,7 @@ impl<'a> Inference<'a> {
         }
         // The definition and the signature both see the call. One gives the result, and one the
         // block's arguments; whatever else they plan goes to `spare`.
-        let mut spare = Plan::default();
+        let (mut spare, earlier_results) = (Plan::default(), plan.result_count());
         let infers_result = leaves_result_open(overloads, arguments);
         let declares_block = overloads.iter().any(|overload| overload.block.is_some());
         let trade_blocks = |plan: &mut Plan, spare: &mut Plan| {
@@ -60,6 +60,10 @@ impl<'a> Inference<'a> {
             if overloads.iter().flat_map(|overload| &overload.block).all(|it| it.this.is_none()) {
                 plan.block.rebind(Type::DYNAMIC);
             }
+        }
+        let written = &self.context.files[self.at.file.0 as usize].signatures;
+        if written.is_asserted(self.body.span(site.id).end) {
+            plan.replace_results(earlier_results, Type::DYNAMIC);
         }
         if !matches!(method.callable, Callable::Reader(_)) {
             plan.run_user_code();

@@ -27,7 +27,7 @@ pub(crate) fn check(analysis: &Analysis, file: FileId) -> Vec<Report> {
             reports.extend(overrides::check(index, &def, declared));
         }
         if hidden.contains(&def.name) {
-            reports.extend(visibility::check(index, &def));
+            reports.extend(visibility::check(analysis, &def));
         }
     }
     reports

@@ -2,11 +2,12 @@
 
 use rigor_core::Explain;
 use rigor_ruby_signatures::{Side, Visibility};
-use rigor_ruby_syntax::Name;
+use rigor_ruby_syntax::{Body, BodyId, Expr, Name, name};
 use rustc_hash::FxHashSet;
 
 use super::Def;
-use crate::index::{Callable, Index};
+use crate::Analysis;
+use crate::index::{BodyRef, Callable, Method, Owner};
 use crate::outline::{Definition, Outline};
 use crate::rules::rule::{ERROR, OFF, SUPPRESSION, WARNING};
 use crate::rules::{Report, Rule};
@@ -34,6 +35,8 @@ use crate::rules::{Report, Rule};
 /// # Does not fire when
 ///
 /// - The replaced method is Ruby's own, or an ancestor that has not been read stands between the two.
+/// - The ancestor calls the method on `self`, as a step for subclasses to fill in.
+/// - A further ancestor has it no more visible than the override does.
 /// - The method is made private by `module_function`, or is a hook that only Ruby calls.
 ///
 /// ```ruby
@@ -70,7 +73,8 @@ pub(super) fn hidden_names(outline: &Outline) -> FxHashSet<Name> {
     names
 }
 
-pub(super) fn check(index: &Index, def: &Def) -> Option<Report> {
+pub(super) fn check(analysis: &Analysis, def: &Def) -> Option<Report> {
+    let index = &analysis.index;
     if def.owner.side == Side::Singleton {
         return None;
     }
@@ -80,10 +84,13 @@ pub(super) fn check(index: &Index, def: &Def) -> Option<Report> {
     let [replaced] = &*above.methods else { return None };
     let is_ancestor = index.chain(def.owner).contains(&replaced.owner)
         && (!above.uncertain || index.is_module(def.owner.class));
-    let is_written =
-        matches!(replaced.callable, Callable::Body(_) | Callable::Reader(_) | Callable::Writer(_));
+    // It may be the method in between that is visible by accident.
+    let restores = || {
+        let further = index.dispatch_super(replaced.owner, def.name);
+        further.methods.iter().any(|method| method.visibility >= own.visibility)
+    };
     let is_reduced = own.visibility > replaced.visibility;
-    (is_ancestor && is_written && is_reduced && !replaced.owner.is_universal()).then(|| {
+    (is_ancestor && is_reduced && is_for_callers(analysis, replaced) && !restores()).then(|| {
         let message = format!(
             "`{}` is {}, but overrides the {} `{}`",
             def.label(),
@@ -92,6 +99,30 @@ pub(super) fn check(index: &Index, def: &Def) -> Option<Report> {
             replaced.owner.label(def.name),
         );
         Report::new(VISIBILITY_REDUCED, def.span, message)
+    })
+}
+
+/// Whether the project wrote the method for others to call. One that its owner calls on `self` is
+/// a step for subclasses to fill in, and works at any visibility.
+fn is_for_callers(analysis: &Analysis, method: &Method) -> bool {
+    let index = &analysis.index;
+    let file = match method.callable {
+        // A patch of what every object has promises nothing about one class.
+        _ if index.chain(Owner::instance(name!("Object"))).contains(&method.owner) => return false,
+        Callable::Body(body) => body.file,
+        ref other => return matches!(other, Callable::Reader(_) | Callable::Writer(_)),
+    };
+    let calls_it = |body: &Body| {
+        body.exprs().any(|(_, expr)| match expr {
+            Expr::Call(call) if call.name == method.name => {
+                call.receiver.is_none_or(|receiver| body[receiver] == Expr::SelfRef)
+            }
+            // As in `send(:name)` and `method(:name)`.
+            other => *other == Expr::Symbol(method.name),
+        })
+    };
+    !(0..).map(BodyId).zip(&analysis.ruby(file).syntax.bodies).any(|(id, body)| {
+        index.this(BodyRef { file, body: id }) == Some(method.owner) && calls_it(body)
     })
 }
 
