@@ -147,7 +147,7 @@ impl ServerHandler for Server {
                 let message = "tools/call needs a string `name`, and an object for any `arguments`";
                 ErrorData::invalid_params(message, None)
             }
-            "initialize" | "tools/list" => {
+            "tools/list" => {
                 ErrorData::invalid_params(format!("the `params` of {method} are malformed"), None)
             }
             _ => ErrorData::new(ErrorCode::METHOD_NOT_FOUND, format!("no method {method}"), None),

@@ -1,22 +1,23 @@
-//! A transport of one JSON message to a line. Unlike rmcp's own, it answers a line that it cannot
-//! read, takes a last line with no newline, and ends only once every request has its reply.
+//! A transport of one JSON message or batch to a line. Unlike rmcp's own, it answers a line that it
+//! cannot read, takes a last line with no newline, and ends only once every request has its reply.
 
-use std::collections::HashSet;
-use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
+use std::collections::VecDeque;
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::sync::mpsc as blocking;
 use std::thread::{self, JoinHandle};
 
 use rmcp::RoleServer;
 use rmcp::model::{
-    ClientJsonRpcMessage, ClientNotification, ErrorCode, JsonRpcMessage, RequestId,
-    ServerJsonRpcMessage,
+    ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, ProtocolVersion,
+    ServerJsonRpcMessage, ServerResult,
 };
 use rmcp::transport::Transport;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-const MAX_LINE_BYTES: usize = 16 << 20;
+use super::incoming::{self, Line, Message, Refused};
+use super::ledger::{Ledger, Route};
 
 /// With this many requests unanswered, reading waits.
 const MAX_UNANSWERED: usize = 4096;
@@ -25,22 +26,19 @@ const MAX_UNANSWERED: usize = 4096;
 const READ_AHEAD: usize = 16;
 
 pub(super) struct Lines {
-    incoming: mpsc::Receiver<Result<ClientJsonRpcMessage, Unreadable>>,
-    outgoing: blocking::Sender<Vec<u8>>,
-    unanswered: HashSet<RequestId>,
+    incoming: mpsc::Receiver<Line>,
+    outgoing: blocking::Sender<String>,
+    ledger: Ledger,
+    /// Read, and not yet passed to rmcp.
+    admitted: VecDeque<ClientJsonRpcMessage>,
+    /// Whether the handshake settled on a protocol that has them.
+    takes_batches: bool,
     /// Whether the server has sent a request, which the client may answer.
     has_asked: bool,
     output_closed: CancellationToken,
 }
 
 pub(super) struct Writer(JoinHandle<io::Result<()>>);
-
-/// A line that is no request that we can take.
-struct Unreadable {
-    id: Value,
-    code: ErrorCode,
-    message: String,
-}
 
 /// Starts a thread for each direction, so that neither a slow nor a silent client holds up the loop.
 pub(super) fn open(
@@ -51,13 +49,22 @@ pub(super) fn open(
     let (outgoing, queued) = blocking::channel();
     let output_closed = CancellationToken::new();
     let closes_on_drop = output_closed.clone().drop_guard();
-    thread::Builder::new().spawn(move || read(BufReader::new(input), &received))?;
+    thread::Builder::new().spawn(move || {
+        incoming::read(BufReader::new(input), |line| received.blocking_send(line).is_ok())
+    })?;
     let writer = thread::Builder::new().spawn(move || {
         let _closes_on_drop = closes_on_drop;
         write(BufWriter::new(output), &queued)
     })?;
-    let lines =
-        Lines { incoming, outgoing, unanswered: HashSet::new(), has_asked: false, output_closed };
+    let lines = Lines {
+        incoming,
+        outgoing,
+        ledger: Ledger::default(),
+        admitted: VecDeque::new(),
+        takes_batches: false,
+        has_asked: false,
+        output_closed,
+    };
     Ok((lines, Writer(writer)))
 }
 
@@ -79,36 +86,20 @@ impl Transport<RoleServer> for Lines {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let answered = match &message {
-            JsonRpcMessage::Response(response) => Some(&response.id),
-            JsonRpcMessage::Error(error) => error.id.as_ref(),
-            JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => None,
-        };
-        if let Some(id) = answered {
-            self.unanswered.remove(id);
-        }
-        self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
-        std::future::ready(self.queue(&message))
+        std::future::ready(self.dispatch(&message))
     }
 
     // rmcp drops this future to send, and then asks again. That is what ends each wait here.
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        while self.unanswered.len() < MAX_UNANSWERED {
+        while self.admitted.is_empty() && self.ledger.unanswered() < MAX_UNANSWERED {
             let next = self.output_closed.run_until_cancelled(self.incoming.recv());
             let Some(line) = next.await? else { break };
-            match line.and_then(|message| self.admit(message)) {
-                Ok(Some(message)) => return Some(message),
-                Ok(None) => {}
-                Err(Unreadable { id, code, message }) => {
-                    let error = json!({ "code": code, "message": message });
-                    (self.queue(&json!({ "jsonrpc": "2.0", "id": id, "error": error }))).ok()?;
-                }
-            }
+            self.admit_line(line).ok()?;
         }
-        if !self.unanswered.is_empty() {
+        if self.admitted.is_empty() && self.ledger.unanswered() > 0 {
             self.output_closed.cancelled().await;
         }
-        None
+        self.admitted.pop_front()
     }
 
     async fn close(&mut self) -> io::Result<()> {
@@ -117,136 +108,89 @@ impl Transport<RoleServer> for Lines {
 }
 
 impl Lines {
-    fn admit(
-        &mut self,
-        message: ClientJsonRpcMessage,
-    ) -> Result<Option<ClientJsonRpcMessage>, Unreadable> {
+    fn admit_line(&mut self, line: Line) -> io::Result<()> {
+        match line {
+            Line::Single(message) => self.admit(*message, Route::OwnLine),
+            Line::Batch(messages) if self.takes_batches => {
+                let route = self.ledger.open_batch();
+                messages.into_iter().try_for_each(|message| self.admit(message, route))?;
+                let line = self.ledger.release(route);
+                self.queue(line)
+            }
+            Line::Batch(_) => {
+                let message = "a batch needs a handshake on protocol 2025-03-26 or earlier; send \
+                               one message to a line";
+                self.refuse(&Refused::invalid(Value::Null, message), Route::OwnLine)
+            }
+        }
+    }
+
+    fn admit(&mut self, message: Message, route: Route) -> io::Result<()> {
+        let message = match message {
+            Ok(message) => message,
+            Err(refused) => return self.refuse(&refused, route),
+        };
         match &message {
             JsonRpcMessage::Request(request) => {
-                if !self.unanswered.insert(request.id.clone()) {
+                if !self.ledger.enter(request.id.clone(), route) {
                     let message = "a request with this id is still running";
-                    return Err(Unreadable::invalid(json!(request.id), message));
+                    return self.refuse(&Refused::invalid(json!(request.id), message), route);
                 }
             }
             JsonRpcMessage::Notification(sent) => {
-                // A cancelled request gets no reply.
                 if let ClientNotification::CancelledNotification(cancelled) = &sent.notification
                     && let Some(id) = &cancelled.params.request_id
                 {
-                    self.unanswered.remove(id);
+                    let line = self.ledger.settle(id, None);
+                    self.queue(line)?;
                 }
             }
             // Before the handshake, rmcp would end the session over a stray response.
             JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) if !self.has_asked => {
-                return Ok(None);
+                return Ok(());
             }
             JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) => {}
         }
-        Ok(Some(message))
+        self.admitted.push_back(message);
+        Ok(())
     }
 
-    fn queue(&self, message: &impl serde::Serialize) -> io::Result<()> {
-        let mut line = serde_json::to_vec(message)?;
-        line.push(b'\n');
-        (self.outgoing.send(line)).map_err(|_| ErrorKind::BrokenPipe.into())
+    fn refuse(&mut self, refused: &Refused, route: Route) -> io::Result<()> {
+        let line = self.ledger.reply(route, refused.reply().to_string());
+        self.queue(line)
     }
-}
 
-impl Unreadable {
-    fn invalid(id: Value, message: impl Into<String>) -> Self {
-        Self { id, code: ErrorCode::INVALID_REQUEST, message: message.into() }
-    }
-}
-
-fn read(
-    mut input: impl BufRead,
-    received: &mpsc::Sender<Result<ClientJsonRpcMessage, Unreadable>>,
-) -> io::Result<()> {
-    loop {
-        let mut line = Vec::new();
-        let mut limited = input.by_ref().take(MAX_LINE_BYTES as u64 + 1);
-        if limited.read_until(b'\n', &mut line)? == 0 {
-            return Ok(());
-        }
-        let is_too_long = line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n");
-        let message = if is_too_long {
-            let message = format!("a message may be at most {} MiB", MAX_LINE_BYTES >> 20);
-            Some(Err(Unreadable::invalid(leading_id(&line), message)))
-        } else {
-            parse(&line).transpose()
-        };
-        if message.is_some_and(|message| received.blocking_send(message).is_err()) {
-            return Ok(());
-        }
-        if is_too_long {
-            input.skip_until(b'\n')?;
-        }
-    }
-}
-
-/// None for a line that needs no answer: a blank one, or a notification that we cannot read.
-fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, Unreadable> {
-    let line = (line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).trim_ascii();
-    if line.is_empty() {
-        return Ok(None);
-    }
-    let parsed = serde_json::from_slice(line).ok();
-    // rmcp takes a request with a bad id for a notification, so those get a second look.
-    if !matches!(parsed, None | Some(JsonRpcMessage::Notification(_))) {
-        return Ok(parsed);
-    }
-    let value: Value = serde_json::from_slice(line).map_err(|error| Unreadable {
-        id: Value::Null,
-        code: ErrorCode::PARSE_ERROR,
-        message: format!("the line is not JSON: {error}"),
-    })?;
-    let id = value.get("id");
-    if id.is_none() && value["method"].is_string() {
-        return Ok(parsed);
-    }
-    let id = id.filter(|id| id.is_string() || id.is_number()).cloned();
-    let message = if value.is_array() {
-        "batches are not supported; send one message to a line"
-    } else {
-        "not a JSON-RPC 2.0 request: it needs `jsonrpc`, `method`, a string or integer `id`, and \
-         an object for any `params`"
-    };
-    Err(Unreadable::invalid(id.unwrap_or_default(), message))
-}
-
-/// The id of a message that was cut short, if it came before the cut, so that its sender need not
-/// wait for ever.
-fn leading_id(start: &[u8]) -> Value {
-    use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
-
-    struct Finder<'a>(&'a mut Option<RequestId>);
-
-    impl<'de> Visitor<'de> for Finder<'_> {
-        type Value = ();
-
-        fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            formatter.write_str("a message")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-            while map.next_key::<String>()?.is_some_and(|key| key != "id") {
-                map.next_value::<IgnoredAny>()?;
+    fn dispatch(&mut self, message: &ServerJsonRpcMessage) -> io::Result<()> {
+        let answered = match message {
+            JsonRpcMessage::Response(response) => {
+                if let ServerResult::InitializeResult(handshake) = &response.result {
+                    self.takes_batches = handshake.protocol_version.as_str()
+                        <= ProtocolVersion::V_2025_03_26.as_str();
+                }
+                Some(&response.id)
             }
-            *self.0 = Some(map.next_value()?);
-            Ok(())
-        }
+            JsonRpcMessage::Error(error) => error.id.as_ref(),
+            JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => None,
+        };
+        self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
+        let json = Some(serde_json::to_string(message)?);
+        let line = match answered {
+            Some(id) => self.ledger.settle(id, json),
+            None => json,
+        };
+        self.queue(line)
     }
 
-    let mut id = None;
-    // The parse fails at the cut, if not before.
-    let _ = serde_json::Deserializer::from_slice(start).deserialize_map(Finder(&mut id));
-    json!(id)
+    fn queue(&self, line: Option<String>) -> io::Result<()> {
+        let sent = line.map_or(Ok(()), |line| self.outgoing.send(line));
+        sent.map_err(|_| ErrorKind::BrokenPipe.into())
+    }
 }
 
-fn write(mut output: impl Write, queued: &blocking::Receiver<Vec<u8>>) -> io::Result<()> {
+fn write(mut output: impl Write, queued: &blocking::Receiver<String>) -> io::Result<()> {
     while let Ok(first) = queued.recv() {
         for line in std::iter::once(first).chain(queued.try_iter()) {
-            output.write_all(&line)?;
+            writeln!(output, "{line}")?;
         }
         output.flush()?;
     }

@@ -1,6 +1,8 @@
 //! The MCP server. The protocol is rmcp's; verbs run on threads of their own, under a cap.
 
 mod handler;
+mod incoming;
+mod ledger;
 mod lines;
 pub(crate) mod stdio;
 
@@ -62,7 +64,7 @@ pub(crate) fn serve(
 }
 
 impl Options {
-    fn offers(&self, entry: Entry<'_>) -> bool {
+    pub(crate) fn offers(&self, entry: Entry<'_>) -> bool {
         (!self.read_only || entry.annotations().read_only)
             && (self.tools.is_empty() || self.tools.is_match(entry.name()))
     }

@@ -2,7 +2,7 @@
 
 use globset::{Glob, GlobSet};
 
-use crate::catalog::{Preset, nearest};
+use crate::catalog::{Entry, Preset, nearest};
 use crate::server::{self, DEFAULT_MAX_CALLS, Options, stdio};
 use crate::{Context, Error, Result, Tool, Verb};
 
@@ -21,14 +21,18 @@ pub struct Mcp {
     read_only: bool,
 
     /// Offer only the tools whose names match one of these patterns, separated by commas.
-    #[arg(long, value_name = "GLOBS", value_delimiter = ',', value_parser = Glob::new)]
-    tools: Vec<Glob>,
+    #[arg(long, value_name = "GLOBS", value_parser = patterns)]
+    tools: Vec<Patterns>,
 
     /// How many calls may run at once. The rest wait their turn.
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CALLS)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     max_calls: u16,
 }
+
+/// The value of one `--tools`.
+#[derive(Debug, Clone)]
+struct Patterns(Vec<Glob>);
 
 #[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
 enum Transport {
@@ -41,15 +45,19 @@ impl Verb for Mcp {
     type Output = ();
 
     fn run(self, cx: &Context) -> Result<()> {
-        for pattern in &self.tools {
+        let patterns: Vec<_> = self.tools.into_iter().flat_map(|given| given.0).collect();
+        for pattern in &patterns {
             require_match(pattern, cx)?;
         }
         let options = Options {
             read_only: self.read_only,
-            tools: GlobSet::new(&self.tools).map_err(Error::internal)?,
+            tools: GlobSet::new(&patterns).map_err(Error::internal)?,
             max_calls: self.max_calls,
             presets: Preset::all_but::<Self>(cx),
         };
+        if self.read_only && !patterns.is_empty() && !tools(cx)?.any(|it| options.offers(it)) {
+            cx.warn("no tool is offered: --tools names only tools that --read-only leaves out");
+        }
         match self.transport {
             Transport::Stdio => {
                 let (input, output) = stdio::take()?;
@@ -61,10 +69,7 @@ impl Verb for Mcp {
 
 /// A pattern that matches nothing is a slip, which a client would only show as a missing tool.
 fn require_match(pattern: &Glob, cx: &Context) -> Result<()> {
-    let names: Vec<_> = (cx.app().catalog()?.entries())
-        .filter(|entry| entry.exclusion().is_none())
-        .map(|entry| entry.name())
-        .collect();
+    let names: Vec<_> = tools(cx)?.map(Entry::name).collect();
     let matcher = pattern.compile_matcher();
     if names.iter().any(|name| matcher.is_match(name)) {
         return Ok(());
@@ -74,4 +79,22 @@ fn require_match(pattern: &Glob, cx: &Context) -> Result<()> {
         None => "This program has no tools.".to_owned(),
     };
     Err(Error::usage(format!("no tool matches `{pattern}`"), hint))
+}
+
+fn tools(cx: &Context) -> Result<impl Iterator<Item = Entry<'_>>> {
+    Ok(cx.app().catalog()?.entries().filter(|entry| entry.exclusion().is_none()))
+}
+
+/// Splits at each comma but those of `{one,other}`, which belong to a pattern.
+fn patterns(list: &str) -> Result<Patterns, globset::Error> {
+    let mut depth = 0_usize;
+    let each = list.split(|c| {
+        match c {
+            '{' => depth += 1,
+            '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        c == ',' && depth == 0
+    });
+    each.map(|pattern| Glob::new(pattern.trim())).collect::<Result<_, _>>().map(Patterns)
 }

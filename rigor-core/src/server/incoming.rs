@@ -1,0 +1,178 @@
+//! Reads a client's lines as messages, and words the error for one that is none.
+
+use std::io::{self, BufRead, Read};
+
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ErrorCode, JsonRpcMessage, RequestId};
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::{Value, json};
+
+const MAX_LINE_BYTES: usize = 16 << 20;
+
+/// How far into a line that is too long its id is sought. Some clients write the id last.
+const MAX_SEARCHED_BYTES: u64 = 64 << 20;
+
+const MAX_BATCH_MESSAGES: usize = 1024;
+
+/// What one line held.
+pub(super) enum Line {
+    Single(Box<Message>),
+    Batch(Vec<Message>),
+}
+
+pub(super) type Message = Result<ClientJsonRpcMessage, Refused>;
+
+/// A message that is no request that we can take.
+pub(super) struct Refused {
+    id: Value,
+    code: ErrorCode,
+    message: String,
+}
+
+/// Passes on each line that needs it, until the input ends or `deliver` returns false.
+pub(super) fn read(mut input: impl BufRead, deliver: impl Fn(Line) -> bool) -> io::Result<()> {
+    loop {
+        let mut bytes = Vec::new();
+        let mut limited = input.by_ref().take(MAX_LINE_BYTES as u64 + 1);
+        if limited.read_until(b'\n', &mut bytes)? == 0 {
+            return Ok(());
+        }
+        let is_too_long = bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n");
+        let line = if is_too_long {
+            let id = find_id(bytes.chain(UpToNewline(&mut input)).take(MAX_SEARCHED_BYTES));
+            let message = format!("a message may be at most {} MiB", MAX_LINE_BYTES >> 20);
+            Some(Refused::invalid(id, message).into())
+        } else {
+            parse(&bytes)
+        };
+        if line.is_some_and(|line| !deliver(line)) {
+            return Ok(());
+        }
+        if is_too_long {
+            input.skip_until(b'\n')?;
+        }
+    }
+}
+
+impl Refused {
+    pub(super) fn invalid(id: Value, message: impl Into<String>) -> Self {
+        Self { id, code: ErrorCode::INVALID_REQUEST, message: message.into() }
+    }
+
+    pub(super) fn reply(&self) -> Value {
+        let error = json!({ "code": self.code, "message": self.message });
+        json!({ "jsonrpc": "2.0", "id": self.id, "error": error })
+    }
+}
+
+impl From<Refused> for Line {
+    fn from(refused: Refused) -> Self {
+        Self::Single(Box::new(Err(refused)))
+    }
+}
+
+/// None for a line that needs no answer: a blank one, or a notification that we cannot read.
+fn parse(line: &[u8]) -> Option<Line> {
+    let line = (line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).trim_ascii();
+    if line.is_empty() {
+        return None;
+    }
+    Some(match serde_json::from_slice(line) {
+        Ok(Value::Array(items)) if (1..=MAX_BATCH_MESSAGES).contains(&items.len()) => {
+            Line::Batch(items.into_iter().filter_map(message).collect())
+        }
+        Ok(Value::Array(_)) => {
+            let message = format!("a batch holds 1 to {MAX_BATCH_MESSAGES} messages");
+            Refused::invalid(Value::Null, message).into()
+        }
+        Ok(value) => Line::Single(Box::new(message(value)?)),
+        // Well formed, but with half a surrogate pair, say, or nested too deeply.
+        Err(error) if serde_json::from_slice::<IgnoredAny>(line).is_ok() => {
+            Refused::invalid(find_id(line), format!("the JSON cannot be read: {error}")).into()
+        }
+        Err(error) => {
+            let message = format!("the line is not JSON: {error}");
+            Refused { id: Value::Null, code: ErrorCode::PARSE_ERROR, message }.into()
+        }
+    })
+}
+
+fn message(mut value: Value) -> Option<Message> {
+    forgive(&mut value);
+    let parsed = ClientJsonRpcMessage::deserialize(&value).ok();
+    let id = value.get("id");
+    if id.is_none() && value["method"].is_string() {
+        return parsed.map(Ok);
+    }
+    let id = id.filter(|id| id.is_string() || id.is_number()).cloned().unwrap_or_default();
+    Some(match parsed {
+        // rmcp would take it for a stateless request, and ask for `_meta`.
+        Some(JsonRpcMessage::Request(sent))
+            if value["method"] == "initialize"
+                && !matches!(sent.request, ClientRequest::InitializeRequest(_)) =>
+        {
+            let message = "initialize needs a string `protocolVersion`, an object `capabilities`, \
+                           and `clientInfo` with a `name` and a `version`";
+            Err(Refused { id, code: ErrorCode::INVALID_PARAMS, message: message.to_owned() })
+        }
+        // rmcp takes a request with a bad id for a notification.
+        None | Some(JsonRpcMessage::Notification(_)) => Err(Refused::invalid(
+            id,
+            "not a JSON-RPC 2.0 request: it needs `jsonrpc`, `method`, a string or integer `id`, \
+             and an object for any `params`",
+        )),
+        Some(parsed) => Ok(parsed),
+    })
+}
+
+/// Takes `null` for an omitted parameter, as in `"arguments": null`, and a handshake typed by hand
+/// without the parts that the server has no use for.
+fn forgive(message: &mut Value) {
+    let is_handshake = message["method"] == "initialize";
+    let Some(Value::Object(params)) = message.get_mut("params") else {
+        return;
+    };
+    params.retain(|_, value| !value.is_null());
+    if is_handshake {
+        params.entry("capabilities").or_insert_with(|| json!({}));
+        params.entry("clientInfo").or_insert_with(|| json!({ "name": "", "version": "" }));
+    }
+}
+
+/// The id of a message that cannot be read whole, so that its sender need not wait for ever.
+fn find_id(message: impl Read) -> Value {
+    struct Finder<'a>(&'a mut Option<RequestId>);
+
+    impl<'de> Visitor<'de> for Finder<'_> {
+        type Value = ();
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            formatter.write_str("a message")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+            while map.next_key::<String>()?.is_some_and(|key| key != "id") {
+                map.next_value::<IgnoredAny>()?;
+            }
+            *self.0 = Some(map.next_value()?);
+            Ok(())
+        }
+    }
+
+    let mut id = None;
+    let mut json = serde_json::Deserializer::from_reader(io::BufReader::new(message));
+    // The parse fails at whatever follows the id, if not before.
+    let _ = json.deserialize_map(Finder(&mut id));
+    json!(id)
+}
+
+/// Reads the rest of a line, and leaves its newline.
+struct UpToNewline<R>(R);
+
+impl<R: BufRead> Read for UpToNewline<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut lines = self.0.fill_buf()?.split(|&byte| byte == b'\n');
+        let count = lines.next().unwrap_or_default().read(buffer)?;
+        self.0.consume(count);
+        Ok(count)
+    }
+}
