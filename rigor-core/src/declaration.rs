@@ -65,8 +65,8 @@ pub struct Field {
     pub range: Option<Bounds>,
     pub custom_parser: bool,
     pub has_missing_value: bool,
-    /// 1 for `Vec<T>`, 2 for `Vec<Vec<T>>`.
-    pub list_depth: usize,
+    /// `Vec<T>`, if the field is a `Vec<Vec<T>>`.
+    pub inner_list: Option<TypeId>,
     /// Such as `("requires", ["output"])`: a method of `Arg`, with its string literals.
     pub relations: &'static [(&'static str, &'static [&'static str])],
 }

@@ -1,5 +1,6 @@
 //! What a guarded verb would change, and the writing of it.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -20,6 +21,8 @@ use crate::{Error, Result};
 pub struct Plan<Prepared = ()> {
     pub(crate) summary: String,
     pub(crate) changes: Vec<Change>,
+    /// Each path named so far, so that only a repeated one costs a search of `changes`.
+    named: HashSet<PathBuf>,
     pub(crate) steps: Vec<String>,
     pub(crate) prepared: Prepared,
 }
@@ -48,12 +51,19 @@ pub enum ChangeKind {
 impl Plan {
     /// An empty plan. `summary` is the sentence that the user is asked to agree to.
     pub fn new(summary: impl Into<String>) -> Self {
-        Self { summary: summary.into(), changes: Vec::new(), steps: Vec::new(), prepared: () }
+        Self {
+            summary: summary.into(),
+            changes: Vec::new(),
+            named: HashSet::new(),
+            steps: Vec::new(),
+            prepared: (),
+        }
     }
 
     /// Carries a value, such as the finished report, from `plan` to `apply`.
     pub fn with<Prepared>(self, prepared: Prepared) -> Plan<Prepared> {
-        Plan { summary: self.summary, changes: self.changes, steps: self.steps, prepared }
+        let Self { summary, changes, named, steps, prepared: () } = self;
+        Plan { summary, changes, named, steps, prepared }
     }
 }
 
@@ -83,7 +93,9 @@ impl<Prepared> Plan<Prepared> {
 
     fn change(mut self, path: PathBuf, after: Option<Vec<u8>>) -> Result<Self> {
         let before = read(&path)?;
-        self.changes.retain(|change| change.path != path);
+        if !self.named.insert(path.clone()) {
+            self.changes.retain(|change| change.path != path);
+        }
         if before != after {
             self.changes.push(Change { path, before, after });
         }

@@ -2,10 +2,11 @@
 //!
 //! What is not plainly one of those is left as it is, for the schema to refuse.
 
+use clap::Arg;
 use serde_json::{Number, Value};
 
 use super::keys::Key;
-use super::shape::{Arity, Scalar, Shape};
+use super::shape::{Arity, Scalar, Shape, is_float};
 
 /// None means that the key counts as omitted.
 pub(super) fn value(key: &Key, value: Value) -> Option<Value> {
@@ -17,7 +18,14 @@ pub(super) fn value(key: &Key, value: Value) -> Option<Value> {
     if value.is_null() || (value == "" && !is_text && !key.required) {
         return None;
     }
-    let item = |scalar: &Scalar, value| one(scalar, key.arg.is_ignore_case_set(), value);
+    let value = match &key.shape {
+        // Where a boolean is one of the forms, its text is no value of the other.
+        Count | OneOrBare(Scalar::Integer(_) | Scalar::Number) => {
+            one(&Scalar::Boolean, &key.arg, value)
+        }
+        _ => value,
+    };
+    let item = |scalar: &Scalar, value| one(scalar, &key.arg, value);
     let items = |scalar: &Scalar, values: Vec<Value>| -> Value {
         values.into_iter().map(|value| item(scalar, value)).collect()
     };
@@ -57,19 +65,24 @@ fn list(value: Value) -> Vec<Value> {
     }
 }
 
-fn one(scalar: &Scalar, ignore_case: bool, value: Value) -> Value {
+fn one(scalar: &Scalar, arg: &Arg, value: Value) -> Value {
     match (scalar, value) {
-        (Scalar::Boolean, Value::String(text)) => text.parse().map_or(text.into(), Value::Bool),
+        (Scalar::Boolean, Value::String(text)) => {
+            (text.trim().to_lowercase().parse()).map_or(text.into(), Value::Bool)
+        }
         (Scalar::Integer(_) | Scalar::Number, Value::String(text)) => {
             (text.trim().parse::<Number>()).map_or(text.into(), Value::Number)
         }
         (Scalar::Boolean | Scalar::Integer(_) | Scalar::Number, value) => value,
         (Scalar::Choice(choices), Value::String(text)) => {
-            let choice = (choices.iter()).find(|choice| choice.matches(&text, ignore_case));
+            let choice =
+                (choices.iter()).find(|choice| choice.matches(&text, arg.is_ignore_case_set()));
             choice.map_or(text.into(), |choice| choice.get_name().into())
         }
-        // `1.10` has lost its spelling by now, so only whole numbers stand for their text.
-        (_, Value::Number(number)) if !number.is_f64() => number.to_string().into(),
+        // `1.10` has lost its spelling by now, which only a parser of floats can do without.
+        (_, Value::Number(number)) if !number.is_f64() || is_float(arg) => {
+            number.to_string().into()
+        }
         (_, value) => value,
     }
 }

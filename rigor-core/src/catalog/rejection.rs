@@ -25,8 +25,15 @@ impl<'a> Entry<'a> {
 
     pub(super) fn unknown_key(self, name: &str) -> Error {
         let as_flag = format!("--{}", name.trim_start_matches('-').replace('_', "-"));
-        let by_flag = (self.keys().iter()).find(|key| spelling(&key.arg) == as_flag);
-        let similar = (by_flag.map(|key| key.name.as_str()))
+        let is_spelled = |arg: &clap::Arg| {
+            let mut aliases = arg.get_all_aliases().into_iter().flatten();
+            spelling(arg) == as_flag || aliases.any(|alias| *alias == as_flag[2..])
+        };
+        let keys = self.keys().iter().map(|key| (&key.arg, key.name.as_str()));
+        let gate = (self.excluded().iter()).filter_map(|it| Some((&it.arg, it.gate_key()?)));
+        let by_flag = (keys.chain(gate))
+            .find(|&(arg, key)| is_spelled(arg) && self.key_names().any(|known| known == key));
+        let similar = (by_flag.map(|(_, key)| key))
             .or_else(|| nearest(name, self.key_names()))
             .map_or_else(String::new, |key| format!("; the nearest is `{key}`"));
         let name: String = name.chars().take(MAX_QUOTED).collect();

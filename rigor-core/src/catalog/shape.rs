@@ -54,7 +54,10 @@ impl Shape {
         }
         let (scalar, arity) = (Scalar::of(arg, field), Arity::of(arg));
         let may_group = repeats(arg) && !arg.is_positional();
-        if may_group && field.map_or(arity.min > 1, |field| field.list_depth > 1) {
+        // A parser may make an inner list out of one word, and then the words are a flat list.
+        let parsed = arg.get_value_parser().type_id();
+        let keeps_groups = |field: &Field| field.inner_list.is_some_and(|list| parsed != list);
+        if may_group && field.map_or(arity.min > 1, keeps_groups) {
             return Self::Groups(scalar);
         }
         if repeats(arg) || arity.max > 1 || arg.get_value_delimiter().is_some() {
@@ -96,7 +99,7 @@ impl Scalar {
             Self::Text
         } else if let Some(bounds) = of_type {
             Self::Integer(bounds)
-        } else if parsed == TypeId::of::<f64>() || parsed == TypeId::of::<f32>() {
+        } else if is_float(arg) {
             Self::Number
         } else if parsed == TypeId::of::<char>() {
             Self::Character
@@ -116,6 +119,11 @@ impl Arity {
 /// Whether the argument may occur more than once, and keeps the values of each occurrence.
 pub(crate) fn repeats(arg: &Arg) -> bool {
     matches!(arg.get_action(), ArgAction::Append)
+}
+
+pub(super) fn is_float(arg: &Arg) -> bool {
+    let parsed = arg.get_value_parser().type_id();
+    parsed == TypeId::of::<f64>() || parsed == TypeId::of::<f32>()
 }
 
 /// Whether a schema offers this value. Some clients refuse an enum with an empty string.

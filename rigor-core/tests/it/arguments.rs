@@ -166,6 +166,16 @@ fn near_misses_are_accepted() {
 }
 
 #[test]
+fn booleans_and_floats_are_taken_in_each_place_that_they_fit() {
+    let app = rigor_core::App::new::<crate::grammar::Cli>();
+    let flags = json!({"depth": "true", "verbose": "true", "all": "True"});
+    crate::same(&app, "t_flags", flags, "t flags --depth -v --all-of-them");
+    crate::same(&app, "t_flags", json!({"depth": "false", "verbose": "false"}), "t flags");
+    crate::same(&app, "t_values", json!({"scale": 0.5}), "t values --scale 0.5");
+    refused("values", json!({"name": 1.10}), "`name`");
+}
+
+#[test]
 fn unknown_keys_name_the_nearest() {
     refused("values", json!({"prot": 1}), "no key `prot`; the nearest is `port`");
     refused("flags", json!({"no_cache": true}), "the nearest is `cache`");

@@ -225,3 +225,23 @@ fn links_and_permissions_survive() {
     assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o751);
     assert_eq!(fs::read_dir(world.folder.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn the_gates_flags_as_keys_point_to_confirm() {
+    let world = World::new();
+    for key in ["yes", "--yes", "force"] {
+        let error = &world.call("t_save", json!({key: true}))["error"];
+        assert_eq!(error["message"], format!("there is no key `{key}`; the nearest is `confirm`"));
+    }
+    assert_eq!(world.contents(), "old\n");
+}
+
+#[test]
+fn the_last_word_on_a_file_stands() {
+    let world = World::new();
+    let plan = Plan::new("Twice.").write(&world.file, "new\n").unwrap().with(0);
+    let plan = plan.remove(&world.file).unwrap();
+    let kinds: Vec<_> = plan.changes().iter().map(rigor_core::Change::kind).collect();
+    assert_eq!(kinds, [rigor_core::ChangeKind::Remove]);
+    assert!(plan.write(&world.file, "old\n").unwrap().changes().is_empty());
+}

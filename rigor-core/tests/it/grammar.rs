@@ -73,6 +73,8 @@ pub(crate) struct Values {
     jobs: Option<NonZero<usize>>,
     #[arg(long, value_parser = kilobytes)]
     size: Option<u64>,
+    #[arg(long, value_parser = str::parse::<f32>)]
+    scale: Option<f32>,
     #[arg(long, value_enum, default_value = "very-slow")]
     mode: Mode,
     #[arg(long)]

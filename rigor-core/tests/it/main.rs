@@ -19,6 +19,7 @@ mod command_line;
 mod explain;
 mod gate;
 mod grammar;
+mod nested_lists;
 mod nesting;
 
 use rigor_core::App;

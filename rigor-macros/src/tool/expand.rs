@@ -124,7 +124,8 @@ fn argument(field: &Field) -> TokenStream {
     let range = option(range.as_ref().map(bounds));
     let custom_parser = field.clap.has_custom_parser();
     let has_missing_value = field.clap.has_prefix("default_missing_value");
-    let list_depth = std::iter::successors(inside(field.ty, "Vec"), |ty| inside(ty, "Vec")).count();
+    let inner_list = inside(field.ty, "Vec").filter(|item| inside(item, "Vec").is_some());
+    let inner_list = option(inner_list.map(|ty| quote!(::core::any::TypeId::of::<#ty>())));
     let relations = (field.clap.relations()).map(|(name, words)| quote!((#name, &[#(#words),*])));
     quote! {
         node.fields.push(__rigor::Field {
@@ -136,7 +137,7 @@ fn argument(field: &Field) -> TokenStream {
             range: #range,
             custom_parser: #custom_parser,
             has_missing_value: #has_missing_value,
-            list_depth: #list_depth,
+            inner_list: #inner_list,
             relations: &[#(#relations),*],
         });
     }
