@@ -12,9 +12,7 @@ pub(crate) fn is_probe(body: &Body, condition: ExprId) -> bool {
                 || name.ends_with("VERSION")
                 || matches!(name, "RbConfig" | "Version")
         }
-        Expr::Defined(tested) => {
-            !matches!(body[*tested], Expr::Variable(_) | Expr::Yield(_) | Expr::Super { .. })
-        }
+        Expr::Defined(tested) => !matches!(body[*tested], Expr::Variable(_) | Expr::Yield(_)),
         Expr::Call(call) => match call.name.as_str() {
             "const_defined?"
             | "method_defined?"

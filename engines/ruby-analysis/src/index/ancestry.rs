@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Callable, Index, Owner};
 use crate::outline::NamePattern;
+use crate::spelling::{self, EditKind};
 
 /// Ancestries longer than this end in the unknown.
 const MAX_ANCESTORS: usize = 256;
@@ -31,6 +32,8 @@ pub(crate) struct Variable {
     pub(crate) exposed: bool,
     /// Code that we cannot read may set it too.
     pub(crate) open: bool,
+    /// Nothing at all sets it, and its name is a slip of one that this class sets.
+    pub(crate) misspelt: bool,
 }
 
 impl Index {
@@ -211,8 +214,26 @@ impl Index {
             let readers =
                 self.dispatch(owner, false, Name::new(name.as_str().trim_start_matches('@')));
             let exposed =
-                readers.methods.iter().any(|method| method.callable == Callable::Reader(name));
-            Variable { writers, setter: has_setter.then_some(setter), exposed, open }
+                readers.methods.iter().any(|method| method.callable == Callable::Reader(name))
+                    || chain
+                        .iter()
+                        .chain(&family.links)
+                        .filter_map(|&link| self.members(link))
+                        .any(|members| members.exposed_variables.contains(&name));
+            let misspelt =
+                all_writers.is_empty() && !open && self.sets_variable_like(name, related);
+            Variable { writers, setter: has_setter.then_some(setter), exposed, open, misspelt }
+        })
+    }
+
+    fn sets_variable_like(&self, name: Name, related: impl Fn(&Owner) -> bool) -> bool {
+        let set = self.variable_writers.iter().filter(|(_, writers)| writers.iter().any(&related));
+        let written = name.as_str().trim_start_matches('@');
+        let mut slips =
+            spelling::slips(written, set.map(|(other, _)| other.as_str().trim_start_matches('@')));
+        slips.any(|meant| {
+            spelling::edit(written, meant)
+                .is_some_and(|edit| edit.is_inner || edit.kind == EditKind::Swapped)
         })
     }
 

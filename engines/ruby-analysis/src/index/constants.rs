@@ -185,6 +185,11 @@ impl Index {
 }
 
 impl Index {
+    /// Whether `scope::name` is refused.
+    pub(crate) fn is_private_constant(&self, scope: Name, name: Name) -> bool {
+        self.classes.get(&scope).is_some_and(|class| class.private_constants.contains(&name))
+    }
+
     /// Whether any class of the project has a constant of this name.
     pub(crate) fn declares_constant_named(&self, name: Name) -> bool {
         self.classes.values().any(|class| class.constants.contains_key(&name))

@@ -64,6 +64,10 @@ impl Index {
                     MethodSource::Reader(variable) => Callable::Reader(*variable),
                     MethodSource::Writer(variable) => Callable::Writer(*variable),
                     MethodSource::Record(record) => Callable::Record(record.clone()),
+                    &MethodSource::Delegate { variable, method } => {
+                        Callable::Delegate { variable, method }
+                    }
+                    MethodSource::Block(arity) => Callable::Block(*arity),
                     MethodSource::Constructor => Callable::Constructor,
                     MethodSource::Opaque => Callable::Opaque,
                     MethodSource::Undefined => Callable::Undefined,
@@ -93,7 +97,14 @@ impl Index {
                 self.add_method(owner, *new, Entry { tentative: *tentative, ..entry });
             }
             Definition::Autoload(name) => {
-                self.class_mut(owner.class).constants.entry(*name).or_insert(Declaration::Unknown);
+                let declared = self
+                    .class_mut(owner.class)
+                    .constants
+                    .entry(*name)
+                    .or_insert(Declaration::Unknown);
+                if matches!(declared, Declaration::Value { .. }) {
+                    *declared = Declaration::Unknown;
+                }
             }
 
             Definition::OpenMethods(pattern) => self.open(owner, pattern),
@@ -101,6 +112,12 @@ impl Index {
                 self.class_mut(owner.class).open_constants.push(pattern.clone())
             }
             Definition::WritesVariable(variable) => self.add_writer(owner, *variable),
+            Definition::ExposesVariable(variable) => {
+                self.members_mut(owner).exposed_variables.push(*variable)
+            }
+            Definition::PrivateConstant(name) => {
+                self.class_mut(owner.class).private_constants.push(*name)
+            }
             Definition::UnknownVariables(pattern) => {
                 self.members_mut(owner).open_variables.push(pattern.clone())
             }
@@ -121,11 +138,11 @@ impl Index {
             }
             Definition::Method { name, .. }
             | Definition::Alias { new: name, .. }
-            | Definition::Visibility(name, Visibility::Public) => {
-                drop(strays.methods.insert(*name))
+            | Definition::Visibility(name, Visibility::Public) => _ = strays.methods.insert(*name),
+            Definition::Autoload(name) => _ = strays.constants.insert(*name),
+            Definition::WritesVariable(name) | Definition::ExposesVariable(name) => {
+                _ = strays.variables.insert(*name)
             }
-            Definition::Autoload(name) => drop(strays.constants.insert(*name)),
-            Definition::WritesVariable(name) => drop(strays.variables.insert(*name)),
             Definition::OpenMethods(pattern) if !pattern.is_vague() => {
                 if !strays.patterns.contains(pattern) {
                     strays.patterns.push(pattern.clone());
@@ -215,18 +232,27 @@ impl Index {
                 let due = sides.into_iter().find_map(|(owner, hook)| {
                     let mixins =
                         self.own_links(owner).into_iter().rev().filter(|&link| link != owner);
-                    mixins
-                        .filter_map(|link| hosts_by_module.get(&(link, hook)).copied())
-                        .find(|hosts| !applied.contains(hosts))
+                    let mut hooked = mixins
+                        .filter_map(|link| Some((link, *hosts_by_module.get(&(link, hook))?)));
+                    hooked.find(|(_, hosts)| !applied.contains(hosts))
                 });
-                let Some(hosts) = due else { break };
+                let Some((module, hosts)) = due else { break };
                 applied.push(hosts);
-                for side in [Side::Instance, Side::Singleton] {
-                    self.members_mut(Owner { class, side })
-                        .includes
-                        .push(Owner { class: hosts, side });
-                }
+                self.run_hook(class, module, hosts);
             }
+        }
+    }
+
+    /// A hook runs as its module is mixed in, so what the class mixes in later comes first.
+    fn run_hook(&mut self, class: Name, module: Owner, hosts: Name) {
+        for side in [Side::Instance, Side::Singleton] {
+            let (added, mixed) = (Owner { class: hosts, side }, &mut self.class_mut(class).mixed);
+            let moment =
+                mixed.iter().position(|entry| entry.1 == module).map_or(mixed.len(), |at| at + 1);
+            let later = mixed[moment..].iter().filter(|entry| entry.0 == side).count();
+            mixed.insert(moment, (side, added));
+            let includes = &mut self.members_mut(Owner { class, side }).includes;
+            includes.insert(includes.len().saturating_sub(later), added);
         }
     }
 
@@ -243,7 +269,10 @@ impl Index {
                 Callable::Body(_) if method.owner.is_universal() => {
                     self.classes.contains_key(&hosts_of(method.owner.class, Hook::Extended))
                 }
-                other => *other == Callable::Opaque,
+                other => matches!(
+                    other,
+                    Callable::Opaque | Callable::Block(_) | Callable::Delegate { .. }
+                ),
             },
         };
         if unreadable && !Owner::instance(owner.class).is_universal() {

@@ -89,7 +89,7 @@ impl Index {
                 }
             }
         }
-        dispatch.open = true;
+        dispatch.open = self.chain(owner).iter().any(|&link| self.answers_anything(link));
         dispatch
     }
 

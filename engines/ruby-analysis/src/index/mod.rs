@@ -21,7 +21,7 @@ pub(crate) use methods::{Dispatch, Method};
 pub(crate) use world::World;
 
 use crate::memo::Memo;
-use crate::outline::{BodyContext, NamePattern, Outline, Record, TargetId};
+use crate::outline::{Arity, BodyContext, NamePattern, Outline, Record, TargetId};
 use crate::types::{Bound, Data, Type};
 
 /// One table of methods: that of a class's instances, or of the class itself.
@@ -80,8 +80,11 @@ struct Class {
     declared: bool,
     instance: Members,
     singleton: Members,
+    /// What it includes and extends, in the order written.
+    mixed: Vec<(Side, Owner)>,
     constants: FxHashMap<Name, constants::Declaration>,
     open_constants: Vec<NamePattern>,
+    private_constants: Vec<Name>,
 }
 
 #[derive(Default)]
@@ -92,6 +95,7 @@ struct Members {
     prepends: Vec<Owner>,
     open: Vec<NamePattern>,
     open_variables: Vec<NamePattern>,
+    exposed_variables: Vec<Name>,
     unknown_visibility: bool,
     made_public: Vec<Name>,
 }
@@ -112,6 +116,11 @@ pub(crate) enum Callable {
     Reader(Name),
     Writer(Name),
     Record(Record),
+    Delegate {
+        variable: Name,
+        method: Name,
+    },
+    Block(Arity),
     Constructor,
     Opaque,
     /// Never the answer of a lookup: another name for an inherited method.

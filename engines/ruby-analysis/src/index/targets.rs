@@ -191,7 +191,7 @@ impl Index {
             (Link::Constant { name, .. }, Some(owner)) => {
                 self.add_constant(owner.class, name, resolved)
             }
-            (Link::Constant { name, .. }, None) => drop(self.strays.constants.insert(name)),
+            (Link::Constant { name, .. }, None) => _ = self.strays.constants.insert(name),
             (Link::Superclass { .. } | Link::Mixin { .. }, None) => {}
         }
         true
@@ -212,6 +212,9 @@ impl Index {
         let members = self.members_mut(host);
         let list = if prepend { &mut members.prepends } else { &mut members.includes };
         list.push(module.unwrap_or_else(Owner::unknown));
+        if let Some(module) = module.filter(|_| !prepend) {
+            self.class_mut(host.class).mixed.push((host.side, module));
+        }
         // An unknown module's hook may well extend its host.
         if module.is_none() {
             self.members_mut(Owner::singleton(host.class)).includes.insert(0, Owner::unknown());
@@ -221,10 +224,20 @@ impl Index {
     fn add_constant(&mut self, owner: Name, name: Name, alias: Option<Owner>) {
         let constants = &mut self.class_mut(owner).constants;
         match (constants.get(&name).copied(), alias) {
-            (None, Some(module)) => drop(constants.insert(name, Declaration::Alias(module.class))),
-            (None, None) => drop(constants.insert(name, Declaration::Value { once: true })),
-            (Some(Declaration::Module(class)), _) => self.open_ancestry(class),
-            (Some(_), _) => drop(constants.insert(name, Declaration::Value { once: false })),
+            (None, Some(module)) => _ = constants.insert(name, Declaration::Alias(module.class)),
+            (None, None) => _ = constants.insert(name, Declaration::Value { once: true }),
+            (Some(Declaration::Module(class)), _) => {
+                self.open_ancestry(class);
+                // `class Alias` has reopened the original.
+                for side in [Side::Instance, Side::Singleton] {
+                    alias.inspect(|original| {
+                        self.members_mut(Owner { class: original.class, side })
+                            .prepends
+                            .push(Owner { class, side })
+                    });
+                }
+            }
+            (Some(_), _) => _ = constants.insert(name, Declaration::Value { once: false }),
         }
     }
 
@@ -290,8 +303,10 @@ impl Class {
             declared: false,
             instance: Members::default(),
             singleton: Members::default(),
+            mixed: Vec::new(),
             constants: Default::default(),
             open_constants: Vec::new(),
+            private_constants: Vec::new(),
         }
     }
 }

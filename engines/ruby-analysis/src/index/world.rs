@@ -110,7 +110,7 @@ fn beside(file: &str, relative: &str) -> String {
     for part in relative.split('/') {
         match part {
             "." | "" => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
             _ => parts.push(part),
         }
     }

@@ -1,10 +1,10 @@
 //! The arguments of a call, and how they meet a method's parameters.
 
-use rigor_ruby_syntax::{Expr, ExprId, ExprList, Name, ParamKind};
+use rigor_ruby_syntax::{Expr, ExprId, ExprList, Name, ParamKind, name};
 use smallvec::{SmallVec, smallvec};
 
 use super::Inference;
-use crate::outline::Interface;
+use crate::outline::{Arity, Interface};
 use crate::rules::Objection;
 use crate::types::{Data, Type};
 
@@ -89,6 +89,10 @@ impl Arguments {
             return Err(Objection::Arity { given: fewest, wanted });
         }
         Ok(())
+    }
+
+    pub(super) fn check_arity(&self, (fewest, most): Arity) -> Result<(), Objection> {
+        self.check_count(false, (fewest.into(), most.map(usize::from)))
     }
 
     /// Checks the keywords against those that a method declares, each with whether it is required.
@@ -176,7 +180,10 @@ impl Inference<'_> {
         for &id in &body[list] {
             match &body[id] {
                 Expr::Splat(value) => match self.spread(id, *value).data() {
-                    Data::Tuple { items, .. } => {
+                    // Under `ruby2_keywords`, a last hash may turn back into keywords.
+                    Data::Tuple { items, .. }
+                        if items.last().is_none_or(|last| last.class() != Some(name!("Hash"))) =>
+                    {
                         items.iter().for_each(|&item| arguments.push(item))
                     }
                     _ => arguments.splat = true,
@@ -187,12 +194,18 @@ impl Inference<'_> {
                         Expr::Symbol(name) => Some((name, self.type_of(entry.value))),
                         _ => None,
                     });
-                    let written: SmallVec<_> = written.collect();
-                    arguments.keywords = Some(Keywords {
-                        open: written.len() < entries.len(),
-                        entries: written,
-                        hash,
-                    });
+                    let mut written: SmallVec<_> = written.collect();
+                    let mut open = written.len() < entries.len();
+                    if let (true, Data::Shape { entries, .. }) = (open, hash.data())
+                        && entries.iter().all(|entry| matches!(entry.0.data(), Data::Symbol(_)))
+                    {
+                        written = entries
+                            .iter()
+                            .filter_map(|entry| Some((entry.0.as_name()?, entry.1)))
+                            .collect();
+                        open = false;
+                    }
+                    arguments.keywords = Some(Keywords { open, entries: written, hash });
                 }
                 _ => {
                     let ty = self.peek(id);

@@ -9,7 +9,7 @@ use super::arguments::{Arguments, Block};
 use super::call::Site;
 use super::control::Exit;
 use super::{Inference, Raised};
-use crate::outline::keeps_self;
+use crate::outline::{arity, keeps_self};
 use crate::types::{Bound, Data, Type};
 
 /// How the methods that a call may reach run its block.
@@ -277,16 +277,6 @@ impl Inference<'_> {
             }
         }
     }
-}
-
-fn arity(params: &Params) -> Option<(u8, Option<u8>)> {
-    let count = |kind| params.list.iter().filter(|param| param.kind == kind).count();
-    let keywords = count(ParamKind::RequiredKeyword)
-        + count(ParamKind::OptionalKeyword)
-        + count(ParamKind::KeywordRest);
-    let fewest = u8::try_from(count(ParamKind::Required)).ok().filter(|_| keywords == 0)?;
-    let most = u8::try_from(usize::from(fewest) + count(ParamKind::Optional)).ok()?;
-    Some((fewest, (count(ParamKind::Rest) == 0).then_some(most)))
 }
 
 /// Whether a method of this name, by the custom of test libraries, is given a block that should raise.

@@ -11,7 +11,7 @@ use crate::index::{Method, Owner};
 use crate::rules::Objection;
 use crate::signature::{self, Bindings, Fit, Signature, fits};
 use crate::spelling;
-use crate::types::{Data, Type};
+use crate::types::{Bound, Data, Type};
 
 impl Inference<'_> {
     pub(super) fn invoke_builtin(
@@ -33,17 +33,31 @@ impl Inference<'_> {
         if signatures.is_empty() {
             plan.add_unknown(site.name, Type::DYNAMIC);
             let arity = builtin.arity();
-            return arguments
-                .check_count(false, (arity.required.into(), arity.most.map(usize::from)));
+            return arguments.check_arity((arity.required, arity.most));
         }
         let class = Owner::of(receiver).and_then(|owner| self.index.builtin(owner.class));
-        let bindings =
+        let mut bindings =
             Bindings::of_receiver(receiver, class, self.index.builtin(method.owner.class));
+        if class.is_none() && method.owner.class == name!("Enumerable") {
+            bindings.bind(name!("Elem"), self.yielded_by_each(receiver));
+        }
+        let results = plan.result_count();
         let name = method.name.as_str();
         plan.keeps_arguments |= arguments.block != Block::None || keeps_arguments(name);
         plan.block.deferred |=
             defers_block(name) || method.owner.class.as_str().starts_with("Enumerator::");
         self.apply_signatures(&signatures, &bindings, arguments, plan)?;
+        if class.is_none() {
+            // `merge` and the like give an instance of the subclass that they are called on.
+            let may_be_subclass = |member: Type| {
+                if member.class() == Some(method.owner.class) {
+                    member.with_bound(Bound::Below)
+                } else {
+                    member
+                }
+            };
+            plan.map_results(results, |ty| ty.map(may_be_subclass));
+        }
         let this = Type::new(Data::Variable(name!("self")));
         plan.returns_receiver |=
             signatures.iter().any(|signature| signature.returns.contains(this));

@@ -84,6 +84,10 @@ impl Plan {
         self.add(returns);
     }
 
+    pub(super) fn map_results(&mut self, since: usize, change: impl Fn(Type) -> Type) {
+        self.results[since..].iter_mut().for_each(|result| result.0 = change(result.0));
+    }
+
     pub(super) fn result_count(&self) -> usize {
         self.results.len()
     }
@@ -152,7 +156,14 @@ impl Inference<'_> {
                 continue;
             };
             let dispatch = self.index.dispatch(owner, member.bound() == Bound::Exact, site.name);
-            if dispatch.is_missing() {
+            let is_hidden = || {
+                !dispatch.open
+                    && dispatch
+                        .methods
+                        .iter()
+                        .all(|method| self.check_visibility(site, method).is_err())
+            };
+            if dispatch.is_missing() || member.is_nil() && is_hidden() {
                 tally.nil_lacks |= member.is_nil();
                 continue;
             }
@@ -207,10 +218,7 @@ impl Inference<'_> {
         if dispatch.uncertain {
             plan.accepted = true;
             if !super::intrinsics::is_never_overridden(site.name) {
-                plan.add_unknown(
-                    site.name,
-                    super::intrinsics::customary_result(site.name).unwrap_or(Type::DYNAMIC),
-                );
+                plan.add_unknown(site.name, Type::DYNAMIC);
             }
         }
         for method in &dispatch.methods {
@@ -233,7 +241,7 @@ impl Inference<'_> {
                 Err(objection) => drop(plan.objection.get_or_insert((objection, method.owner))),
             }
             if dispatch.methods.len() > 1 {
-                plan.results[results..].iter_mut().for_each(|result| result.0 = result.0.quiet());
+                plan.map_results(results, Type::quiet);
             }
         }
     }
@@ -291,6 +299,14 @@ impl Inference<'_> {
                 self.invoke_writer(method.owner, *variable, arguments, plan)
             }
             Callable::Record(record) => self.invoke_record(method.owner, record, arguments, plan),
+            &Callable::Delegate { variable, method } => {
+                self.delegate(site, receiver, variable, method, arguments, plan);
+                Ok(())
+            }
+            &Callable::Block(arity) => {
+                plan.add_unknown(site.name, Type::DYNAMIC);
+                arguments.check_arity(arity)
+            }
             Callable::Constructor => self.construct(site, receiver, arguments, plan),
             Callable::Opaque | Callable::Alias(_) | Callable::Undefined => {
                 plan.add_unknown(site.name, Type::DYNAMIC);
@@ -307,9 +323,15 @@ impl Inference<'_> {
         tally: &Tally,
         plan: &mut Plan,
     ) {
-        let others = receiver.without_nil();
-        let closed = !tally.open && (others.known() != Type::BOT || receiver == Type::NIL);
-        if closed || !tally.found && !self.index.is_defined_anywhere(site.name) {
+        let is_variable =
+            site.receiver.is_some_and(|expr| matches!(self.body[expr], Expr::Variable(_)));
+        let is_nil = receiver == Type::NIL || receiver == Type::QUIET_NIL && is_variable;
+        let closed = !tally.open && (receiver.without_nil().known() != Type::BOT || is_nil);
+        if let Some(expr) = site.receiver.filter(|_| closed && is_nil && self.depth > 0) {
+            // It is nil for this caller, so for the method it is a possible nil.
+            let nil = NilReceiver { name: site.name, receiver: expr, ty: Type::NIL };
+            self.report(Raised::NO_METHOD, site.span, Type::BOT, || Problem::NilReceiver(nil));
+        } else if closed || !tally.found && !self.index.is_defined_anywhere(site.name) {
             let on_self = site.receiver.is_none();
             let missing = MissingMethod {
                 name: site.name,
@@ -504,6 +526,16 @@ impl Inference<'_> {
                 // A subclass may mix a module in above itself only, but a gem may do so anywhere.
                 plan.accepted = self.index.world.foreign
                     && dispatch.methods.iter().all(|method| method.owner.is_universal());
+                if dispatch.is_missing()
+                    && !self.index.world.foreign
+                    && !self.index.is_wild()
+                    && self.index.is_own(owner.class)
+                {
+                    self.report(Raised::NO_METHOD, span, Type::BOT, || Problem::NoSuperMethod {
+                        owner,
+                        name,
+                    });
+                }
                 plan.is_sole = dispatch.methods.len() == 1;
                 self.send_to(&site, self.this, dispatch, &arguments, &mut plan);
             }

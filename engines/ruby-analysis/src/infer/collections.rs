@@ -2,8 +2,10 @@
 
 use rigor_ruby_syntax::name;
 
+use super::arguments::{Arguments, Block};
+use super::call::Plan;
 use crate::rules::Objection;
-use crate::types::{Data, Type};
+use crate::types::{Bound, Data, Type};
 
 /// `None` if the signature should answer.
 pub(super) fn call(
@@ -21,6 +23,43 @@ pub(super) fn call(
         }
         _ => None,
     }
+}
+
+/// `Array.new`, `Hash.new` and `Set[]`, where their arguments say what the container holds.
+pub(super) fn construct(
+    class: Type,
+    method: &str,
+    arguments: &Arguments,
+    plan: &mut Plan,
+) -> Option<()> {
+    let Data::Singleton { class, bound: Bound::Exact } = *class.data() else { return None };
+    let held = |ty: Type| ty.widen().quiet().loosen();
+    let set = |element| Type::generic(class, [held(element)], Bound::Exact);
+    let is_integer = |ty: &Type| ty.class() == Some(name!("Integer"));
+    let made = match (class.as_str(), method, arguments.plain()?, arguments.block) {
+        ("Array", "new", [size], Block::Literal(_)) if is_integer(size) => {
+            let element = Type::new(Data::Variable(name!("Elem")));
+            plan.block.add([Type::INTEGER]);
+            plan.add_pending(Type::array(element), element);
+            return Some(());
+        }
+        (_, _, _, block) if block != Block::None => return None,
+        ("Array", "new", [], _) => Type::array(Type::BOT),
+        ("Array", "new", [size, fill], _) if is_integer(size) && !fill.is_nil() => {
+            Type::array(held(*fill))
+        }
+        ("Hash", "new", [], _) => Type::hash(Type::BOT, Type::BOT),
+        ("Hash", "new", [default], _) => Type::hash(Type::BOT, held(*default)),
+        ("Set", "new", [], _) => set(Type::BOT),
+        ("Set", "new", [items], _) if items.class() == Some(name!("Array")) => {
+            set(items.argument(0))
+        }
+        ("Set", "[]", items, _) => set(Type::union(items.iter().copied())),
+        _ => return None,
+    };
+    plan.keeps_arguments |= class != name!("Set");
+    plan.add(made);
+    Some(())
 }
 
 /// The item at a position, which counts from the end if it is negative.
@@ -53,6 +92,13 @@ fn tuple(items: &[Type], method: &str, given: &[Type]) -> Option<Type> {
 fn array(receiver: Type, method: &str, given: &[Type]) -> Option<Type> {
     match (method, given) {
         ("compact", []) => Some(Type::array(receiver.argument(0).without_nil().widen())),
+        ("inject" | "reduce", [start @ .., operator])
+            if operator.as_name().is_some_and(|name| matches!(name.as_str(), "+" | "*")) =>
+        {
+            let total = Type::union(start.iter().copied()).join(receiver.argument(0)).widen();
+            let closed = [Type::INTEGER, Type::FLOAT].contains(&total) && start.len() <= 1;
+            closed.then(|| if start.is_empty() { total.join(Type::QUIET_NIL) } else { total })
+        }
         ("flatten", []) => Some(Type::array(leaves(receiver).widen())),
         _ => None,
     }

@@ -1,14 +1,14 @@
 //! Methods of Ruby's own whose meaning no signature can state.
 
 use rigor_ruby_signatures::Side;
-use rigor_ruby_syntax::{Call, Expr, LocalId, Name, name};
+use rigor_ruby_syntax::{Call, Expr, LocalId, Name, Variable, name};
 
 use super::arguments::{Arguments, Block};
 use super::call::{Plan, Site};
 use super::narrow::by_nil;
 use super::{Inference, Raised, collections, fold};
 use crate::index::{Callable, Method, Owner};
-use crate::rules::{Objection, Problem};
+use crate::rules::{MissingMethod, Objection, Problem};
 use crate::solve::Key;
 use crate::types::{Bound, Data, Type};
 
@@ -31,10 +31,19 @@ impl Inference<'_> {
                 .or_else(|| self.reflection(receiver, name, given).map(Ok))
         {
             plan.returns_receiver |= matches!(name, "freeze" | "itself" | "+@");
+            if let (Ok(frozen), "freeze", Some(&Expr::Variable(Variable::Local(local)))) =
+                (&outcome, name, site.receiver.map(|expr| &self.body[expr]))
+                && self.env.local(local) == receiver
+            {
+                self.set_local(local, *frozen);
+            }
             let derived = given.iter().any(|ty| ty.contains(Type::UNSEEN));
             return Some(
                 outcome.map(|ty| plan.add(if derived { ty.join(Type::UNSEEN) } else { ty })),
             );
+        }
+        if collections::construct(receiver, name, arguments, plan).is_some() {
+            return Some(Ok(()));
         }
         let owner = method.owner;
         match (owner.class.as_str(), name) {
@@ -110,14 +119,28 @@ impl Inference<'_> {
                 for link in self.index.chain(Owner::of(receiver)?).iter() {
                     self.flag(Key::Scrambled(link.class));
                 }
-                None
+                let initializers = self.index.dispatch(
+                    Owner::of(receiver)?,
+                    receiver.bound() == Bound::Exact,
+                    name!("initialize"),
+                );
+                match &*initializers.methods {
+                    [Method { callable: Callable::Record(record), .. }] if name == "with" => {
+                        arguments
+                            .check_keywords(
+                                record.members.iter().map(|&member| (member, false)),
+                                false,
+                            )
+                            .err()
+                            .map(Err)
+                    }
+                    _ => None,
+                }
             }
             ("Proc", "call" | "[]" | "yield" | "===") => {
                 let Data::Proc { returns, arity } = *receiver.data() else { return None };
                 plan.add_unknown(site.name, returns);
-                Some(arity.map_or(Ok(()), |(fewest, most)| {
-                    arguments.check_count(false, (fewest.into(), most.map(usize::from)))
-                }))
+                Some(arity.map_or(Ok(()), |arity| arguments.check_arity(arity)))
             }
             _ => None,
         }
@@ -234,6 +257,21 @@ impl Inference<'_> {
         let mut rest = arguments.clone();
         rest.positional.remove(0);
         let dispatch = self.index.dispatch(owner, receiver.bound() == Bound::Exact, name);
+        if dispatch.is_missing() && plan.is_sole {
+            let missing = MissingMethod {
+                name,
+                receiver,
+                closed: true,
+                on_self: false,
+                is_identifier: false,
+            };
+            let basis = site.receiver.map_or(self.this, |expr| self.type_of(expr));
+            if !basis.is_dynamic() {
+                self.report(Raised::NO_METHOD, site.span, basis, || {
+                    Problem::MissingMethod(missing)
+                });
+            }
+        }
         plan.run_user_code();
         plan.is_sole = false;
         self.send_to(&Site { name, receiver: None, ..*site }, receiver, dispatch, &rest, plan);

@@ -67,8 +67,7 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn run(&self, body: BodyRef) -> Run {
-        let mut inference = Inference::new(self, body, 0);
-        let returns = inference.infer_body(None);
+        let (mut inference, returns) = self.infer(body);
         if inference.method().is_some() {
             inference.write(Key::Returns(body), returns);
         }
@@ -80,9 +79,31 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn typed(&self, body: BodyRef) -> Typed {
-        let mut inference = Inference::new(self, body, 0);
-        let returns = inference.infer_body(None);
+        let (inference, returns) = self.infer(body);
         Typed { exprs: inference.types, params: inference.params.into_vec(), returns }
+    }
+
+    /// A method that calls itself is first assumed never to return, then to return what that gave,
+    /// until the assumption holds.
+    fn infer(&'a self, body: BodyRef) -> (Inference<'a>, Type) {
+        let mut assumed = Type::BOT;
+        for attempt in 1.. {
+            let mut inference = Inference { assumed, ..Inference::new(self, body, 0) };
+            let returns = inference.infer_body(None);
+            let wider = assumed.join(returns.widen());
+            if !inference.recursed
+                || assumed == Type::DYNAMIC
+                || wider == assumed && assumed != Type::BOT
+            {
+                return (inference, returns);
+            }
+            assumed = if attempt < RECURSION_ATTEMPTS && !wider.is_dynamic() {
+                wider.or_dynamic()
+            } else {
+                Type::DYNAMIC
+            };
+        }
+        unreachable!("the last assumption always holds")
     }
 
     fn body(&self, body: BodyRef) -> &'a Body {
@@ -93,6 +114,8 @@ impl<'a> Context<'a> {
 /// How far back [`Inference::read`] and [`Inference::write`] look for the same key. Repeats
 /// further apart only take room.
 const RECENT: usize = 24;
+
+const RECURSION_ATTEMPTS: usize = 3;
 
 struct Inference<'a> {
     context: &'a Context<'a>,
@@ -106,6 +129,9 @@ struct Inference<'a> {
     types: Vec<Type>,
     params: SmallVec<[Type; 4]>,
     returns: Type,
+    /// What the method is taken to return when it calls itself, and whether it has.
+    assumed: Type,
+    recursed: bool,
     /// The loops and blocks around the current expression.
     frames: Vec<Frame>,
     /// Every type given to a local so far, for handlers that may start from any of them.
@@ -151,6 +177,8 @@ impl<'a> Inference<'a> {
             types: vec![Type::DYNAMIC; body.len()],
             params: SmallVec::new(),
             returns: Type::BOT,
+            assumed: Type::DYNAMIC,
+            recursed: false,
             frames: Vec::new(),
             assigned: Vec::new(),
             touched: Vec::new(),

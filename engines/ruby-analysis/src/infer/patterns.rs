@@ -18,9 +18,11 @@ impl Inference<'_> {
         let mut remaining = self.eval(subject);
         let mut ends = Exit::none();
         let mut contested = false;
-        for clause in clauses {
+        for (position, clause) in clauses.iter().enumerate() {
             let fork = self.fork_on_clause(subject, &mut remaining, clause);
-            contested |= fork.then.live && fork.otherwise.live;
+            // With no `else`, what the last clause does not take raises.
+            let is_last_way = otherwise.is_none() && position + 1 == clauses.len();
+            contested |= fork.then.live && fork.otherwise.live && !is_last_way;
             self.branching(contested, |this| this.arm(fork.then, Some(clause.body), &mut ends));
             self.env = fork.otherwise;
         }

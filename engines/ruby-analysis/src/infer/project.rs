@@ -5,7 +5,7 @@ use rigor_ruby_syntax::{Name, ParamKind, name};
 use super::Inference;
 use super::arguments::{self, Arguments};
 use super::call::{Plan, Site};
-use crate::index::{BodyRef, Callable, Owner};
+use crate::index::{BodyRef, Callable, Method, Owner};
 use crate::outline::{BlockUse, Record};
 use crate::rules::{Finding, Objection};
 use crate::solve::{Key, Slot};
@@ -47,9 +47,11 @@ impl Inference<'_> {
                             .or_dynamic()
                             .join(Type::UNSEEN),
                     };
-                    observed.join(default.map_or(Type::BOT, |default| {
-                        self.maybe(|this| this.keep(default)).widen().quiet()
-                    }))
+                    let default =
+                        default.map_or(Type::BOT, |default| self.maybe(|this| this.keep(default)));
+                    let ty = observed.join(default.widen().quiet());
+                    // A parameter that we only ever see nil is there for other callers.
+                    if ty.without_nil() == Type::UNSEEN { Type::DYNAMIC } else { ty }
                 }
             };
             self.params.push(ty);
@@ -91,9 +93,14 @@ impl Inference<'_> {
                     given.absolute().widen().quiet().join(Type::DYNAMIC)
                 };
                 self.write(Key::Param(callee, position as u16), passed.with_frozen(false));
+            } else if matches!(param.0, ParamKind::Optional | ParamKind::OptionalKeyword) {
+                // The default is all that this caller passes.
+                self.write(Key::Param(callee, position as u16), Type::UNSEEN);
             }
         }
-        let general = self.read(Key::Returns(callee));
+        let recurses = callee == self.at && self.depth == 0;
+        self.recursed |= recurses;
+        let general = if recurses { self.assumed } else { self.read(Key::Returns(callee)) };
         let mut returns = match self.specialize(callee, bound, plan.is_sole) {
             // That these arguments give nil is a finding about a possible nil, not about a certain one.
             Some(special) if special == Type::NIL && general != Type::NIL => general,
@@ -135,6 +142,24 @@ impl Inference<'_> {
         }
     }
 
+    /// The elements of one of the project's own enumerables.
+    pub(super) fn yielded_by_each(&mut self, receiver: Type) -> Type {
+        let dispatch = Owner::of(receiver).map(|owner| {
+            self.index.dispatch(owner, receiver.bound() == Bound::Exact, name!("each"))
+        });
+        match dispatch.filter(|dispatch| !dispatch.uncertain).map(|dispatch| &*dispatch.methods) {
+            Some(&[Method { callable: Callable::Body(each), .. }])
+                if self.index.context(each).interface.block_use == BlockUse::Yields =>
+            {
+                self.read(Key::Yields(each)).or_dynamic().map(|yielded| match yielded.data() {
+                    Data::Tuple { items, .. } if items.len() == 1 => items[0],
+                    _ => Type::DYNAMIC,
+                })
+            }
+            _ => Type::DYNAMIC,
+        }
+    }
+
     /// What a small method returns for just these arguments.
     fn specialize(
         &mut self,
@@ -142,7 +167,14 @@ impl Inference<'_> {
         bound: arguments::Bound,
         is_sole: bool,
     ) -> Option<Type> {
-        let is_informative = bound.iter().flatten().any(|given| !given.is_dynamic());
+        let kinds = self.index.context(callee).interface.params.iter().map(|param| param.0);
+        let is_informative = bound.iter().zip(kinds).any(|(given, kind)| match given {
+            Some(given) => {
+                !given.is_dynamic() && kind != ParamKind::Rest
+                    || matches!(given.data(), Data::Tuple { items, .. } if !items.is_empty())
+            }
+            None => matches!(kind, ParamKind::Optional | ParamKind::OptionalKeyword),
+        });
         if !is_sole || !is_informative || callee == self.at || self.depth >= MAX_SPECIALIZED_DEPTH {
             return None;
         }
@@ -150,8 +182,12 @@ impl Inference<'_> {
         if self.context.body(callee).len() > MAX_SPECIALIZED_EXPRS {
             return None;
         }
-        let bound: arguments::Bound =
-            bound.iter().map(|given| given.map(|given| given.absolute().quiet())).collect();
+        let bound: arguments::Bound = bound
+            .iter()
+            .map(|given| {
+                given.map(|given| if given == Type::NIL { given } else { given.absolute().quiet() })
+            })
+            .collect();
         let (context, depth) = (self.context, self.depth + 1);
         let special = context.specialized.get_ref((callee, bound.clone(), depth), || {
             let mut inference = Inference::new(context, callee, depth);
@@ -200,6 +236,36 @@ impl Inference<'_> {
         plan.run_user_code();
         plan.add(value);
         Ok(())
+    }
+
+    pub(super) fn delegate(
+        &mut self,
+        site: &Site,
+        receiver: Type,
+        variable: Name,
+        name: Name,
+        arguments: &Arguments,
+        plan: &mut Plan,
+    ) {
+        let target = Owner::of(receiver)
+            .map_or(Type::DYNAMIC, |owner| self.instance_variable_of(owner, variable))
+            .without_nil();
+        let site = Site { name, receiver: None, ..*site };
+        plan.run_user_code();
+        plan.is_sole = false;
+        match Owner::of(target) {
+            Some(owner) if self.index.builtin(owner.class).is_some() => {
+                let dispatch = self.index.dispatch(owner, target.bound() == Bound::Exact, name);
+                let results = plan.result_count();
+                self.send_to(&site, target, dispatch, arguments, plan);
+                plan.returns_receiver = false;
+                plan.map_results(results, Type::loosen);
+            }
+            _ => {
+                self.note_unknown_call(name, arguments);
+                plan.add_unknown(name, Type::DYNAMIC);
+            }
+        }
     }
 
     fn set_member(&mut self, owner: Owner, member: Name, value: Type) {
@@ -266,8 +332,7 @@ impl Inference<'_> {
         self.flag(Key::Made(owner.class));
         let exact = instance.bound() == Bound::Exact;
         let dispatch = self.index.dispatch(owner, exact, name!("initialize"));
-        let is_record =
-            |method: &&crate::index::Method| matches!(method.callable, Callable::Record(_));
+        let is_record = |method: &&Method| matches!(method.callable, Callable::Record(_));
         let has_body =
             dispatch.methods.iter().any(|method| matches!(method.callable, Callable::Body(_)));
         // `Data.new` turns its arguments into keywords on their way to `initialize`.

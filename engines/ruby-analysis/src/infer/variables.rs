@@ -47,6 +47,9 @@ impl Inference<'_> {
             return declared;
         }
         let variable = self.index.variable(owner, name);
+        if variable.misspelt {
+            return Type::NIL;
+        }
         let is_member = !name.as_str().starts_with('@');
         if variable.open
             || variable.setter.is_some_and(|setter| self.is_flagged(Key::UnknownCall(setter)))
@@ -106,8 +109,13 @@ impl Inference<'_> {
         if let ConstantScope::Within(scope) = scope {
             self.peek(scope);
         }
-        let (lookup, within) = self.look_up(scope, name);
+        let (mut lookup, within) = self.look_up(scope, name);
+        if within.is_some_and(|scope| self.index.is_private_constant(scope, name)) {
+            lookup = Lookup::Missing;
+        }
         match lookup {
+            // Ruby defines it when the main script has an `__END__`.
+            Lookup::Missing if name == name!("DATA") => Type::DYNAMIC,
             Lookup::Found(Constant::Value { owner, .. })
                 if let Some(declared) = self.declared_constant(owner, name) =>
             {

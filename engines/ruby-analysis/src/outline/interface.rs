@@ -38,6 +38,20 @@ impl Interface {
     }
 }
 
+/// The fewest and the most positional arguments.
+pub(crate) type Arity = (u8, Option<u8>);
+
+/// The arity of a block that is run as a lambda or a method; `None` if it has keywords.
+pub(crate) fn arity(params: &Params) -> Option<Arity> {
+    let count = |kind| params.list.iter().filter(|param| param.kind == kind).count();
+    let keywords = count(ParamKind::RequiredKeyword)
+        + count(ParamKind::OptionalKeyword)
+        + count(ParamKind::KeywordRest);
+    let fewest = u8::try_from(count(ParamKind::Required)).ok().filter(|_| keywords == 0)?;
+    let most = u8::try_from(usize::from(fewest) + count(ParamKind::Optional)).ok()?;
+    Some((fewest, (count(ParamKind::Rest) == 0).then_some(most)))
+}
+
 fn block_use(body: &Body) -> BlockUse {
     let block = body.params.list.iter().find(|param| param.kind == ParamKind::Block);
     let is_block = |id: ExprId, local: LocalId| body[id] == Expr::Variable(Variable::Local(local));

@@ -11,7 +11,7 @@ mod walk;
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{BodyId, Name, SourceFile};
 
-pub(crate) use interface::{BlockUse, Interface, keeps_self};
+pub(crate) use interface::{Arity, BlockUse, Interface, arity, keeps_self};
 pub(crate) use names::NamePattern;
 
 /// The definitions of one file.
@@ -154,6 +154,9 @@ pub(crate) enum Definition {
     OpenMethods(NamePattern),
     OpenConstants(NamePattern),
     WritesVariable(Name),
+    /// Its value is handed to code that names it by a symbol.
+    ExposesVariable(Name),
+    PrivateConstant(Name),
     /// Instance variables that code we cannot read may set.
     UnknownVariables(NamePattern),
     /// A call in the class body that no rewriter knows. It may define anything, or wrap
@@ -173,6 +176,13 @@ pub(crate) enum MethodSource {
     Writer(Name),
     /// The `initialize` of a `Struct` or `Data`.
     Record(Record),
+    /// Calls `method` on the value of an instance variable.
+    Delegate {
+        variable: Name,
+        method: Name,
+    },
+    /// A block that takes at least and at most so many arguments.
+    Block(Arity),
     /// Acts as `Class#new`.
     Constructor,
     /// It exists, and that is all we know.

@@ -47,6 +47,16 @@ pub(super) fn judge(
     if finding.sheltered || index.is_stray_constant(name) || analysis.tests_for(name) {
         return None;
     }
+    if let Some(scope) = within.filter(|&scope| index.is_private_constant(scope, name)) {
+        let is_republished = analysis.uses(name!("public_constant")) > 0;
+        return (!is_republished && !index.project_defines(name!("const_missing"))).then(|| {
+            Report::new(
+                UNDEFINED,
+                finding.span,
+                format!("private constant `{scope}::{name}` is read from outside"),
+            )
+        });
+    }
     let scopes: Vec<Name> = match within {
         Some(scope) => vec![scope],
         None => index

@@ -2,7 +2,7 @@
 
 use rigor_core::Explain;
 use rigor_ruby_signatures::Side;
-use rigor_ruby_syntax::{Name, name};
+use rigor_ruby_syntax::{Name, Span, name};
 
 use super::rule::{ERROR, INFO, OFF, SUPPRESSION, WARNING};
 use super::{Finding, Report, Rule};
@@ -277,6 +277,14 @@ impl MissingMethod {
         });
         believable.max_by_key(|&meant| (analysis.uses(Name::new(meant)), std::cmp::Reverse(meant)))
     }
+}
+
+pub(super) fn no_super_method(span: Span, owner: Owner, name: Name) -> Report {
+    Report::new(
+        UNDEFINED_METHOD,
+        span,
+        format!("`super` finds no method `{name}` above {}", owner.class),
+    )
 }
 
 /// With no receiver to go by, only an edit that seldom turns one word into another counts.

@@ -78,6 +78,11 @@ pub(crate) enum Problem {
         receiver: Type,
     },
     NotAnException(Type),
+    /// `super` in the method `name` of `owner`.
+    NoSuperMethod {
+        owner: Owner,
+        name: Name,
+    },
     /// `dump_type`, or with an expectation `assert_type`.
     Annotation {
         expected: Option<Box<str>>,
@@ -134,7 +139,8 @@ impl Finding {
     pub(crate) fn fails_every_call(&self) -> bool {
         self.certain
             && match &self.problem {
-                Problem::MissingMethod(missing) => missing.closed && missing.receiver != Type::NIL,
+                Problem::MissingMethod(missing) => missing.closed,
+                Problem::NilReceiver(nil) => nil.ty == Type::NIL,
                 Problem::Refused { .. } | Problem::NotAnException(_) => true,
                 _ => false,
             }
@@ -156,6 +162,10 @@ impl Finding {
                 annotations::judge(self.span, expected.as_deref(), *actual)
             }
             _ if self.sheltered || self.is_circumstantial() => None,
+            Problem::NoSuperMethod { name, .. } if analysis.index.is_stray(*name) => None,
+            Problem::NoSuperMethod { owner, name } => {
+                Some(missing_method::no_super_method(self.span, *owner, *name))
+            }
             Problem::NotAnException(raised) => Some(failures::not_an_exception(self.span, *raised)),
             Problem::Refused { name, .. } if analysis.index.is_stray(*name) => None,
             Problem::Refused { owner, name, .. }

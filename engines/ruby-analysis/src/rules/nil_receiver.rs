@@ -48,11 +48,18 @@ pub(crate) struct NilReceiver {
 impl NilReceiver {
     pub(super) fn judge(&self, finding: &Finding, analysis: &Analysis) -> Option<Report> {
         let is_patch = analysis.index.world.foreign && is_common_patch(self.name.as_str());
-        if is_patch || finding.sheltered || is_guarded(finding.body(analysis), self.receiver) {
+        if is_patch
+            || finding.sheltered
+            || self.ty != Type::NIL && is_guarded(finding.body(analysis), self.receiver)
+        {
             return None;
         }
-        let message =
-            format!("`{}` is called on a value that may be nil ({})", self.name, self.ty.widen());
+        let message = match self.ty {
+            Type::NIL => {
+                format!("`{}` is called on a value that is nil for some callers", self.name)
+            }
+            ty => format!("`{}` is called on a value that may be nil ({})", self.name, ty.widen()),
+        };
         Some(Report::new(POSSIBLE_NIL_RECEIVER, finding.span, message).about(self.ty, self.name))
     }
 }

@@ -75,6 +75,7 @@ impl Key {
     /// saves inferring its readers again.
     fn settle(self, fact: Type) -> Type {
         match self {
+            Self::Param(..) if fact == Type::UNSEEN => fact,
             _ if !fact.contains(Type::DYNAMIC) && fact != Type::UNSEEN => fact,
             Self::Returns(_) if fact.contains(Type::NIL) => Type::DYNAMIC.join(Type::NIL),
             _ => Type::DYNAMIC,

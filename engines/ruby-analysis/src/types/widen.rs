@@ -112,7 +112,7 @@ impl Type {
         }
     }
 
-    fn with_bound(self, bound: Bound) -> Self {
+    pub(crate) fn with_bound(self, bound: Bound) -> Self {
         match self.data() {
             Data::Instance { class, args, .. } => {
                 Self::generic(*class, args.iter().copied(), bound)

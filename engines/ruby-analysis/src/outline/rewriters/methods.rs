@@ -1,10 +1,11 @@
 //! `define_method` and `define_singleton_method`.
 
 use rigor_ruby_signatures::Visibility;
+use rigor_ruby_syntax::Expr;
 
 use super::Site;
-use crate::outline::MethodSource;
 use crate::outline::walk::{DefaultVisibility, Place};
+use crate::outline::{MethodSource, TargetId, arity};
 
 pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
     let target = match (site.name.as_str(), site.args) {
@@ -14,11 +15,17 @@ pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
     };
     // At the top level it makes a public method, unlike `def`.
     let default = site.place.default;
-    if site.place.this == crate::outline::TargetId::MAIN {
+    if site.place.this == TargetId::MAIN {
         site.place.default = DefaultVisibility::Set(Visibility::Public);
     }
+    let source = match site.call.block.map(|block| site.expr(block)) {
+        Some(Expr::Block { params, .. }) => {
+            arity(params).map_or(MethodSource::Opaque, MethodSource::Block)
+        }
+        _ => MethodSource::Opaque,
+    };
     for name in site.texts(&site.args[..1]) {
-        site.define_method(target, &name, MethodSource::Opaque);
+        site.define_method(target, &name, source.clone());
     }
     site.place.default = default;
     site.walk_args();

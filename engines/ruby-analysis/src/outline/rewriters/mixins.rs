@@ -10,7 +10,7 @@ pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
     if name == "refine" {
         return refine(site);
     }
-    if !matches!(name, "include" | "prepend" | "extend") {
+    if !matches!(name, "include" | "prepend" | "extend" | "import_methods") {
         return false;
     }
     // `prepend` is a method of strings and arrays too, and `include` is a matcher in tests.
