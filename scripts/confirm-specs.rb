@@ -1,0 +1,156 @@
+#!/usr/bin/env ruby
+# frozen_string_literal: true
+
+# Runs the cases of Markdown specs, to confirm that what they expect of Rigor is true of Ruby.
+#
+#   ruby scripts/confirm-specs.rb engines/ruby-analysis/tests/specs/*.md
+#
+# A case with the mark of a rule in ERRORS must raise that rule's error on a line so marked. Any
+# other case must run to the end. A case's files are loaded in order, in an empty folder.
+#
+# These are not run:
+# - the files lints*.md and signatures*.md;
+# - a case with a block other than `ruby`, such as `settings` or `rbs`;
+# - a case with a line of prose that starts with "Not run:" and gives the reason.
+
+require "etc"
+require "fileutils"
+require "tmpdir"
+
+# What Ruby raises where each rule is right.
+ERRORS = {
+  "call.argument-type-mismatch" => [TypeError, ArgumentError],
+  "call.likely-typo" => [NoMethodError],
+  "call.possible-nil-receiver" => [NoMethodError],
+  "call.raise-non-exception" => [TypeError],
+  "call.self-undefined-method" => [NameError],
+  "call.undefined-method" => [NoMethodError],
+  "call.unresolved-toplevel" => [NameError],
+  "call.wrong-arity" => [ArgumentError],
+  "call.wrong-keyword" => [ArgumentError],
+  "const.undefined" => [NameError],
+  "def.method-visibility-mismatch" => [NoMethodError],
+  "flow.always-raises" => [StandardError]
+}.freeze
+UNRUN_FILES = /\A(lints|signatures)/
+SECONDS_PER_CASE = 10
+
+# A fenced block of a spec. Its path is the name of the file that it stands for.
+Block = Struct.new(:language, :path, :text)
+
+# One heading of a spec, with the blocks and prose under it.
+class SpecCase
+  def self.read(spec)
+    cases = []
+    block = nil
+    File.foreach(spec, encoding: "UTF-8").with_index(1) do |line, number|
+      if line.start_with?("```")
+        block = block ? nil : cases.last.open_block(*line.delete_prefix("```").split)
+      elsif block
+        block.text << line
+      elsif line.start_with?("#")
+        cases << new("#{spec}:#{number}: #{line.sub(/\A#+/, "").strip}")
+      elsif line.start_with?("Not run:")
+        cases.last.excuse
+      end
+    end
+    cases.reject(&:empty?)
+  end
+
+  attr_reader :title
+
+  def initialize(title)
+    @title = title
+    @blocks = []
+    @excused = false
+  end
+
+  def open_block(language = nil, path = nil)
+    path ||= empty? ? "main.rb" : "main#{@blocks.size + 1}.rb"
+    @blocks.push(Block.new(language, path, +"")).last
+  end
+
+  def excuse = @excused = true
+  def empty? = @blocks.empty?
+  def runnable? = !@excused && @blocks.all? { |block| block.language == "ruby" }
+
+  # Runs the case in this process and says how Ruby disagrees with it, if it does.
+  def disagreement(folder)
+    write_files(folder)
+    Dir.chdir(folder) { @blocks.each { |block| load "./#{block.path}" } }
+    "ran to the end" if expected_errors.any?
+  rescue StandardError, ScriptError, SystemExit => e
+    "raised #{e.class} at #{e.backtrace.first}: #{e.message}" unless expected?(e)
+  end
+
+  private
+
+  def write_files(folder)
+    @blocks.each do |block|
+      path = File.join(folder, block.path)
+      FileUtils.mkdir_p(File.dirname(path))
+      File.write(path, block.text)
+    end
+  end
+
+  # Each marked line, as its path, its number and the errors that would confirm it.
+  def expected_errors
+    @blocks.flat_map do |block|
+      block.text.each_line.with_index(1).filter_map do |line, number|
+        errors = line.scan(/ #! (\S+)/).flatten.flat_map { |rule| ERRORS.fetch(rule, []) }
+        [block.path, number, errors] if errors.any?
+      end
+    end
+  end
+
+  # A bad argument list is raised from the method's definition, so there the caller's line counts too.
+  def expected?(error)
+    frames = error.backtrace_locations.select { |frame| @blocks.any? { |block| in_file?(frame, block.path) } }
+    frames = frames.uniq { |frame| [frame.path, frame.lineno] }.first(error.is_a?(ArgumentError) ? 2 : 1)
+    expected_errors.any? do |path, number, errors|
+      errors.any? { |kind| error.is_a?(kind) } &&
+        frames.any? { |frame| in_file?(frame, path) && frame.lineno == number }
+    end
+  end
+
+  def in_file?(frame, path) = frame.path.end_with?("/#{path}")
+end
+
+# Cases patch core classes and define constants, so each gets a process of its own.
+def disagreement_in_child(spec_case)
+  Dir.mktmpdir do |scratch|
+    verdict = File.join(scratch, "verdict")
+    child = fork do
+      [$stdout, $stderr].each { |stream| stream.reopen(File::NULL, "w") }
+      File.write(verdict, spec_case.disagreement(File.join(scratch, "project")))
+      exit!
+    end
+    waiter = Process.detach(child)
+    Process.kill(:KILL, child) unless waiter.join(SECONDS_PER_CASE)
+    File.exist?(verdict) ? File.read(verdict) : "crashed, or ran for over #{SECONDS_PER_CASE} seconds"
+  end
+end
+
+def disagreements(cases)
+  queue = Queue.new(cases).close
+  workers = Array.new(Etc.nprocessors) do
+    Thread.new do
+      found = []
+      while (spec_case = queue.pop)
+        problem = disagreement_in_child(spec_case)
+        found << "#{spec_case.title}: #{problem}" unless problem.empty?
+      end
+      found
+    end
+  end
+  workers.flat_map(&:value).sort
+end
+
+specs = ARGV.reject { |spec| File.basename(spec) == "README.md" || File.basename(spec).match?(UNRUN_FILES) }
+runnable, unrun = specs.flat_map { |spec| SpecCase.read(spec) }.partition(&:runnable?)
+abort "No case to run. Usage: confirm-specs.rb SPEC.md..." if runnable.empty?
+
+problems = disagreements(runnable)
+puts problems, "Ruby #{RUBY_VERSION} agrees with #{runnable.size - problems.size} of #{runnable.size} cases " \
+               "(#{unrun.size} more not run)."
+exit problems.empty?
