@@ -55,6 +55,13 @@ pub(crate) enum EditKind {
     Replaced,
 }
 
+impl Edit {
+    /// Whether it is not the kind of difference by which one name is made from another.
+    pub(crate) fn is_unnatural(self) -> bool {
+        self.is_inner || self.kind == EditKind::Swapped
+    }
+}
+
 /// How `written` differs from `meant`, if by one edit.
 pub(crate) fn edit(written: &str, meant: &str) -> Option<Edit> {
     let (written, meant) = (written.as_bytes(), meant.as_bytes());

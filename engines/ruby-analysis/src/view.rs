@@ -10,7 +10,7 @@ use crate::analysis::on_workers;
 use crate::file::RubyFile;
 use crate::index::{BodyRef, FileId};
 use crate::infer::Typed;
-use crate::rules::{Report, contracts, lints, suppression};
+use crate::rules::{self, Report, contracts, lints, suppression};
 use crate::types::{Tier, Type};
 use crate::{Analysis, Rule};
 
@@ -100,7 +100,7 @@ impl<'a> FileView<'a> {
         // What the parser recovers is good enough for the index, but not to find fault with.
         if syntax.errors.is_empty() {
             let findings = &self.analysis.findings[self.id.0 as usize];
-            reports.extend(findings.iter().filter_map(|finding| finding.judge(self.analysis)));
+            reports.extend(rules::judge(findings, self.analysis));
             reports.extend(lints::check(self.analysis, self.id));
             reports.extend(contracts::check(self.analysis, self.id));
             suppression::apply(syntax, &mut reports);

@@ -176,7 +176,7 @@ impl Declarations {
         bindings
     }
 
-    fn params_of(&self, class: Name) -> &[Name] {
+    pub(crate) fn params_of(&self, class: Name) -> &[Name] {
         self.type_params.get(&class).map_or(&[], Vec::as_slice)
     }
 }

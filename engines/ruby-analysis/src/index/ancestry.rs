@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Callable, Index, Owner};
 use crate::outline::NamePattern;
-use crate::spelling::{self, EditKind};
+use crate::spelling::{self, Edit};
 
 /// Ancestries longer than this end in the unknown.
 const MAX_ANCESTORS: usize = 256;
@@ -16,6 +16,8 @@ const MAX_ANCESTORS: usize = 256;
 pub(super) struct Family {
     /// The heirs, and their other ancestors.
     pub(super) links: FxHashSet<Owner>,
+    /// Those of them that some heir searches before the owner.
+    pub(super) ahead: FxHashSet<Owner>,
     /// Those of them that are Ruby's own, in a fixed order.
     pub(super) builtins: Vec<Owner>,
     /// Names that some heir may answer in ways we cannot read.
@@ -155,6 +157,11 @@ impl Index {
                     || self.is_a(Owner::instance(class), owner.class) != Some(false))
     }
 
+    /// The modules that the project includes in an owner, and those that it prepends.
+    pub(crate) fn mixins(&self, owner: Owner) -> (&[Owner], &[Owner]) {
+        self.members(owner).map_or((&[], &[]), |members| (&members.includes, &members.prepends))
+    }
+
     pub(crate) fn heirs(&self, owner: Owner) -> &[Owner] {
         self.heirs.get(&owner).map_or(&[], Vec::as_slice)
     }
@@ -164,6 +171,8 @@ impl Index {
             let own = self.chain(owner);
             let mut family = Family::default();
             for &heir in self.heirs(owner) {
+                let ahead = self.chain(heir).iter().take_while(|&&link| link != owner);
+                family.ahead.extend(ahead.filter(|link| !own.contains(link)));
                 for &link in self.chain(heir).iter() {
                     if own.contains(&link) || !family.links.insert(link) {
                         continue;
@@ -231,10 +240,7 @@ impl Index {
         let written = name.as_str().trim_start_matches('@');
         let mut slips =
             spelling::slips(written, set.map(|(other, _)| other.as_str().trim_start_matches('@')));
-        slips.any(|meant| {
-            spelling::edit(written, meant)
-                .is_some_and(|edit| edit.is_inner || edit.kind == EditKind::Swapped)
-        })
+        slips.any(|meant| spelling::edit(written, meant).is_some_and(Edit::is_unnatural))
     }
 
     /// A standard library's class is mostly Ruby code, with instance variables of its own.

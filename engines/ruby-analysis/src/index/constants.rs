@@ -141,6 +141,16 @@ impl Index {
             Some(&(Declaration::Module(module) | Declaration::Alias(module))) => {
                 return Lookup::Found(Constant::Module(module));
             }
+            // A fallback for older Rubies.
+            Some(Declaration::Value { .. })
+                if self.builtin(owner).is_some_and(|class| {
+                    class.is_core()
+                        && class.name() != "Object"
+                        && self
+                            .builtins()
+                            .constant(class, name.as_str())
+                            .is_some_and(|constant| constant.ty().is_some())
+                }) => {}
             Some(&Declaration::Value { once }) => {
                 return Lookup::Found(Constant::Value { owner, once });
             }

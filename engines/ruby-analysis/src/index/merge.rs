@@ -37,6 +37,7 @@ impl Index {
             variables: Default::default(),
         };
         index.resolve_targets();
+        index.open_borrowed_classes();
         index.for_each_definition(Self::add_definition);
         index.for_each_definition(Self::adjust_definition);
         index.apply_hooks();
@@ -44,6 +45,25 @@ impl Index {
         index.close_roots();
         index.list_heirs();
         index
+    }
+
+    /// `class Rack::Request` in another gem's namespace only adds to what we have not read.
+    fn open_borrowed_classes(&mut self) {
+        let is_unlisted = |name: Name| {
+            let root =
+                name.as_str().split_once("::").and_then(|(root, _)| self.world.loaded.class(root));
+            root.is_some_and(|root| self.world.loaded.has_hidden_constants(root))
+        };
+        let borrowed = self.classes.iter().filter(|(name, class)| {
+            class.declared
+                && class.builtin.is_none()
+                && class.superclass.is_none()
+                && (self.world.may_define(**name) || is_unlisted(**name))
+                && !self.world.has_file_for(**name)
+        });
+        for name in borrowed.map(|(name, _)| *name).collect::<Vec<_>>() {
+            self.open_ancestry(name);
+        }
     }
 
     fn for_each_definition(&mut self, apply: fn(&mut Self, FileId, Option<Owner>, &Definition)) {
@@ -121,6 +141,7 @@ impl Index {
             Definition::UnknownVariables(pattern) => {
                 self.members_mut(owner).open_variables.push(pattern.clone())
             }
+            Definition::Optional => self.members_mut(owner).optional = true,
             Definition::UnknownVisibility => self.members_mut(owner).unknown_visibility = true,
             Definition::Visibility(..)
             | Definition::ModuleFunction(_)

@@ -28,6 +28,8 @@ pub(crate) struct Dispatch {
     pub(crate) uncertain: bool,
     /// Something that we cannot read may answer if they do not.
     pub(crate) open: bool,
+    /// Only heirs define it.
+    pub(crate) below: bool,
 }
 
 impl Dispatch {
@@ -140,7 +142,8 @@ impl Index {
             if entry.callables.is_empty() {
                 *visibility = Some(own_visibility);
             }
-            hides = !entry.tentative;
+            hides = !entry.tentative
+                && (chain.len() == 1 || members.is_none_or(|members| !members.optional));
             for callable in &entry.callables {
                 let callable = match *callable {
                     Callable::Undefined => {
@@ -218,7 +221,13 @@ impl Index {
         let definers = self.definers.get(&name).into_iter().flatten();
         let project = definers
             .filter(|definer| family.links.contains(definer) && !family.builtins.contains(definer));
-        for &link in project.chain(&family.builtins) {
+        let own = self.chain(owner);
+        let is_own = dispatch.methods.iter().any(|method| own.contains(&method.owner));
+        dispatch.below = dispatch.methods.is_empty();
+        let searched = self.full_chain(owner);
+        let reachable =
+            |link: &&Owner| !searched.contains(link) && (!is_own || family.ahead.contains(link));
+        for &link in project.chain(&family.builtins).filter(reachable) {
             let chain = self.chain(link);
             let own = chain.iter().position(|&other| other == link).unwrap_or(0);
             self.search_link(&chain[own..], name, 0, &mut None, dispatch);
@@ -226,6 +235,7 @@ impl Index {
         dispatch.open |= family.open.iter().any(|pattern| pattern.matches(name));
         if let Some(class) = self.builtin(owner.class).filter(|_| !self.is_value_class(owner)) {
             dispatch.open |= class.is_module() && owner.side == Side::Instance
+                || matches!(owner.class.as_str(), "Struct" | "Data")
                 || dispatch.methods.is_empty() && self.builtin_heir_defines(owner, name);
             dispatch.uncertain |=
                 class.is_module() && owner.side == Side::Instance && class.is_core()

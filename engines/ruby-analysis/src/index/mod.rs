@@ -98,6 +98,8 @@ struct Members {
     exposed_variables: Vec<Name>,
     unknown_visibility: bool,
     made_public: Vec<Name>,
+    /// It may not be among the ancestors that list it.
+    optional: bool,
 }
 
 /// All definitions of one name in one owner. With none, it only sets an inherited method's visibility.

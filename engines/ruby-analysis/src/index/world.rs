@@ -22,6 +22,10 @@ pub(crate) struct World {
     pub(crate) unknown_requires: BTreeSet<String>,
     /// The words in the names of gems and unknown features, as [`squash`] leaves them.
     foreign_words: FxHashSet<String>,
+    /// The same for the project's files and folders.
+    own_words: FxHashSet<String>,
+    /// Those that lie at the top of a load path.
+    own_roots: FxHashSet<String>,
 }
 
 impl World {
@@ -30,7 +34,7 @@ impl World {
         settings: &Settings,
     ) -> Self {
         let stems = files.clone().map(|(path, _)| path.strip_suffix(".rb").unwrap_or(path));
-        let features: FxHashSet<&str> = stems.flat_map(suffixes).collect();
+        let features: FxHashSet<&str> = stems.clone().flat_map(features_of).collect();
         let mut libraries = Libraries::core();
         let mut unknown_requires = BTreeSet::new();
         let mut foreign = !settings.gems.is_empty();
@@ -72,6 +76,14 @@ impl World {
                 .iter()
                 .any(|part| name.starts_with(part))
         });
+        let own_words = stems
+            .flat_map(|stem| stem.split('/'))
+            .collect::<FxHashSet<_>>()
+            .into_iter()
+            .map(squash)
+            .collect();
+        let own_roots =
+            features.iter().filter_map(|feature| feature.split('/').next()).map(squash).collect();
         let loaded = Builtins::new(settings.target_ruby, libraries);
         let everything = Builtins::new(settings.target_ruby, Libraries::all());
         let available = if foreign || settings.packaged { everything } else { loaded.clone() };
@@ -83,6 +95,16 @@ impl World {
             active_support,
             unknown_requires,
             foreign_words,
+            own_words,
+            own_roots,
+        }
+    }
+
+    /// Whether a file or folder is named after the class, as it would be in the project that owns it.
+    pub(super) fn has_file_for(&self, class: Name) -> bool {
+        match class.as_str().rsplit_once("::") {
+            Some((_, last)) => self.own_words.contains(&squash(last)),
+            None => self.own_roots.contains(&squash(class.as_str())),
         }
     }
 
@@ -98,9 +120,16 @@ fn squash(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
 }
 
-/// Each name by which some load path would find the file.
-fn suffixes(stem: &str) -> impl Iterator<Item = &str> {
-    std::iter::once(stem).chain(stem.match_indices('/').map(|(slash, _)| &stem[slash + 1..]))
+/// Each name by which a usual load path would find the file.
+fn features_of(stem: &str) -> impl Iterator<Item = &str> {
+    let is_load_path = |folder: &str| {
+        matches!(
+            folder.rsplit('/').next(),
+            Some("lib" | "src" | "ext" | "test" | "spec" | "app" | "vendor_ruby")
+        )
+    };
+    let slashes = stem.match_indices('/').filter(move |(slash, _)| is_load_path(&stem[..*slash]));
+    std::iter::once(stem).chain(slashes.map(|(slash, _)| &stem[slash + 1..]))
 }
 
 /// The path of `relative`, counted from the folder of `file`.

@@ -10,6 +10,7 @@ use super::call::Site;
 use super::collections::item;
 use super::mutation::Change;
 use crate::index::{Constant, Lookup};
+use crate::probe::is_probe;
 use crate::solve::{Key, Slot};
 use crate::types::{Data, Type};
 
@@ -23,7 +24,15 @@ impl Inference<'_> {
         }
         let ty = self.keep(value);
         self.assign(target, ty);
-        ty
+        if let Expr::Variable(Variable::Local(local)) = self.body[target]
+            && ty.contains(Type::TRUE)
+            && is_probe(self.body, value)
+        {
+            self.probed.push(local);
+        }
+        // `(_ = value)` is how code with RBS signatures casts to untyped.
+        let is_cast = matches!(self.body[target], Expr::Variable(Variable::Local(local)) if self.body.locals[local.index()].name == name!("_"));
+        if is_cast { Type::DYNAMIC } else { ty }
     }
 
     pub(super) fn assign(&mut self, target: ExprId, ty: Type) {

@@ -25,6 +25,8 @@ pub(super) struct BlockPlan {
     pub(super) endless: bool,
     /// The receiver may come from outside the project, and yield other things.
     pub(super) unseen: bool,
+    /// What looks like one array may be yielded as several values, as after `each_with_index`.
+    pub(super) unpacked: bool,
     pub(super) value_is_used: bool,
     /// It becomes a method, which its `return` leaves.
     pub(super) is_method: bool,
@@ -68,6 +70,12 @@ impl BlockPlan {
         let each = self.yields.iter().map(|arguments| match arguments.as_deref() {
             None => Type::DYNAMIC,
             Some(&[only]) if spreads => only.spread_at(position),
+            Some(&[only])
+                if self.unpacked
+                    && only.members().any(|member| matches!(member.data(), Data::Tuple { .. })) =>
+            {
+                Type::DYNAMIC
+            }
             Some(arguments) => arguments.get(position).copied().unwrap_or(Type::QUIET_NIL),
         });
         match Type::union(each).quiet() {
@@ -105,9 +113,12 @@ impl Inference<'_> {
                     end,
                 };
                 let site = Site { id, name, span, receiver: Some(id), is_identifier: false };
-                // `inject(&:+)` passes an argument too.
+                // `inject(&:+)` passes an argument too, and an enumerator's pair may be two.
                 let splat = plan.yields.iter().any(|arguments| {
-                    arguments.as_ref().is_none_or(|arguments| arguments.len() > 1)
+                    arguments.as_ref().is_none_or(|arguments| {
+                        arguments.len() > 1
+                            || arguments.iter().any(|ty| matches!(ty.data(), Data::Tuple { .. }))
+                    })
                 });
                 let arguments = Arguments { splat, ..Arguments::default() };
                 self.maybe(|this| this.send(&site, plan.argument(0, false), &arguments))

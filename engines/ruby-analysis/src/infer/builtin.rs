@@ -41,6 +41,8 @@ impl Inference<'_> {
         if class.is_none() && method.owner.class == name!("Enumerable") {
             bindings.bind(name!("Elem"), self.yielded_by_each(receiver));
         }
+        plan.block.unpacked |=
+            receiver.class().is_some_and(|class| class.as_str().starts_with("Enumerator"));
         let results = plan.result_count();
         let name = method.name.as_str();
         plan.keeps_arguments |= arguments.block != Block::None || keeps_arguments(name);

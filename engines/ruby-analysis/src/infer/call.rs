@@ -215,6 +215,8 @@ impl Inference<'_> {
         if dispatch.methods.len() > MAX_TARGETS || dispatch.methods.is_empty() {
             return self.send_to_unknown(site, Type::DYNAMIC, Type::DYNAMIC, arguments, plan);
         }
+        // A native extension may give the class itself what we see only in its heirs.
+        plan.accepted |= dispatch.below && self.index.world.foreign;
         if dispatch.uncertain {
             plan.accepted = true;
             if !super::intrinsics::is_never_overridden(site.name) {
@@ -340,7 +342,7 @@ impl Inference<'_> {
                 on_self,
                 is_identifier: site.is_identifier,
             };
-            self.report(Raised::NO_METHOD, site.span, receiver, || Problem::MissingMethod(missing));
+            self.report_missing(site.span, missing);
         }
         if !tally.open {
             // Unreported or not, we know nothing of what such a call would do.
@@ -371,6 +373,16 @@ impl Inference<'_> {
         }
     }
 
+    /// Under a version test a missing method proves nothing, but a typo is still worth a look.
+    fn report_missing(&mut self, span: Span, missing: MissingMethod) {
+        let (probe, expected) = (self.env.probe.take(), self.expected);
+        if probe.is_some() {
+            self.expected = expected | Raised::SHELTERED;
+        }
+        self.report(Raised::NO_METHOD, span, missing.receiver, || Problem::MissingMethod(missing));
+        (self.env.probe, self.expected) = (probe, expected);
+    }
+
     /// Code after a call that nil lacks runs only if the receiver was not nil.
     fn survive_nil(&mut self, receiver: ExprId) {
         if let Expr::Variable(variable) = self.body[receiver] {
@@ -396,15 +408,18 @@ impl Inference<'_> {
         let mut value = Type::union(plan.results.iter().map(|&(returns, pattern)| {
             let mut bindings = Bindings::default();
             bindings.unify(pattern, ran.value);
-            if returns.has_variables() { bindings.apply(returns).or_dynamic() } else { returns }
+            match returns.has_variables() {
+                true => bindings.apply(returns).or_dynamic(),
+                false if !ran.touched_parameters => returns,
+                // The objects that the block has changed are the result's parts, or the result itself.
+                false if returns.class() == receiver.class() => returns.loosen_parts(),
+                false => returns.loosen(),
+            }
         }));
         if plan.results.is_empty() {
             value = Type::DYNAMIC;
         }
-        if ran.touched_parameters {
-            value = value.loosen();
-            plan.keeps_arguments = true;
-        }
+        plan.keeps_arguments |= ran.touched_parameters;
         if let Some(change) =
             self.change_by_call(site, receiver, arguments, &plan, ran.touched_parameters)
         {
@@ -413,9 +428,10 @@ impl Inference<'_> {
             plan.returns_receiver = is_identity;
             value = if is_identity { change.apply(value) } else { value };
         }
+        let name = site.name.as_str();
         if plan.returns_receiver
-            || receiver.is_dynamic()
-                && matches!(site.name.as_str(), "freeze" | "itself" | "each" | "to_a" | "to_h")
+            || matches!(name, "to_a" | "to_ary" | "to_h" | "to_hash" | "to_set")
+            || receiver.is_dynamic() && matches!(name, "freeze" | "itself" | "each")
         {
             self.identities.push(site.id);
         }

@@ -15,6 +15,16 @@ pub(super) fn call(
 ) -> Option<Result<Type, Objection>> {
     match receiver.data() {
         Data::Shape { entries, .. } => shape(entries, method, given),
+        Data::Tuple { items, .. }
+            if method == "sum"
+                && given.is_empty()
+                && items.first().is_some_and(|first| first.class() == Some(name!("String"))) =>
+        {
+            Some(Err(Objection::Type {
+                given: Type::STRING,
+                wanted: Type::instance(name!("Numeric"), Bound::Below),
+            }))
+        }
         Data::Tuple { items, .. } => {
             tuple(items, method, given).or_else(|| array(receiver, method, given)).map(Ok)
         }

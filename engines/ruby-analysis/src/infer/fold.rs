@@ -109,6 +109,9 @@ fn integer_range(receiver: Type, method: &str, given: &[Type]) -> Option<Type> {
         ("%", [by]) => {
             Type::integer_range(Some(0), Some(by.as_integer().filter(|&by| by > 0)? - 1))
         }
+        ("<=>", [other]) if other.class() == receiver.class() => {
+            Type::integer_range(Some(-1), Some(1))
+        }
         ("abs", []) => Type::integer_range(Some(0), None),
         ("clamp", [low, high]) if low.as_integer()? <= high.as_integer()? => {
             Type::integer_range(low.as_integer(), high.as_integer())

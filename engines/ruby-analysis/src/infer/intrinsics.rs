@@ -3,6 +3,8 @@
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Call, Expr, LocalId, Name, Variable, name};
 
+use smallvec::SmallVec;
+
 use super::arguments::{Arguments, Block};
 use super::call::{Plan, Site};
 use super::narrow::by_nil;
@@ -25,7 +27,9 @@ impl Inference<'_> {
         plan: &mut Plan,
     ) -> Option<Outcome> {
         let name = method.name.as_str();
-        if let Some(given) = arguments.plain().filter(|_| arguments.block == Block::None)
+        let given: SmallVec<[Type; 4]> = arguments.types().collect();
+        if let Some(given) =
+            Some(&*given).filter(|_| arguments.block == Block::None && !arguments.splat)
             && let Some(outcome) = fold::scalar(receiver, name, given)
                 .or_else(|| collections::call(receiver, name, given))
                 .or_else(|| self.reflection(receiver, name, given).map(Ok))
@@ -97,6 +101,15 @@ impl Inference<'_> {
             }
             ("BasicObject", "instance_eval" | "instance_exec") => {
                 plan.run_user_code();
+                let defines = match arguments.block {
+                    Block::Literal(block) => {
+                        self.body.subtree(block).any(|id| matches!(self.body[id], Expr::Def { .. }))
+                    }
+                    other => other == Block::None,
+                };
+                site.receiver
+                    .filter(|_| defines)
+                    .inspect(|&object| self.customize_evaluated(object, receiver));
                 None
             }
             ("Module", "define_method") => {
@@ -181,6 +194,7 @@ impl Inference<'_> {
             {
                 receiver.absolute().with_frozen(false)
             }
+            ("dup" | "clone", []) if receiver.class().is_none() => Type::DYNAMIC,
             ("frozen?", []) if receiver.is_frozen() => Type::TRUE,
             ("class", []) => match (receiver.class(), receiver.bound()) {
                 // The class of a module's instance is its host, which may be anything.
@@ -223,8 +237,9 @@ impl Inference<'_> {
                     .all(|name| answers(member, name).is_some_and(|dispatch| dispatch.is_missing()))
         };
         if raised.known().without_nil() != Type::BOT && raised.members().all(is_unfit) {
-            self.report(Raised::TYPE, site.span, raised, || Problem::NotAnException(raised));
-        } else if matches!(raised.data(), Data::Singleton { .. })
+            return Err(Objection::NotAnException(raised));
+        }
+        if matches!(raised.data(), Data::Singleton { .. })
             && answers(raised, name!("exception")).is_some_and(|dispatch| {
                 dispatch
                     .methods

@@ -19,6 +19,7 @@ mod mutation;
 mod narrow;
 mod patterns;
 mod project;
+mod queries;
 mod rescue;
 mod variables;
 
@@ -140,6 +141,8 @@ struct Inference<'a> {
     touched: Vec<LocalId>,
     /// Locals that a block may assign at any time.
     volatile: Vec<LocalId>,
+    /// Locals that hold the outcome of a test of the Ruby version or platform.
+    probed: Vec<LocalId>,
     /// Calls that return their receiver.
     identities: Vec<ExprId>,
     /// Whether every run of the body gets as far as the current expression.
@@ -183,6 +186,7 @@ impl<'a> Inference<'a> {
             assigned: Vec::new(),
             touched: Vec::new(),
             volatile: Vec::new(),
+            probed: Vec::new(),
             identities: Vec::new(),
             certain: true,
             exits: 0,

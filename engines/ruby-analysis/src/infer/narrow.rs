@@ -55,7 +55,8 @@ impl Inference<'_> {
         let mut fork = self.fork_plainly(id);
         if fork.then.probe.is_none()
             && !matches!(self.body[id], Expr::And(..) | Expr::Or(..) | Expr::Sequence(_))
-            && is_probe(self.body, id)
+            && (is_probe(self.body, id)
+                || matches!(self.body[id], Expr::Variable(Variable::Local(local)) if self.probed.contains(&local)))
         {
             let live = fork.then.live || fork.otherwise.live;
             (fork.then.probe, fork.otherwise.probe) = (Some((id, true)), Some((id, false)));
@@ -305,6 +306,16 @@ impl Inference<'_> {
         let wanted = Type::instance(class, Bound::Below);
         let split = Split::by(subject, |member| {
             let Some(owner) = Owner::of(member) else { return (wanted, member) };
+            if self.index.project_defines(name!("is_a?"))
+                && self
+                    .index
+                    .dispatch(owner, true, name!("is_a?"))
+                    .methods
+                    .iter()
+                    .any(|test| matches!(test.callable, Callable::Body(_)))
+            {
+                return (member.join(Type::DYNAMIC), member);
+            }
             match self.index.is_a(owner, class) {
                 Some(true) => (member, Type::BOT),
                 Some(false)
@@ -366,6 +377,14 @@ fn by_equality(subject: Type, literal: Type) -> Split {
             (member, member)
         }
         _ if member.is_literal() || member.is_nil() => (Type::BOT, member),
+        _ if let (Data::IntegerRange { min, max }, Some(value)) =
+            (member.data(), literal.as_integer()) =>
+        {
+            let inward = |end: &Option<i64>, step| {
+                end.map(|end| if end == value { end.saturating_add(step) } else { end })
+            };
+            (literal, Type::integer_range(inward(min, 1), inward(max, -1)))
+        }
         // A string may change, and any class may have an `==` of its own.
         _ if member.class() == literal.class() && !literal.is_perishable() => (literal, member),
         _ => (member, member),

@@ -126,13 +126,15 @@ impl Inference<'_> {
                 self.slot(Slot::Constant { owner, name }).or_dynamic()
             }
             Lookup::Found(Constant::Builtin(constant)) => builtin_constant(constant),
-            Lookup::Unknown => Type::DYNAMIC,
-            Lookup::Missing => {
+            Lookup::Unknown if within.is_none() && scope != ConstantScope::Lexical => Type::DYNAMIC,
+            Lookup::Unknown | Lookup::Missing => {
+                let closed = lookup == Lookup::Missing;
                 let end = self.body.span(id).end;
                 let span = Span { start: end.saturating_sub(name.as_str().len() as u32), end };
                 self.report(Raised::NAME, span, Type::BOT, || Problem::MissingConstant {
                     name,
                     within,
+                    closed,
                 });
                 Type::DYNAMIC
             }

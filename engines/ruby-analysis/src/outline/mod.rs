@@ -143,6 +143,8 @@ pub(crate) enum Definition {
         module: TargetId,
         prepend: bool,
     },
+    /// Somewhere it is mixed in by code that may never run.
+    Optional,
     /// `alias` is what the value names, if it is written as a constant.
     Constant {
         name: Name,

@@ -162,6 +162,9 @@ impl<'a> Walker<'a> {
                 let guarded = place.guarded || !place.in_method && is_probe(body, *condition);
                 self.walk_children(id, &mut Place { tentative: true, guarded, ..*place });
             }
+            Expr::Block { lambda: true, .. } => {
+                self.walk_children(id, &mut Place { tentative: true, ..*place })
+            }
             Expr::Begin(begin) => {
                 let guarded = place.guarded || !place.in_method && !begin.rescues.is_empty();
                 for target in begin.rescues.iter().filter_map(|rescue| rescue.target) {
@@ -403,6 +406,14 @@ impl<'a> Walker<'a> {
 
     pub(super) fn target(&self, id: TargetId) -> &Target {
         &self.outline.targets[id.0 as usize]
+    }
+
+    /// Whether the target is what a hook is called with, or its singleton class.
+    pub(super) fn is_host(&self, id: TargetId) -> bool {
+        match *self.target(id) {
+            Target::Singleton(of) => self.is_host(of),
+            ref other => matches!(other, Target::Hosts(..)),
+        }
     }
 
     /// Walks an expression that is used as a class or module, and says which.

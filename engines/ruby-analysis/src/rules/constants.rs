@@ -41,6 +41,7 @@ pub(super) fn judge(
     finding: &Finding,
     name: Name,
     within: Option<Name>,
+    closed: bool,
     analysis: &Analysis,
 ) -> Option<Report> {
     let index = &analysis.index;
@@ -57,6 +58,18 @@ pub(super) fn judge(
             )
         });
     }
+    let is_in_own_scope = within.is_some_and(|scope| index.is_own(scope));
+    let is_proven = closed
+        && !index.world.foreign
+        && !index.is_wild()
+        && (is_in_own_scope || !analysis.settings.packaged);
+    let is_rare = || {
+        analysis.uses(name) <= 2 && !analysis.mentions(name) && !index.declares_constant_named(name)
+    };
+    // Names in capitals come in families, such as those of `Errno`, that differ by one letter.
+    if !is_proven && !((closed || name.as_str().contains(char::is_lowercase)) && is_rare()) {
+        return None;
+    }
     let scopes: Vec<Name> = match within {
         Some(scope) => vec![scope],
         None => index
@@ -67,18 +80,12 @@ pub(super) fn judge(
             .collect(),
     };
     let neighbours: Vec<_> = scopes.iter().flat_map(|&scope| index.constant_names(scope)).collect();
-    let is_in_own_scope = within.is_some_and(|scope| index.is_own(scope));
-    if index.world.foreign || index.is_wild() || analysis.settings.packaged && !is_in_own_scope {
-        let is_slip = |meant: &&str| {
-            spelling::edit(name.as_str(), meant)
-                .is_some_and(|edit| edit.is_inner && meant.len() >= MIN_TELLING_LENGTH)
-        };
-        let is_rare = analysis.uses(name) <= 2
-            && !analysis.mentions(name)
-            && !index.declares_constant_named(name);
-        spelling::slips(name.as_str(), neighbours.iter().copied())
-            .filter(is_slip)
-            .find(|_| is_rare)?;
+    let is_telling = |meant: &str| {
+        meant.len() >= MIN_TELLING_LENGTH
+            && spelling::edit(name.as_str(), meant).is_some_and(spelling::Edit::is_unnatural)
+    };
+    if !is_proven && !spelling::slips(name.as_str(), neighbours.iter().copied()).any(is_telling) {
+        return None;
     }
     let scope = within
         .filter(|&scope| scope != name!("Object"))

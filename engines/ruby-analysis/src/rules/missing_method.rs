@@ -10,7 +10,7 @@ use crate::Analysis;
 use crate::active_support::is_common_patch;
 use crate::index::{Callable, Owner};
 use crate::solve::Key;
-use crate::spelling::{self, EditKind};
+use crate::spelling::{self, Edit, EditKind};
 use crate::types::{Bound, Type};
 
 /// A method is called on a value that does not have it.
@@ -170,6 +170,10 @@ impl MissingMethod {
         let neighbours = self.neighbours(finding, analysis);
         let slip = spelling::slips(name.as_str(), neighbours.iter().copied())
             .filter(|meant| self.is_rare_beside(meant, analysis))
+            .filter(|meant| {
+                !finding.sheltered
+                    || spelling::edit(name.as_str(), meant).is_some_and(Edit::is_unnatural)
+            })
             .min();
         let is_beyond_doubt = !finding.sheltered
             && !finding.is_circumstantial()

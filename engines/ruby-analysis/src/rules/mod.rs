@@ -16,7 +16,9 @@ pub(crate) mod suppression;
 mod visibility;
 
 use rigor_ruby_signatures::Visibility;
-use rigor_ruby_syntax::{Body, Name, Span};
+use rigor_ruby_syntax::{Body, Expr, Name, Span};
+
+use rustc_hash::FxHashSet;
 
 pub(crate) use missing_method::MissingMethod;
 pub(crate) use nil_receiver::NilReceiver;
@@ -56,7 +58,7 @@ pub(crate) struct Finding {
     pub(crate) certain: bool,
     /// It rests on what the project's own callers pass, and others may pass something else.
     pub(crate) unseen: bool,
-    /// It is a lone statement under a catch-all `rescue`.
+    /// It is a lone statement under a catch-all `rescue`, or under a version test.
     pub(crate) sheltered: bool,
     pub(crate) problem: Problem,
 }
@@ -65,10 +67,11 @@ pub(crate) struct Finding {
 pub(crate) enum Problem {
     MissingMethod(MissingMethod),
     NilReceiver(NilReceiver),
-    /// `within` is the class before the `::`.
+    /// `within` is the class before the `::`. Unless `closed`, something unread may define it.
     MissingConstant {
         name: Name,
         within: Option<Name>,
+        closed: bool,
     },
     /// Every method that the call may reach refuses it. `owner` has the first of them.
     Refused {
@@ -77,7 +80,6 @@ pub(crate) enum Problem {
         name: Name,
         receiver: Type,
     },
-    NotAnException(Type),
     /// `super` in the method `name` of `owner`.
     NoSuperMethod {
         owner: Owner,
@@ -98,6 +100,7 @@ pub(crate) enum Objection {
     MissingKeywords(Vec<Name>),
     Type { given: Type, wanted: Type },
     Hidden(Visibility),
+    NotAnException(Type),
     Frozen,
     ZeroDivision,
     AbsentKey { key: Type, known: Vec<Name> },
@@ -129,6 +132,23 @@ impl Report {
     }
 }
 
+/// The reports that a file's findings amount to.
+pub(crate) fn judge(findings: &[Finding], analysis: &Analysis) -> Vec<Report> {
+    let mut reports: Vec<Report> =
+        findings.iter().filter_map(|finding| finding.judge(analysis)).collect();
+    // A call that is known to fail needs no word that it may.
+    let rule_at = |report: &Report, rule| (report.rule == Some(rule)).then_some(report.span);
+    let failing: FxHashSet<Span> = reports
+        .iter()
+        .filter_map(|report| rule_at(report, missing_method::UNDEFINED_METHOD))
+        .collect();
+    reports.retain(|report| {
+        rule_at(report, nil_receiver::POSSIBLE_NIL_RECEIVER)
+            .is_none_or(|span| !failing.contains(&span))
+    });
+    reports
+}
+
 impl Finding {
     /// One that holds wherever it stands.
     pub(crate) fn plain(body: BodyRef, span: Span, problem: Problem) -> Self {
@@ -141,7 +161,7 @@ impl Finding {
             && match &self.problem {
                 Problem::MissingMethod(missing) => missing.closed,
                 Problem::NilReceiver(nil) => nil.ty == Type::NIL,
-                Problem::Refused { .. } | Problem::NotAnException(_) => true,
+                Problem::Refused { .. } => true,
                 _ => false,
             }
     }
@@ -151,12 +171,12 @@ impl Finding {
         self.unseen && !self.certain
     }
 
-    pub(crate) fn judge(&self, analysis: &Analysis) -> Option<Report> {
+    fn judge(&self, analysis: &Analysis) -> Option<Report> {
         match &self.problem {
             Problem::MissingMethod(missing) => missing.judge(self, analysis),
             Problem::NilReceiver(nil) => nil.judge(self, analysis),
-            Problem::MissingConstant { name, within } => {
-                constants::judge(self, *name, *within, analysis)
+            Problem::MissingConstant { name, within, closed } => {
+                constants::judge(self, *name, *within, *closed, analysis)
             }
             Problem::Annotation { expected, actual } => {
                 annotations::judge(self.span, expected.as_deref(), *actual)
@@ -166,7 +186,7 @@ impl Finding {
             Problem::NoSuperMethod { owner, name } => {
                 Some(missing_method::no_super_method(self.span, *owner, *name))
             }
-            Problem::NotAnException(raised) => Some(failures::not_an_exception(self.span, *raised)),
+            Problem::Refused { name, .. } if self.precedes_definition(*name, analysis) => None,
             Problem::Refused { name, .. } if analysis.index.is_stray(*name) => None,
             Problem::Refused { owner, name, .. }
                 if analysis.index.world.active_support
@@ -186,6 +206,9 @@ impl Finding {
                     Objection::Hidden(hidden) => {
                         visibility::hidden(self, *hidden, &callee, *name, analysis)?
                     }
+                    Objection::NotAnException(raised) => {
+                        failures::not_an_exception(self.span, *raised)
+                    }
                     Objection::Frozen | Objection::ZeroDivision | Objection::AbsentKey { .. } => {
                         failures::always_raises(self.span, objection, *name, *receiver)?
                     }
@@ -194,6 +217,11 @@ impl Finding {
                 Some(report.about(*receiver, *name))
             }
         }
+    }
+
+    /// Whether the same body goes on to define the method, so that the call reaches an earlier one.
+    fn precedes_definition(&self, method: Name, analysis: &Analysis) -> bool {
+        self.body(analysis).exprs().any(|(_, expr)| matches!(*expr, Expr::Def { name, name_start, .. } if name == method && name_start > self.span.start))
     }
 
     fn body<'a>(&self, analysis: &'a Analysis) -> &'a Body {
@@ -209,6 +237,7 @@ impl Objection {
             }
             Self::Type { .. } => Raised::TYPE | Raised::ARGUMENT,
             Self::Hidden(_) => Raised::NO_METHOD,
+            Self::NotAnException(_) => Raised::TYPE,
             Self::Frozen => Raised::FROZEN,
             Self::ZeroDivision => Raised::ZERO_DIVISION,
             Self::AbsentKey { .. } => Raised::LOOKUP,
@@ -217,6 +246,12 @@ impl Objection {
 
     /// Whether other values in the same places might be accepted.
     pub(crate) fn depends_on_types(&self) -> bool {
-        matches!(self, Self::Type { .. } | Self::ZeroDivision | Self::AbsentKey { .. })
+        matches!(
+            self,
+            Self::Type { .. }
+                | Self::NotAnException(_)
+                | Self::ZeroDivision
+                | Self::AbsentKey { .. }
+        )
     }
 }

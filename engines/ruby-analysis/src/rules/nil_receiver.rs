@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use rigor_core::Explain;
-use rigor_ruby_syntax::{Body, Expr, ExprId, Name, Variable};
+use rigor_ruby_syntax::{Body, Expr, ExprId, Name, SourceFile, Variable};
 
 use super::rule::{ERROR, INFO, SUPPRESSION, WARNING};
 use super::{Finding, Report, Rule};
@@ -48,9 +48,13 @@ pub(crate) struct NilReceiver {
 impl NilReceiver {
     pub(super) fn judge(&self, finding: &Finding, analysis: &Analysis) -> Option<Report> {
         let is_patch = analysis.index.world.foreign && is_common_patch(self.name.as_str());
+        let file = &analysis.ruby(finding.body.file).syntax;
+        let body = finding.body(analysis);
         if is_patch
+            || is_tested_by_callers(file, body, self.receiver)
+            || is_sure_match(body, self.receiver)
             || finding.sheltered
-            || self.ty != Type::NIL && is_guarded(finding.body(analysis), self.receiver)
+            || self.ty != Type::NIL && is_guarded(body, self.receiver)
         {
             return None;
         }
@@ -62,6 +66,46 @@ impl NilReceiver {
         };
         Some(Report::new(POSSIBLE_NIL_RECEIVER, finding.span, message).about(self.ty, self.name))
     }
+}
+
+/// Whether the value is that of a plain reader, which some other method of the file tests.
+fn is_tested_by_callers(file: &SourceFile, body: &Body, receiver: ExprId) -> bool {
+    let reader = |body: &Body, id: ExprId| match body[id] {
+        Expr::Call(call) if call.receiver.is_none() && body[call.args].is_empty() => {
+            Some(call.name)
+        }
+        _ => None,
+    };
+    let Some(name) = reader(body, receiver) else { return false };
+    file.bodies.iter().any(|other| {
+        tests(other)
+            .any(|test| other.subtree(test.condition).any(|id| reader(other, id) == Some(name)))
+    })
+}
+
+/// Whether the value is a match of a literal pattern that cannot fail: on that text, or on any.
+fn is_sure_match(body: &Body, value: ExprId) -> bool {
+    let Expr::Call(call) = &body[value] else {
+        let mut assigned = body.exprs().filter_map(|(_, expr)| match *expr {
+            Expr::Assign { target, value: source } if body[target] == body[value] => Some(source),
+            _ => None,
+        });
+        return matches!((assigned.next(), assigned.next()), (Some(only), None) if matches!(body[only], Expr::Call(_)) && is_sure_match(body, only));
+    };
+    let ("match", Some(receiver), &[argument]) =
+        (call.name.as_str(), call.receiver, &body[call.args])
+    else {
+        return false;
+    };
+    let ((Expr::Regexp(pattern), text) | (text, Expr::Regexp(pattern))) =
+        (&body[receiver], &body[argument])
+    else {
+        return false;
+    };
+    regex_lite::Regex::new(pattern).is_ok_and(|pattern| match text {
+        Expr::String(text) => pattern.is_match(text),
+        _ => ["", "a", " 1", "\u{1}"].iter().all(|text| pattern.is_match(text)),
+    })
 }
 
 /// Something that an expression's value depends on.
@@ -112,6 +156,15 @@ fn is_guarded(body: &Body, receiver: ExprId) -> bool {
             },
         ));
     }
+    // So does the stored result of a test of it.
+    causes.extend(body.exprs().filter_map(|(_, expr)| match *expr {
+        Expr::Assign { target, value }
+            if topics(body, value).any(|topic| topic == Topic::Variable(*own)) =>
+        {
+            topics(body, target).next()
+        }
+        _ => None,
+    }));
     let first = assignments.first().copied().unwrap_or_default();
     later.iter().filter(|test| test.condition > first || test.governs.contains(&receiver)).any(
         |test| {

@@ -31,6 +31,9 @@ pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
     for &arg in site.args.iter().rev() {
         let module = site.walker.module(arg, site.place);
         site.define(target, Definition::Mixin { module, prepend: name == "prepend" });
+        if site.place.tentative && (name == "prepend" || !site.walker.is_host(target)) {
+            site.define(module, Definition::Optional);
+        }
     }
     true
 }
