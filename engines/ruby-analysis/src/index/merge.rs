@@ -52,7 +52,10 @@ impl Index {
         let is_unlisted = |name: Name| {
             let root =
                 name.as_str().split_once("::").and_then(|(root, _)| self.world.loaded.class(root));
-            root.is_some_and(|root| self.world.loaded.has_hidden_constants(root))
+            root.is_some_and(|root| {
+                self.world.loaded.has_hidden_constants(root)
+                    && !self.world.has_file_for(Name::new(root.name()))
+            })
         };
         let borrowed = self.classes.iter().filter(|(name, class)| {
             class.declared
