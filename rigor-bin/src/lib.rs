@@ -26,6 +26,7 @@ enum Verbs {
     Annotate(verbs::Annotate),
     Triage(verbs::Triage),
     Coverage(verbs::Coverage),
+    SigGen(verbs::SigGen),
     Explain(verbs::Explain),
     Init(verbs::Init),
     Baseline(verbs::Baseline),

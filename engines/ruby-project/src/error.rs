@@ -73,13 +73,24 @@ pub enum ProjectError {
         problem: String,
     },
 
+    /// One of the project's RBS files has a syntax error, so what it declares is unknown.
+    #[error("{at}: {problem}")]
+    #[explain(code = "signature_invalid")]
+    #[explain(hint = "Correct that line, or leave the file out with the config's `exclude`.")]
+    SignatureInvalid {
+        /// Where the problem is.
+        at: Position,
+        /// What is wrong there.
+        problem: String,
+    },
+
     /// The caller withdrew the request before the analysis had finished.
     #[error("the analysis was cancelled")]
     #[explain(code = "analysis_cancelled", hint = "Run the verb again.")]
     Cancelled,
 }
 
-/// A place in a config or baseline file. It displays as `file:line:column`.
+/// A place in a config, baseline or RBS file. It displays as `file:line:column`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Position {
     pub(crate) file: String,

@@ -11,6 +11,7 @@ use crate::ruby::{self, ConfigArg};
 use crate::words::{count, ratio};
 
 const TOOL_LIMIT: usize = 500;
+const EXPRESSION_TOOL_LIMIT: usize = 200;
 
 /// Measure the share of Ruby expressions whose type is known precisely.
 ///
@@ -24,6 +25,10 @@ pub(crate) struct Coverage {
     /// Fail if the precise share is below this ratio, from 0 to 1.
     #[arg(long, value_name = "RATIO")]
     threshold: Option<f64>,
+
+    /// List each expression with its type. A limit then counts expressions, not files.
+    #[arg(long)]
+    expressions: bool,
 
     #[command(flatten)]
     paging: Paging,
@@ -40,6 +45,9 @@ pub(crate) struct Covered {
     tiers: Tiers,
     /// By path. The summary and the tiers cover all pages.
     files: Vec<FileCoverage>,
+    /// By path and position, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expressions: Option<Vec<Expression>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<Page>,
     /// Problems with the config, and the files that were left out.
@@ -74,6 +82,23 @@ struct FileCoverage {
     precision_ratio: f64,
 }
 
+#[derive(Serialize, JsonSchema)]
+struct Expression {
+    path: String,
+    line: u32,
+    column: u32,
+    start_byte: u32,
+    /// One past its last byte.
+    end_byte: u32,
+    /// Prism's name for it.
+    node: &'static str,
+    r#type: String,
+    /// Its value is of one of these classes, or below one. Null if the type is not precise.
+    classes: Option<Vec<String>>,
+    /// Whether the type holds only for what the project's own callers pass.
+    from_callers: bool,
+}
+
 impl Verb for Coverage {
     type Output = Covered;
 
@@ -86,6 +111,7 @@ impl Verb for Coverage {
         let workspace = ruby::load(self.config.open(&self.paths, None)?, cx)?;
         let mut warnings = workspace.project().warnings().to_vec();
         let (mut all, mut files) = (analysis::Tiers::default(), Vec::new());
+        let mut expressions = self.expressions.then(Vec::new);
         for file in workspace.reported().iter().filter(|it| !it.key.ends_with(".rbs")) {
             let view = workspace.view(file);
             let unreadable = file.fault.as_ref().map(|it| format!("{}: {it}", file.path));
@@ -97,6 +123,10 @@ impl Verb for Coverage {
             } else if let Some(view) = view {
                 let tiers = view.coverage();
                 all += tiers;
+                if let Some(listed) = &mut expressions {
+                    let found = view.expressions().into_iter();
+                    listed.extend(found.map(|it| Expression::new(&file.path, it)));
+                }
                 files.push(FileCoverage {
                     path: file.path.clone(),
                     expressions_typed: tiers.total(),
@@ -109,14 +139,39 @@ impl Verb for Coverage {
             expressions_typed: all.total(),
             precision_ratio: ratio(all.precise(), all.total()),
         };
+        let page = match &mut expressions {
+            Some(listed) => {
+                let page = self.paging.cut(listed, "expressions", EXPRESSION_TOOL_LIMIT, cx);
+                files.retain(|file| listed.binary_search_by(|it| it.path.cmp(&file.path)).is_ok());
+                page
+            }
+            None => self.paging.cut(&mut files, "files", TOOL_LIMIT, cx),
+        };
         Ok(Covered {
             success: summary.precision_ratio >= threshold,
             summary,
             tiers: all.into(),
-            page: self.paging.cut(&mut files, "files", TOOL_LIMIT, cx),
             files,
+            expressions,
+            page,
             warnings,
         })
+    }
+}
+
+impl Expression {
+    fn new(path: &str, expression: analysis::Expression) -> Self {
+        Self {
+            path: path.to_owned(),
+            line: expression.line,
+            column: expression.column,
+            start_byte: expression.bytes.start,
+            end_byte: expression.bytes.end,
+            node: expression.node,
+            r#type: expression.type_text,
+            classes: expression.classes,
+            from_callers: expression.from_callers,
+        }
     }
 }
 
@@ -137,6 +192,10 @@ impl From<analysis::Tiers> for Tiers {
 
 impl Report for Covered {
     fn render(&self, out: &mut Text) {
+        for Expression { path, line, column, node, r#type, .. } in self.expressions.iter().flatten()
+        {
+            writeln!(out, "{}:{line}:{column}: {node} {}", OneLine(path), OneLine(r#type));
+        }
         for file in &self.files {
             let (percent, total) = (100.0 * file.precision_ratio, file.expressions_typed);
             writeln!(out, "{percent:>5.1}% of {total:<7} {}", OneLine(&file.path));

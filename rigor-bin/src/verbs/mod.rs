@@ -7,6 +7,7 @@ mod coverage;
 mod explain;
 mod init;
 mod mcp;
+mod sig_gen;
 mod triage;
 mod type_of;
 
@@ -17,5 +18,6 @@ pub(crate) use coverage::Coverage;
 pub(crate) use explain::Explain;
 pub(crate) use init::Init;
 pub(crate) use mcp::Mcp;
+pub(crate) use sig_gen::SigGen;
 pub(crate) use triage::Triage;
 pub(crate) use type_of::TypeOf;

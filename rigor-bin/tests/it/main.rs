@@ -7,4 +7,5 @@ mod files;
 mod formats;
 mod inspect;
 mod sandbox;
+mod sig_gen;
 mod tools;

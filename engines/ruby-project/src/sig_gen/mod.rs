@@ -1,0 +1,185 @@
+//! Signatures for a project's methods, and the RBS files that would hold them.
+
+mod layout;
+mod signature_file;
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+
+use rigor_rbs::Overload;
+use rigor_ruby_analysis::{FileSignatures, MethodSignature, ParameterTypes, Standing};
+
+use crate::{ReportedFile, Result, Workspace, files};
+use layout::Layout;
+use signature_file::SignatureFile;
+
+/// What `sig-gen` proposes.
+#[non_exhaustive]
+pub struct Proposal {
+    /// Each method of the reported files, in the order written.
+    pub candidates: Vec<Candidate>,
+    /// The files that would change, by path.
+    pub edits: Vec<Edit>,
+    /// The Ruby files that were left out, and why.
+    pub warnings: Vec<String>,
+}
+
+/// One method, and the signature for it.
+#[non_exhaustive]
+pub struct Candidate {
+    /// The Ruby file that defines it, as the user would write it.
+    pub path: String,
+    /// The full name of its class or module.
+    pub class: String,
+    /// Its name.
+    pub method: String,
+    /// Whether it belongs to the class itself.
+    pub singleton: bool,
+    /// How it compares with the project's signatures.
+    pub classification: Classification,
+    /// Its line of RBS, unless it is skipped.
+    pub rbs: Option<String>,
+}
+
+/// How a generated signature compares with the project's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Classification {
+    /// It is new, and so is the file that it goes into.
+    NewFile,
+    /// It is new, and goes into a file that exists.
+    NewMethod,
+    /// The method returns less than the project declares. That is reported, but never written.
+    TighterReturn,
+    /// The project declares the same return type.
+    Equivalent,
+    /// There is nothing to propose, for this reason.
+    Skipped(&'static str),
+}
+
+/// An RBS file with what is new added to it.
+#[non_exhaustive]
+pub struct Edit {
+    /// Absolute.
+    pub path: PathBuf,
+    /// `None` if the file does not exist.
+    pub before: Option<Vec<u8>>,
+    /// All of `before`, and the additions.
+    pub after: Vec<u8>,
+}
+
+impl Workspace {
+    /// Proposes signatures for the reported files. With `observed`, parameters have the types
+    /// that the files in those paths pass, and without it they are untyped.
+    pub fn propose_signatures(&self, observed: Option<&[PathBuf]>) -> Result<Proposal> {
+        let project = self.project();
+        let mut warnings = Vec::new();
+        let sources = self.sources(&mut warnings);
+        let keys: Vec<_> = sources.iter().map(|file| file.key.as_str()).collect();
+        let observed = observed.map(|paths| self.keys_of(paths));
+        let is_observed = |key: &str| observed.iter().flatten().any(|it| is_within(key, it));
+        let params = match observed {
+            Some(_) => ParameterTypes::Observed(&is_observed),
+            None => ParameterTypes::Untyped,
+        };
+        let generated = self.analysis().signatures(&keys, params);
+
+        let folder = self.signature_folder();
+        let targets: Vec<_> = keys.iter().map(|key| folder.join(signature_name(key))).collect();
+        let known = self.analysis().signature_files().map(|key| project.root.join(key));
+        let paths = known.map(|path| files::normalize(&path)).chain(targets.iter().cloned());
+        let read = paths.map(|path| Ok((path.clone(), SignatureFile::read(&path, project)?)));
+        let mut layout = Layout::new(self.analysis(), &folder, read.collect::<Result<_>>()?);
+
+        let (mut candidates, mut seen) = (Vec::new(), HashSet::new());
+        for ((source, target), generated) in sources.iter().zip(&targets).zip(generated) {
+            let FileSignatures { classes, methods, .. } = generated;
+            classes.iter().for_each(|class| layout.offer_class(class, target));
+            for method in methods {
+                if seen.insert((method.class.clone(), method.singleton, method.name.clone())) {
+                    candidates.push(propose(source, method, target, &mut layout));
+                }
+            }
+        }
+        Ok(Proposal { candidates, edits: layout.edits(), warnings })
+    }
+
+    /// The reported Ruby files that can be read and parsed. Tests count only when they are named.
+    fn sources(&self, warnings: &mut Vec<String>) -> Vec<&ReportedFile> {
+        let project = self.project();
+        let named: Vec<_> = project.named.iter().map(|it| project.key(&it.found.path)).collect();
+        let mut tests = self.keys_of(&project.test_paths());
+        tests.retain(|tests| !named.iter().any(|named| is_within(named, tests)));
+        let is_ruby = |file: &&ReportedFile| {
+            !file.key.ends_with(".rbs") && !tests.iter().any(|tests| is_within(&file.key, tests))
+        };
+        let is_sound = |file: &&ReportedFile| {
+            let diagnostics = self.view(file).map(|view| view.diagnostics());
+            let error = diagnostics.into_iter().flatten().find(|it| it.rule.is_none());
+            let error = error.map(|it| format!("{}:{}: {}", it.line, it.column, it.message));
+            let fault = file.fault.as_ref().map(|fault| format!(" {fault}")).or(error);
+            warnings.extend(fault.iter().map(|fault| format!("left out {}:{fault}", file.path)));
+            fault.is_none()
+        };
+        self.reported().iter().filter(is_ruby).filter(is_sound).collect()
+    }
+
+    fn keys_of(&self, paths: &[PathBuf]) -> Vec<String> {
+        let project = self.project();
+        paths.iter().map(|path| project.key(&files::normalize(&project.cwd.join(path)))).collect()
+    }
+
+    /// Where new files go.
+    fn signature_folder(&self) -> PathBuf {
+        let is_folder = |path: &PathBuf| !path.is_file() && !path.to_string_lossy().contains('*');
+        let first = self.project().signature_paths().into_iter().find(is_folder);
+        first.unwrap_or_else(|| self.project().root.join("sig"))
+    }
+}
+
+fn propose(
+    source: &ReportedFile,
+    mut method: MethodSignature,
+    target: &Path,
+    layout: &mut Layout<'_>,
+) -> Candidate {
+    let declared = layout.declared(&method);
+    let classification = match (method.standing, declared) {
+        (Standing::Skipped(reason), _) => Classification::Skipped(reason),
+        (Standing::New, Some(_)) => Classification::Skipped("its signature is not one to compare"),
+        (Standing::New, None) => layout.add_method(&method, target),
+        (Standing::Tighter, Some([overload])) => tighten(&mut method, overload),
+        (Standing::Tighter, _) => Classification::TighterReturn,
+        _ => Classification::Equivalent,
+    };
+    Candidate {
+        path: source.path.clone(),
+        rbs: (!matches!(classification, Classification::Skipped(_))).then(|| layout::line(&method)),
+        class: method.class,
+        method: method.name,
+        singleton: method.singleton,
+        classification,
+    }
+}
+
+/// Keeps the parameters that people wrote. `void` says that the value is not for use.
+fn tighten(method: &mut MethodSignature, declared: &Overload) -> Classification {
+    let inferred = std::mem::replace(&mut method.overloads, vec![declared.clone()]);
+    match (&declared.function.returns, inferred.into_iter().next()) {
+        (rigor_rbs::Type::Void, _) | (_, None) => Classification::Equivalent,
+        (_, Some(inferred)) => {
+            method.overloads[0].function.returns = inferred.function.returns;
+            Classification::TighterReturn
+        }
+    }
+}
+
+/// `lib/shop/cart.rb` has `shop/cart.rbs`. The name never leads out of the signature folder.
+fn signature_name(key: &str) -> PathBuf {
+    let path = Path::new(key.strip_prefix("lib/").unwrap_or(key));
+    let inside = path.components().filter(|part| matches!(part, Component::Normal(_)));
+    inside.collect::<PathBuf>().with_extension("rbs")
+}
+
+fn is_within(key: &str, folder: &str) -> bool {
+    folder == "." || Path::new(key).starts_with(folder)
+}
