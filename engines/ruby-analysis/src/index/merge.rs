@@ -49,20 +49,21 @@ impl Index {
 
     /// `class Rack::Request` in another gem's namespace only adds to what we have not read.
     fn open_borrowed_classes(&mut self) {
-        let is_unlisted = |name: Name| {
-            let root =
-                name.as_str().split_once("::").and_then(|(root, _)| self.world.loaded.class(root));
-            root.is_some_and(|root| {
-                self.world.loaded.has_hidden_constants(root)
-                    && !self.world.has_file_for(Name::new(root.name()))
-            })
+        let world = &self.world;
+        let is_in_foreign_namespace = |name: Name| {
+            let root = name.as_str().split("::").next().unwrap_or_default();
+            let is_unlisted = world
+                .loaded
+                .class(root)
+                .is_some_and(|root| world.loaded.has_hidden_constants(root));
+            (is_unlisted || world.may_define(name)) && !world.has_file_for(Name::new(root))
         };
-        let borrowed = self.classes.iter().filter(|(name, class)| {
+        let borrowed = self.classes.iter().filter(|&(&name, class)| {
             class.declared
                 && class.builtin.is_none()
                 && class.superclass.is_none()
-                && (self.world.may_define(**name) || is_unlisted(**name))
-                && !self.world.has_file_for(**name)
+                && !world.has_file_for(name)
+                && is_in_foreign_namespace(name)
         });
         for name in borrowed.map(|(name, _)| *name).collect::<Vec<_>>() {
             self.open_ancestry(name);

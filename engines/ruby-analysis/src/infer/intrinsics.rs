@@ -338,11 +338,12 @@ pub(super) fn customary_result(method: Name) -> Option<Type> {
     })
 }
 
-/// Whether even a class with unknown ancestors can be trusted to mean Kernel's method by this name.
+/// Whether even a class with unknown ancestors can be trusted to mean Ruby's own method by this name.
 pub(super) fn is_never_overridden(method: Name) -> bool {
     matches!(
         method.as_str(),
         "raise"
+            | "new"
             | "loop"
             | "lambda"
             | "proc"
