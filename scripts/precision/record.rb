@@ -19,7 +19,8 @@ module Precision
 
     def compile(path)
       instrumenter = Instrumenter.new(File.read(path, encoding: "UTF-8")) do |node|
-        @places << [path, node.location.start_offset, node.location.end_offset, node.class.name.delete_prefix("Prism::")]
+        @places << [path, node.location.start_offset, node.location.end_offset,
+                    node.class.name.delete_prefix("Prism::")]
         @classes.push({}.compare_by_identity).size - 1
       end
       RubyVM::InstructionSequence.compile(instrumenter.result, path, File.realpath(path))

@@ -12,7 +12,8 @@ Point = Struct.new(:x, :y)
 Size = Data.define(:width, :height)
 plain = { "name" => "Zoë", "tags" => %w[a b], "count" => 3, "ratio" => 0.5, "none" => nil, "on" => true,
           "text" => "one\ntwo\n", "nested" => [{ "deep" => [1, [2, {}]] }], "number" => "12" }
-rich = [plain, plain, :symbol, 1..3, /a+/i, Point.new(1, nil), Size.new(2, 3), Time.utc(2020, 1, 2), Date.new(2020, 1, 2),
+rich = [plain, plain, :symbol, 1..3, /a+/i, Point.new(1, nil), Size.new(2, 3), Time.utc(2020, 1, 2),
+        Date.new(2020, 1, 2),
         Rational(1, 3), Complex(1, 2), Set[1], OpenStruct.new(a: 1), ArgumentError.new("bad"), String, # rubocop:disable Style/OpenStructUse
         Object.new, Float::INFINITY, "\xFF".b]
 
@@ -30,12 +31,12 @@ JSON.parse(JSON.pretty_generate(plain), symbolize_names: true)
 JSON.parse(JSON.dump(plain), object_class: Hash)
 JSON.dump(plain, StringIO.new)
 JSON[JSON[plain]]
-JSON::Coder.new { _1.to_s }.dump([Object.new])
+JSON::Coder.new { |object, _| object.inspect }.dump([Object.new])
 failing { JSON.parse("{") }
 
 [20, 79].each { PP.pp(rich, +"", _1) }
 PP.singleline_pp(rich, +"")
-[[].tap { _1 << _1 }, "ab".match(/(?<first>a)(b)/), File.stat("."), { a: 1, "b c": 2 }].each(&:pretty_inspect)
+[[].tap { _1 << _1 }, "ab".match(/(?<first>a)b/), File.stat("."), { a: 1, "b c": 2 }].each(&:pretty_inspect)
 
 text = CSV.generate(headers: %w[id name born], write_headers: true) do |csv|
   csv << [1, "Smith, \"J\"", "2001-02-03"] << { "id" => 2.5, "name" => nil } << ["", "a\nb", :c]

@@ -29,7 +29,7 @@ markup = <<~RDOC
   >>>
     quoted
 RDOC
-markdown = "# Title\n\nSome **bold**, `code` and [a link](https://example.com).\n\n- one\n- two\n\n> quote\n\n    code\n"
+markdown = "# Title\n\nSome **bold**, `code`, [a link](https://example.com).\n\n- one\n- two\n\n> quote\n\n    code\n"
 [RDoc::Markup.parse(markup), RDoc::Markdown.parse(markdown), RDoc::RD.parse("= Title\n\n((*text*))\n\n* item\n"),
  RDoc::TomDoc.parse("Public: Adds.\n\na - A number.\n\nReturns the sum.")].each do |document|
   [RDoc::Markup::ToHtml.new(RDoc::Options.new), RDoc::Markup::ToRdoc.new, RDoc::Markup::ToMarkdown.new,

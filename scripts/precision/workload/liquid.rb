@@ -10,8 +10,10 @@ end
 FileUtils.mkdir_p("partials")
 File.write("partials/_card.liquid", "[{{ card.title }}{{ note }}{{ forloop.index }}]")
 Liquid::Template.file_system = Liquid::LocalFileSystem.new("partials")
-products = [{ "title" => "Tea", "price" => 2.5, "sale" => true }, { "title" => "cake", "price" => 4 }, { "title" => nil }]
-assigns = { "products" => products, "shop" => ShopDrop.new, "words" => "one two <b>three</b>\nfour", "lazy" => -> { 1 } }
+products = [{ "title" => "Tea", "price" => 2.5, "sale" => true }, { "title" => "cake", "price" => 4 },
+            { "title" => nil }]
+assigns = { "products" => products, "shop" => ShopDrop.new, "words" => "one two <b>three</b>\nfour",
+            "lazy" => -> { 1 } }
 templates = <<~LIQUID.lines
   {% assign n = 3 | plus: 1.5 | times: 2 | minus: 1 | divided_by: 2 | modulo: 3 | round: 1 | abs %}{{ n | ceil | floor }}
   {% for p in products reversed limit: 2 offset: 1 %}{{ forloop.rindex }}{% cycle 'a', 'b' %}{% else %}-{% endfor %}

@@ -38,8 +38,8 @@ end
 Time.strptime("2020-045 7", "%Y-%j %H")
 failing { Time.iso8601("soon") }
 
-[Logger.new(StringIO.new, level: :info, progname: "demo"), Logger.new("demo.log", 2, 64), Logger.new("day.log", "daily"),
- Logger.new(nil)].each do |logger|
+[Logger.new(StringIO.new, level: :info, progname: "demo"), Logger.new("demo.log", 2, 64),
+ Logger.new("day.log", "daily"), Logger.new(nil)].each do |logger|
   logger.debug { "detail" }
   [logger.info("text"), logger.warn([1]), logger.error(RuntimeError.new("bad")), logger << "raw"].each(&:inspect)
   logger.with_level(:fatal) { logger.unknown("any") }
@@ -56,7 +56,9 @@ Dir.mktmpdir do |folder|
   FileUtils.chmod_R("u+rw,go-w", root / "copy")
   FileUtils.compare_file(root / "d.txt", root / "a/b/c.txt")
   FileUtils.mv(root / "copy", root / "moved")
-  root.find { [_1.relative_path_from(root), _1.cleanpath(true), _1.sub_ext(".x"), _1.ascend.to_a, _1.each_filename.to_a] }
+  root.find do |path|
+    [path.relative_path_from(root), path.cleanpath(true), path.sub_ext(".x"), path.ascend.to_a].each(&:inspect)
+  end
   FileUtils.rm_rf(root.children)
 end
 Tempfile.create(%w[a .txt]) { _1.write("text") }
@@ -64,7 +66,7 @@ Tempfile.new("b").tap { _1.puts(_1.size) }.close!
 
 %w[192.0.2.0/24 2001:db8::/32 ::ffff:192.0.2.1 10.0.0.1/255.0.0.0].map { IPAddr.new(_1) }.each do |address|
   [address.to_range, address.include?("192.0.2.7"), address.reverse, address.private?, address.succ, address.native,
-   address.prefix, address & address, IPAddr.new_ntoh(address.hton)].each(&:inspect)
+   address.prefix, address & 255, IPAddr.new_ntoh(address.hton)].each(&:inspect)
 end
 failing { IPAddr.new("300.0.0.1") }
 
@@ -78,9 +80,9 @@ socket = Net::BufferedIO.new(StringIO.new(+"HTTP/1.1 200 OK\r\nTransfer-Encoding
 Net::HTTPResponse.read_new(socket).then { |response| response.reading_body(socket, true) { response.body } }
 
 matrix = Matrix[[2, 1, 0], [1, 3, 1], [0, 1, 4]]
-[matrix * matrix.inverse, matrix**2, matrix.determinant, matrix.rank, matrix.lup.solve(Vector[1, 2, 3]), matrix.adjugate,
+[matrix * matrix.inverse, matrix**2, matrix.determinant, matrix.rank, matrix.lup.solve(Vector[1, 2, 3]),
  matrix.eigen.eigenvalues, (matrix + Matrix.build(3) { |row, _| row }).eigen.eigenvectors, matrix.minor(0..1, 0..1),
- matrix.row(0).cross(matrix.column(1)).normalize, matrix.hstack(Matrix.identity(3)), matrix.symmetric?].each(&:inspect)
+ matrix.row(0).cross(matrix.column(1)).normalize, matrix.hstack(matrix.adjugate), matrix.symmetric?].each(&:inspect)
 
 graph = { 1 => [2, 3], 2 => [3], 3 => [] }
 TSort.tsort(graph.method(:each_key), ->(node, &block) { graph[node].each(&block) })
