@@ -30,6 +30,7 @@ use crate::types::Type;
 ///
 /// - The outcome rests on a parameter, an instance variable, a constant's value or a method of the project.
 /// - The condition tests Ruby's version or platform, or keeps a loop going.
+/// - The variable is a script's switch: `nil`, `true` or `false`, set outside any class or method.
 ///
 /// ```ruby
 /// VERBOSE = false

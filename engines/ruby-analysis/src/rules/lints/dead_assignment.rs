@@ -23,7 +23,7 @@ use crate::rules::{Report, Rule};
 /// # Does not fire when
 ///
 /// - The name starts with `_`, or is one of several in a multiple assignment.
-/// - The assignment is the method's value, or labels an argument.
+/// - The assignment is the method's value, a condition, a receiver or an argument, so its value is not lost.
 /// - `binding` or `eval` could see the variable, or it belongs to a file's top level.
 ///
 /// ```ruby
@@ -66,7 +66,7 @@ pub(super) fn check(scope: &Scope<'_>) -> Vec<Report> {
     assignments.into_iter().map(report).collect()
 }
 
-/// For each expression, whether it is the body's value or an argument.
+/// For each expression, whether it is the body's value, a condition, a receiver or an argument.
 fn passed_on(body: &Body) -> Vec<bool> {
     let mut passed = vec![false; body.len()];
     passed[body.root.index()] = true;
@@ -74,15 +74,21 @@ fn passed_on(body: &Body) -> Vec<bool> {
         let is_passed = passed[id.index()];
         let mut pass = |id: &ExprId| passed[id.index()] = true;
         match &body[id] {
-            Expr::Call(call) => body[call.args].iter().for_each(pass),
+            Expr::Call(call) => body[call.args].iter().chain(&call.receiver).for_each(pass),
+            Expr::While { condition, .. } => pass(condition),
+            Expr::If { condition, then, otherwise } => {
+                pass(condition);
+                then.iter().chain(otherwise).filter(|_| is_passed).for_each(pass);
+            }
             Expr::Super { args: Some(args), .. } | Expr::Yield(args) => {
                 body[*args].iter().for_each(pass);
             }
             Expr::Jump { value, .. } => value.iter().for_each(pass),
             _ if !is_passed => {}
             Expr::Sequence(list) => body[*list].last().into_iter().for_each(pass),
-            Expr::And(_, last) | Expr::Or(_, last) => pass(last),
-            Expr::If { then, otherwise, .. } => then.iter().chain(otherwise).for_each(pass),
+            Expr::And(left, right) | Expr::Or(left, right) => {
+                [left, right].into_iter().for_each(pass)
+            }
             Expr::Case { clauses, otherwise, .. } => {
                 clauses.iter().map(|clause| &clause.body).chain(otherwise).for_each(pass);
             }

@@ -4,7 +4,7 @@
 //! those leave alive. Code that is prepared for other values is not wrong, so a lint that calls it
 //! pointless may use none of that.
 
-use rigor_ruby_syntax::{Call, Expr, ExprId, LocalId, Variable};
+use rigor_ruby_syntax::{BodyId, Call, Expr, ExprId, LocalId, Variable};
 use rustc_hash::FxHashMap;
 
 use super::literal::{self, Literal};
@@ -95,6 +95,10 @@ impl Search<'_> {
         }
         let binding = self.scope.bindings().0.get(&local)?;
         let ty = binding.reach.contains(&read).then(|| self.type_of(binding.value))??;
+        // A script keeps its switches in variables of the top level.
+        if self.scope.at.body == BodyId(0) && matches!(ty, Type::NIL | Type::TRUE | Type::FALSE) {
+            return None;
+        }
         // Any other use may change the value, though not its class.
         Some(if uses.reads > 1 { ty.loosen() } else { ty })
     }

@@ -1,7 +1,7 @@
 //! `return` on the way out.
 
 use rigor_core::Explain;
-use rigor_ruby_syntax::{Expr, ExprId, Jump};
+use rigor_ruby_syntax::{Expr, ExprId, Jump, Variable};
 
 use super::scope::Scope;
 use crate::rules::rule::{ERROR, INFO, SUPPRESSION, WARNING};
@@ -24,6 +24,7 @@ use crate::rules::{Report, Rule};
 /// # Does not fire when
 ///
 /// - The `return` only leaves a lambda or a method that the clause defines.
+/// - It stands under a test of `$!`, the exception that is being raised.
 ///
 /// ```ruby
 /// def save(file, text)
@@ -44,6 +45,7 @@ pub(super) fn check(scope: &Scope<'_>, ensure: ExprId) -> Vec<Report> {
         // What stands apart from the clause, or is checked as a clause of its own.
         let skipped = match &body[id] {
             Expr::Block { lambda: true, .. } => continue,
+            Expr::If { condition, .. } if reads_exception(scope, *condition) => continue,
             Expr::Call(call) if makes_method_or_lambda(call.name.as_str()) => call.block,
             Expr::Begin(begin) => begin.ensure,
             Expr::Jump { kind: Jump::Return, .. } => {
@@ -56,6 +58,13 @@ pub(super) fn check(scope: &Scope<'_>, ensure: ExprId) -> Vec<Report> {
         pending.extend(body.children(id).filter(|&child| Some(child) != skipped));
     }
     reports
+}
+
+fn reads_exception(scope: &Scope<'_>, condition: ExprId) -> bool {
+    scope.body.subtree(condition).any(|id| {
+        matches!(scope.body[id], Expr::Variable(Variable::Global(name))
+            if matches!(name.as_str(), "$!" | "$ERROR_INFO"))
+    })
 }
 
 fn makes_method_or_lambda(method: &str) -> bool {
