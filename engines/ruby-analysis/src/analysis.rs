@@ -1,6 +1,6 @@
 //! A whole project, analysed.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -14,8 +14,8 @@ use crate::file::RubyFile;
 use crate::index::{FileId, Index};
 use crate::infer::Context;
 use crate::memo::Memo;
-use crate::rules::Finding;
-use crate::solve::{self, Facts};
+use crate::solve::{Edit, Facts, Solution};
+use crate::vocabulary::{Dictionary, Usage};
 
 /// One file of a project.
 #[derive(Clone, Debug)]
@@ -62,17 +62,16 @@ impl Observer for () {
 #[error("the analysis was cancelled")]
 pub struct Cancelled;
 
-/// The types and diagnostics of a project.
+/// The types and diagnostics of a project, as of one moment. It never changes, so any number of
+/// threads may ask it while an edit makes the next.
 pub struct Analysis {
     pub(crate) settings: Settings,
     /// Sorted by path.
-    pub(crate) files: Vec<RubyFile>,
-    pub(crate) index: Index,
-    pub(crate) facts: Facts,
-    /// By the file that they point into.
-    pub(crate) findings: Vec<Vec<Finding>>,
-    words: OnceLock<Vec<&'static str>>,
-    uses: Memo<Name, u32>,
+    pub(crate) files: Vec<Arc<RubyFile>>,
+    pub(crate) index: Arc<Index>,
+    pub(crate) solution: Solution,
+    usage: Usage,
+    used_names: OnceLock<Dictionary>,
     mentions: Memo<Name, bool>,
     /// For a method name that nothing defines, the one that it is probably a slip of.
     pub(crate) typos: Memo<Name, Option<&'static str>>,
@@ -81,37 +80,101 @@ pub struct Analysis {
 impl Analysis {
     /// Parses and infers all the sources, on every core.
     pub fn new(
-        mut sources: Vec<Source>,
+        sources: Vec<Source>,
         settings: &Settings,
         observer: &dyn Observer,
     ) -> Result<Self, Cancelled> {
-        sources.sort_by(|a, b| a.path.cmp(&b.path));
         on_workers(|| {
-            let read = |source| {
-                (!observer.cancelled())
-                    .then(|| RubyFile::read(source, settings.target_ruby))
-                    .ok_or(Cancelled)
-            };
-            let files: Vec<RubyFile> =
-                sources.into_par_iter().map(read).collect::<Result<_, _>>()?;
-            let index = declared::index(&files, settings);
-            let solution = solve::solve(&index, &files, observer)?;
-            let mut findings = vec![Vec::new(); files.len()];
-            for finding in solution.runs.into_iter().flat_map(|run| run.findings) {
-                findings[finding.body.file.0 as usize].push(finding);
-            }
-            Ok(Self {
-                settings: settings.clone(),
-                files,
-                index,
-                facts: solution.facts,
-                findings,
-                words: OnceLock::new(),
-                uses: Memo::default(),
-                mentions: Memo::default(),
-                typos: Memo::default(),
-            })
+            let files = read(sources, settings, observer)?;
+            let mut usage = Usage::default();
+            files.iter().for_each(|file| usage.add(&file.vocabulary));
+            Self::solved(files, usage, settings, None, observer)
         })
+    }
+
+    /// The project once the `written` files are added or replaced, and the `removed` paths are gone.
+    ///
+    /// The result equals that of [`new`](Self::new). Only the written files are parsed. If they
+    /// define what they did before, only the methods that depend on the edit are inferred again.
+    pub fn edited(
+        &self,
+        written: Vec<Source>,
+        removed: &[String],
+        observer: &dyn Observer,
+    ) -> Result<Self, Cancelled> {
+        on_workers(|| {
+            let written = read(written, &self.settings, observer)?;
+            let (mut files, mut usage) = (self.files.clone(), self.usage.clone());
+            let mut edit = Some(Edit::default());
+            let removed: FxHashSet<&str> = removed.iter().map(String::as_str).collect();
+            for gone in files.extract_if(.., |file| removed.contains(file.path.as_str())) {
+                usage.remove(&gone.vocabulary);
+                edit = None;
+            }
+            let known = files.len();
+            for file in written {
+                usage.add(&file.vocabulary);
+                match files[..known].binary_search_by(|other| other.path.cmp(&file.path)) {
+                    Ok(at) => {
+                        usage.remove(&files[at].vocabulary);
+                        edit =
+                            edit.and_then(|edit| edit.with(FileId(at as u32), &files[at], &file));
+                        files[at] = file;
+                    }
+                    Err(_) => {
+                        files.push(file);
+                        edit = None;
+                    }
+                }
+            }
+            files.sort_by(|a, b| a.path.cmp(&b.path));
+            Self::solved(
+                files,
+                usage,
+                &self.settings,
+                edit.as_ref().map(|edit| (self, edit)),
+                observer,
+            )
+        })
+    }
+
+    fn solved(
+        files: Vec<Arc<RubyFile>>,
+        usage: Usage,
+        settings: &Settings,
+        earlier: Option<(&Self, &Edit)>,
+        observer: &dyn Observer,
+    ) -> Result<Self, Cancelled> {
+        let index = earlier.map_or_else(
+            || Arc::new(declared::index(&files, settings)),
+            |(earlier, _)| earlier.index.clone(),
+        );
+        let earlier = earlier.map(|(earlier, edit)| (&earlier.solution, edit));
+        Ok(Self {
+            settings: settings.clone(),
+            solution: Solution::new(&index, &files, earlier, observer)?,
+            files,
+            index,
+            usage,
+            used_names: OnceLock::new(),
+            mentions: Memo::default(),
+            typos: Memo::default(),
+        })
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// How many times a method or class body was inferred to make this analysis.
+    pub fn bodies_inferred(&self) -> usize {
+        self.solution.inferred
+    }
+
+    /// The path of each file, in order.
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.files.iter().map(|file| file.path.as_str())
     }
 
     /// The file at a [`Source::path`].
@@ -131,12 +194,12 @@ impl Analysis {
 
     /// For inferring a body once more, to look at its types. Use it [`on_workers`].
     pub(crate) fn context(&self) -> Context<'_> {
-        Context::new(&self.index, &self.files, &self.facts)
+        Context::new(&self.index, &self.files, self.facts())
     }
 
     /// How often the project calls a method, or reads a constant, of this name.
     pub(crate) fn uses(&self, name: Name) -> u32 {
-        self.uses.get(name, || self.files.iter().map(|file| file.vocabulary.uses(name)).sum())
+        self.usage.count(name)
     }
 
     /// Whether some symbol or string spells the name.
@@ -149,16 +212,31 @@ impl Analysis {
         self.files.iter().any(|file| file.vocabulary.tests_for(name))
     }
 
-    /// Every name that is defined or used.
-    pub(crate) fn words(&self) -> &[&'static str] {
-        self.words.get_or_init(|| {
-            let used = self.files.iter().flat_map(|file| file.vocabulary.used_names());
-            used.chain(self.index.all_method_names())
-                .collect::<FxHashSet<_>>()
-                .into_iter()
-                .collect()
-        })
+    /// The names of about this length that are defined or used, with repeats.
+    pub(crate) fn words_about(&self, length: usize) -> impl Iterator<Item = &'static str> {
+        let used = self.used_names.get_or_init(|| Dictionary::of(self.usage.names()));
+        used.about(length).chain(self.index.dictionary().about(length))
     }
+
+    pub(crate) fn facts(&self) -> &Facts {
+        self.solution.facts()
+    }
+}
+
+/// Parses the sources, and sorts them by path. Of two with one path, the last counts.
+fn read(
+    mut sources: Vec<Source>,
+    settings: &Settings,
+    observer: &dyn Observer,
+) -> Result<Vec<Arc<RubyFile>>, Cancelled> {
+    sources.reverse();
+    sources.sort_by(|a, b| a.path.cmp(&b.path));
+    sources.dedup_by(|a, b| a.path == b.path);
+    let read = |source| match observer.cancelled() {
+        true => Err(Cancelled),
+        false => Ok(Arc::new(RubyFile::read(source, settings.target_ruby))),
+    };
+    sources.into_par_iter().map(read).collect()
 }
 
 /// Runs `work` on threads whose stacks hold the deepest tree that the parser accepts.

@@ -99,7 +99,7 @@ impl<'a> FileView<'a> {
             errors.map(|error| Report::new(None, error.span, error.message.clone())).collect();
         // What the parser recovers is good enough for the index, but not to find fault with.
         if syntax.errors.is_empty() {
-            let findings = &self.analysis.findings[self.id.0 as usize];
+            let findings = self.analysis.solution.findings_in(self.id);
             reports.extend(rules::judge(findings, self.analysis));
             reports.extend(lints::check(self.analysis, self.id));
             reports.extend(contracts::check(self.analysis, self.id));

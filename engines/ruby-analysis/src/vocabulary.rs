@@ -1,7 +1,10 @@
 //! The words that a project uses, as evidence for or against a name being a mistake.
 
+use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
+
 use rigor_ruby_syntax::{Expr, Name, SourceFile};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// Longer strings are prose, not names.
 const MAX_NAME_BYTES: usize = 64;
@@ -11,8 +14,9 @@ const MAX_NAME_BYTES: usize = 64;
 pub(crate) struct Vocabulary {
     /// How often each method is called and each constant is read.
     uses: FxHashMap<Name, u32>,
-    /// The symbols, and the strings that could be names, without a last `?`, `!` or `=`.
-    mentions: FxHashSet<Box<str>>,
+    /// The symbols, and the strings that could be names, without a last `?`, `!` or `=`. They are kept
+    /// as hashes, since a rare collision only keeps us quiet.
+    mentions: FxHashSet<u64>,
     /// The names that the file tests for, with `respond_to?`, `defined?` and the like.
     tested: FxHashSet<Name>,
 }
@@ -66,25 +70,13 @@ impl Vocabulary {
     }
 
     fn mention(&mut self, text: &str) {
-        let stem = stem(text);
-        if stem.len() <= MAX_NAME_BYTES
-            && stem.chars().all(|c| c.is_alphanumeric() || c == '_')
-            && !self.mentions.contains(stem)
-        {
-            self.mentions.insert(stem.into());
+        if text.len() <= MAX_NAME_BYTES && !text.contains(' ') {
+            self.mentions.insert(stem_hash(text));
         }
     }
 
-    pub(crate) fn uses(&self, name: Name) -> u32 {
-        self.uses.get(&name).copied().unwrap_or(0)
-    }
-
-    pub(crate) fn used_names(&self) -> impl Iterator<Item = &'static str> {
-        self.uses.keys().map(|name| name.as_str())
-    }
-
     pub(crate) fn mentions(&self, name: Name) -> bool {
-        self.mentions.contains(stem(name.as_str()))
+        self.mentions.contains(&stem_hash(name.as_str()))
     }
 
     pub(crate) fn tests_for(&self, name: Name) -> bool {
@@ -92,6 +84,55 @@ impl Vocabulary {
     }
 }
 
-fn stem(name: &str) -> &str {
-    name.trim_start_matches('@').trim_end_matches(['?', '!', '='])
+fn stem_hash(name: &str) -> u64 {
+    FxBuildHasher.hash_one(name.trim_start_matches('@').trim_end_matches(['?', '!', '=']))
+}
+
+/// How often a whole project uses each name.
+#[derive(Clone, Default)]
+pub(crate) struct Usage(FxHashMap<Name, u32>);
+
+impl Usage {
+    pub(crate) fn add(&mut self, file: &Vocabulary) {
+        for (&name, count) in &file.uses {
+            *self.0.entry(name).or_default() += count;
+        }
+    }
+
+    pub(crate) fn remove(&mut self, file: &Vocabulary) {
+        for (&name, count) in &file.uses {
+            if let Entry::Occupied(mut total) = self.0.entry(name) {
+                *total.get_mut() -= count;
+                if *total.get() == 0 {
+                    total.remove();
+                }
+            }
+        }
+    }
+
+    pub(crate) fn count(&self, name: Name) -> u32 {
+        self.0.get(&name).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.0.keys().map(|name| name.as_str())
+    }
+}
+
+/// Names, grouped by length for the search of near misses.
+pub(crate) struct Dictionary(Vec<Vec<&'static str>>);
+
+impl Dictionary {
+    pub(crate) fn of(names: impl Iterator<Item = &'static str>) -> Self {
+        let mut groups = vec![Vec::new(); MAX_NAME_BYTES + 1];
+        names
+            .filter(|name| name.len() <= MAX_NAME_BYTES)
+            .for_each(|name| groups[name.len()].push(name));
+        Self(groups)
+    }
+
+    /// Those that are at most one byte longer or shorter.
+    pub(crate) fn about(&self, length: usize) -> impl Iterator<Item = &'static str> {
+        self.0.iter().skip(length.saturating_sub(1)).take(3).flatten().copied()
+    }
 }

@@ -5,11 +5,7 @@ use encoding_rs::{BIG5, EUC_JP, EUC_KR, Encoding, GB18030, SHIFT_JIS, UTF_8, WIN
 /// The encoding named by a magic comment, which stands on the first line or below a shebang.
 pub(crate) fn declared(source: &[u8]) -> &'static Encoding {
     let mut lines = source.split(|&byte| byte == b'\n');
-    let line = if source.starts_with(b"#!") {
-        lines.nth(1)
-    } else {
-        lines.next()
-    };
+    let line = if source.starts_with(b"#!") { lines.nth(1) } else { lines.next() };
     line.and_then(|line| line.trim_ascii_start().strip_prefix(b"#"))
         .and_then(label_in)
         .map_or(UTF_8, |label| by_label(&label.to_ascii_lowercase()))
@@ -17,10 +13,7 @@ pub(crate) fn declared(source: &[u8]) -> &'static Encoding {
 
 /// Whether the bytes begin as UTF-16 does: with its mark, or with ASCII padded by a zero.
 pub(crate) fn is_utf16(source: &[u8]) -> bool {
-    matches!(
-        source,
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 1..=127, ..] | [1..=127, 0, ..]
-    )
+    matches!(source, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 1..=127, ..] | [1..=127, 0, ..])
 }
 
 /// The word after `coding:` or `coding=`.
@@ -41,10 +34,7 @@ fn label_in(comment: &[u8]) -> Option<&[u8]> {
 fn by_label(label: &[u8]) -> &'static Encoding {
     let families: [(&[&str], _); 6] = [
         (&["utf", "cp65001"], UTF_8),
-        (
-            &["cp932", "cswindows31j", "macjapan", "pck", "sjis"],
-            SHIFT_JIS,
-        ),
+        (&["cp932", "cswindows31j", "macjapan", "pck", "sjis"], SHIFT_JIS),
         (&["cp51932", "euc-j", "eucj"], EUC_JP),
         (&["cp949", "euckr"], EUC_KR),
         (&["cp936", "euc-cn", "euccn", "gb"], GB18030),
@@ -52,11 +42,7 @@ fn by_label(label: &[u8]) -> &'static Encoding {
     ];
     families
         .into_iter()
-        .find(|(prefixes, _)| {
-            prefixes
-                .iter()
-                .any(|prefix| label.starts_with(prefix.as_bytes()))
-        })
+        .find(|(prefixes, _)| prefixes.iter().any(|prefix| label.starts_with(prefix.as_bytes())))
         .map(|(_, encoding)| encoding)
         .or_else(|| Encoding::for_label(label).filter(|encoding| encoding.is_ascii_compatible()))
         .unwrap_or(WINDOWS_1252)

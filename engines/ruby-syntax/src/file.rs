@@ -70,23 +70,13 @@ pub struct SyntaxError {
 /// a stack of [`STACK_BYTES`].
 pub fn parse(bytes: Vec<u8>, ruby: (u8, u8)) -> SourceFile {
     let text = SourceText::new(bytes);
-    let Parsed {
-        bodies,
-        errors,
-        comments,
-        frozen_string_literal,
-    } = parse_within_limits(&text, ruby).unwrap_or_else(|refusal| Parsed {
-        bodies: Box::new([lower::empty_body()]),
-        errors: Box::new([refusal]),
-        ..Parsed::default()
-    });
-    SourceFile {
-        text,
-        bodies,
-        errors,
-        comments,
-        frozen_string_literal,
-    }
+    let Parsed { bodies, errors, comments, frozen_string_literal } =
+        parse_within_limits(&text, ruby).unwrap_or_else(|refusal| Parsed {
+            bodies: Box::new([lower::empty_body()]),
+            errors: Box::new([refusal]),
+            ..Parsed::default()
+        });
+    SourceFile { text, bodies, errors, comments, frozen_string_literal }
 }
 
 #[derive(Default)]
@@ -98,10 +88,7 @@ struct Parsed {
 }
 
 fn parse_within_limits(text: &SourceText, ruby: (u8, u8)) -> Result<Parsed, SyntaxError> {
-    let refusal = |message| SyntaxError {
-        span: Span::default(),
-        message,
-    };
+    let refusal = |message| SyntaxError { span: Span::default(), message };
     let size = text.bytes().len();
     if size > MAX_FILE_BYTES {
         let limit = MAX_FILE_BYTES / MEGABYTE;
@@ -127,10 +114,7 @@ fn parse_within_limits(text: &SourceText, ruby: (u8, u8)) -> Result<Parsed, Synt
         return parse_and_lower(text, ruby);
     }
     // Prism is slow to get through runaway nesting, which a file's beginning usually gives away.
-    parse_and_lower(
-        &SourceText::new(text.bytes()[..PREVIEW_BYTES].to_vec()),
-        ruby,
-    )?;
+    parse_and_lower(&SourceText::new(text.bytes()[..PREVIEW_BYTES].to_vec()), ruby)?;
     let stack = STACK_BYTES.saturating_add(unbounded_stack);
     on_stack(stack, || parse_and_lower(text, ruby))
 }
@@ -145,9 +129,7 @@ fn on_stack<T: Send>(bytes: usize, work: impl Fn() -> T + Sync) -> T {
                 builder.spawn_scoped(scope, &work).ok()
             });
         match worker {
-            Some(worker) => worker
-                .join()
-                .unwrap_or_else(|payload| panic::resume_unwind(payload)),
+            Some(worker) => worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload)),
             None => work(),
         }
     })
@@ -190,10 +172,7 @@ fn comments(result: &ParseResult<'_>) -> Box<[Span]> {
         .filter(|comment| comment.type_() == CommentType::InlineComment)
         .map(|comment| {
             let Span { start, end } = span_of(comment.location());
-            Span {
-                start,
-                end: end - u32::from(comment.text().ends_with(b"\r")),
-            }
+            Span { start, end: end - u32::from(comment.text().ends_with(b"\r")) }
         })
         .collect();
     // A heredoc is read before the rest of the line that opens it.

@@ -15,8 +15,8 @@ const RECENT: usize = 1 << 14;
 pub struct Interner<T> {
     values: boxcar::Vec<T>,
     shards: [Shard; SHARDS],
-/// Recent ids by hash, so that a common value is found without a lock.
-recent: [AtomicU32; RECENT],
+    /// Recent ids by hash, so that a common value is found without a lock.
+    recent: [AtomicU32; RECENT],
 }
 
 impl<T> Interner<T> {
@@ -25,7 +25,7 @@ impl<T> Interner<T> {
         Self {
             values: boxcar::Vec::new(),
             shards: [const { Shard::new() }; SHARDS],
-recent: [const { AtomicU32::new(0) }; RECENT],
+            recent: [const { AtomicU32::new(0) }; RECENT],
         }
     }
 
@@ -63,16 +63,18 @@ impl<T: Hash + Eq> Interner<T> {
     {
         let hash = FxBuildHasher.hash_one(key.borrow());
         let recent = &self.recent[hash as usize % RECENT];
-let id = recent.load(Ordering::Relaxed);
-if self.values.get(id as usize).is_some_and(|value| value.borrow() == key.borrow()) {
-return id;
-}
-// The table itself uses the lowest and the highest bits.
+        let id = recent.load(Ordering::Relaxed);
+        if self.values.get(id as usize).is_some_and(|value| value.borrow() == key.borrow()) {
+            return id;
+        }
+        // The table itself uses the lowest and the highest bits.
         let shard = &self.shards[(hash >> 32) as usize % SHARDS];
         let mut ids = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&id) = ids.find(hash, |&id| self.get(id).borrow() == key.borrow()) {
-recent.store(id, Ordering::Relaxed);
-return id; } let id = u32::try_from(self.values.push(into_value(key))).expect("ids fit in 32 bits");
+            recent.store(id, Ordering::Relaxed);
+            return id;
+        }
+        let id = u32::try_from(self.values.push(into_value(key))).expect("ids fit in 32 bits");
         ids.insert_unique(hash, id, |&id| FxBuildHasher.hash_one(self.get(id)));
         id
     }

@@ -24,10 +24,7 @@ impl Span {
     }
 
     pub(crate) fn empty_at(offset: u32) -> Self {
-        Self {
-            start: offset,
-            end: offset,
-        }
+        Self { start: offset, end: offset }
     }
 }
 
@@ -69,28 +66,18 @@ impl SourceText {
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_number(offset);
         let start = self.line_starts[line as usize - 1];
-        Position {
-            line,
-            column: self.width(Span { start, end: offset }) + 1,
-        }
+        Position { line, column: self.width(Span { start, end: offset }) + 1 }
     }
 
     /// The first byte of the character at a position, which may also be the end of a line.
     pub fn offset(&self, position: Position) -> Option<u32> {
         let line = self.line_span(position.line)?;
-        let before = position
-            .column
-            .checked_sub(1)
-            .filter(|&count| count <= self.width(line))?;
+        let before = position.column.checked_sub(1).filter(|&count| count <= self.width(line))?;
         // The longest prefix of that many characters; a character cut short counts as one.
         let (mut low, mut high) = (line.start, line.end);
         while low < high {
             let end = low + (high - low).div_ceil(2);
-            if self.width(Span {
-                start: line.start,
-                end,
-            }) <= before
-            {
+            if self.width(Span { start: line.start, end }) <= before {
                 low = end;
             } else {
                 high = end - 1;
@@ -106,8 +93,7 @@ impl SourceText {
 
     /// How many lines there are. A last line ending starts no further line.
     pub fn line_count(&self) -> u32 {
-        self.line_starts
-            .partition_point(|&start| (start as usize) < self.bytes.len()) as u32
+        self.line_starts.partition_point(|&start| (start as usize) < self.bytes.len()) as u32
     }
 
     /// The text of a span, with invalid bytes replaced.
@@ -121,9 +107,7 @@ impl SourceText {
     }
 
     pub(crate) fn line_number(&self, offset: u32) -> u32 {
-        self.line_starts
-            .partition_point(|&start| start <= offset)
-            .max(1) as u32
+        self.line_starts.partition_point(|&start| start <= offset).max(1) as u32
     }
 
     fn line_span(&self, number: u32) -> Option<Span> {

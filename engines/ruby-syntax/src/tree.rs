@@ -26,10 +26,7 @@ pub struct Body {
 impl Body {
     /// Every expression. Children come before their parents, and a subtree's ids are contiguous.
     pub fn exprs(&self) -> impl ExactSizeIterator<Item = (ExprId, &Expr)> {
-        self.exprs
-            .iter()
-            .enumerate()
-            .map(|(id, expr)| (ExprId(id as u32), expr))
+        self.exprs.iter().enumerate().map(|(id, expr)| (ExprId(id as u32), expr))
     }
 
     /// Where the expression is written.
@@ -157,16 +154,9 @@ pub enum Expr {
     /// `[a, *b]`, also the implied array of `return a, b` and `x = a, b`.
     Array(ExprList),
     /// `{ k => v }`, or without `braces` the keywords of a call.
-    Hash {
-        entries: Box<[HashEntry]>,
-        braces: bool,
-    },
+    Hash { entries: Box<[HashEntry]>, braces: bool },
     /// `a..b` or `a...b`.
-    Range {
-        start: Option<ExprId>,
-        end: Option<ExprId>,
-        exclusive: bool,
-    },
+    Range { start: Option<ExprId>, end: Option<ExprId>, exclusive: bool },
     /// `*a` among arguments, elements, `when` values or rescued classes.
     Splat(ExprId),
     /// `self`.
@@ -180,34 +170,18 @@ pub enum Expr {
     /// `target = value`.
     Assign { target: ExprId, value: ExprId },
     /// `target += value`, `target ||= value` and the like.
-    OpAssign {
-        target: ExprId,
-        op: AssignOp,
-        value: ExprId,
-    },
+    OpAssign { target: ExprId, op: AssignOp, value: ExprId },
     /// The targets of `a, *b, c = ...`, of `for a, b in ...` or of a parameter `(a, b)`.
     /// `rest` is `Some(None)` for a bare `*` or a trailing comma.
-    Destructure {
-        before: ExprList,
-        rest: Option<Option<ExprId>>,
-        after: ExprList,
-    },
+    Destructure { before: ExprList, rest: Option<Option<ExprId>>, after: ExprList },
     /// A method call, operators and `!` included.
     Call(Call),
     /// `super`. With no `args` it passes on the method's own.
-    Super {
-        args: Option<ExprList>,
-        block: Option<ExprId>,
-    },
+    Super { args: Option<ExprList>, block: Option<ExprId> },
     /// `yield`.
     Yield(ExprList),
     /// `{ |x| ... }` or `do ... end` after a call, or a `lambda` written `-> { }`.
-    Block {
-        params: Box<Params>,
-        body: ExprId,
-        locals: LocalRange,
-        lambda: bool,
-    },
+    Block { params: Box<Params>, body: ExprId, locals: LocalRange, lambda: bool },
     /// `&value` after a call.
     BlockPass(ExprId),
     /// Statements, parentheses, `begin ... end` or `#{...}`. Empty, it is `nil`.
@@ -217,24 +191,12 @@ pub enum Expr {
     /// `a || b`.
     Or(ExprId, ExprId),
     /// `if`, `?:`, and `unless` with its branches swapped.
-    If {
-        condition: ExprId,
-        then: Option<ExprId>,
-        otherwise: Option<ExprId>,
-    },
+    If { condition: ExprId, then: Option<ExprId>, otherwise: Option<ExprId> },
     /// `case ... when`.
-    Case {
-        subject: Option<ExprId>,
-        clauses: Box<[When]>,
-        otherwise: Option<ExprId>,
-    },
+    Case { subject: Option<ExprId>, clauses: Box<[When]>, otherwise: Option<ExprId> },
     /// `case ... in`. `x => p` is one clause with no `otherwise`, and `x in p` is one whose
     /// branches are `true` and `false`.
-    Match {
-        subject: ExprId,
-        clauses: Box<[In]>,
-        otherwise: Option<ExprId>,
-    },
+    Match { subject: ExprId, clauses: Box<[In]>, otherwise: Option<ExprId> },
     /// A pattern that is more than a value. Any other expression in a pattern is tested with
     /// `===`; a pin is an [`Expr::Sequence`] of what it pins.
     Pattern(Box<Pattern>),
@@ -243,18 +205,9 @@ pub enum Expr {
     /// A condition with hidden state or input: a flip-flop or a bare regular expression.
     HiddenCondition(ExprList),
     /// `while` or `until`. With `body_first` it is `begin ... end while`.
-    While {
-        condition: ExprId,
-        body: ExprId,
-        until: bool,
-        body_first: bool,
-    },
+    While { condition: ExprId, body: ExprId, until: bool, body_first: bool },
     /// `for target in collection`.
-    For {
-        target: ExprId,
-        collection: ExprId,
-        body: ExprId,
-    },
+    For { target: ExprId, collection: ExprId, body: ExprId },
     /// A body with `rescue`, `else` or `ensure`; also `a rescue b`.
     Begin(Box<Begin>),
     /// `return`, `break`, `next`, `redo` or `retry`.
@@ -262,18 +215,9 @@ pub enum Expr {
     /// `defined?(a)`.
     Defined(ExprId),
     /// `def name` or `def receiver.name`, whose name starts at the byte `name_start`.
-    Def {
-        receiver: Option<ExprId>,
-        name: Name,
-        name_start: u32,
-        body: BodyId,
-    },
+    Def { receiver: Option<ExprId>, name: Name, name_start: u32, body: BodyId },
     /// `class path < superclass`.
-    Class {
-        path: ExprId,
-        superclass: Option<ExprId>,
-        body: BodyId,
-    },
+    Class { path: ExprId, superclass: Option<ExprId>, body: BodyId },
     /// `module path`.
     Module { path: ExprId, body: BodyId },
     /// `class << target`.
@@ -430,25 +374,11 @@ pub enum Pattern {
     /// `a | b`.
     Either(ExprId, ExprId),
     /// `Class[before, *rest, after]`.
-    Array {
-        class: Option<ExprId>,
-        before: ExprList,
-        rest: Option<Option<ExprId>>,
-        after: ExprList,
-    },
+    Array { class: Option<ExprId>, before: ExprList, rest: Option<Option<ExprId>>, after: ExprList },
     /// `Class[*left, middle, *right]`.
-    Find {
-        class: Option<ExprId>,
-        left: Option<ExprId>,
-        middle: ExprList,
-        right: Option<ExprId>,
-    },
+    Find { class: Option<ExprId>, left: Option<ExprId>, middle: ExprList, right: Option<ExprId> },
     /// `Class(key: pattern, **rest)`. A bare `key:` has a [`Pattern::Bind`].
-    Hash {
-        class: Option<ExprId>,
-        entries: Box<[(Name, ExprId)]>,
-        rest: Option<ExprId>,
-    },
+    Hash { class: Option<ExprId>, entries: Box<[(Name, ExprId)]>, rest: Option<ExprId> },
 }
 
 /// A body with handlers.

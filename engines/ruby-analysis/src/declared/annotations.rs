@@ -11,6 +11,7 @@ use super::Written;
 use super::rbs_file::syntax_error;
 
 /// Some comments, read as RBS.
+#[derive(PartialEq)]
 pub(super) struct Annotation {
     pub(super) subject: Subject,
     /// The body of the method or class that is annotated, or else the one around the comment.
@@ -18,6 +19,7 @@ pub(super) struct Annotation {
     pub(super) inline: rbs::Inline,
 }
 
+#[derive(PartialEq)]
 pub(super) enum Subject {
     Method,
     /// A call of `attr_reader` or its kin, by the names that it is given.

@@ -1,5 +1,7 @@
 //! Everything that the signatures name, and what a name means where it is written.
 
+use std::sync::Arc;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -60,7 +62,7 @@ pub(super) struct Resolver<'e, 'a> {
 }
 
 impl<'a> Environment<'a> {
-    pub(super) fn new(ruby: &'a Index, files: &'a [RubyFile]) -> Self {
+    pub(super) fn new(ruby: &'a Index, files: &'a [Arc<RubyFile>]) -> Self {
         let mut environment = Self {
             ruby,
             sections: Vec::new(),

@@ -64,7 +64,7 @@ pub(crate) struct DeclaredMethod {
 }
 
 /// The index of all the files, with their signatures.
-pub(crate) fn index(files: &[RubyFile], settings: &Settings) -> Index {
+pub(crate) fn index(files: &[Arc<RubyFile>], settings: &Settings) -> Index {
     let mut outlines: Vec<_> =
         files.iter().map(|file| (file.path.as_str(), file.outline.clone())).collect();
     let mut index = Index::new(&outlines, settings);
@@ -89,6 +89,14 @@ impl Written {
     /// Whether a `#:` comment gives the expression that ends at `end` a type of the author's choice.
     pub(crate) fn is_asserted(&self, end: u32) -> bool {
         self.assertions.binary_search(&end).is_ok()
+    }
+
+    pub(crate) fn has_assertions(&self) -> bool {
+        !self.assertions.is_empty()
+    }
+
+    pub(crate) fn declares_same_as(&self, other: &Self) -> bool {
+        self.rbs == other.rbs && self.annotations == other.annotations
     }
 
     pub(crate) fn is_empty(&self) -> bool {

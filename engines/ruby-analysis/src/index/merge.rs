@@ -28,6 +28,7 @@ impl Index {
             definers: Default::default(),
             variable_writers: Default::default(),
             heirs: Default::default(),
+            dictionary: Default::default(),
             chains: Default::default(),
             families: Default::default(),
             dispatches: Default::default(),
@@ -169,9 +170,7 @@ impl Index {
                 _ = strays.variables.insert(*name)
             }
             Definition::OpenMethods(pattern) if !pattern.is_vague() => {
-                if !strays.patterns.contains(pattern) {
-                    strays.patterns.push(pattern.clone());
-                }
+                push_new(&mut strays.patterns, pattern.clone())
             }
             Definition::OpenMethods(_) | Definition::OpenConstants(_) => strays.wild = true,
             _ => {}

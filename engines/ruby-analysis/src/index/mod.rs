@@ -9,7 +9,7 @@ mod methods;
 mod targets;
 mod world;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rigor_ruby_signatures::{self as builtin, Builtins, Side, Visibility};
 use rigor_ruby_syntax::{BodyId, Name, name};
@@ -23,6 +23,7 @@ pub(crate) use world::World;
 use crate::memo::Memo;
 use crate::outline::{Arity, BodyContext, NamePattern, Outline, Record, TargetId};
 use crate::types::{Bound, Data, Type};
+use crate::vocabulary::Dictionary;
 
 /// One table of methods: that of a class's instances, or of the class itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,6 +56,7 @@ pub(crate) struct Index {
     variable_writers: FxHashMap<Name, Vec<Owner>>,
     /// For each owner, the project's owners that inherit from it or mix it in.
     heirs: FxHashMap<Owner, Vec<Owner>>,
+    dictionary: OnceLock<Dictionary>,
     chains: Memo<Owner, Box<[Owner]>>,
     families: Memo<Owner, ancestry::Family>,
     dispatches: Memo<(Owner, bool, Name), Dispatch>,
@@ -274,7 +276,9 @@ impl Index {
     }
 
     /// The name of every method that we know.
-    pub(crate) fn all_method_names(&self) -> impl Iterator<Item = &'static str> {
-        self.definers.keys().map(|name| name.as_str()).chain(self.builtins().method_names())
+    pub(crate) fn dictionary(&self) -> &Dictionary {
+        let project = self.definers.keys().map(|name| name.as_str());
+        self.dictionary
+            .get_or_init(|| Dictionary::of(project.chain(self.builtins().method_names())))
     }
 }

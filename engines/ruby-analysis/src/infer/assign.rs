@@ -6,9 +6,9 @@ use rigor_ruby_syntax::{
 
 use super::Inference;
 use super::arguments::Arguments;
-use super::call::Site;
 use super::collections::item;
 use super::mutation::Change;
+use super::plan::Site;
 use crate::index::{Constant, Lookup};
 use crate::probe::is_probe;
 use crate::solve::{Key, Slot};

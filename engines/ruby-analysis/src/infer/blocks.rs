@@ -6,8 +6,8 @@ use rigor_ruby_syntax::{
 use smallvec::SmallVec;
 
 use super::arguments::{Arguments, Block};
-use super::call::Site;
 use super::control::Exit;
+use super::plan::Site;
 use super::{Inference, Raised};
 use crate::outline::{arity, keeps_self};
 use crate::types::{Bound, Data, Type};
@@ -21,6 +21,8 @@ pub(super) struct BlockPlan {
     this: Option<This>,
     /// It may run after the call has returned.
     pub(super) deferred: bool,
+    /// Only the method's name says how it is run.
+    guessed: bool,
     /// It runs until it breaks.
     pub(super) endless: bool,
     /// The receiver may come from outside the project, and yield other things.
@@ -52,6 +54,7 @@ impl BlockPlan {
     /// For a method that we cannot read, of which only the name is known.
     pub(super) fn add_unknown(&mut self, method: Name) {
         self.add_any_arguments();
+        self.guessed = true;
         if !keeps_self(method.as_str()) {
             (self.this, self.deferred) = (Some(This::Unknown), true);
         }
@@ -102,7 +105,21 @@ impl Inference<'_> {
                 if expects_failure(site.name.as_str()) {
                     self.expected = Raised::ALL;
                 }
+                // An iterator's block takes the element. `select { column }` is some query language.
+                let this = self.this;
+                let takes_nothing =
+                    matches!(&self.body[id], Expr::Block { params, .. } if params.list.is_empty());
+                if plan.guessed
+                    && takes_nothing
+                    && !matches!(
+                        site.name.as_str(),
+                        "times" | "synchronize" | "transaction" | "chdir" | "fetch"
+                    )
+                {
+                    self.this = this.join(Type::DYNAMIC);
+                }
                 let run = self.literal_block(id, plan, plan.is_method);
+                self.this = this;
                 self.expected = expected;
                 return run;
             }

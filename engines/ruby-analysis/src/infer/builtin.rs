@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Inference;
 use super::arguments::{Arguments, Block};
-use super::call::{Plan, Site};
+use super::plan::{Plan, Site};
 use crate::index::{Method, Owner};
 use crate::rules::Objection;
 use crate::signature::{self, Bindings, Fit, Signature, fits};

@@ -1,97 +1,18 @@
 //! Calls: finding the methods that each receiver may reach, and joining what they do.
 
 use rigor_ruby_signatures::{Side, Visibility};
-use rigor_ruby_syntax::{Call, CallForm, Expr, ExprId, ExprList, Name, Span, Variable, name};
-use smallvec::SmallVec;
+use rigor_ruby_syntax::{Call, CallForm, Expr, ExprId, ExprList, Name, Span, name};
 
 use super::arguments::{Arguments, Block};
-use super::blocks::BlockPlan;
-use super::mutation::Change;
+use super::plan::{Plan, Site};
 use super::{Inference, Raised};
 use crate::index::{Callable, Dispatch, Method, Owner};
 use crate::rules::{MissingMethod, NilReceiver, Objection, Problem};
-use crate::signature::Bindings;
 use crate::solve::Key;
 use crate::types::{Bound, Type};
 
 /// A call that may reach more methods than this is treated as a call on the unknown.
 pub(super) const MAX_TARGETS: usize = 16;
-
-/// A call, apart from its values.
-#[derive(Clone, Copy)]
-pub(super) struct Site {
-    pub(super) id: ExprId,
-    pub(super) name: Name,
-    pub(super) span: Span,
-    /// `None` for an implicit `self`.
-    pub(super) receiver: Option<ExprId>,
-    pub(super) is_identifier: bool,
-}
-
-impl Site {
-    pub(super) fn of(id: ExprId, call: &Call) -> Self {
-        Self {
-            id,
-            name: call.name,
-            span: call.name_span,
-            receiver: call.receiver,
-            is_identifier: call.form == CallForm::Identifier,
-        }
-    }
-}
-
-/// What the methods that a call may reach do, taken together.
-#[derive(Default)]
-pub(super) struct Plan {
-    /// Each result, with the pattern that the block's value must fill in for its type variables.
-    results: SmallVec<[(Type, Type); 2]>,
-    pub(super) block: BlockPlan,
-    /// Some receiver takes the call without complaint, or may.
-    accepted: bool,
-    /// The first complaint, and the method that made it.
-    objection: Option<(Objection, Owner)>,
-    /// Code other than Ruby's own runs.
-    runs_user_code: bool,
-    pub(super) keeps_arguments: bool,
-    pub(super) returns_receiver: bool,
-    /// There is one method to reach, so it is worth a closer look.
-    pub(super) is_sole: bool,
-}
-
-impl Plan {
-    pub(super) fn add(&mut self, returns: Type) {
-        self.add_pending(returns, Type::DYNAMIC);
-    }
-
-    pub(super) fn add_pending(&mut self, returns: Type, block_returns: Type) {
-        self.results.push((returns, block_returns));
-    }
-
-    /// Something that we cannot read takes the call.
-    pub(super) fn add_unknown(&mut self, name: Name, returns: Type) {
-        self.add(returns);
-        self.block.add_unknown(name);
-        self.run_user_code();
-    }
-
-    pub(super) fn run_user_code(&mut self) {
-        (self.runs_user_code, self.keeps_arguments) = (true, true);
-    }
-
-    /// Drops the results so far, whose methods ran only for their effects.
-    pub(super) fn replace_results(&mut self, since: usize, returns: Type) {
-        self.results.truncate(since);
-        self.add(returns);
-    }
-
-    pub(super) fn map_results(&mut self, since: usize, change: impl Fn(Type) -> Type) {
-        self.results[since..].iter_mut().for_each(|result| result.0 = change(result.0));
-    }
-
-    pub(super) fn result_count(&self) -> usize {
-        self.results.len()
-    }
-}
 
 /// How the members of a receiver fared.
 #[derive(Default)]
@@ -390,123 +311,6 @@ impl Inference<'_> {
             let mut env = std::mem::take(&mut self.env);
             self.narrow_in(&mut env, receiver, present);
             self.env = env;
-        }
-    }
-
-    /// Runs the block, applies the call's effects, and gives its value.
-    fn conclude(
-        &mut self,
-        site: &Site,
-        receiver: Type,
-        arguments: &Arguments,
-        mut plan: Plan,
-    ) -> Type {
-        plan.block.value_is_used =
-            plan.results.iter().any(|result| result.0.has_variables() || result.0.is_dynamic())
-                && !site.name.as_str().starts_with("each");
-        let ran = self.run_block(site, arguments.block, &plan.block);
-        let mut value = Type::union(plan.results.iter().map(|&(returns, pattern)| {
-            let mut bindings = Bindings::default();
-            bindings.unify(pattern, ran.value);
-            match returns.has_variables() {
-                true => bindings.apply(returns).or_dynamic(),
-                false if !ran.touched_parameters => returns,
-                // The objects that the block has changed are the result's parts, or the result itself.
-                false if returns.class() == receiver.class() => returns.loosen_parts(),
-                false => returns.loosen(),
-            }
-        }));
-        if plan.results.is_empty() {
-            value = Type::DYNAMIC;
-        }
-        plan.keeps_arguments |= ran.touched_parameters;
-        if let Some(change) =
-            self.change_by_call(site, receiver, arguments, &plan, ran.touched_parameters)
-        {
-            let is_identity =
-                plan.returns_receiver || receiver.is_dynamic() && !matches!(change, Change::Parts);
-            plan.returns_receiver = is_identity;
-            value = if is_identity { change.apply(value) } else { value };
-        }
-        let name = site.name.as_str();
-        if plan.returns_receiver
-            || matches!(name, "to_a" | "to_ary" | "to_h" | "to_hash" | "to_set")
-            || receiver.is_dynamic() && matches!(name, "freeze" | "itself" | "each")
-        {
-            self.identities.push(site.id);
-        }
-        if plan.keeps_arguments {
-            self.escape_arguments(arguments.exprs);
-        }
-        if plan.runs_user_code {
-            self.env.forget_refinements();
-        }
-        if value == Type::BOT {
-            self.halt();
-        }
-        self.rejoin_dead(value, ran.breaks)
-    }
-
-    /// Like `rejoin`, but dead code keeps its types for those who ask to see them.
-    fn rejoin_dead(&mut self, value: Type, breaks: super::control::Exit) -> Type {
-        let joined = self.rejoin(value, breaks);
-        if self.env.live { joined } else { value }
-    }
-
-    fn change_by_call(
-        &mut self,
-        site: &Site,
-        receiver: Type,
-        arguments: &Arguments,
-        plan: &Plan,
-        block_touched: bool,
-    ) -> Option<Change> {
-        let by_name = Change::by_method(site.name, arguments);
-        let hands_itself_out = matches!(site.name.as_str(), "tap" | "then" | "yield_self")
-            && (block_touched || !matches!(arguments.block, Block::Literal(_)));
-        let change = match by_name {
-            _ if hands_itself_out
-                || plan.runs_user_code && receiver.is_perishable() && !receiver.is_dynamic() =>
-            {
-                Change::Anything
-            }
-            Some(_) if block_touched => Change::Anything,
-            Some(change) => change,
-            None if block_touched
-                || matches!(arguments.block, Block::Symbol(..) | Block::Value(_))
-                    && receiver.is_perishable()
-                    && site.name.as_str().starts_with("each") =>
-            {
-                Change::Parts
-            }
-            None => return None,
-        };
-        if by_name.is_some() {
-            self.escape_arguments(arguments.exprs);
-        }
-        let expr = site.receiver?;
-        match arguments.plain() {
-            Some(&[key, value])
-                if site.name == name!("[]=")
-                    && key.is_literal()
-                    && self.extend_shape(expr, key, value) => {}
-            _ => self.change(expr, change),
-        }
-        Some(change)
-    }
-
-    fn escape_arguments(&mut self, exprs: ExprList) {
-        for &argument in &self.body[exprs] {
-            self.escape(argument, self.type_of(argument));
-            // The callee may be there to refuse a nil.
-            if let Expr::Variable(Variable::Local(local)) = self.body[argument] {
-                self.env.set_local(
-                    local,
-                    self.env.local(local).map(|member| {
-                        if member == self.env.local(local) { member } else { member.quiet() }
-                    }),
-                );
-            }
         }
     }
 

@@ -3,7 +3,7 @@
 use rigor_ruby_syntax::name;
 
 use super::arguments::{Arguments, Block};
-use super::call::Plan;
+use super::plan::Plan;
 use crate::rules::Objection;
 use crate::types::{Bound, Data, Type};
 

@@ -4,7 +4,7 @@ use rigor_ruby_syntax::{Expr, Name};
 
 use super::Inference;
 use super::arguments::{Arguments, Block};
-use super::call::{Plan, Site};
+use super::plan::{Plan, Site};
 use crate::declared::DeclaredMethod;
 use crate::index::{Callable, Method, Owner};
 use crate::outline::{BlockUse, keeps_self};

@@ -6,8 +6,8 @@ use rigor_ruby_syntax::{Call, Expr, LocalId, Name, Variable, name};
 use smallvec::SmallVec;
 
 use super::arguments::{Arguments, Block};
-use super::call::{Plan, Site};
 use super::narrow::by_nil;
+use super::plan::{Plan, Site};
 use super::{Inference, Raised, collections, fold};
 use crate::index::{Callable, Method, Owner};
 use crate::rules::{MissingMethod, Objection, Problem};

@@ -11,6 +11,7 @@ mod call;
 mod collections;
 mod control;
 mod declared;
+mod effects;
 mod env;
 mod expr;
 mod fold;
@@ -18,10 +19,13 @@ mod intrinsics;
 mod mutation;
 mod narrow;
 mod patterns;
+mod plan;
 mod project;
 mod queries;
 mod rescue;
 mod variables;
+
+use std::sync::Arc;
 
 use rigor_ruby_syntax::{Body, ExprId, LocalId, Name, Span, name};
 use smallvec::SmallVec;
@@ -32,7 +36,7 @@ use crate::file::RubyFile;
 use crate::index::{BodyRef, Index, Owner};
 use crate::memo::Memo;
 use crate::rules::{Finding, Problem};
-use crate::solve::{Facts, Key};
+use crate::solve::{Facts, Key, KeyId};
 use crate::types::{Bound, Type};
 use control::Frame;
 use env::Env;
@@ -40,7 +44,7 @@ use env::Env;
 /// What all bodies of one round share.
 pub(crate) struct Context<'a> {
     index: &'a Index,
-    files: &'a [RubyFile],
+    files: &'a [Arc<RubyFile>],
     facts: &'a Facts,
     specialized: Memo<project::Specialization, project::Specialized>,
 }
@@ -48,8 +52,10 @@ pub(crate) struct Context<'a> {
 /// What inferring a body gave.
 #[derive(Default)]
 pub(crate) struct Run {
-    pub(crate) reads: Box<[Key]>,
-    pub(crate) writes: Box<[(Key, Type)]>,
+    pub(crate) reads: Box<[KeyId]>,
+    pub(crate) writes: Box<[(KeyId, Type)]>,
+    /// The other bodies whose code it has looked into.
+    pub(crate) callees: Box<[BodyRef]>,
     pub(crate) findings: Box<[Finding]>,
 }
 
@@ -63,7 +69,7 @@ pub(crate) struct Typed {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(index: &'a Index, files: &'a [RubyFile], facts: &'a Facts) -> Self {
+    pub(crate) fn new(index: &'a Index, files: &'a [Arc<RubyFile>], facts: &'a Facts) -> Self {
         Self { index, files, facts, specialized: Memo::default() }
     }
 
@@ -75,6 +81,7 @@ impl<'a> Context<'a> {
         Run {
             reads: inference.reads.into(),
             writes: inference.writes.into(),
+            callees: inference.callees.into(),
             findings: inference.findings.into(),
         }
     }
@@ -114,7 +121,7 @@ impl<'a> Context<'a> {
 
 /// How far back [`Inference::read`] and [`Inference::write`] look for the same key. Repeats
 /// further apart only take room.
-const RECENT: usize = 24;
+const RECENT: usize = 64;
 
 const RECURSION_ATTEMPTS: usize = 3;
 
@@ -152,8 +159,9 @@ struct Inference<'a> {
     /// What the code around the current expression expects to be raised.
     expected: Raised,
     steps: usize,
-    reads: Vec<Key>,
-    writes: Vec<(Key, Type)>,
+    reads: Vec<KeyId>,
+    writes: Vec<(KeyId, Type)>,
+    callees: Vec<BodyRef>,
     findings: Vec<Finding>,
 }
 
@@ -194,6 +202,7 @@ impl<'a> Inference<'a> {
             steps: 0,
             reads: Vec::new(),
             writes: Vec::new(),
+            callees: Vec::new(),
             findings: Vec::new(),
         }
     }
@@ -225,16 +234,22 @@ impl<'a> Inference<'a> {
     }
 
     fn read(&mut self, key: Key) -> Type {
-        if !self.reads.iter().rev().take(RECENT).any(|earlier| *earlier == key) {
-            self.reads.push(key);
+        let id = self.context.facts.id(key);
+        self.depend_on(id);
+        self.context.facts.at(id)
+    }
+
+    fn depend_on(&mut self, id: KeyId) {
+        if !self.reads[self.reads.len().saturating_sub(RECENT)..].contains(&id) {
+            self.reads.push(id);
         }
-        self.context.facts.get(key)
     }
 
     fn write(&mut self, key: Key, ty: Type) {
         if self.depth > 0 {
             return;
         }
+        let key = self.context.facts.id(key);
         match self.writes.iter_mut().rev().take(RECENT).find(|earlier| earlier.0 == key) {
             Some(earlier) => earlier.1 = earlier.1.join(ty),
             None => self.writes.push((key, ty)),

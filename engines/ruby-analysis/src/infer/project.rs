@@ -4,11 +4,11 @@ use rigor_ruby_syntax::{Name, ParamKind, name};
 
 use super::Inference;
 use super::arguments::{self, Arguments};
-use super::call::{Plan, Site};
+use super::plan::{Plan, Site};
 use crate::index::{BodyRef, Callable, Method, Owner};
 use crate::outline::{BlockUse, Record};
 use crate::rules::{Finding, Objection};
-use crate::solve::{Key, Slot};
+use crate::solve::{Key, KeyId, Slot};
 use crate::types::{Bound, Data, Type};
 
 /// A method with at most this many expressions is inferred again for each caller's arguments.
@@ -23,7 +23,8 @@ pub(super) struct Specialized {
     returns: Type,
     /// What goes wrong on every such call.
     findings: Vec<Finding>,
-    reads: Vec<Key>,
+    reads: Vec<KeyId>,
+    callees: Vec<BodyRef>,
 }
 
 impl Inference<'_> {
@@ -178,7 +179,9 @@ impl Inference<'_> {
         if !is_sole || !is_informative || callee == self.at || self.depth >= MAX_SPECIALIZED_DEPTH {
             return None;
         }
-        self.read(Key::Code(callee.file));
+        if self.callees.last() != Some(&callee) {
+            self.callees.push(callee);
+        }
         if self.context.body(callee).len() > MAX_SPECIALIZED_EXPRS {
             return None;
         }
@@ -193,11 +196,15 @@ impl Inference<'_> {
             let mut inference = Inference::new(context, callee, depth);
             let returns = inference.infer_body(Some(&bound));
             inference.findings.retain(Finding::fails_every_call);
-            Specialized { returns, findings: inference.findings, reads: inference.reads }
+            Specialized {
+                returns,
+                findings: inference.findings,
+                reads: inference.reads,
+                callees: inference.callees,
+            }
         });
-        for &key in &special.reads {
-            self.read(key);
-        }
+        special.reads.iter().for_each(|&id| self.depend_on(id));
+        self.callees.extend(&special.callees);
         if self.env.live && self.env.probe.is_none() && self.expected == super::Raised::NONE {
             self.findings.extend(
                 special

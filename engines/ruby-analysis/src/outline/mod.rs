@@ -5,6 +5,7 @@
 
 mod interface;
 mod names;
+mod references;
 mod rewriters;
 mod walk;
 
@@ -52,7 +53,7 @@ impl Outline {
 }
 
 /// A position in [`Outline::targets`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct TargetId(pub(crate) u32);
 
 impl TargetId {

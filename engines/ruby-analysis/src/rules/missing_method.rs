@@ -271,7 +271,7 @@ impl MissingMethod {
 
     fn commonest_neighbour(&self, analysis: &Analysis) -> Option<&'static str> {
         let (written, uses) = (self.name.as_str(), analysis.uses(self.name));
-        let slips = spelling::slips(written, analysis.words().iter().copied())
+        let slips = spelling::slips(written, analysis.words_about(written.len()))
             .filter(|meant| is_mistyped(written, meant));
         let believable = slips.filter(|&meant| {
             let name = Name::new(meant);
@@ -306,7 +306,7 @@ fn is_mistyped(written: &str, meant: &str) -> bool {
 /// Otherwise it may be abstract, and count on code outside the project.
 fn is_put_to_use(owner: Owner, analysis: &Analysis) -> bool {
     let is_made = |owner: Owner| match owner.side {
-        Side::Instance => analysis.facts.get(Key::Made(owner.class)) != Type::BOT,
+        Side::Instance => analysis.facts().get(Key::Made(owner.class)) != Type::BOT,
         Side::Singleton => analysis.index.is_module(owner.class) || !analysis.settings.packaged,
     };
     let is_mixin = owner.side == Side::Instance && analysis.index.is_module(owner.class);

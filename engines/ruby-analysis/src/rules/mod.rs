@@ -133,9 +133,11 @@ impl Report {
 }
 
 /// The reports that a file's findings amount to.
-pub(crate) fn judge(findings: &[Finding], analysis: &Analysis) -> Vec<Report> {
-    let mut reports: Vec<Report> =
-        findings.iter().filter_map(|finding| finding.judge(analysis)).collect();
+pub(crate) fn judge<'a>(
+    findings: impl Iterator<Item = &'a Finding>,
+    analysis: &Analysis,
+) -> Vec<Report> {
+    let mut reports: Vec<Report> = findings.filter_map(|finding| finding.judge(analysis)).collect();
     // A call that is known to fail needs no word that it may.
     let rule_at = |report: &Report, rule| (report.rule == Some(rule)).then_some(report.span);
     let failing: FxHashSet<Span> = reports

@@ -215,7 +215,7 @@ impl<'a> Drafter<'a> {
         if !(is_named || is_tested || yields) && only_yields {
             return None;
         }
-        let yielded = self.generator.analysis.facts.get(Key::Yields(at));
+        let yielded = self.generator.analysis.facts().get(Key::Yields(at));
         let any_arguments = || rbs::Params {
             rest: Some(rbs::Param { ty: rbs::Type::Untyped, name: None }),
             ..rbs::Params::default()

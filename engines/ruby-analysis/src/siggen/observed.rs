@@ -40,8 +40,14 @@ impl Observed {
         let counts = |(_, file): &(usize, &RubyFile)| {
             is_observed(&file.path) || !tests.iter().any(|it| Path::new(&file.path).starts_with(it))
         };
-        let files: Vec<_> =
-            analysis.files.par_iter().enumerate().filter(counts).map(of_file).collect();
+        let files: Vec<_> = analysis
+            .files
+            .par_iter()
+            .map(AsRef::as_ref)
+            .enumerate()
+            .filter(counts)
+            .map(of_file)
+            .collect();
         let of_kind = |tests| files.iter().filter(move |it| it.0 == tests).flat_map(|it| &it.1);
 
         let mut types: FxHashMap<Parameter, Type> = FxHashMap::default();

@@ -1,9 +1,10 @@
 //! What the bodies of a project tell each other.
 
-use rigor_ruby_syntax::Name;
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-use crate::index::{BodyRef, FileId, Owner};
+use rigor_ruby_syntax::{Interner, Name};
+
+use crate::index::{BodyRef, Owner};
 use crate::types::Type;
 
 /// Names one fact. A fact is a type: the join of what every body contributes to it.
@@ -24,8 +25,6 @@ pub(crate) enum Key {
     UnknownCall(Name),
     /// The members of a record class are set in a way that we do not follow.
     Scrambled(Name),
-    /// The text of a file, which a caller has looked into. It has no value.
-    Code(FileId),
     /// The class is instantiated.
     Made(Name),
 }
@@ -43,30 +42,65 @@ pub(crate) enum Slot {
     },
 }
 
-/// The facts of one round.
-#[derive(Default)]
+/// A key, by its number among those of one project.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct KeyId(u32);
+
+/// The facts of one round. Clones share their values until one of them changes.
+#[derive(Clone, Default)]
 pub(crate) struct Facts {
-    /// `None` before the first round, when every fact is `Dynamic`.
-    known: Option<FxHashMap<Key, Type>>,
+    keys: Arc<Interner<Key>>,
+    /// By [`KeyId`]. `None` before the first round, when every fact is `Dynamic`.
+    values: Option<Arc<Vec<Type>>>,
 }
 
 impl Facts {
-    pub(super) fn gather<'a>(contributions: impl Iterator<Item = &'a (Key, Type)>) -> Self {
-        let mut known = FxHashMap::default();
-        for &(key, ty) in contributions {
-            let fact = known.entry(key).or_insert(Type::BOT);
-            *fact = key.settle(fact.join(ty));
-        }
-        Self { known: Some(known) }
+    pub(crate) fn id(&self, key: Key) -> KeyId {
+        KeyId(self.keys.intern(key))
     }
 
     /// `bot` if nothing contributes.
     pub(crate) fn get(&self, key: Key) -> Type {
-        match &self.known {
-            _ if matches!(key, Key::Code(_)) => Type::BOT,
-            Some(known) => known.get(&key).copied().unwrap_or(Type::BOT),
+        self.at(self.id(key))
+    }
+
+    pub(crate) fn at(&self, id: KeyId) -> Type {
+        match &self.values {
+            Some(values) => values.get(id.0 as usize).copied().unwrap_or(Type::BOT),
             None => Type::DYNAMIC,
         }
+    }
+
+    /// Whether the two are surely equal, by a test that takes no time.
+    pub(super) fn is_shared_with(&self, other: &Self) -> bool {
+        self.values.as_ref().map(Arc::as_ptr) == other.values.as_ref().map(Arc::as_ptr)
+    }
+
+    /// These facts, with the `stale` ones joined afresh from `contributions`, in the order given.
+    pub(super) fn refreshed<'a>(
+        &self,
+        stale: &[KeyId],
+        contributions: impl Iterator<Item = &'a (KeyId, Type)>,
+    ) -> Self {
+        let mut values = self.values.clone().unwrap_or_default();
+        if let Some(last) = stale.iter().max() {
+            let mut fresh: Vec<Option<Type>> = vec![None; last.0 as usize + 1];
+            stale.iter().for_each(|id| fresh[id.0 as usize] = Some(Type::BOT));
+            for &(id, ty) in contributions {
+                if let Some(Some(fact)) = fresh.get_mut(id.0 as usize) {
+                    *fact = fact.join(ty);
+                }
+            }
+            for &id in stale {
+                let fact = self.keys.get(id.0).settle(fresh[id.0 as usize].unwrap_or(Type::BOT));
+                if values.get(id.0 as usize).copied().unwrap_or(Type::BOT) != fact {
+                    let values = Arc::make_mut(&mut values);
+                    values.resize(values.len().max(fresh.len()), Type::BOT);
+                    values[id.0 as usize] = fact;
+                }
+            }
+        }
+        Self { keys: self.keys.clone(), values: Some(values) }
     }
 }
 

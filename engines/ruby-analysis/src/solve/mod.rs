@@ -2,71 +2,211 @@
 //!
 //! Inference goes in rounds. In the first, every fact is `Dynamic`; each later one reads the facts
 //! that the one before it wrote. So every round is sound, stopping early loses only precision, and
-//! the result depends on neither the order of the bodies nor the number of threads. A body is
-//! inferred again only if a fact that it read has changed.
+//! the result depends on neither the order of the bodies nor the number of threads.
+//!
+//! A run of a body is a function of its code and of the facts that it read, so it is used again
+//! wherever those are equal: in the next round, and in the same round after an edit. All rounds
+//! are kept for that. An edit is thus replayed through them, and ends where a cold start would.
 
+mod edit;
 mod facts;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use rigor_ruby_syntax::BodyId;
 
-pub(crate) use facts::{Facts, Key, Slot};
+pub(crate) use edit::Edit;
+pub(crate) use facts::{Facts, Key, KeyId, Slot};
 
 use crate::file::RubyFile;
 use crate::index::{BodyRef, FileId, Index};
 use crate::infer::{Context, Run};
+use crate::rules::Finding;
+use crate::types::Type;
 use crate::{Cancelled, Observer};
 
 /// How many calls, assignments and returns a type can travel through.
-const MAX_ROUNDS: usize = 12;
+const ROUNDS: usize = 8;
 
 pub(crate) struct Solution {
-    /// The facts that the last runs read.
-    pub(crate) facts: Facts,
-    pub(crate) runs: Vec<Run>,
+    rounds: Vec<Round>,
+    /// How many runs had to be made for it.
+    pub(crate) inferred: usize,
 }
 
-pub(crate) fn solve(
-    index: &Index,
-    files: &[RubyFile],
-    observer: &dyn Observer,
-) -> Result<Solution, Cancelled> {
-    let bodies: Vec<BodyRef> = (0..)
-        .map(FileId)
-        .zip(files)
-        .flat_map(|(file, ruby)| {
-            (0..ruby.syntax.bodies.len() as u32)
-                .map(move |body| BodyRef { file, body: BodyId(body) })
-        })
-        .collect();
-    let mut facts = Facts::default();
-    let mut runs: Vec<Run> = Vec::new();
-    runs.resize_with(bodies.len(), Run::default);
-    let mut earlier: Option<Facts> = None;
-    for round in 0..MAX_ROUNDS {
-        if observer.cancelled() {
-            return Err(Cancelled);
-        }
-        observer.progress(round + 1, MAX_ROUNDS + 1);
-        let context = Context::new(index, files, &facts);
+struct Round {
+    /// What its runs read.
+    facts: Facts,
+    files: Vec<Arc<FileRuns>>,
+}
+
+/// The run of each body of a file. The other fields repeat theirs in one piece, to be quick to scan.
+struct FileRuns {
+    runs: Vec<Arc<Run>>,
+    reads: Vec<KeyId>,
+    writes: Vec<(KeyId, Type)>,
+    callees: Vec<BodyRef>,
+    /// Whether some finding points into another file.
+    forwards: bool,
+}
+
+impl Solution {
+    /// `earlier` is the solution for the same index, before an edit.
+    pub(crate) fn new(
+        index: &Index,
+        files: &[Arc<RubyFile>],
+        earlier: Option<(&Self, &Edit)>,
+        observer: &dyn Observer,
+    ) -> Result<Self, Cancelled> {
+        let mut rounds: Vec<Round> = Vec::with_capacity(ROUNDS);
         let inferred = AtomicUsize::new(0);
-        runs.par_iter_mut().zip(&bodies).for_each(|(run, &body)| {
-            if earlier.as_ref().is_none_or(|earlier| {
-                run.reads.iter().any(|&key| earlier.get(key) != facts.get(key))
-            }) {
-                *run = context.run(body);
-                inferred.fetch_add(1, Ordering::Relaxed);
-            }
-        });
-        drop(context);
-        if inferred.into_inner() == 0 || round + 1 == MAX_ROUNDS {
-            break;
+        for number in 0..ROUNDS {
+            // Each round's facts are those that followed a like round, mended where the runs differ.
+            let facts = match (earlier, &*rounds) {
+                (Some((earlier, _)), []) => earlier.rounds[0].facts.clone(),
+                (Some((earlier, _)), [.., last]) => {
+                    last.outcome(Some(&earlier.rounds[number - 1]), &earlier.rounds[number].facts)
+                }
+                (None, []) => Facts::default(),
+                (None, [first]) => first.outcome(None, &first.facts),
+                (None, [.., before, last]) => last.outcome(Some(before), &last.facts),
+            };
+            let step = Step {
+                context: Context::new(index, files, &facts),
+                facts: &facts,
+                previous: rounds.last(),
+                unedited: earlier.map(|(earlier, edit)| (&earlier.rounds[number], edit)),
+                inferred: &inferred,
+            };
+            let infer = |(id, file): (usize, &Arc<RubyFile>)| match observer.cancelled() {
+                true => Err(Cancelled),
+                false => Ok(step.file(FileId(id as u32), file)),
+            };
+            let runs = files.par_iter().enumerate().map(infer).collect::<Result<_, _>>()?;
+            drop(step);
+            rounds.push(Round { facts, files: runs });
+            observer.progress(number + 1, ROUNDS);
         }
-        let next = Facts::gather(runs.iter().flat_map(|run| &run.writes));
-        earlier = Some(std::mem::replace(&mut facts, next));
+        Ok(Self { rounds, inferred: inferred.into_inner() })
     }
-    observer.progress(MAX_ROUNDS + 1, MAX_ROUNDS + 1);
-    Ok(Solution { facts, runs })
+
+    fn last(&self) -> &Round {
+        &self.rounds[ROUNDS - 1]
+    }
+
+    /// The facts that the last runs read.
+    pub(crate) fn facts(&self) -> &Facts {
+        &self.last().facts
+    }
+
+    pub(crate) fn findings_in(&self, file: FileId) -> impl Iterator<Item = &Finding> {
+        let sources = (0..)
+            .map(FileId)
+            .zip(&self.last().files)
+            .filter(move |(id, runs)| *id == file || runs.forwards);
+        let findings = sources.flat_map(|(_, file)| &file.runs).flat_map(|run| &run.findings);
+        findings.filter(move |finding| finding.body.file == file)
+    }
+}
+
+impl Round {
+    /// The facts that this round writes, given that the round `like` wrote `its_outcome`.
+    fn outcome(&self, like: Option<&Self>, its_outcome: &Facts) -> Facts {
+        let mut stale = Vec::new();
+        for (position, file) in self.files.iter().enumerate() {
+            match like.map(|like| &like.files[position]) {
+                Some(other) if Arc::ptr_eq(file, other) => {}
+                Some(other) => {
+                    let differing = file
+                        .runs
+                        .iter()
+                        .zip(&other.runs)
+                        .filter(|(a, b)| !Arc::ptr_eq(a, b) && a.writes != b.writes);
+                    stale.extend(
+                        differing
+                            .flat_map(|(a, b)| a.writes.iter().chain(&b.writes))
+                            .map(|write| write.0),
+                    );
+                }
+                None => stale.extend(file.writes.iter().map(|write| write.0)),
+            }
+        }
+        its_outcome.refreshed(&stale, self.files.iter().flat_map(|file| &file.writes))
+    }
+
+    /// Whether these facts were the same in this round as they are in `now`.
+    fn agrees(&self, reads: &[KeyId], now: &Facts) -> bool {
+        self.facts.is_shared_with(now) || reads.iter().all(|&id| self.facts.at(id) == now.at(id))
+    }
+}
+
+/// One round in the making.
+struct Step<'a> {
+    context: Context<'a>,
+    facts: &'a Facts,
+    previous: Option<&'a Round>,
+    /// The same round before the edit.
+    unedited: Option<(&'a Round, &'a Edit)>,
+    inferred: &'a AtomicUsize,
+}
+
+impl Step<'_> {
+    fn file(&self, id: FileId, file: &RubyFile) -> Arc<FileRuns> {
+        let position = id.0 as usize;
+        let untouched = self.unedited.filter(|(round, edit)| {
+            !edit.touches(id)
+                && !round.files[position].callees.iter().any(|callee| edit.has_changed(callee))
+                && !round.files[position].forwards
+        });
+        for round in untouched.map(|(round, _)| round).into_iter().chain(self.previous) {
+            if round.agrees(&round.files[position].reads, self.facts) {
+                return round.files[position].clone();
+            }
+        }
+        let bodies =
+            (0..file.syntax.bodies.len() as u32).into_par_iter().with_min_len(BODIES_PER_JOB);
+        Arc::new(FileRuns::new(
+            id,
+            bodies.map(|body| self.body(BodyRef { file: id, body: BodyId(body) })).collect(),
+        ))
+    }
+
+    fn body(&self, body: BodyRef) -> Arc<Run> {
+        fn run_in(round: &Round, body: BodyRef) -> &Arc<Run> {
+            &round.files[body.file.0 as usize].runs[body.body.index()]
+        }
+        let unspoilt =
+            self.unedited.filter(|(round, edit)| !edit.spoils(body, run_in(round, body)));
+        let mut candidates = unspoilt.map(|(round, _)| round).into_iter().chain(self.previous);
+        match candidates.find(|round| round.agrees(&run_in(round, body).reads, self.facts)) {
+            Some(round) => run_in(round, body).clone(),
+            None => {
+                self.inferred.fetch_add(1, Ordering::Relaxed);
+                Arc::new(self.context.run(body))
+            }
+        }
+    }
+}
+
+/// A file with more bodies than this is shared among threads.
+const BODIES_PER_JOB: usize = 128;
+
+impl FileRuns {
+    fn new(file: FileId, runs: Vec<Arc<Run>>) -> Self {
+        fn joined<T: Copy>(runs: &[Arc<Run>], part: fn(&Run) -> &[T]) -> Vec<T> {
+            runs.iter().map(|run| part(run)).collect::<Vec<_>>().concat()
+        }
+        Self {
+            reads: joined(&runs, |run| &run.reads),
+            writes: joined(&runs, |run| &run.writes),
+            callees: joined(&runs, |run| &run.callees),
+            forwards: runs
+                .iter()
+                .flat_map(|run| &run.findings)
+                .any(|finding| finding.body.file != file),
+            runs,
+        }
+    }
 }

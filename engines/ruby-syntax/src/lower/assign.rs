@@ -15,16 +15,8 @@ pub(super) enum Place<'pr> {
     Class(ConstantId<'pr>),
     Global(ConstantId<'pr>),
     Constant(ConstantId<'pr>),
-    Path {
-        parent: Option<Node<'pr>>,
-        name: Option<ConstantId<'pr>>,
-    },
-    Attribute {
-        receiver: Option<Node<'pr>>,
-        reader: &'pr [u8],
-        name_span: Span,
-        safe: bool,
-    },
+    Path { parent: Option<Node<'pr>>, name: Option<ConstantId<'pr>> },
+    Attribute { receiver: Option<Node<'pr>>, reader: &'pr [u8], name_span: Span, safe: bool },
     Element(Element<'pr>),
 }
 
@@ -44,11 +36,7 @@ impl Lowering<'_> {
         op: Option<AssignOp>,
         value: &Node<'_>,
     ) -> Expr {
-        let access = if op.is_some() {
-            Access::Update
-        } else {
-            Access::Write
-        };
+        let access = if op.is_some() { Access::Update } else { Access::Write };
         // Only a path is a node of its own.
         let node = matches!(place, Place::Path { .. }).then_some(NodeKind::ConstantPathNode);
         let target = self.add(span, node, |this| this.place(place, access, span));
@@ -66,36 +54,17 @@ impl Lowering<'_> {
             Place::Instance(name) => Expr::Variable(Variable::Instance(self.name(name))),
             Place::Class(name) => Expr::Variable(Variable::Class(self.name(name))),
             Place::Global(name) => Expr::Variable(Variable::Global(self.name(name))),
-            Place::Constant(name) => Expr::Constant {
-                scope: ConstantScope::Lexical,
-                name: self.name(name),
-            },
-            Place::Path {
-                parent,
-                name: Some(name),
-            } if !name.as_slice().is_empty() => {
-                let scope = self
-                    .optional(parent)
-                    .map_or(ConstantScope::Root, ConstantScope::Within);
-                Expr::Constant {
-                    scope,
-                    name: self.name(name),
-                }
+            Place::Constant(name) => {
+                Expr::Constant { scope: ConstantScope::Lexical, name: self.name(name) }
             }
-            Place::Path {
-                parent: receiver, ..
+            Place::Path { parent, name: Some(name) } if !name.as_slice().is_empty() => {
+                let scope =
+                    self.optional(parent).map_or(ConstantScope::Root, ConstantScope::Within);
+                Expr::Constant { scope, name: self.name(name) }
             }
-            | Place::Attribute {
-                receiver,
-                reader: [],
-                ..
-            } => self.unfinished(receiver, span),
-            Place::Attribute {
-                receiver,
-                reader,
-                name_span,
-                safe,
-            } => Expr::Call(Call {
+            Place::Path { parent: receiver, .. }
+            | Place::Attribute { receiver, reader: [], .. } => self.unfinished(receiver, span),
+            Place::Attribute { receiver, reader, name_span, safe } => Expr::Call(Call {
                 receiver: self.optional(receiver),
                 name: self.name_of(reader),
                 name_span,

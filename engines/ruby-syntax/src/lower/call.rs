@@ -41,23 +41,12 @@ impl Lowering<'_> {
         let receiver = self.optional(node.receiver());
         let (args, block) = self.arguments_and_block(node.arguments(), node.block());
         let (name, safe) = (self.name(node.name()), node.is_safe_navigation());
-        Expr::Call(Call {
-            receiver,
-            name,
-            name_span,
-            args,
-            block,
-            form,
-            safe,
-        })
+        Expr::Call(Call { receiver, name, name_span, args, block, form, safe })
     }
 
     pub(super) fn super_call(&mut self, node: &SuperNode<'_>) -> Expr {
         let (args, block) = self.arguments_and_block(node.arguments(), node.block());
-        Expr::Super {
-            args: Some(args),
-            block,
-        }
+        Expr::Super { args: Some(args), block }
     }
 
     pub(super) fn arguments_and_block(
@@ -68,9 +57,7 @@ impl Lowering<'_> {
         let (args, forwarding) = self.arguments(arguments);
         let block = self.optional(block).or_else(|| {
             let span = forwarding?;
-            Some(self.add(span, None, |this| {
-                Expr::BlockPass(this.forwarded(name!("&"), span))
-            }))
+            Some(self.add(span, None, |this| Expr::BlockPass(this.forwarded(name!("&"), span))))
         });
         (args, block)
     }
@@ -112,8 +99,7 @@ impl Lowering<'_> {
 
     /// What follows `*`, `**` or `&`; if nothing does, the anonymous parameter of that name.
     pub(super) fn operand(&mut self, node: Option<Node<'_>>, sigil: Name, span: Span) -> ExprId {
-        self.optional(node)
-            .unwrap_or_else(|| self.forwarded(sigil, span))
+        self.optional(node).unwrap_or_else(|| self.forwarded(sigil, span))
     }
 
     pub(super) fn forwarded(&mut self, sigil: Name, span: Span) -> ExprId {
@@ -124,37 +110,17 @@ impl Lowering<'_> {
         self.open_scope(&closure.locals);
         let params = Box::new(self.block_params(closure.params, span_of(closure.opening)));
         let body = self.or_nil(closure.body, span);
-        Expr::Block {
-            params,
-            body,
-            locals: self.arena.scopes.close(),
-            lambda: closure.lambda,
-        }
+        Expr::Block { params, body, locals: self.arena.scopes.close(), lambda: closure.lambda }
     }
 
     /// `END { ... }` is `at_exit { ... }`, except that its variables are those around it.
     pub(super) fn at_exit(&mut self, node: &PostExecutionNode<'_>, span: Span) -> Expr {
-        let block = self.add(
-            Span {
-                start: node.opening_loc().start(),
-                ..span
-            },
-            None,
-            |this| {
-                let start = this.arena.scopes.next_local();
-                let body = this.statements(node.statements(), span);
-                let locals = LocalRange {
-                    start,
-                    end: this.arena.scopes.next_local(),
-                };
-                Expr::Block {
-                    params: Box::default(),
-                    body,
-                    locals,
-                    lambda: false,
-                }
-            },
-        );
+        let block = self.add(Span { start: node.opening_loc().start(), ..span }, None, |this| {
+            let start = this.arena.scopes.next_local();
+            let body = this.statements(node.statements(), span);
+            let locals = LocalRange { start, end: this.arena.scopes.next_local() };
+            Expr::Block { params: Box::default(), body, locals, lambda: false }
+        });
         Expr::Call(Call {
             receiver: None,
             name: name!("at_exit"),

@@ -15,12 +15,10 @@ impl Lowering<'_> {
         Expr::If {
             condition: self.expr(&node.predicate()),
             then: self.branch(node.statements()),
-            otherwise: node
-                .subsequent()
-                .and_then(|next| match next.as_else_node() {
-                    None => Some(self.expr(&next)),
-                    clause => self.else_clause(clause),
-                }),
+            otherwise: node.subsequent().and_then(|next| match next.as_else_node() {
+                None => Some(self.expr(&next)),
+                clause => self.else_clause(clause),
+            }),
         }
     }
 
@@ -34,20 +32,13 @@ impl Lowering<'_> {
 
     pub(super) fn case(&mut self, node: &CaseNode<'_>) -> Expr {
         let subject = self.optional(node.predicate());
-        let clauses = node
-            .conditions()
-            .iter()
-            .filter_map(|clause| clause.as_when_node());
+        let clauses = node.conditions().iter().filter_map(|clause| clause.as_when_node());
         let clauses = clauses.map(|clause| When {
             tests: self.list(&clause.conditions()),
             body: self.statements(clause.statements(), span_of(clause.location())),
         });
         let clauses = clauses.collect();
-        Expr::Case {
-            subject,
-            clauses,
-            otherwise: self.else_clause(node.else_clause()),
-        }
+        Expr::Case { subject, clauses, otherwise: self.else_clause(node.else_clause()) }
     }
 
     pub(super) fn else_clause(&mut self, clause: Option<ElseNode<'_>>) -> Option<ExprId> {
@@ -64,20 +55,10 @@ impl Lowering<'_> {
     ) -> Expr {
         if body_first {
             let body = self.statements(body, span);
-            Expr::While {
-                body,
-                condition: self.expr(condition),
-                until,
-                body_first,
-            }
+            Expr::While { body, condition: self.expr(condition), until, body_first }
         } else {
             let condition = self.expr(condition);
-            Expr::While {
-                condition,
-                body: self.statements(body, span),
-                until,
-                body_first,
-            }
+            Expr::While { condition, body: self.statements(body, span), until, body_first }
         }
     }
 
@@ -103,11 +84,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn begin(&mut self, node: &BeginNode<'_>, span: Span) -> Expr {
-        let (rescue, otherwise, ensure) = (
-            node.rescue_clause(),
-            node.else_clause(),
-            node.ensure_clause(),
-        );
+        let (rescue, otherwise, ensure) =
+            (node.rescue_clause(), node.else_clause(), node.ensure_clause());
         if rescue.is_none() && otherwise.is_none() && ensure.is_none() {
             return self.sequence(node.statements());
         }

@@ -19,10 +19,7 @@ const OR: Option<AssignOp> = Some(AssignOp::Or);
 
 macro_rules! operator {
     ($this:ident, $n:ident) => {
-        Some(AssignOp::Call(
-            $this.name($n.binary_operator()),
-            span_of($n.binary_operator_loc()),
-        ))
+        Some(AssignOp::Call($this.name($n.binary_operator()), span_of($n.binary_operator_loc())))
     };
 }
 
@@ -42,19 +39,8 @@ macro_rules! attribute {
     ($n:ident, $span:ident) => {{
         let name_span = $n.message_loc().map_or($span, span_of);
         let (reader, safe) = ($n.read_name().as_slice(), $n.is_safe_navigation());
-        let place = Place::Attribute {
-            receiver: $n.receiver(),
-            reader,
-            name_span,
-            safe,
-        };
-        (
-            place,
-            Span {
-                end: name_span.end,
-                ..$span
-            },
-        )
+        let place = Place::Attribute { receiver: $n.receiver(), reader, name_span, safe };
+        (place, Span { end: name_span.end, ..$span })
     }};
 }
 
@@ -66,13 +52,7 @@ macro_rules! element {
             arguments: $n.arguments(),
             block: $n.block(),
         };
-        (
-            Place::Element(element),
-            Span {
-                end: span_of($n.closing_loc()).end,
-                ..$span
-            },
-        )
+        (Place::Element(element), Span { end: span_of($n.closing_loc()).end, ..$span })
     }};
 }
 
@@ -89,13 +69,7 @@ macro_rules! closure {
 }
 
 fn path<'pr>(node: &ConstantPathNode<'pr>) -> (Place<'pr>, Span) {
-    (
-        Place::Path {
-            parent: node.parent(),
-            name: node.name(),
-        },
-        span_of(node.location()),
-    )
+    (Place::Path { parent: node.parent(), name: node.name() }, span_of(node.location()))
 }
 
 impl Lowering<'_> {
@@ -201,14 +175,9 @@ impl Lowering<'_> {
                 self.assign(element!(n, span), operator!(self, n), &n.value())
             }
             N::ConstantPathNode(n) => self.place(path(&n).0, Read, span),
-            N::ConstantPathTargetNode(n) => self.place(
-                Place::Path {
-                    parent: n.parent(),
-                    name: n.name(),
-                },
-                Write,
-                span,
-            ),
+            N::ConstantPathTargetNode(n) => {
+                self.place(Place::Path { parent: n.parent(), name: n.name() }, Write, span)
+            }
             N::CallTargetNode(n) => {
                 let writer = n.name().as_slice();
                 let place = Place::Attribute {
@@ -224,17 +193,10 @@ impl Lowering<'_> {
             N::MultiWriteNode(n) => {
                 let last = n.rights().last().or(n.rest()).or(n.lefts().last());
                 let end = n.rparen_loc().or(last.map(|last| last.location()));
-                let targets = Span {
-                    end: end.map_or(span.start, |at| span_of(at).end),
-                    ..span
-                };
-                let target = self.add(targets, None, |this| {
-                    this.destructure(&n.lefts(), n.rest(), &n.rights())
-                });
-                Expr::Assign {
-                    target,
-                    value: self.expr(&n.value()),
-                }
+                let targets = Span { end: end.map_or(span.start, |at| span_of(at).end), ..span };
+                let target = self
+                    .add(targets, None, |this| this.destructure(&n.lefts(), n.rest(), &n.rights()));
+                Expr::Assign { target, value: self.expr(&n.value()) }
             }
             // Reached only inside a parameter `(a, b)`.
             N::RequiredParameterNode(n) => self.place(Place::Local(n.name(), 0), Write, span),
@@ -278,20 +240,12 @@ impl Lowering<'_> {
             N::IfNode(n) => self.if_branches(&n),
             N::UnlessNode(n) => self.unless_branches(&n),
             N::CaseNode(n) => self.case(&n),
-            N::WhileNode(n) => self.repeat(
-                &n.predicate(),
-                n.statements(),
-                span,
-                false,
-                n.is_begin_modifier(),
-            ),
-            N::UntilNode(n) => self.repeat(
-                &n.predicate(),
-                n.statements(),
-                span,
-                true,
-                n.is_begin_modifier(),
-            ),
+            N::WhileNode(n) => {
+                self.repeat(&n.predicate(), n.statements(), span, false, n.is_begin_modifier())
+            }
+            N::UntilNode(n) => {
+                self.repeat(&n.predicate(), n.statements(), span, true, n.is_begin_modifier())
+            }
             N::ForNode(n) => self.for_loop(&n, span),
             N::BeginNode(n) => self.begin(&n, span),
             N::RescueModifierNode(n) => self.rescue_modifier(&n),
@@ -314,12 +268,9 @@ impl Lowering<'_> {
 
             N::CaseMatchNode(n) => self.case_match(&n),
             N::MatchRequiredNode(n) => self.match_one(&n.value(), &n.pattern(), Expr::Nil, None),
-            N::MatchPredicateNode(n) => self.match_one(
-                &n.value(),
-                &n.pattern(),
-                Expr::Bool(true),
-                Some(Expr::Bool(false)),
-            ),
+            N::MatchPredicateNode(n) => {
+                self.match_one(&n.value(), &n.pattern(), Expr::Bool(true), Some(Expr::Bool(false)))
+            }
             N::ArrayPatternNode(n) => self.array_pattern(&n).into(),
             N::FindPatternNode(n) => self.find_pattern(&n).into(),
             N::HashPatternNode(n) => self.hash_pattern(&n).into(),
@@ -328,11 +279,7 @@ impl Lowering<'_> {
             }
             N::CapturePatternNode(n) => {
                 let pattern = self.pattern(&n.value());
-                Pattern::Capture {
-                    pattern,
-                    target: self.pattern(&n.target().as_node()),
-                }
-                .into()
+                Pattern::Capture { pattern, target: self.pattern(&n.target().as_node()) }.into()
             }
             N::PinnedVariableNode(n) => self.sequence_of(&n.variable()),
             N::PinnedExpressionNode(n) => self.sequence_of(&n.expression()),
@@ -351,14 +298,12 @@ impl Lowering<'_> {
                 target: self.expr(&n.expression()),
                 body: self.class_body(&n.locals(), n.body(), span),
             },
-            N::AliasMethodNode(n) => Expr::Alias {
-                new: self.expr(&n.new_name()),
-                old: self.expr(&n.old_name()),
-            },
-            N::AliasGlobalVariableNode(n) => Expr::Alias {
-                new: self.expr(&n.new_name()),
-                old: self.expr(&n.old_name()),
-            },
+            N::AliasMethodNode(n) => {
+                Expr::Alias { new: self.expr(&n.new_name()), old: self.expr(&n.old_name()) }
+            }
+            N::AliasGlobalVariableNode(n) => {
+                Expr::Alias { new: self.expr(&n.new_name()), old: self.expr(&n.old_name()) }
+            }
             N::UndefNode(n) => Expr::Undef(self.list(&n.names())),
 
             N::ErrorRecoveryNode(_) => Expr::Missing,

@@ -7,9 +7,10 @@ use crate::{CallForm, Expr, ExprId, HashEntry, Span, TextKind, name};
 
 pub(super) fn integer(value: &Integer<'_>) -> Option<i64> {
     let (negative, digits) = value.to_u32_digits();
-    let magnitude = digits.iter().rev().try_fold(0_i128, |high, &digit| {
-        high.checked_mul(1 << 32)?.checked_add(digit.into())
-    })?;
+    let magnitude = digits
+        .iter()
+        .rev()
+        .try_fold(0_i128, |high, &digit| high.checked_mul(1 << 32)?.checked_add(digit.into()))?;
     i64::try_from(if negative { -magnitude } else { magnitude }).ok()
 }
 
@@ -19,27 +20,18 @@ pub(super) fn text(bytes: &[u8]) -> Box<str> {
 
 impl Lowering<'_> {
     pub(super) fn interpolated(&mut self, kind: TextKind, parts: &NodeList<'_>) -> Expr {
-        Expr::Interpolated {
-            kind,
-            parts: self.list(parts),
-        }
+        Expr::Interpolated { kind, parts: self.list(parts) }
     }
 
     pub(super) fn command(&mut self, content: &[u8], span: Span) -> Expr {
         let part = self.leaf(span, Expr::String(text(content)));
-        Expr::Interpolated {
-            kind: TextKind::Command,
-            parts: self.list_of([part]),
-        }
+        Expr::Interpolated { kind: TextKind::Command, parts: self.list_of([part]) }
     }
 
     pub(super) fn hash(&mut self, elements: &NodeList<'_>, braces: bool) -> Expr {
         let mut entries = Vec::with_capacity(elements.len());
         entries.extend(elements.iter().map(|element| self.hash_entry(&element)));
-        Expr::Hash {
-            entries: entries.into(),
-            braces,
-        }
+        Expr::Hash { entries: entries.into(), braces }
     }
 
     fn hash_entry(&mut self, element: &Node<'_>) -> HashEntry {

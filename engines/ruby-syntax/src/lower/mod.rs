@@ -26,10 +26,7 @@ pub(crate) fn program(root: &Node<'_>, text: &SourceText) -> Result<Box<[Body]>,
     let mut lowering = Lowering::new(text);
     let program = root.as_program_node().expect("prism's root is a program");
     lowering.body(&program.locals(), |this| {
-        (
-            Params::default(),
-            this.statements(Some(program.statements()), Span::default()),
-        )
+        (Params::default(), this.statements(Some(program.statements()), Span::default()))
     });
     lowering.too_deep.map_or(Ok(lowering.bodies.into()), Err)
 }
@@ -44,10 +41,7 @@ pub(crate) fn empty_body() -> Body {
 /// After a syntax error prism may give a negative length, on which `Location::end` overflows.
 pub(crate) fn span_of(location: Location<'_>) -> Span {
     let (start, length) = (location.start(), location.as_slice().len() as u32);
-    Span {
-        start,
-        end: start.checked_add(length).unwrap_or(start),
-    }
+    Span { start, end: start.checked_add(length).unwrap_or(start) }
 }
 
 struct Lowering<'a> {
@@ -131,10 +125,7 @@ impl<'a> Lowering<'a> {
         fill(self);
         let start = self.arena.lists.len() as u32;
         self.arena.lists.extend(self.open_items.drain(base..));
-        ExprList {
-            start,
-            len: self.arena.lists.len() as u32 - start,
-        }
+        ExprList { start, len: self.arena.lists.len() as u32 - start }
     }
 
     fn list_by(
@@ -159,11 +150,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn sequence(&mut self, statements: Option<StatementsNode<'_>>) -> Expr {
-        Expr::Sequence(
-            statements
-                .map(|node| self.list(&node.body()))
-                .unwrap_or_default(),
-        )
+        Expr::Sequence(statements.map(|node| self.list(&node.body())).unwrap_or_default())
     }
 
     fn sequence_of(&mut self, node: &Node<'_>) -> Expr {
@@ -178,8 +165,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn or_nil(&mut self, node: Option<Node<'_>>, parent: Span) -> ExprId {
-        self.optional(node)
-            .unwrap_or_else(|| self.leaf(Span::empty_at(parent.end), Expr::Nil))
+        self.optional(node).unwrap_or_else(|| self.leaf(Span::empty_at(parent.end), Expr::Nil))
     }
 
     /// What remains of `receiver.` or `scope::` when no name follows.

@@ -28,14 +28,9 @@ impl Lowering<'_> {
         for param in written {
             self.param(&param, &mut list);
         }
-        let refuses_keywords = matches!(
-            node.keyword_rest(),
-            Some(Node::NoKeywordsParameterNode { .. })
-        );
-        Params {
-            list: list.into(),
-            refuses_keywords,
-        }
+        let refuses_keywords =
+            matches!(node.keyword_rest(), Some(Node::NoKeywordsParameterNode { .. }));
+        Params { list: list.into(), refuses_keywords }
     }
 
     /// The parameters of a block. Those that are not written stand at its `opening`.
@@ -54,10 +49,7 @@ impl Lowering<'_> {
                 .collect(),
             _ => Box::default(),
         };
-        Params {
-            list,
-            refuses_keywords: false,
-        }
+        Params { list, refuses_keywords: false }
     }
 
     fn param(&mut self, node: &Node<'_>, list: &mut Vec<Param>) {
@@ -115,17 +107,10 @@ impl Lowering<'_> {
         at: Location<'_>,
         repeated: bool,
     ) -> Param {
-        let span = Span {
-            start: at.start(),
-            end: at.start() + name.as_slice().len() as u32,
-        };
+        let span = Span { start: at.start(), end: at.start() + name.as_slice().len() as u32 };
         let name = self.name(name);
         let scopes = &mut self.arena.scopes;
-        let local = if repeated {
-            scopes.declare_hidden(name)
-        } else {
-            scopes.declare(name, name)
-        };
+        let local = if repeated { scopes.declare_hidden(name) } else { scopes.declare(name, name) };
         self.bind(kind, local, span)
     }
 
@@ -141,12 +126,6 @@ impl Lowering<'_> {
 
     fn bind(&mut self, kind: ParamKind, local: LocalId, span: Span) -> Param {
         self.arena.scopes.count(local, Access::Write);
-        Param {
-            kind,
-            local,
-            default: None,
-            destructure: None,
-            span,
-        }
+        Param { kind, local, default: None, destructure: None, span }
     }
 }

@@ -18,16 +18,9 @@ impl Lowering<'_> {
         let subject = self
             .optional(node.predicate())
             .unwrap_or_else(|| self.leaf(span_of(node.case_keyword_loc()), Expr::Missing));
-        let clauses = node
-            .conditions()
-            .iter()
-            .filter_map(|clause| clause.as_in_node());
+        let clauses = node.conditions().iter().filter_map(|clause| clause.as_in_node());
         let clauses = clauses.map(|clause| self.in_clause(&clause)).collect();
-        Expr::Match {
-            subject,
-            clauses,
-            otherwise: self.else_clause(node.else_clause()),
-        }
+        Expr::Match { subject, clauses, otherwise: self.else_clause(node.else_clause()) }
     }
 
     /// `subject => pattern` or `subject in pattern`, given the value of each outcome.
@@ -40,17 +33,10 @@ impl Lowering<'_> {
     ) -> Expr {
         let end = Span::empty_at(span_of(pattern.location()).end);
         let subject = self.expr(subject);
-        let clause = In {
-            pattern: self.pattern(pattern),
-            guard: None,
-            body: self.leaf(end, matched),
-        };
+        let clause =
+            In { pattern: self.pattern(pattern), guard: None, body: self.leaf(end, matched) };
         let otherwise = unmatched.map(|value| self.leaf(end, value));
-        Expr::Match {
-            subject,
-            clauses: [clause].into(),
-            otherwise,
-        }
+        Expr::Match { subject, clauses: [clause].into(), otherwise }
     }
 
     /// Lowers a node where a name binds, and parentheses only group.
@@ -59,12 +45,7 @@ impl Lowering<'_> {
         match Typed::of(node) {
             Typed::LocalVariableTargetNode(target) => self.add(span, NodeKind::of(node), |this| {
                 let name = this.name(target.name());
-                Pattern::Bind(
-                    this.arena
-                        .scopes
-                        .mention(name, target.depth(), Access::Write),
-                )
-                .into()
+                Pattern::Bind(this.arena.scopes.mention(name, target.depth(), Access::Write)).into()
             }),
             Typed::ImplicitNode(shorthand) => self.pattern(&shorthand.value()),
             Typed::ParenthesesNode(group) => {
@@ -107,14 +88,8 @@ impl Lowering<'_> {
             Some((key, self.pattern(&pair.value())))
         });
         let entries = entries.collect();
-        let rest = node
-            .rest()
-            .and_then(|rest| rest.as_assoc_splat_node()?.value());
-        Pattern::Hash {
-            class,
-            entries,
-            rest: rest.map(|rest| self.pattern(&rest)),
-        }
+        let rest = node.rest().and_then(|rest| rest.as_assoc_splat_node()?.value());
+        Pattern::Hash { class, entries, rest: rest.map(|rest| self.pattern(&rest)) }
     }
 
     fn in_clause(&mut self, node: &InNode<'_>) -> In {
@@ -125,9 +100,7 @@ impl Lowering<'_> {
             Typed::UnlessNode(n) => (n.statements(), Some((n.predicate(), false))),
             _ => (None, None),
         };
-        let pattern = guarded
-            .and_then(|statements| statements.body().first())
-            .unwrap_or(written);
+        let pattern = guarded.and_then(|statements| statements.body().first()).unwrap_or(written);
         In {
             pattern: self.pattern(&pattern),
             guard: guard.map(|(condition, truth)| (self.expr(&condition), truth)),

@@ -37,10 +37,7 @@ impl Scopes {
     /// Closes the innermost scope.
     pub(super) fn close(&mut self) -> LocalRange {
         let scope = self.open.pop().expect("a scope is open");
-        LocalRange {
-            start: scope.first_local,
-            end: self.next_local(),
-        }
+        LocalRange { start: scope.first_local, end: self.next_local() }
     }
 
     pub(super) fn next_local(&self) -> u32 {
@@ -50,10 +47,7 @@ impl Scopes {
     /// The innermost scope's variable that `key` finds, which is added if need be.
     pub(super) fn declare(&mut self, key: Name, name: Name) -> LocalId {
         let scope = self.open.last().expect("a scope is open").serial;
-        *self
-            .by_name
-            .entry((scope, key))
-            .or_insert_with(|| push_local(&mut self.locals, name))
+        *self.by_name.entry((scope, key)).or_insert_with(|| push_local(&mut self.locals, name))
     }
 
     /// A variable that no name finds.
@@ -79,11 +73,7 @@ impl Scopes {
 
     /// Hands over the locals and starts afresh.
     pub(super) fn finish(&mut self, params: &Params) -> Box<[Local]> {
-        for param in params
-            .list
-            .iter()
-            .filter(|param| param.kind != ParamKind::Block)
-        {
+        for param in params.list.iter().filter(|param| param.kind != ParamKind::Block) {
             self.locals[param.local.index()].reads += self.bare_supers;
         }
         self.bare_supers = 0;
@@ -96,21 +86,14 @@ impl Scopes {
 }
 
 fn push_local(locals: &mut Vec<Local>, name: Name) -> LocalId {
-    locals.push(Local {
-        name,
-        reads: 0,
-        writes: 0,
-    });
+    locals.push(Local { name, reads: 0, writes: 0 });
     LocalId(locals.len() as u32 - 1)
 }
 
 impl Lowering<'_> {
     pub(super) fn open_scope(&mut self, locals: &ConstantList<'_>) {
         let scopes = &mut self.arena.scopes;
-        scopes.open.push(Scope {
-            serial: scopes.opened,
-            first_local: scopes.next_local(),
-        });
+        scopes.open.push(Scope { serial: scopes.opened, first_local: scopes.next_local() });
         scopes.opened += 1;
         for local in locals {
             let name = self.name(local);
@@ -119,9 +102,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn local(&mut self, name: Name, depth: u32, access: Access) -> Expr {
-        Expr::Variable(Variable::Local(
-            self.arena.scopes.mention(name, depth, access),
-        ))
+        Expr::Variable(Variable::Local(self.arena.scopes.mention(name, depth, access)))
     }
 
     pub(super) fn def(&mut self, node: &DefNode<'_>) -> Expr {
@@ -131,12 +112,7 @@ impl Lowering<'_> {
             (params, this.or_nil(node.body(), span_of(node.location())))
         });
         let name_start = node.name_loc().start();
-        Expr::Def {
-            receiver,
-            name: self.name(node.name()),
-            name_start,
-            body,
-        }
+        Expr::Def { receiver, name: self.name(node.name()), name_start, body }
     }
 
     pub(super) fn class_body(

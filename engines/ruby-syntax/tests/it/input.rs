@@ -8,9 +8,7 @@ use crate::{RUBY, check, on_large_stack, parse, print};
 fn check_refused(source: impl AsRef<[u8]>, cause: &str) {
     let (file, tree) = parse(source);
     assert_eq!(tree, "nil");
-    let [error] = &*file.errors else {
-        panic!("{} errors", file.errors.len())
-    };
+    let [error] = &*file.errors else { panic!("{} errors", file.errors.len()) };
     assert!(error.message.contains(cause), "{}", error.message);
 }
 
@@ -18,10 +16,7 @@ fn check_refused(source: impl AsRef<[u8]>, cause: &str) {
 fn files_as_editors_save_them() {
     let tree = r"(do (= é 'a\n') é)";
     check("é = <<A\na\nA\né", tree);
-    check(
-        "\u{FEFF}é = <<A\r\na\r\nA\r\n\r\n\té\r\n__END__\r\n)(",
-        tree,
-    );
+    check("\u{FEFF}é = <<A\r\na\r\nA\r\n\r\n\té\r\n__END__\r\n)(", tree);
     check(b"# coding: iso-8859-1\n\xE9 = \"a\\n\"; \xE9", tree);
     check(b"1 # \xFF\n", "1");
 }
@@ -30,15 +25,8 @@ fn files_as_editors_save_them() {
 fn comments_are_sorted_and_exclude_line_endings() {
     let (file, _) =
         parse("# frozen_string_literal: true\r\n<<A # b\r\n#{1 # c\n}\nA\n=begin\n=end\n# d");
-    let comments: Vec<_> = file
-        .comments
-        .iter()
-        .map(|&span| file.text.slice(span))
-        .collect();
-    assert_eq!(
-        comments,
-        ["# frozen_string_literal: true", "# b", "# c", "# d"]
-    );
+    let comments: Vec<_> = file.comments.iter().map(|&span| file.text.slice(span)).collect();
+    assert_eq!(comments, ["# frozen_string_literal: true", "# b", "# c", "# d"]);
     assert!(file.frozen_string_literal);
     assert!(!parse("1").0.frozen_string_literal);
 }
@@ -85,10 +73,7 @@ fn damaged_source_keeps_the_invariants() {
 fn utf16_is_refused() {
     for text in ["\u{FEFF}puts 1", "puts 1"] {
         for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            check_refused(
-                text.encode_utf16().flat_map(order).collect::<Vec<_>>(),
-                "UTF-16",
-            );
+            check_refused(text.encode_utf16().flat_map(order).collect::<Vec<_>>(), "UTF-16");
         }
     }
 }
@@ -142,10 +127,7 @@ fn errors_are_limited() {
 fn a_heredoc_left_open_has_usable_spans() {
     let (file, _) = parse("<<A\n\n#{<<A");
     let body = &file[BodyId(0)];
-    assert!(
-        body.exprs()
-            .all(|(id, _)| body.span(id).start <= body.span(id).end)
-    );
+    assert!(body.exprs().all(|(id, _)| body.span(id).start <= body.span(id).end));
 }
 
 #[test]

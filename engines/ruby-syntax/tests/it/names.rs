@@ -13,11 +13,7 @@ fn names_compare_by_text() {
 #[test]
 fn ids_are_dense_and_shared_between_threads() {
     let interner = Interner::default();
-    let intern_all = || {
-        (0..5_000)
-            .map(|n| interner.intern(n.to_string()))
-            .collect::<Vec<_>>()
-    };
+    let intern_all = || (0..5_000).map(|n| interner.intern(n.to_string())).collect::<Vec<_>>();
     let (theirs, ours) = thread::scope(|scope| {
         let other = scope.spawn(intern_all);
         let ours = intern_all();

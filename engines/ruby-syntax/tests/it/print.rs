@@ -19,36 +19,17 @@ pub(crate) fn file(file: &SourceFile) -> String {
 }
 
 fn body(file: &SourceFile, id: BodyId, entered: &mut usize) -> String {
-    assert_eq!(
-        id.index(),
-        *entered,
-        "bodies are numbered from the outside in"
-    );
+    assert_eq!(id.index(), *entered, "bodies are numbered from the outside in");
     *entered += 1;
     let body = &file[id];
-    let mut printer = Printer {
-        file,
-        body,
-        entered,
-        next: 0,
-        children: vec![],
-        mentions: vec![],
-    };
+    let mut printer = Printer { file, body, entered, next: 0, children: vec![], mentions: vec![] };
     let text = join([printer.params(&body.params), printer.expr(body.root)]);
-    assert_eq!(
-        printer.next as usize,
-        body.len(),
-        "every expression is reached"
-    );
+    assert_eq!(printer.next as usize, body.len(), "every expression is reached");
     text
 }
 
 fn join(parts: impl IntoIterator<Item = String>) -> String {
-    parts
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 struct Printer<'a> {
@@ -89,21 +70,13 @@ impl Printer<'_> {
             Expr::Array(items) => format!("[{}]", self.list(*items)),
             Expr::Hash { entries, braces } => {
                 let entries = join(
-                    entries
-                        .iter()
-                        .map(|entry| form!(self.part(entry.key), self.expr(entry.value))),
+                    entries.iter().map(|entry| form!(self.part(entry.key), self.expr(entry.value))),
                 );
                 form!(if *braces { "hash" } else { "keywords" }, entries)
             }
-            Expr::Range {
-                start,
-                end,
-                exclusive,
-            } => form!(
-                if *exclusive { "..." } else { ".." },
-                self.part(*start),
-                self.part(*end)
-            ),
+            Expr::Range { start, end, exclusive } => {
+                form!(if *exclusive { "..." } else { ".." }, self.part(*start), self.part(*end))
+            }
             Expr::Splat(value) => form!("splat", self.expr(*value)),
             Expr::BlockPass(value) => form!("pass", self.expr(*value)),
             Expr::Variable(Variable::Local(local)) => self.local(*local),
@@ -124,27 +97,17 @@ impl Printer<'_> {
                 };
                 form!(format!("{op}="), self.all(&[*target, *value]))
             }
-            Expr::Destructure {
-                before,
-                rest,
-                after,
-            } => form!(
-                "targets",
-                self.list(*before),
-                self.rest(*rest),
-                self.list(*after)
-            ),
+            Expr::Destructure { before, rest, after } => {
+                form!("targets", self.list(*before), self.rest(*rest), self.list(*after))
+            }
             Expr::Call(call) => {
                 let dot = if call.safe { "&." } else { "." };
                 let head = format!("{}{dot}{}", self.all(call.receiver.as_slice()), call.name);
                 match call.form {
                     CallForm::Identifier => head,
-                    CallForm::Assignment => form!(
-                        "set",
-                        head,
-                        self.list(call.args),
-                        self.all(call.block.as_slice())
-                    ),
+                    CallForm::Assignment => {
+                        form!("set", head, self.list(call.args), self.all(call.block.as_slice()))
+                    }
                     CallForm::Plain => {
                         form!(head, self.list(call.args), self.all(call.block.as_slice()))
                     }
@@ -155,12 +118,7 @@ impl Printer<'_> {
                 form!("super", args, self.all(block.as_slice()))
             }
             Expr::Yield(args) => form!("yield", self.list(*args)),
-            Expr::Block {
-                params,
-                body,
-                locals,
-                lambda,
-            } => {
+            Expr::Block { params, body, locals, lambda } => {
                 let outside = self.mentions.len();
                 let text = form!(
                     if *lambda { "lambda" } else { "block" },
@@ -169,37 +127,18 @@ impl Printer<'_> {
                 );
                 let own = locals.start..locals.end;
                 assert!(params.list.iter().all(|param| own.contains(&param.local.0)));
-                assert!(
-                    self.mentions[outside..]
-                        .iter()
-                        .all(|local| local.0 < own.end)
-                );
-                assert!(
-                    self.mentions[..outside]
-                        .iter()
-                        .all(|local| !own.contains(&local.0))
-                );
+                assert!(self.mentions[outside..].iter().all(|local| local.0 < own.end));
+                assert!(self.mentions[..outside].iter().all(|local| !own.contains(&local.0)));
                 text
             }
             Expr::Sequence(items) if self.body[*items].len() == 1 => self.list(*items),
             Expr::Sequence(items) => form!("do", self.list(*items)),
             Expr::And(left, right) => form!("and", self.all(&[*left, *right])),
             Expr::Or(left, right) => form!("or", self.all(&[*left, *right])),
-            Expr::If {
-                condition,
-                then,
-                otherwise,
-            } => form!(
-                "if",
-                self.expr(*condition),
-                self.part(*then),
-                self.part(*otherwise)
-            ),
-            Expr::Case {
-                subject,
-                clauses,
-                otherwise,
-            } => {
+            Expr::If { condition, then, otherwise } => {
+                form!("if", self.expr(*condition), self.part(*then), self.part(*otherwise))
+            }
+            Expr::Case { subject, clauses, otherwise } => {
                 let subject = self.part(*subject);
                 let clauses = join(
                     clauses
@@ -208,11 +147,7 @@ impl Printer<'_> {
                 );
                 form!("case", subject, clauses, self.part(*otherwise))
             }
-            Expr::Match {
-                subject,
-                clauses,
-                otherwise,
-            } => {
+            Expr::Match { subject, clauses, otherwise } => {
                 let subject = self.expr(*subject);
                 let clauses = join(clauses.iter().map(|clause| self.in_clause(clause)));
                 form!("match", subject, clauses, self.part(*otherwise))
@@ -222,12 +157,7 @@ impl Printer<'_> {
                 form!("captures", self.expr(*call), self.list(*targets))
             }
             Expr::HiddenCondition(parts) => form!("hidden", self.list(*parts)),
-            Expr::While {
-                condition,
-                body,
-                until,
-                body_first,
-            } => {
+            Expr::While { condition, body, until, body_first } => {
                 let keyword = if *until { "until" } else { "while" };
                 if *body_first {
                     form!(self.expr(*body), keyword, self.expr(*condition))
@@ -235,11 +165,9 @@ impl Printer<'_> {
                     form!(keyword, self.all(&[*condition, *body]))
                 }
             }
-            Expr::For {
-                target,
-                collection,
-                body,
-            } => form!("for", self.all(&[*collection, *target, *body])),
+            Expr::For { target, collection, body } => {
+                form!("for", self.all(&[*collection, *target, *body]))
+            }
             Expr::Begin(begin) => {
                 let body = self.expr(begin.body);
                 let rescues = join(begin.rescues.iter().map(|rescue| {
@@ -250,37 +178,16 @@ impl Printer<'_> {
                         self.expr(rescue.body)
                     )
                 }));
-                form!(
-                    "begin",
-                    body,
-                    rescues,
-                    self.part(begin.otherwise),
-                    self.part(begin.ensure)
-                )
+                form!("begin", body, rescues, self.part(begin.otherwise), self.part(begin.ensure))
             }
             Expr::Jump { kind, value } => form!(format!("{kind:?}"), self.all(value.as_slice())),
             Expr::Defined(value) => form!("defined", self.expr(*value)),
-            Expr::Def {
-                receiver,
-                name,
-                body,
-                ..
-            } => form!(
-                "def",
-                self.all(receiver.as_slice()),
-                name,
-                self.nested(*body)
-            ),
-            Expr::Class {
-                path,
-                superclass,
-                body,
-            } => form!(
-                "class",
-                self.expr(*path),
-                self.part(*superclass),
-                self.nested(*body)
-            ),
+            Expr::Def { receiver, name, body, .. } => {
+                form!("def", self.all(receiver.as_slice()), name, self.nested(*body))
+            }
+            Expr::Class { path, superclass, body } => {
+                form!("class", self.expr(*path), self.part(*superclass), self.nested(*body))
+            }
             Expr::Module { path, body } => form!("module", self.expr(*path), self.nested(*body)),
             Expr::SingletonClass { target, body } => {
                 form!("singleton", self.expr(*target), self.nested(*body))
@@ -292,15 +199,8 @@ impl Printer<'_> {
 
     fn in_clause(&mut self, clause: &In) -> String {
         let pattern = self.expr(clause.pattern);
-        let guard = clause
-            .guard
-            .map(|(condition, truth)| form!(truth, self.expr(condition)));
-        form!(
-            "in",
-            pattern,
-            guard.unwrap_or_default(),
-            self.expr(clause.body)
-        )
+        let guard = clause.guard.map(|(condition, truth)| form!(truth, self.expr(condition)));
+        form!("in", pattern, guard.unwrap_or_default(), self.expr(clause.body))
     }
 
     fn pattern(&mut self, pattern: &Pattern) -> String {
@@ -308,41 +208,24 @@ impl Printer<'_> {
             Pattern::Bind(local) => format!("<{}>", self.local(*local)),
             Pattern::Capture { pattern, target } => form!("=>", self.all(&[*pattern, *target])),
             Pattern::Either(left, right) => form!("|", self.all(&[*left, *right])),
-            Pattern::Array {
-                class,
-                before,
-                rest,
-                after,
-            } => form!(
+            Pattern::Array { class, before, rest, after } => form!(
                 "array",
                 self.part(*class),
                 self.list(*before),
                 self.rest(*rest),
                 self.list(*after)
             ),
-            Pattern::Find {
-                class,
-                left,
-                middle,
-                right,
-            } => form!(
+            Pattern::Find { class, left, middle, right } => form!(
                 "find",
                 self.part(*class),
                 self.part(*left),
                 self.list(*middle),
                 self.part(*right)
             ),
-            Pattern::Hash {
-                class,
-                entries,
-                rest,
-            } => {
+            Pattern::Hash { class, entries, rest } => {
                 let class = self.part(*class);
-                let entries = join(
-                    entries
-                        .iter()
-                        .map(|(key, value)| form!(key, self.expr(*value))),
-                );
+                let entries =
+                    join(entries.iter().map(|(key, value)| form!(key, self.expr(*value))));
                 form!("keys", class, entries, self.part(*rest))
             }
         }
@@ -363,23 +246,14 @@ impl Printer<'_> {
                 ParamKind::Block => format!("block:{name}"),
             }
         }));
-        let list = join([
-            list,
-            if params.refuses_keywords { "**nil" } else { "" }.into(),
-        ]);
-        if list.is_empty() {
-            list
-        } else {
-            format!("|{list}|")
-        }
+        let list = join([list, if params.refuses_keywords { "**nil" } else { "" }.into()]);
+        if list.is_empty() { list } else { format!("|{list}|") }
     }
 
     fn local(&mut self, id: LocalId) -> String {
         self.mentions.push(id);
         let name = self.body.locals[id.index()].name;
-        let earlier = self.body.locals[..id.index()]
-            .iter()
-            .filter(|local| local.name == name);
+        let earlier = self.body.locals[..id.index()].iter().filter(|local| local.name == name);
         format!("{name}{}", "'".repeat(earlier.count()))
     }
 
@@ -388,8 +262,7 @@ impl Printer<'_> {
     }
 
     fn rest(&mut self, rest: Option<Option<ExprId>>) -> String {
-        rest.map(|target| format!("*{}", self.part(target)))
-            .unwrap_or_default()
+        rest.map(|target| format!("*{}", self.part(target))).unwrap_or_default()
     }
 
     fn part(&mut self, id: Option<ExprId>) -> String {

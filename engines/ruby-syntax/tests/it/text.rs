@@ -30,10 +30,7 @@ fn places_past_the_end() {
     let text = SourceText::new(b"ab\r\nc\n".into());
     let offset = |line, column| text.offset(Position { line, column });
     assert_eq!([offset(1, 3), offset(3, 1)], [Some(2), Some(6)]);
-    assert_eq!(
-        [offset(0, 1), offset(1, 0), offset(1, 4), offset(4, 1)],
-        [None; 4]
-    );
+    assert_eq!([offset(0, 1), offset(1, 0), offset(1, 4), offset(4, 1)], [None; 4]);
     assert_eq!(text.position(99), Position { line: 3, column: 1 });
     assert_eq!([text.line(0), text.line(9)], ["", ""]);
     assert_eq!(text.slice(Span { start: 4, end: 99 }), "c\n");

@@ -46,7 +46,7 @@ pub(super) fn check(analysis: &Analysis, def: &Def, declared: &DeclaredMethod) -
     let index = &analysis.index;
     let bindings = index.declared.bindings(def.owner.ty(Bound::Below), def.owner);
     let wanted = bindings.apply(declared.returns());
-    let actual = analysis.facts.get(Key::Returns(def.body));
+    let actual = analysis.facts().get(Key::Returns(def.body));
     if actual.contains(Type::UNSEEN) || fits(index, actual, wanted) != Fit::No {
         return None;
     }

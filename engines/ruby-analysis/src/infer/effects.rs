@@ -1,0 +1,130 @@
+//! Carrying out a planned call: its block, its value, and what it does to the caller's variables.
+
+use rigor_ruby_syntax::{Expr, ExprList, Variable, name};
+
+use super::Inference;
+use super::arguments::{Arguments, Block};
+use super::control::Exit;
+use super::mutation::Change;
+use super::plan::{Plan, Site};
+use crate::signature::Bindings;
+use crate::types::Type;
+
+impl Inference<'_> {
+    /// Runs the block, applies the call's effects, and gives its value.
+    pub(super) fn conclude(
+        &mut self,
+        site: &Site,
+        receiver: Type,
+        arguments: &Arguments,
+        mut plan: Plan,
+    ) -> Type {
+        plan.block.value_is_used =
+            plan.results.iter().any(|result| result.0.has_variables() || result.0.is_dynamic())
+                && !site.name.as_str().starts_with("each");
+        let ran = self.run_block(site, arguments.block, &plan.block);
+        let mut value = Type::union(plan.results.iter().map(|&(returns, pattern)| {
+            let mut bindings = Bindings::default();
+            bindings.unify(pattern, ran.value);
+            match returns.has_variables() {
+                true => bindings.apply(returns).or_dynamic(),
+                false if !ran.touched_parameters => returns,
+                // The objects that the block has changed are the result's parts, or the result itself.
+                false if returns.class() == receiver.class() => returns.loosen_parts(),
+                false => returns.loosen(),
+            }
+        }));
+        if plan.results.is_empty() {
+            value = Type::DYNAMIC;
+        }
+        plan.keeps_arguments |= ran.touched_parameters;
+        if let Some(change) =
+            self.change_by_call(site, receiver, arguments, &plan, ran.touched_parameters)
+        {
+            let is_identity =
+                plan.returns_receiver || receiver.is_dynamic() && !matches!(change, Change::Parts);
+            plan.returns_receiver = is_identity;
+            value = if is_identity { change.apply(value) } else { value };
+        }
+        let name = site.name.as_str();
+        if plan.returns_receiver
+            || matches!(name, "to_a" | "to_ary" | "to_h" | "to_hash" | "to_set")
+            || receiver.is_dynamic() && matches!(name, "freeze" | "itself" | "each")
+        {
+            self.identities.push(site.id);
+        }
+        if plan.keeps_arguments {
+            self.escape_arguments(arguments.exprs);
+        }
+        if plan.runs_user_code {
+            self.env.forget_refinements();
+        }
+        if value == Type::BOT {
+            self.halt();
+        }
+        self.rejoin_dead(value, ran.breaks)
+    }
+
+    /// Like `rejoin`, but dead code keeps its types for those who ask to see them.
+    fn rejoin_dead(&mut self, value: Type, breaks: Exit) -> Type {
+        let joined = self.rejoin(value, breaks);
+        if self.env.live { joined } else { value }
+    }
+
+    fn change_by_call(
+        &mut self,
+        site: &Site,
+        receiver: Type,
+        arguments: &Arguments,
+        plan: &Plan,
+        block_touched: bool,
+    ) -> Option<Change> {
+        let by_name = Change::by_method(site.name, arguments);
+        let hands_itself_out = matches!(site.name.as_str(), "tap" | "then" | "yield_self")
+            && (block_touched || !matches!(arguments.block, Block::Literal(_)));
+        let change = match by_name {
+            _ if hands_itself_out
+                || plan.runs_user_code && receiver.is_perishable() && !receiver.is_dynamic() =>
+            {
+                Change::Anything
+            }
+            Some(_) if block_touched => Change::Anything,
+            Some(change) => change,
+            None if block_touched
+                || matches!(arguments.block, Block::Symbol(..) | Block::Value(_))
+                    && receiver.is_perishable()
+                    && site.name.as_str().starts_with("each") =>
+            {
+                Change::Parts
+            }
+            None => return None,
+        };
+        if by_name.is_some() {
+            self.escape_arguments(arguments.exprs);
+        }
+        let expr = site.receiver?;
+        match arguments.plain() {
+            Some(&[key, value])
+                if site.name == name!("[]=")
+                    && key.is_literal()
+                    && self.extend_shape(expr, key, value) => {}
+            _ => self.change(expr, change),
+        }
+        Some(change)
+    }
+
+    pub(super) fn escape_arguments(&mut self, exprs: ExprList) {
+        for &argument in &self.body[exprs] {
+            self.escape(argument, self.type_of(argument));
+            // The callee may be there to refuse a nil.
+            if let Expr::Variable(Variable::Local(local)) = self.body[argument] {
+                self.env.set_local(
+                    local,
+                    self.env.local(local).map(|member| {
+                        if member == self.env.local(local) { member } else { member.quiet() }
+                    }),
+                );
+            }
+        }
+    }
+}

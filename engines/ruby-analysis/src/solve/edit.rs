@@ -1,0 +1,87 @@
+//! Which runs an edit has made stale.
+
+use rigor_ruby_syntax::{Body, BodyId, SourceFile, Span};
+use rustc_hash::FxHashSet;
+
+use crate::file::RubyFile;
+use crate::index::{BodyRef, FileId};
+use crate::infer::Run;
+
+/// An edit that has left every definition as it was.
+#[derive(Default)]
+pub(crate) struct Edit {
+    /// The bodies whose code differs.
+    changed: FxHashSet<BodyRef>,
+    /// Those with the same code at another place, of which only findings are stale.
+    moved: FxHashSet<BodyRef>,
+    files: Vec<FileId>,
+}
+
+impl Edit {
+    /// Adds one file's edit; `None` if that changes what the index is built from.
+    pub(crate) fn with(mut self, file: FileId, old: &RubyFile, new: &RubyFile) -> Option<Self> {
+        if old.outline != new.outline || !old.signatures.declares_same_as(&new.signatures) {
+            return None;
+        }
+        let is_asserted = old.signatures.has_assertions() || new.signatures.has_assertions();
+        let (old, new) = (&old.syntax, &new.syntax);
+        let (before, after) = (old.text.bytes(), new.text.bytes());
+        let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
+        let tail = before[head..]
+            .iter()
+            .rev()
+            .zip(after[head..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
+        // Magic comments, and the parser's recovery from errors, reach into every body.
+        let is_local = !is_asserted
+            && old.errors.is_empty()
+            && new.errors.is_empty()
+            && old.frozen_string_literal == new.frozen_string_literal
+            && !touches_encoding(before, head);
+        for (body, (was, is)) in (0..).map(BodyId).zip(old.bodies.iter().zip(&new.bodies)) {
+            let (from, to) = (extent(was), extent(is));
+            let from_end = |file: &SourceFile, span: Span| {
+                (file.text.bytes().len() as u32 - span.start, span.end - span.start)
+            };
+            let is_alike = is_local && was.len() == is.len() && was.locals == is.locals;
+            if is_alike && from == to && from.end as usize <= head {
+                continue;
+            }
+            let is_moved = is_alike
+                && from_end(old, from) == from_end(new, to)
+                && from_end(old, from).0 as usize <= tail;
+            if is_moved { &mut self.moved } else { &mut self.changed }
+                .insert(BodyRef { file, body });
+        }
+        self.files.push(file);
+        Some(self)
+    }
+
+    pub(super) fn touches(&self, file: FileId) -> bool {
+        self.files.contains(&file)
+    }
+
+    pub(super) fn has_changed(&self, body: &BodyRef) -> bool {
+        self.touches(body.file) && self.changed.contains(body)
+    }
+
+    pub(super) fn spoils(&self, body: BodyRef, run: &Run) -> bool {
+        self.has_changed(&body)
+            || run.callees.iter().any(|callee| self.has_changed(callee))
+            || run.findings.iter().any(|finding| self.moved.contains(&finding.body))
+    }
+}
+
+/// Whether an edit at `offset` is in the first two lines, where a comment may name the encoding.
+fn touches_encoding(text: &[u8], offset: usize) -> bool {
+    text[..offset].iter().filter(|&&byte| byte == b'\n').take(2).count() < 2
+}
+
+/// From the first byte of any of a body's expressions to the last, heredocs included.
+fn extent(body: &Body) -> Span {
+    let spans = body.exprs().map(|(id, _)| body.span(id));
+    spans
+        .reduce(|a, b| Span { start: a.start.min(b.start), end: a.end.max(b.end) })
+        .unwrap_or_default()
+}
