@@ -1,0 +1,162 @@
+# Every error that `rigor check` may report on the code that .ci/checks/corpus reads.
+# Each is a line that fails whenever it is reached, or that contradicts a declared signature.
+# The reasons are model-labelled. `count` is how often the file has the error, if more than once.
+
+- file: debug/lib/debug/server_dap.rb
+  rule: call.undefined-method
+  message: "undefined method `size` for nil"
+  reason: "`l` is assigned only in another `when`, so building the message for an unknown line raises."
+
+- file: irb/lib/irb/input-method.rb
+  rule: call.wrong-arity
+  message: "wrong number of arguments to `IRB::RelineInputMethod#initialize` (given 0, expected 1)"
+  reason: "A bare `super` passes no arguments, and the parent's constructor needs the completor."
+
+- file: minitest/lib/minitest/benchmark.rb
+  rule: call.wrong-arity
+  message: "wrong number of arguments to `Minitest::Parallel::Test::ClassMethods#run` (given 2, expected 3)"
+  reason: "A bare `super` passes two arguments, and `Runnable.run` takes three."
+
+- file: net-imap/lib/net/imap/sequence_set.rb
+  rule: call.argument-type-mismatch
+  message: "`String#include?` expects String, but is given Regexp"
+  reason: "`String#include?` takes no Regexp, so every String raises TypeError."
+
+- file: rbs/lib/rbs/test/setup.rb
+  rule: call.argument-type-mismatch
+  message: "`RBS.logger_level=` expects Integer | nil, but is given String"
+  reason: "It runs, but contradicts sig/rbs.rbs, which declares the level as `Integer?`."
+
+- file: rbs/lib/rbs/test/tester.rb
+  rule: call.wrong-keyword
+  message: "missing keywords `instance_class:`, `class_class:` for `RBS::Test::TypeCheck.new`"
+  reason: "It runs, but contradicts sig/test/type_check.rbs, which declares both keywords as required."
+
+- file: rdoc/lib/rdoc/markup/attribute_manager.rb
+  rule: flow.always-raises
+  message: "`<<` raises FrozenError: this String is frozen"
+  count: 3
+  reason: "`line = \"\"` is frozen by the file's magic comment."
+
+- file: rexml/lib/rexml/dtd/dtd.rb
+  rule: call.undefined-method
+  message: "undefined method `PATTERN_RE` for singleton(REXML::DTD::ElementDecl)"
+  reason: "It is written as a call, with a dot, and there is no such method."
+
+- file: rexml/lib/rexml/dtd/dtd.rb
+  rule: call.undefined-method
+  message: "undefined method `PATTERN_RE` for singleton(REXML::DTD::AttlistDecl)"
+  reason: "It is written as a call, with a dot, and there is no such method."
+
+- file: rexml/lib/rexml/dtd/dtd.rb
+  rule: call.undefined-method
+  message: "undefined method `PATTERN_RE` for singleton(REXML::DTD::EntityDecl)"
+  reason: "It is written as a call, with a dot, and there is no such method."
+
+- file: rexml/lib/rexml/dtd/dtd.rb
+  rule: call.undefined-method
+  message: "undefined method `PATTERN_RE` for singleton(REXML::Comment)"
+  reason: "It is written as a call, with a dot, and there is no such method."
+
+- file: rexml/lib/rexml/dtd/dtd.rb
+  rule: call.undefined-method
+  message: "undefined method `PATTERN_RE` for singleton(REXML::DTD::NotationDecl)"
+  reason: "It is written as a call, with a dot, and there is no such method."
+
+- file: rexml/lib/rexml/dtd/entitydecl.rb
+  rule: const.undefined
+  message: "uninitialized constant `PATTERN_RE`"
+  reason: "Only ElementDecl and AttlistDecl define that constant."
+
+- file: rexml/lib/rexml/dtd/notationdecl.rb
+  rule: const.undefined
+  message: "uninitialized constant `PATTERN_RE`"
+  reason: "Only ElementDecl and AttlistDecl define that constant."
+
+- file: rexml/lib/rexml/light/node.rb
+  rule: call.self-undefined-method
+  message: "undefined method `at` for REXML::Light::Node"
+  count: 13
+  reason: "The method is Array's, and Node does not inherit from Array."
+
+- file: rexml/lib/rexml/light/node.rb
+  rule: call.self-undefined-method
+  message: "undefined method `_old_put` for REXML::Light::Node"
+  count: 7
+  reason: "Nothing in the gem defines it."
+
+- file: rexml/lib/rexml/light/node.rb
+  rule: call.self-undefined-method
+  message: "undefined method `_old_get` for REXML::Light::Node"
+  count: 3
+  reason: "Nothing in the gem defines it."
+
+- file: rexml/lib/rexml/light/node.rb
+  rule: call.undefined-method
+  message: "undefined method `push` for REXML::Light::Node"
+  reason: "The method is Array's, and Node does not inherit from Array."
+
+- file: rexml/lib/rexml/light/node.rb
+  rule: call.undefined-method
+  message: "undefined method `_old_put` for REXML::Light::Node"
+  reason: "Nothing in the gem defines it."
+
+- file: rexml/lib/rexml/light/node.rb
+  rule: call.self-undefined-method
+  message: "undefined local variable or method `normalizefoo` for REXML::Light::Node"
+  reason: "A slip for `normalize(foo)`."
+
+- file: rexml/lib/rexml/light/node.rb
+  rule: call.undefined-method
+  message: "undefined method `defined?` for String"
+  reason: "`defined?` is a keyword, so no object has it as a method."
+
+- file: rexml/lib/rexml/parsers/baseparser.rb
+  rule: call.wrong-arity
+  message: "wrong number of arguments to `REXML::Parsers::BaseParser#entity` (given 0, expected 2)"
+  reason: "The block's parameter is `key`, so `entity` calls the method, which needs two arguments."
+
+- file: rexml/lib/rexml/quickpath.rb
+  rule: call.undefined-method
+  message: "undefined method `pair=` for singleton(REXML::Functions)"
+  count: 2
+  reason: "REXML::Functions has no such accessor."
+
+- file: rexml/lib/rexml/quickpath.rb
+  rule: call.undefined-method
+  message: "undefined method `pair` for singleton(REXML::Functions)"
+  count: 4
+  reason: "REXML::Functions has no such accessor."
+
+- file: rexml/lib/rexml/quickpath.rb
+  rule: call.undefined-method
+  message: "undefined method `node=` for singleton(REXML::Functions)"
+  count: 2
+  reason: "REXML::Functions has no such accessor."
+
+- file: rexml/lib/rexml/quickpath.rb
+  rule: call.undefined-method
+  message: "undefined method `node` for singleton(REXML::Functions)"
+  count: 4
+  reason: "REXML::Functions has no such accessor."
+
+- file: rexml/lib/rexml/validation/relaxng.rb
+  rule: const.undefined
+  message: "uninitialized constant `AnyName`"
+  reason: "Nothing in the gem defines AnyName."
+
+- file: rexml/lib/rexml/xpath_parser.rb
+  rule: call.self-undefined-method
+  message: "undefined local variable or method `path` for REXML::XPathParser"
+  count: 11
+  reason: "The parameter is `path_stack`."
+
+- file: typeprof/lib/typeprof/core/service.rb
+  rule: call.undefined-method
+  message: "undefined method `add_workspaces` for TypeProf::Core::Service"
+  reason: "The method is `add_workspace`; the plural belongs to the language server."
+
+- file: typeprof/lib/typeprof/core/type.rb
+  rule: call.argument-type-mismatch
+  message: "`Array#[]` expects Integer, but is given nil"
+  reason: "It runs, but contradicts the `#:` on `initialize`, which declares the Hash `literal_pairs` an Array."

@@ -1,0 +1,67 @@
+#!/usr/bin/env ruby
+# frozen_string_literal: true
+
+# Checks each folder as a project, compares the errors with a list of real bugs, and counts the warnings.
+# Usage: ruby check-corpus.rb [--sample N] RIGOR ERROR_LIST FOLDER...
+
+require "json"
+require "optparse"
+require "yaml"
+
+LINES_PER_WARNING = 1000
+SAMPLE_SEED = 1
+
+Project = Struct.new(:name, :lines, :errors, :warnings)
+
+# Nil for a folder with no Ruby in it.
+def check(rigor, folder)
+  files = Dir.glob("**/*.rb", base: folder)
+  return if files.empty?
+
+  name = File.basename(folder)
+  json = IO.popen([rigor, "check", "--format", "json"], chdir: folder, &:read)
+  report = JSON.parse(json)
+  abort "#{name} was not checked in full: #{json[0, 500]}" if report.fetch("files_checked", 0) < files.size
+
+  found = report.fetch("diagnostics").map { _1.merge("file" => "#{name}/#{_1["path"]}") }.group_by { _1["severity"] }
+  lines = files.sum { File.binread(File.join(folder, _1)).count("\n") }
+  Project.new(name, lines, found.fetch("error", []), found.fetch("warning", []))
+end
+
+# It has no line number, so that it outlasts a patch release.
+def identity(error) = error.values_at("file", "rule", "message")
+
+def describe(diagnostic) = "#{diagnostic.values_at("file", "line", "rule").join(":")}: #{diagnostic["message"]}"
+
+# The errors that are not listed, or that occur more often than listed.
+def unlisted(errors, listed)
+  allowed = listed.to_h { [identity(_1), _1.fetch("count", 1)] }
+  errors.group_by { identity(_1) }.reject { |key, same| same.size <= allowed.fetch(key, 0) }.values.flatten
+end
+
+def print_row(project)
+  puts format("%<name>-20s %<lines>7d lines %<errors>3d errors %<warnings>4d warnings %<rate>5.2f per 1,000 lines",
+              name: project.name, lines: project.lines, errors: project.errors.size,
+              warnings: project.warnings.size, rate: 1000.0 * project.warnings.size / project.lines)
+end
+
+options = { sample: 0 }
+OptionParser.new { _1.on("--sample N", Integer, "Prints this many of the warnings") }.parse!(into: options)
+rigor, list, *folders = ARGV
+listed = YAML.safe_load_file(list)
+listed.each { abort "#{list} gives no reason for #{identity(_1).join(": ")}" unless _1["reason"] }
+
+projects = folders.sort.filter_map { check(rigor, _1) }
+all = Project.new("all #{projects.size} projects", projects.sum(&:lines),
+                  projects.flat_map(&:errors), projects.flat_map(&:warnings))
+[*projects, all].each { print_row(_1) }
+all.warnings.map { _1["rule"] }.tally.sort.each { |rule, count| puts "#{count.to_s.rjust(5)} #{rule}" }
+all.warnings.sample(options[:sample], random: Random.new(SAMPLE_SEED)).each { puts "sample: #{describe(_1)}" }
+
+gone = listed.map { identity(_1) } - all.errors.map { identity(_1) }
+gone.each { puts "note: listed but not reported: #{_1.join(": ")}" }
+
+problems = unlisted(all.errors, listed).map { "not in #{list}: #{describe(_1)}" }
+problems << "more than one warning per #{LINES_PER_WARNING} lines" if all.warnings.size * LINES_PER_WARNING > all.lines
+$stdout.flush
+abort problems.join("\n") if problems.any?
