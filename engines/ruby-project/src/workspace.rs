@@ -122,18 +122,20 @@ impl Workspace {
         self.analysis.file(&file.key)
     }
 
-    /// What was inferred for the one path that was named. It fails unless that is a readable file.
+    /// What was inferred for the one path that was named. It fails unless that is readable Ruby.
     pub fn only_file(&self) -> Result<FileView<'_>> {
         let named = self.project.named.first();
+        let refuse = |cause: &str| ProjectError::Unreadable {
+            path: named.map_or(&self.project.root, |it| &it.spelling).clone(),
+            cause: io::Error::other(cause),
+        };
         let is_file = named.is_some_and(|named| !named.found.real.is_dir());
         let file = self.reported.first().filter(|_| is_file);
-        file.and_then(|file| self.view(file)).ok_or_else(|| {
-            let fault = file.and_then(|file| file.fault.as_deref());
-            ProjectError::Unreadable {
-                path: named.map_or(&self.project.root, |it| &it.spelling).clone(),
-                cause: io::Error::other(fault.unwrap_or("it is a folder")),
-            }
-        })
+        let file = file.ok_or_else(|| refuse("it is a folder"))?;
+        if files::Kind::Signature.has_extension(Path::new(&file.key)) {
+            return Err(refuse("it is RBS, which has no expressions"));
+        }
+        self.view(file).ok_or_else(|| refuse(file.fault.as_deref().unwrap_or_default()))
     }
 
     /// The diagnostics of the reported files whose rules are on, by path and position.

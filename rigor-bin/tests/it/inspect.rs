@@ -18,6 +18,14 @@ fn type_of_takes_both_spellings() {
 }
 
 #[test]
+fn a_signature_file_is_not_taken_for_ruby() {
+    let sandbox = Sandbox::new(&[("sig/a.rbs", "class A\nend\n")]);
+    for command in ["type-of sig/a.rbs:1:1", "annotate sig/a.rbs"] {
+        assert_has(&sandbox.error(command)["message"], "it is RBS");
+    }
+}
+
+#[test]
 fn type_of_says_why_it_has_no_answer() {
     let sandbox = Sandbox::new(&[("lib/a.rb", "x = 3\n\nx\n")]);
     assert_has(&sandbox.error("type-of lib/a.rb:9:1")["message"], "has 3 lines");
