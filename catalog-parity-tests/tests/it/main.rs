@@ -3,6 +3,7 @@
 mod corners;
 mod docs;
 mod drift;
+mod generated;
 mod grammar;
 mod nesting;
 mod rigor;

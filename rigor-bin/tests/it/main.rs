@@ -6,6 +6,7 @@ mod config;
 mod files;
 mod formats;
 mod inspect;
+mod install;
 mod sandbox;
 mod sig_gen;
 mod tools;

@@ -15,6 +15,7 @@ macro_rules! echo {
 }
 
 mod arguments;
+mod catalog;
 mod command_line;
 mod explain;
 mod gate;

@@ -15,7 +15,7 @@ use crate::gate::Refusal;
 use crate::{App, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Rule,
     Command,
     Error,
@@ -24,41 +24,41 @@ pub(super) enum Kind {
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(super) enum Explanation {
+pub(crate) enum Explanation {
     Rule(&'static Rule),
     Command(Box<Command>),
     Error(&'static ErrorCode),
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Command {
+pub(crate) struct Command {
     /// The command line without the program's name.
-    pub(super) id: String,
-    pub(super) summary: String,
-    pub(super) details: String,
-    pub(super) command: String,
-    pub(super) tool: Option<String>,
-    pub(super) effect: &'static str,
+    pub(crate) id: String,
+    pub(crate) summary: String,
+    pub(crate) details: String,
+    pub(crate) command: String,
+    pub(crate) tool: Option<String>,
+    pub(crate) effect: &'static str,
     /// Why the verb is not a tool.
-    pub(super) terminal_only: Option<&'static str>,
-    pub(super) arguments: Vec<Argument>,
-    pub(super) examples: &'static [&'static str],
-    pub(super) errors: Vec<&'static str>,
+    pub(crate) terminal_only: Option<&'static str>,
+    pub(crate) arguments: Vec<Argument>,
+    pub(crate) examples: &'static [&'static str],
+    pub(crate) errors: Vec<&'static str>,
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Argument {
+pub(crate) struct Argument {
     /// As it is typed, unless only the tool has it.
-    pub(super) flag: Option<String>,
-    pub(super) key: Option<String>,
+    pub(crate) flag: Option<String>,
+    pub(crate) key: Option<String>,
     /// Why it has no key.
-    pub(super) cli_only: Option<&'static str>,
-    pub(super) required: bool,
-    pub(super) description: String,
+    pub(crate) cli_only: Option<&'static str>,
+    pub(crate) required: bool,
+    pub(crate) description: String,
 }
 
 impl Explanation {
-    pub(super) fn all(app: &App, kind: Kind) -> Result<Vec<Self>> {
+    pub(crate) fn all(app: &App, kind: Kind) -> Result<Vec<Self>> {
         let wants = |wanted| kind == wanted || kind == Kind::All;
         let verbs = || -> Result<_> { Ok(app.catalog()?.entries().filter(|it| !it.is_hidden())) };
         let mut all = Vec::new();
@@ -70,14 +70,14 @@ impl Explanation {
         }
         if wants(Kind::Error) {
             let declared = app.catalog()?.entries().flat_map(errors_of);
-            let of_server = [Unavailable::codes(), Interruption::codes()].concat();
+            let of_server = [Unavailable::codes(), Interruption::codes(), crate::RootError::codes()].concat();
             let codes = by_code(declared.chain(of_server));
             all.extend(codes.into_values().map(Self::Error));
         }
         Ok(all)
     }
 
-    pub(super) fn id(&self) -> &str {
+    pub(crate) fn id(&self) -> &str {
         match self {
             Self::Rule(rule) => rule.id,
             Self::Command(command) => &command.id,
@@ -85,7 +85,7 @@ impl Explanation {
         }
     }
 
-    pub(super) fn summary(&self) -> &str {
+    pub(crate) fn summary(&self) -> &str {
         match self {
             Self::Rule(rule) => rule.summary,
             Self::Command(command) => &command.summary,
@@ -94,7 +94,7 @@ impl Explanation {
     }
 
     /// The names of this entry alone.
-    pub(super) fn names(&self) -> Vec<&str> {
+    pub(crate) fn names(&self) -> Vec<&str> {
         let mut names = vec![self.id()];
         match self {
             Self::Rule(rule) => names.extend(rule.aliases.iter().chain([&rule.short_id()])),
@@ -107,7 +107,7 @@ impl Explanation {
     }
 
     /// A family stands for its rules, and a group for its verbs.
-    pub(super) fn answers_to(&self, name: &str) -> bool {
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
         self.names().contains(&name)
             || match self {
                 Self::Rule(rule) => rule.answers_to(name),
@@ -147,7 +147,7 @@ impl JsonSchema for Explanation {
 }
 
 impl Command {
-    fn of(entry: Entry<'_>) -> Self {
+    pub(crate) fn of(entry: Entry<'_>) -> Self {
         let (command, action) = (entry.command_line(), entry.action());
         let is_tool = entry.exclusion().is_none();
         let description = entry.description();

@@ -1,12 +1,14 @@
 //! `explain`: the entries of a program's rules, verbs and errors.
 
-mod entry;
+pub(super) mod entry;
+mod pages;
 mod render;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::entry::{Explanation, Kind};
+pub(crate) use self::pages::Page;
 use crate::catalog::nearest;
 use crate::{Context, Result, Tool, Verb};
 

@@ -1,0 +1,174 @@
+//! Puts one server into a client's file, and leaves the rest of the text as it is.
+
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
+use serde_json::{Value, json};
+use similar::{ChangeTag, TextDiff};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
+
+use super::client::Client;
+use crate::verbs::text_file::BOM;
+
+/// The entry to be written.
+pub(super) struct Server {
+    pub(super) name: String,
+    pub(super) command: String,
+    pub(super) args: Vec<String>,
+}
+
+/// Why a file cannot take the entry.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Flaw {
+    #[error(transparent)]
+    Json(#[from] jsonc_parser::errors::ParseError),
+    #[error("{}", .0.to_string().trim_end())]
+    Toml(#[from] toml_edit::TomlError),
+    #[error("its top level is not an object")]
+    Root,
+    #[error("`{0}` does not hold keys and values")]
+    NotAMap(String),
+    #[error("`{0}` is there twice")]
+    Repeated(String),
+    #[error("`{0}` is already a server with a `url`")]
+    Remote(String),
+}
+
+/// The file's new text. An entry of that name keeps its other keys, such as `env`.
+pub(super) fn add(server: &Server, client: Client, text: &str) -> Result<String, Flaw> {
+    let (bom, text) = text.strip_prefix(BOM).map_or(("", text), |rest| (BOM, rest));
+    let plain = text.replace("\r\n", "\n");
+    let edited = match client {
+        Client::Codex => add_to_toml(server, client, &plain)?,
+        _ => add_to_json(server, client, &plain)?,
+    };
+    Ok(format!("{bom}{}", restore_line_ends(text, &plain, &edited)))
+}
+
+/// JSON with comments and trailing commas, and none of JSON5.
+const JSONC: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+fn add_to_json(server: &Server, client: Client, text: &str) -> Result<String, Flaw> {
+    let root = CstRootNode::parse(text, &JSONC)?;
+    let top = root.object_value_or_create().ok_or(Flaw::Root)?;
+    let entry = json_object(&json_object(&top, client.section())?, &server.name)?;
+    if entry.get("url").is_some() {
+        return Err(Flaw::Remote(server.name.clone()));
+    }
+    let set = |key: &str, value: Value, text: CstInputValue| {
+        match json_property(&entry, key)? {
+            Some(old) if old.to_serde_value() == Some(value) => {}
+            Some(old) => old.set_value(text),
+            None => drop(entry.append(key, text)),
+        }
+        Ok::<_, Flaw>(())
+    };
+    if client.names_transport() {
+        set("type", json!("stdio"), "stdio".into())?;
+    }
+    set("command", json!(server.command), server.command.as_str().into())?;
+    set("args", json!(server.args), server.args.clone().into())?;
+    Ok(root.to_string())
+}
+
+fn json_object(parent: &CstObject, key: &str) -> Result<CstObject, Flaw> {
+    json_property(parent, key)?;
+    parent.object_value_or_create(key).ok_or_else(|| Flaw::NotAMap(key.to_owned()))
+}
+
+/// Readers differ on which of two equal keys counts, so neither is edited.
+fn json_property(parent: &CstObject, key: &str) -> Result<Option<CstObjectProp>, Flaw> {
+    let mut found = parent.properties();
+    found.retain(|property| property.decoded_name().as_deref() == Some(key));
+    match found.len() {
+        0 | 1 => Ok(found.pop()),
+        _ => Err(Flaw::Repeated(key.to_owned())),
+    }
+}
+
+fn add_to_toml(server: &Server, client: Client, text: &str) -> Result<String, Flaw> {
+    let mut document: DocumentMut = text.parse()?;
+    let section = document.get(client.section());
+    let is_appendable = section.is_none_or(|it| it.is_table() && it.get(&server.name).is_none());
+    // Printing a document gathers its dotted keys, so a new table is added as text where it can be.
+    if is_appendable {
+        document = DocumentMut::new();
+    }
+    let servers = document.entry(client.section()).or_insert_with(|| {
+        let mut table = Table::new();
+        table.set_implicit(true);
+        table.into()
+    });
+    let blank = if servers.is_table() { Table::new().into() } else { InlineTable::new().into() };
+    let entry = toml_table(servers, client.section())?.entry(&server.name).or_insert(blank);
+    let entry = toml_table(entry, &server.name)?;
+    if entry.contains_key("url") {
+        return Err(Flaw::Remote(server.name.clone()));
+    }
+
+    let has_command = entry.get("command").and_then(Item::as_str) == Some(&server.command);
+    let has_args = entry.get("args").and_then(Item::as_array).is_some_and(|args| {
+        args.iter().map(|arg| arg.as_str()).eq(server.args.iter().map(|arg| Some(arg.as_str())))
+    });
+    if has_command && has_args {
+        return Ok(text.to_owned());
+    }
+    if !has_command {
+        set_toml(entry, "command", server.command.as_str().into());
+    }
+    if !has_args {
+        set_toml(entry, "args", Array::from_iter(&server.args).into());
+    }
+    if !is_appendable {
+        return Ok(document.to_string());
+    }
+    let gap = match text {
+        _ if text.is_empty() || text.ends_with("\n\n") => "",
+        _ if text.ends_with('\n') => "\n",
+        _ => "\n\n",
+    };
+    Ok(format!("{text}{gap}{document}"))
+}
+
+fn toml_table<'a>(item: &'a mut Item, key: &str) -> Result<&'a mut dyn TableLike, Flaw> {
+    item.as_table_like_mut().ok_or_else(|| Flaw::NotAMap(key.to_owned()))
+}
+
+/// Keeps the comments around a value that it replaces.
+fn set_toml(table: &mut dyn TableLike, key: &str, mut value: toml_edit::Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(key, value.into())),
+    }
+}
+
+/// `plain` is `original` with LF alone. Each line of it that `edited` keeps gets its own ending
+/// back, and a new line ends as the first one does.
+fn restore_line_ends(original: &str, plain: &str, edited: &str) -> String {
+    let [original, plain, edited] =
+        [original, plain, edited].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let is_crlf = original.first().is_some_and(|line| line.ends_with("\r\n"));
+    let ending = if is_crlf { "\r\n" } else { "\n" };
+    let mut text = String::new();
+    for change in TextDiff::from_slices(&plain, &edited).iter_all_changes() {
+        match (change.tag(), change.old_index()) {
+            (ChangeTag::Equal, Some(line)) => text.push_str(original[line]),
+            (ChangeTag::Insert, _) => text.push_str(&change.value().replace('\n', ending)),
+            _ => {}
+        }
+    }
+    text
+}

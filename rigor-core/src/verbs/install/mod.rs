@@ -1,0 +1,184 @@
+//! `mcp install`: adds the server to a client's configuration.
+
+mod client;
+mod edit;
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use clap::builder::NonEmptyStringValueParser;
+use clap::parser::ValueSource;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use self::client::{Client, Scope};
+use self::edit::{Flaw, Server};
+use super::consent::ConsentFlags;
+use super::text_file;
+use crate::gate::Refusal;
+use crate::{Context, Error, Explain, OneLine, Plan, Report, Result, Text, Tool, Verb, cli, tree};
+
+/// Add this server to an MCP client's configuration.
+///
+/// All else in the file stays as it is. Without --yes, this shows its plan and changes nothing.
+#[derive(Debug, clap::Args, Tool)]
+#[tool(terminal_only = "it decides which programs a client starts")]
+#[tool(errors(Unusable, Refusal))]
+pub(crate) struct Install {
+    /// The client.
+    #[arg(value_enum)]
+    client: Client,
+
+    /// Whose file to edit. The default is `project` for Claude Code, Cursor and VS Code, and
+    /// `user` for the others.
+    #[arg(long, value_enum)]
+    scope: Option<Scope>,
+
+    /// Edit this file, instead of the client's usual one.
+    #[arg(long, value_name = "PATH")]
+    config_file: Option<PathBuf>,
+
+    /// What the client calls the server. The default is the program's name.
+    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    server_name: Option<String>,
+
+    /// Print the entry, and touch no file.
+    #[arg(long, conflicts_with_all = ["yes", "plan_digest"])]
+    print: bool,
+
+    #[command(flatten)]
+    consent: ConsentFlags,
+
+    /// Options for the server, such as `--read-only`.
+    #[arg(last = true, value_name = "OPTIONS")]
+    server_options: Vec<String>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub(crate) struct Installation {
+    status: Status,
+    client: &'static str,
+    file: String,
+    /// What the file would hold if this server were its only one.
+    snippet: String,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Status {
+    Written,
+    Unchanged,
+    Printed,
+}
+
+#[derive(Debug, thiserror::Error, Explain)]
+enum Unusable {
+    /// A client's configuration file is malformed, or has another server by that name. It was left
+    /// as it is.
+    #[error("cannot add the server to {}: {flaw}", file.display())]
+    #[explain(code = "client_config_unusable")]
+    #[explain(hint = "Mend the file, choose another --server-name, or use --print and edit it.")]
+    Config { file: PathBuf, flaw: Box<Flaw> },
+}
+
+impl Verb for Install {
+    type Output = Installation;
+
+    fn run(self, cx: &Context) -> Result<Installation> {
+        let client = self.client;
+        let scope = self.scope.unwrap_or(client.usual_scope());
+        let file = self.config_file.map_or_else(|| client.file(scope), Ok)?;
+        let server = Server {
+            name: self.server_name.unwrap_or_else(|| cx.app().tree.root.name.clone()),
+            command: command(scope)?,
+            args: arguments(self.server_options, cx)?,
+        };
+        let add_to = |text: &str| {
+            edit::add(&server, client, text)
+                .map_err(|flaw| Unusable::Config { file: file.clone(), flaw: flaw.into() })
+        };
+        let status = if self.print {
+            Status::Printed
+        } else {
+            let text = match text_file::read(&file) {
+                Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+                text => text?,
+            };
+            let summary = format!("Add the server `{}` to {}.", server.name, client.title());
+            let plan = Plan::new(summary).write(past_dangling_links(&file), add_to(&text)?)?;
+            if self.consent.commit(plan, cx)? { Status::Written } else { Status::Unchanged }
+        };
+        let (snippet, file) = (add_to("")?, file.display().to_string());
+        Ok(Installation { status, client: client.title(), file, snippet })
+    }
+}
+
+impl Report for Installation {
+    fn render(&self, out: &mut Text) {
+        let (file, client) = (OneLine(&self.file), self.client);
+        match self.status {
+            Status::Written => writeln!(out, "Wrote {file}. Restart {client} to load the server."),
+            Status::Unchanged => writeln!(out, "{file} already has the server."),
+            Status::Printed => out.verbatim(&self.snippet),
+        }
+    }
+}
+
+/// A project's file is shared, so it gets the bare name if `PATH` leads to this program. Any other
+/// gets the whole path, since desktop applications do not have the shell's `PATH`.
+fn command(scope: Scope) -> Result<String> {
+    let program = env::current_exe()?;
+    let name = program.file_name().unwrap_or_default();
+    let search_path = env::var_os("PATH").unwrap_or_default();
+    let found = env::split_paths(&search_path).map(|it| it.join(name)).find(|it| it.is_file());
+    let found = found.filter(|it| it.is_absolute() && is_same_file(it, &program));
+    let command = match (&found, scope) {
+        (Some(_), Scope::Project) => name,
+        // A package manager's link outlives the version that it points to.
+        (Some(found), Scope::User) => found.as_os_str(),
+        (None, _) => program.as_os_str(),
+    };
+    command.to_str().map(str::to_owned).ok_or_else(|| {
+        let message = format!("this program's path, {}, is not UTF-8", program.display());
+        Error::usage(message, "Move the program to another folder.")
+    })
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}
+
+/// The server's command line, checked now, since a client would only say that it failed to start.
+fn arguments(options: Vec<String>, cx: &Context) -> Result<Vec<String>> {
+    let mut enclosing: Vec<_> = cx.levels().collect();
+    enclosing.pop();
+    let has_stray_option = enclosing.iter().any(|(_, matches)| {
+        (matches.ids().filter(|id| *id != tree::FORMAT && *id != tree::NO_COLOR))
+            .any(|id| matches.value_source(id.as_str()) == Some(ValueSource::CommandLine))
+    });
+    if has_stray_option {
+        let hint = "Put the server's options last, after `--`: `install cursor -- --read-only`.";
+        return Err(Error::usage("an option before `install` would not reach the server", hint));
+    }
+    let names = enclosing.iter().map(|(node, _)| node.name.clone());
+    let mut words: Vec<_> = names.chain(options).collect();
+    (cx.app().tree.command.clone().try_get_matches_from(&words))
+        .map_err(|error| cli::usage_error(&error))?;
+    // An adopted program takes its own options before the server's verb.
+    let leading = cx.app().adoption.iter().flat_map(|it| &it.leading.words).map(|word| {
+        let refusal = || Error::usage(format!("{word:?} is not UTF-8"), "Give another value.");
+        word.to_str().map(str::to_owned).ok_or_else(refusal)
+    });
+    leading.chain(words.drain(1..).map(Ok)).collect()
+}
+
+/// A link to a file that is yet to be made must stay a link.
+fn past_dangling_links(file: &Path) -> PathBuf {
+    let mut file = file.to_owned();
+    while let (Ok(false), Ok(target)) = (file.try_exists(), fs::read_link(&file)) {
+        file.pop();
+        file.push(target);
+    }
+    file
+}
