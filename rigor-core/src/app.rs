@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use clap::CommandFactory;
 use serde_json::Value;
 
+use crate::adopt::Adoption;
 use crate::catalog::Catalog;
 use crate::context::Surface;
 use crate::explain::Rule;
@@ -25,7 +26,9 @@ pub fn main<C: CommandFactory + Tool>() -> ExitCode {
 /// A program made of verbs. Clones share their [state](crate::Context::state).
 #[derive(Clone)]
 pub struct App {
+    /// The one of its [`trees`](Self::trees) that a run belongs to.
     pub(crate) tree: Arc<Tree>,
+    pub(crate) adoption: Option<Arc<Adoption>>,
     pub(crate) rules: Arc<[&'static Rule]>,
     pub(crate) state: Arc<State>,
     catalog: Arc<OnceLock<Result<Catalog>>>,
@@ -50,12 +53,7 @@ pub(crate) struct State(Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>);
 impl App {
     /// The program whose root command is `C`.
     pub fn new<C: CommandFactory + Tool>() -> Self {
-        Self {
-            tree: Arc::new(Tree::of::<C>()),
-            rules: Arc::new([]),
-            state: Arc::default(),
-            catalog: Arc::default(),
-        }
+        Self::of(Arc::new(Tree::of::<C>()), None)
     }
 
     /// Adds rules for [`explain`](crate::verbs::Explain) to describe.
@@ -68,18 +66,7 @@ impl App {
     /// Runs the process's own command line, and prints the result.
     pub fn main(&self) -> ExitCode {
         let terminal = Terminal::detect();
-        let mut outcome = cli::run(self, std::env::args_os().collect(), terminal);
-        match terminal::print_to_stdout(&outcome.stdout) {
-            // The reader has seen enough, as `head` does.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
-            Err(error) => {
-                let error = std::io::Error::other(format!("cannot print the result: {error}"));
-                outcome = cli::failure(&Error::from(error), false, terminal);
-            }
-            Ok(()) => {}
-        }
-        terminal::print_to_stderr(&outcome.stderr);
-        outcome.exit.into()
+        cli::run(self, std::env::args_os().collect(), terminal).print(terminal).into()
     }
 
     /// Runs a command line in this process, as if every stream were a pipe. The first word is the
@@ -102,6 +89,41 @@ impl App {
     pub(crate) fn catalog(&self) -> Result<&Catalog> {
         let catalog = self.catalog.get_or_init(|| Catalog::new(self, Vec::new()));
         catalog.as_ref().map_err(Error::clone)
+    }
+
+    pub(crate) fn adopted(adoption: Adoption) -> Self {
+        Self::of(adoption.trees[0].clone(), Some(Arc::new(adoption)))
+    }
+
+    /// The program's own tree and, if it was adopted, that of the added verbs.
+    pub(crate) fn trees(&self) -> &[Arc<Tree>] {
+        (self.adoption.as_ref()).map_or(std::slice::from_ref(&self.tree), |it| &it.trees)
+    }
+
+    /// The same program, for a run of a verb of `tree`.
+    pub(crate) fn within(&self, tree: &Arc<Tree>) -> Self {
+        Self { tree: tree.clone(), ..self.clone() }
+    }
+
+    fn of(tree: Arc<Tree>, adoption: Option<Arc<Adoption>>) -> Self {
+        Self { tree, adoption, rules: Arc::new([]), state: Arc::default(), catalog: Arc::default() }
+    }
+}
+
+impl Outcome {
+    /// Prints to the process's own streams, and returns the status to exit with.
+    pub(crate) fn print(mut self, terminal: Terminal) -> Exit {
+        match terminal::print_to_stdout(&self.stdout) {
+            // The reader has seen enough, as `head` does.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
+            Err(error) => {
+                let error = std::io::Error::other(format!("cannot print the result: {error}"));
+                self = cli::failure(&Error::from(error), false, terminal);
+            }
+            Ok(()) => {}
+        }
+        terminal::print_to_stderr(&self.stderr);
+        self.exit
     }
 }
 

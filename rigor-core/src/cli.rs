@@ -5,7 +5,6 @@ use std::ffi::OsString;
 use clap::ArgMatches;
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
-use tokio_util::sync::CancellationToken;
 
 use crate::context::Surface;
 use crate::gate::{Consent, Preview};
@@ -13,16 +12,19 @@ use crate::handler::contain;
 use crate::progress::Progress;
 use crate::report::drives_terminal;
 use crate::terminal::{ERROR, HINT, Terminal};
-use crate::tree::{FORMAT, FORMAT_NAMES, NO_COLOR, PLAN_DIGEST, YES};
+use crate::tree::{FORMAT, FORMAT_NAMES, NO_COLOR, PLAN_DIGEST};
 use crate::{App, Context, Error, Exit, Outcome, Result};
 
 const USAGE_HINT: &str = "Add --help to see what the command takes.";
 
-pub(crate) fn run(app: &App, words: Vec<OsString>, mut terminal: Terminal) -> Outcome {
-    let matches = match app.tree.command.clone().try_get_matches_from(&words) {
-        Ok(matches) => matches,
-        Err(error) => return unparsed(&error, &words, terminal),
-    };
+pub(crate) fn run(app: &App, words: Vec<OsString>, terminal: Terminal) -> Outcome {
+    match app.tree.command.clone().try_get_matches_from(&words) {
+        Ok(matches) => run_parsed(app, matches, terminal),
+        Err(error) => unparsed(&error, &words, terminal),
+    }
+}
+
+pub(crate) fn run_parsed(app: &App, matches: ArgMatches, mut terminal: Terminal) -> Outcome {
     let mut leaf = &matches;
     while let Some((_, inner)) = leaf.subcommand() {
         leaf = inner;
@@ -34,7 +36,7 @@ pub(crate) fn run(app: &App, words: Vec<OsString>, mut terminal: Terminal) -> Ou
     let surface = Surface {
         terminal: Some(terminal),
         progress: if terminal.stderr.terminal { Progress::bar() } else { Progress::Silent },
-        cancellation: CancellationToken::new(),
+        ..Surface::default()
     };
     let cx = Context::new(app.clone(), matches, surface);
     let outcome = contain(|| execute(&cx, &format, terminal));
@@ -92,7 +94,7 @@ fn execute(cx: &Context, format: &str, terminal: Terminal) -> Result<Outcome> {
         return Err(Error::usage(message, "Use --format text or --format json."));
     }
     let consent = Consent {
-        given: action.flag.is_some() || is_given(matches, YES),
+        given: action.flag.is_some() || node.gives_consent(matches),
         digest: text_of(matches, PLAN_DIGEST),
         prompt: (terminal.interactive && format == "text").then_some(terminal.stderr),
     };

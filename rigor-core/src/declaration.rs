@@ -7,11 +7,13 @@ use std::any::TypeId;
 use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
 
-use clap::{Args, Command, Id};
+use clap::{ArgMatches, Args, Command, Id};
 
 use crate::Tool;
+use crate::cli::is_given;
 use crate::explain::ErrorCode;
 use crate::handler::Handler;
+use crate::tree::YES;
 
 /// One command of the tree. `children` are in the order of clap's subcommands.
 #[derive(Default)]
@@ -25,6 +27,17 @@ pub struct Declaration {
     pub(crate) settings: Settings,
     /// The struct, and those that it flattens.
     pub(crate) types: Vec<TypeId>,
+    /// The program's own flags that give consent. No tool has a key for one.
+    pub(crate) consent: Vec<Id>,
+    pub(crate) adopted: Option<Adopted>,
+}
+
+/// A verb that was not derived, and so runs as a child process.
+pub(crate) struct Adopted {
+    /// If not, it is served as one that may destroy, though it has no gate.
+    pub(crate) knows_effect: bool,
+    /// The flags that a confirmed call passes in the place of `--yes`.
+    pub(crate) named_consent: Vec<Id>,
 }
 
 /// One way to run a command, and so one tool.
@@ -131,6 +144,12 @@ impl Declaration {
 
     pub(crate) fn child(&self, name: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.name == name)
+    }
+
+    /// Whether the command line has `--yes`, or what stands for it. `--yes=false` does not count.
+    pub(crate) fn gives_consent(&self, matches: &ArgMatches) -> bool {
+        (self.consent.iter().map(Id::as_str).chain([YES]))
+            .any(|id| is_given(matches, id) && !matches!(matches.try_get_one(id), Ok(Some(false))))
     }
 
     pub(crate) fn field(&self, id: &Id) -> Option<&Field> {

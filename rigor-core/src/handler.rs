@@ -70,6 +70,15 @@ impl Handler {
         })
     }
 
+    /// Of an adopted verb: the program runs it on the command line, and a child process as a tool.
+    pub(crate) fn adopted() -> Self {
+        Self {
+            run: |_, _| Err(Error::internal("an adopted verb cannot run in this process")),
+            formats: Vec::new(),
+            output_schema: None,
+        }
+    }
+
     pub(crate) fn run(&self, cx: &Context, consent: &Consent) -> Result<Box<dyn AnyReport>> {
         (self.run)(cx, consent)
     }

@@ -6,10 +6,14 @@ extern crate self as rigor_core;
 
 mod error;
 pub mod explain;
+mod root;
 
 pub use error::{Error, Exit, Result};
 pub use rigor_macros::Explain;
+pub use root::{Root, RootError};
 
+#[cfg(feature = "app")]
+mod adopt;
 #[cfg(feature = "app")]
 mod app;
 #[cfg(feature = "app")]
@@ -45,6 +49,7 @@ pub mod verbs;
 
 #[cfg(feature = "app")]
 pub use {
+    adopt::{Adopt, get_matches, parse},
     app::{App, Outcome, main},
     catalog::Reply,
     context::Context,

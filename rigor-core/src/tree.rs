@@ -16,25 +16,31 @@ pub(crate) const PLAN_DIGEST: &str = "__plan_digest";
 pub(crate) const FORMAT_NAMES: [&str; 2] = ["format", "output-format"];
 
 pub(crate) struct Tree {
-    /// Not yet built: a run of the command line builds only the verb that it names.
+    /// Not yet built, unless it is adopted: a command line builds only the verb that it names.
     pub(crate) command: Command,
     pub(crate) root: Declaration,
 }
 
 impl Tree {
     pub(crate) fn of<C: CommandFactory + Tool>() -> Self {
-        let mut root = C::declare();
-        let command = join(C::command(), &mut root, &[]);
+        Self::joined(C::command(), C::declare())
+    }
+
+    pub(crate) fn joined(command: Command, mut root: Declaration) -> Self {
+        let command = join(command, &mut root, &[]);
         Self { command, root }
     }
 }
 
-/// `globals` are the long names that the command inherits.
-fn join(mut command: Command, node: &mut Declaration, globals: &[String]) -> Command {
+/// `globals` are the long names that the command inherits, each with its argument's id.
+pub(crate) fn join(
+    mut command: Command,
+    node: &mut Declaration,
+    globals: &[(String, Id)],
+) -> Command {
     node.name = command.get_name().to_owned();
     let mut globals = globals.to_vec();
-    let own_globals = command.get_arguments().filter(|arg| arg.is_global_set());
-    globals.extend(own_globals.flat_map(long_names).map(str::to_owned));
+    globals.extend(global_names(&command));
 
     // clap adds subcommands in the order of the enum's variants, as the derive does.
     let mut children = node.children.iter_mut();
@@ -43,11 +49,14 @@ fn join(mut command: Command, node: &mut Declaration, globals: &[String]) -> Com
         None => subcommand,
     });
 
-    let is_free = |name: &str| {
-        let own = command.get_arguments().flat_map(long_names);
-        !(own.chain(globals.iter().map(String::as_str))).any(|taken| taken == name)
+    let owner = |name: &str| {
+        let own = (command.get_arguments()).find(|arg| long_names(arg).any(|it| it == name));
+        own.map(Arg::get_id).or_else(|| Some(&globals.iter().find(|it| it.0 == name)?.1))
     };
-    let flags = added_flags(node, is_free);
+    let flags = added_flags(node, |name| owner(name).is_none());
+    if (node.actions.iter()).any(|it| it.effect == Effect::Guarded && it.flag.is_none()) {
+        node.consent.extend(owner("yes").cloned());
+    }
     let is_tool_only = |id: &Id| (node.field(id)).is_some_and(|field| field.tool_only.is_some());
     command
         .mut_args(|arg| {
@@ -70,6 +79,8 @@ fn added_flags(node: &Declaration, is_free: impl Fn(&str) -> bool) -> Vec<Arg> {
             .help("Refuse unless the plan is the one with this digest");
         match &guarded.flag {
             Some(flag) => digest = digest.requires(flag.clone()),
+            // The program's own `--yes` gives the consent.
+            None if !is_free("yes") => {}
             None => flags.push(
                 switch(YES, "yes")
                     .visible_aliases(node.settings.yes_alias.filter(|alias| is_free(alias)))
@@ -103,6 +114,11 @@ fn switch(id: &'static str, long: &'static str) -> Arg {
     (Arg::new(id).long(long).action(ArgAction::SetTrue)).overrides_with(id)
 }
 
-fn long_names(arg: &Arg) -> impl Iterator<Item = &str> {
+pub(crate) fn global_names(command: &Command) -> impl Iterator<Item = (String, Id)> {
+    let globals = command.get_arguments().filter(|arg| arg.is_global_set());
+    globals.flat_map(|arg| long_names(arg).map(|name| (name.to_owned(), arg.get_id().clone())))
+}
+
+pub(crate) fn long_names(arg: &Arg) -> impl Iterator<Item = &str> {
     (arg.get_long().into_iter()).chain(arg.get_all_aliases().unwrap_or_default())
 }

@@ -68,6 +68,17 @@ impl Preset {
         }
         presets
     }
+
+    /// What was typed for the root command of an adopted program.
+    pub(crate) fn of_root(root: &Command, matches: &ArgMatches) -> Vec<Self> {
+        let given = root.get_arguments().filter(|arg| is_given(matches, arg.get_id().as_str()));
+        let preset = |arg: &Arg| Self {
+            id: arg.get_id().clone(),
+            owner: Some(Vec::new()),
+            given: Given::read(arg, matches),
+        };
+        given.map(preset).collect()
+    }
 }
 
 impl<'a> Entry<'a> {
@@ -80,7 +91,7 @@ impl<'a> Entry<'a> {
                     leads_here && (arg.is_global_set() || owner.len() == depth)
                 })
         };
-        let preset = self.catalog.presets.iter().rfind(applies)?;
+        let preset = self.catalog.presets.iter().rfind(applies).filter(|_| !self.is_added())?;
         Some(&preset.given)
     }
 }
@@ -185,7 +196,8 @@ impl Level<'_> {
         let (mut positionals, options): (Vec<_>, Vec<_>) =
             (assignments.into_iter()).partition(|assignment| assignment.arg.is_positional());
         positionals.sort_by_key(|positional| positional.arg.get_index());
-        let (greedy, options): (Vec<_>, Vec<_>) = options.into_iter().partition(|it| is_greedy(it));
+        let (greedy, mut options): (Vec<_>, Vec<_>) =
+            options.into_iter().partition(|it| is_greedy(it));
         let last = positionals.pop_if(|positional| positional.arg.is_last_set());
         if let Some(first) = greedy.first()
             && (greedy.len() > 1 || last.is_some() || !self.is_leaf)
@@ -193,6 +205,8 @@ impl Level<'_> {
             return Err(first.refuse("takes all that follows it, and here more must follow"));
         }
 
+        // Any other option closes one that would take the next plain word, so those go first.
+        options.sort_by_key(|option| !stays_open(option));
         options.iter().try_for_each(|option| self.option(option))?;
         // After `--`, clap gives every word to a `last` positional, and looks for no verb.
         let can_escape = self.is_leaf
@@ -331,16 +345,20 @@ fn is_attached(arg: &Arg, values: &[OsString]) -> bool {
     values.len() == 1 || (values.len() > 1 && joins)
 }
 
-/// Whether not even a flag would end the option's values.
-fn is_greedy(option: &Assignment<'_>) -> bool {
+/// Whether the option would take one more value.
+fn stays_open(option: &Assignment<'_>) -> bool {
     let (arg, Given::Values(occurrences)) = (option.arg, &option.given) else {
         return false;
     };
     let is_open = |values: &Vec<_>| !is_attached(arg, values) && values.len() < Arity::of(arg).max;
-    arg.is_allow_hyphen_values_set()
-        && arg.get_value_terminator().is_none()
+    arg.get_value_terminator().is_none()
         && !arg.is_require_equals_set()
         && occurrences.iter().any(is_open)
+}
+
+/// Whether not even a flag would end the option's values.
+fn is_greedy(option: &Assignment<'_>) -> bool {
+    option.arg.is_allow_hyphen_values_set() && stays_open(option)
 }
 
 /// Shares a flat list out among as many occurrences as the option needs.

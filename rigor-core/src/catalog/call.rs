@@ -7,9 +7,9 @@ use clap::{Arg, ArgMatches};
 use serde_json::{Map, Value};
 
 use super::argv::{self, Assignment, Given, uncarried};
-use super::keys::{CONFIRM_KEY, DIGEST_KEY, Key};
-use super::shape::Shape;
-use super::{Catalog, Entry, coerce, nearest};
+use super::keys::{CONFIRM_KEY, DIGEST_KEY, Excluded, Key};
+use super::shape::{Arity, Shape};
+use super::{Catalog, Entry, Root, coerce, nearest};
 use crate::cli::is_given;
 use crate::context::Surface;
 use crate::declaration::Effect;
@@ -26,12 +26,16 @@ pub struct Reply {
     pub text: String,
     /// The same as a value, unless the tool returns text.
     pub structured: Option<Value>,
+    /// What the child process of an adopted verb printed to standard error.
+    pub(crate) stderr: String,
 }
 
 /// Arguments that clap has accepted, and understood as the call meant them.
 pub(crate) struct Call {
     pub(crate) matches: ArgMatches,
     pub(crate) consent: Consent,
+    /// The command line that clap read, from the program's name on.
+    pub(crate) line: Vec<OsString>,
 }
 
 #[derive(Debug, thiserror::Error, Explain)]
@@ -70,8 +74,10 @@ impl Catalog {
             }
         }
     }
+}
 
-    fn parse(&self, line: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
+impl Root {
+    fn parse(&self, line: &[OsString]) -> Result<ArgMatches, clap::Error> {
         let idle = || self.parsers.lock().unwrap_or_else(PoisonError::into_inner);
         let parser = idle().pop();
         let mut parser = parser.unwrap_or_else(|| self.command.clone());
@@ -97,7 +103,8 @@ impl<'a> Entry<'a> {
             self.add_implied(&mut assignments)?;
 
             let commands: Vec<_> = self.levels().iter().map(|level| level.1).collect();
-            let matches = (self.catalog.parse(argv::encode(&commands, &assignments)?))
+            let line = argv::encode(&commands, &assignments)?;
+            let matches = (self.root().parse(&line))
                 .map_err(|error| self.clap_rejection(&error, &assignments[..sent]))?;
             self.read_back(&matches, &assignments)?;
 
@@ -108,15 +115,19 @@ impl<'a> Entry<'a> {
                 digest: gate(DIGEST_KEY).and_then(Value::as_str).map(str::to_owned),
                 prompt: None,
             };
-            Ok(Call { matches, consent })
+            Ok(Call { matches, consent, line })
         })
     }
 
     pub(crate) fn run(self, app: &App, call: Call, surface: Surface) -> Result<Reply> {
-        let cx = Context::new(app.clone(), call.matches, surface);
+        let cx = Context::new(app.within(&self.root().tree), call.matches, surface);
         let handler = &self.action().handler;
         contain(|| {
             cx.check_cancelled()?;
+            if let Some(adoption) = app.adoption.as_ref().filter(|_| self.node().adopted.is_some())
+            {
+                return adoption.call(self, &call.line, &call.consent, &cx);
+            }
             let report = handler.run(&cx, &call.consent)?;
             let structured = (handler.output_schema.map(|_| report.json())).transpose()?;
             let mut text = Text::default();
@@ -124,8 +135,22 @@ impl<'a> Entry<'a> {
                 Some(value) => text.json(value),
                 None => report.text(&mut text),
             }
-            Ok(Reply { text: text.into(), structured })
+            Ok(Reply { text: text.into(), structured, stderr: String::new() })
         })
+    }
+
+    /// The flags on the command line of a guarded adopted verb, which runs only once confirmed.
+    pub(crate) fn consent_flags(self) -> Vec<&'a Excluded> {
+        let is_guarded = self.action().effect == Effect::Guarded;
+        let Some(adopted) = self.node().adopted.as_ref().filter(|_| is_guarded) else {
+            return Vec::new();
+        };
+        let flags = self.excluded().iter().filter(|it| it.is_consent());
+        match &adopted.named_consent[..] {
+            // The nearest to the verb.
+            [] => flags.take(1).collect(),
+            named => flags.filter(|it| named.contains(it.arg.get_id())).collect(),
+        }
     }
 
     fn checked(self, arguments: Map<String, Value>) -> Result<Value> {
@@ -151,7 +176,7 @@ impl<'a> Entry<'a> {
         Ok(arguments)
     }
 
-    /// Adds the guarded flag, the server's presets, and the defaults of skipped positionals.
+    /// Adds the guarded flag, presets, consent flags, and the defaults of skipped positionals.
     fn add_implied(self, assignments: &mut Vec<Assignment<'a>>) -> Result<()> {
         let implied = |arg: &'a Arg, depth, given| Assignment {
             name: arg.get_id().as_str(),
@@ -165,16 +190,18 @@ impl<'a> Entry<'a> {
         let keys = (self.keys().iter()).map(|key| (&key.arg, key.depth, &key.conflicts));
         let excluded = self.excluded().iter().filter(|it| it.takes_preset);
         let excluded = excluded.map(|it| (&it.arg, it.depth, &it.conflicts));
-        for (arg, depth, conflicts) in keys.chain(excluded) {
-            let Some(preset) = self.preset(arg, depth) else {
-                continue;
-            };
+        let presets = keys.chain(excluded).filter_map(|(arg, depth, conflicts)| {
+            Some((arg, depth, conflicts, self.preset(arg, depth)?.clone()))
+        });
+        let consent = (self.consent_flags().into_iter())
+            .map(|it| (&it.arg, it.depth, &it.conflicts, Given::yes(&it.arg)));
+        for (arg, depth, conflicts, given) in presets.chain(consent) {
             let is_beaten = (assignments.iter().filter(|it| it.depth == depth)).any(|other| {
                 let is_present = other.given != Given::Times(0);
                 other.arg == arg || (is_present && conflicts.contains(other.arg.get_id()))
             });
             if !is_beaten {
-                assignments.push(implied(arg, depth, preset.clone()));
+                assignments.push(implied(arg, depth, given));
             }
         }
 
@@ -241,6 +268,17 @@ impl<'a> Entry<'a> {
             }
         }
         Ok(())
+    }
+}
+
+impl Given {
+    /// What turns on a consent flag, which may be one that takes a value.
+    fn yes(flag: &Arg) -> Self {
+        match (Shape::of(flag, None), Arity::of(flag).min) {
+            (Shape::Switch { .. } | Shape::Count, _) => Self::Times(1),
+            (_, 0) => Self::Values(vec![Vec::new()]),
+            _ => Self::Values(vec![vec!["true".into()]]),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::argv::spelling;
 use super::keys::Key;
 use super::shape::{Arity, Scalar, Shape, is_listed, repeats};
 
-pub(super) const GATE: &str =
+pub(crate) const GATE: &str =
     "Without `confirm`, this changes nothing and returns its plan for the user to review.";
 
 pub(super) const CONFIRM: &str = "Set to true only once the user has agreed to the plan. Leave it \

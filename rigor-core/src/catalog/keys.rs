@@ -10,6 +10,7 @@ use crate::tree::{FORMAT, NO_COLOR, PLAN_DIGEST, YES};
 pub(crate) const CONFIRM_KEY: &str = "confirm";
 pub(crate) const DIGEST_KEY: &str = "plan_digest";
 
+const CONSENT: &str = "it gives consent, as only `confirm` can";
 const HIDDEN: &str = "it is hidden";
 
 pub(crate) struct Key {
@@ -58,8 +59,13 @@ impl Excluded {
         match self.arg.get_id().as_str() {
             YES => Some(CONFIRM_KEY),
             PLAN_DIGEST => Some(DIGEST_KEY),
-            _ => None,
+            _ => self.is_consent().then_some(CONFIRM_KEY),
         }
+    }
+
+    /// Whether it is the program's own flag of consent.
+    pub(crate) fn is_consent(&self) -> bool {
+        self.reason == CONSENT
     }
 }
 
@@ -163,17 +169,17 @@ impl Candidate<'_> {
                 .any(|(_, ids)| ids.contains(&flag.as_str()))
         };
         let is_tool_only = self.field.is_some_and(|field| field.tool_only.is_some());
+        let is_apart = self.is_parents && self.command.is_args_conflicts_with_subcommands_set();
         Some(match id.as_str() {
             FORMAT | NO_COLOR => "it only changes how the result is shown",
             YES => "a tool takes `confirm`",
             PLAN_DIGEST => "a tool takes `plan_digest`",
             _ if is_builtin(self.arg) => "it prints help or the version",
+            _ if is_apart => "its command does not take it together with a verb",
+            _ if self.node.consent.contains(id) => CONSENT,
             _ if guarded_flag == Some(id) => "it is a guarded tool of its own",
             _ if self.cli_only().is_some() => return self.cli_only(),
             _ if self.arg.is_hide_set() && !is_tool_only => HIDDEN,
-            _ if self.is_parents && self.command.is_args_conflicts_with_subcommands_set() => {
-                "its command does not take it together with a verb"
-            }
             _ if is_writing && guarded_flag.is_some_and(|flag| self.conflicts.contains(flag)) => {
                 "it conflicts with the flag that this tool stands for"
             }

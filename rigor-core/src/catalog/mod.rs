@@ -6,7 +6,7 @@ mod coerce;
 pub(crate) mod describe;
 pub(crate) mod keys;
 mod rejection;
-mod schema;
+pub(crate) mod schema;
 pub(crate) mod shape;
 
 use std::collections::HashMap;
@@ -24,13 +24,18 @@ use crate::tree::Tree;
 use crate::{App, Error, Result};
 
 pub(crate) struct Catalog {
-    tree: Arc<Tree>,
-    /// Built, so that it shows defaults, indices and inherited globals.
-    command: Command,
+    roots: Vec<Root>,
     slots: Vec<Slot>,
     /// By name and by alias.
     index: HashMap<String, usize>,
     presets: Vec<Preset>,
+}
+
+/// One of the program's trees.
+struct Root {
+    tree: Arc<Tree>,
+    /// Built, so that it shows defaults, indices and inherited globals.
+    command: Command,
     /// clap parses through `&mut`, so each call under way borrows a copy of its own.
     parsers: Mutex<Vec<Command>>,
 }
@@ -44,6 +49,7 @@ pub(crate) struct Entry<'a> {
 
 struct Slot {
     name: String,
+    root: usize,
     /// The position of each subcommand on the way down from the root.
     route: Vec<usize>,
     action: usize,
@@ -62,19 +68,16 @@ pub(crate) struct Annotations {
 
 impl Catalog {
     /// Fails if two verbs would have one tool name.
-    pub(crate) fn new(app: &App, presets: Vec<Preset>) -> Result<Self> {
-        let tree = app.tree.clone();
-        let mut command = tree.command.clone();
-        command.build();
-        let mut catalog = Self {
-            tree: tree.clone(),
-            command,
-            slots: Vec::new(),
-            index: HashMap::new(),
-            presets,
-            parsers: Mutex::default(),
-        };
-        catalog.add(&tree.root, "", &[])?;
+    pub(crate) fn new(app: &App, mut presets: Vec<Preset>) -> Result<Self> {
+        presets.extend(app.adoption.iter().flat_map(|it| it.leading.presets.iter().cloned()));
+        let mut catalog =
+            Self { roots: Vec::new(), slots: Vec::new(), index: HashMap::new(), presets };
+        for tree in app.trees() {
+            let mut command = tree.command.clone();
+            command.build();
+            catalog.roots.push(Root { tree: tree.clone(), command, parsers: Mutex::default() });
+            catalog.add(&tree.root, "", &[])?;
+        }
         Ok(catalog)
     }
 
@@ -89,14 +92,20 @@ impl Catalog {
         (!entry.is_hidden()).then_some(entry)
     }
 
-    /// `suffix` is what follows the program's name in the tool's.
+    /// Adds verbs of the latest root. `suffix` is what follows the program's name in the tool's.
     fn add(&mut self, node: &Declaration, suffix: &str, route: &[usize]) -> Result<()> {
+        let root = self.roots.len() - 1;
         for (position, action) in node.actions.iter().enumerate() {
             let flag = (action.flag.as_ref()).map_or_else(String::new, |flag| format!("_{flag}"));
             let named = |prefix: &str| tool_name(&format!("{prefix}{suffix}{flag}"));
-            let name = named(&self.tree.root.name);
+            let name = named(&self.roots[root].tree.root.name);
+            // An added verb yields its name to an adopted one.
+            let yields = root > 0 && self.index.contains_key(&name);
+            if yields && !matches!(action.effect, Effect::TerminalOnly(_)) {
+                continue;
+            }
             let alias = (node.settings.alias_prefix.map(named)).filter(|alias| *alias != name);
-            for name in alias.into_iter().chain([name.clone()]) {
+            for name in alias.into_iter().chain((!yields).then(|| name.clone())) {
                 if self.index.insert(name.clone(), self.slots.len()).is_some() {
                     let message = format!("two verbs are both the tool `{name}`; rename one");
                     return Err(Error::internal(message));
@@ -104,6 +113,7 @@ impl Catalog {
             }
             self.slots.push(Slot {
                 name,
+                root,
                 route: route.to_vec(),
                 action: position,
                 interface: OnceLock::new(),
@@ -111,7 +121,7 @@ impl Catalog {
             });
         }
         for (position, child) in node.children.iter().enumerate() {
-            let suffix = format!("{suffix}_{}", child.name);
+            let suffix = format!("{suffix}_{}", child.name.trim_start_matches('-'));
             self.add(child, &suffix, &[route, &[position]].concat())?;
         }
         Ok(())
@@ -137,7 +147,7 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn node(self) -> &'a Declaration {
-        let root = &self.catalog.tree.root;
+        let root = &self.root().tree.root;
         (self.slot.route.iter()).fold(root, |node, &position| &node.children[position])
     }
 
@@ -166,6 +176,9 @@ impl<'a> Entry<'a> {
         let about = command.get_long_about().or(command.get_about());
         let mut paragraphs: Vec<String> = about.iter().map(ToString::to_string).collect();
         paragraphs.extend((self.flag().and_then(clap::Arg::get_help)).map(ToString::to_string));
+        if paragraphs.is_empty() && self.node().adopted.is_some() {
+            paragraphs.push(format!("Run `{}`.", self.command_line()));
+        }
         if self.action().effect == Effect::Guarded {
             paragraphs.push(describe::GATE.to_owned());
         }
@@ -177,7 +190,8 @@ impl<'a> Entry<'a> {
         let read_only = action.effect == Effect::ReadOnly;
         Annotations {
             read_only,
-            destructive: action.effect == Effect::Guarded,
+            destructive: action.effect == Effect::Guarded
+                || self.node().adopted.as_ref().is_some_and(|it| !it.knows_effect),
             idempotent: read_only || action.idempotent,
             open_world: action.open_world,
         }
@@ -192,6 +206,15 @@ impl<'a> Entry<'a> {
         &self.interface().excluded
     }
 
+    /// Whether adoption added the verb to the program.
+    pub(crate) fn is_added(self) -> bool {
+        self.slot.root > 0
+    }
+
+    fn root(self) -> &'a Root {
+        &self.catalog.roots[self.slot.root]
+    }
+
     fn interface(self) -> &'a Interface {
         self.slot.interface.get_or_init(|| Interface::of(self))
     }
@@ -204,7 +227,7 @@ impl<'a> Entry<'a> {
 
     /// Each command from the root to the verb.
     fn levels(self) -> Vec<(&'a Declaration, &'a Command)> {
-        let (mut node, mut command) = (&self.catalog.tree.root, &self.catalog.command);
+        let (mut node, mut command) = (&self.root().tree.root, &self.root().command);
         let mut levels = vec![(node, command)];
         for &position in &self.slot.route {
             node = &node.children[position];

@@ -14,7 +14,7 @@ use crate::declaration::Effect;
 /// JavaScript reads no larger integer exactly, so a wider bound is left to clap.
 const MAX_SAFE_INTEGER: i128 = (1 << 53) - 1;
 
-const STANDARD_FORMATS: [&str; 9] =
+pub(crate) const STANDARD_FORMATS: [&str; 9] =
     ["date-time", "date", "time", "email", "hostname", "ipv4", "ipv6", "uri", "uuid"];
 
 impl Entry<'_> {

@@ -147,7 +147,10 @@ impl Probe<'_, '_> {
         let flag = verb.entry.action().flag.as_ref();
         let intruder = verb.entry.excluded().iter().find(|excluded| {
             let (id, level) = (excluded.arg.get_id(), levels.get(excluded.depth));
-            id != FORMAT && Some(id) != flag && level.is_some_and(|it| is_given(it, id.as_str()))
+            id != FORMAT
+                && Some(id) != flag
+                && !verb.passes(excluded)
+                && level.is_some_and(|it| is_given(it, id.as_str()))
         });
         if let Some((key, problem)) = verb.misread(call, &bound.matches) {
             self.report(key, format!("{problem}, in {}", shown()));
@@ -161,6 +164,9 @@ impl Probe<'_, '_> {
 
     /// Whether clap has a reason to refuse the value that a schema cannot state.
     fn is_excused(&self, argument: &Argument<'_>, value: &Value) -> bool {
+        if self.cannot_close(argument, value) {
+            return true;
+        }
         let word = match value {
             Value::Array(items) => return items.iter().any(|it| self.is_excused(argument, it)),
             Value::String(text) => text.clone(),
@@ -171,10 +177,25 @@ impl Probe<'_, '_> {
         let is_escaped = argument.depth + 1 == self.verb.commands.len() && can_escape(arg, command);
         let is_free_text = value.is_string() && argument.scalar_schema().get("enum").is_none();
         let is_verb = arg.is_positional() && command.find_subcommand(&word).is_some();
-        (is_free_text && argument.parse(&word).is_none())
+        // The range of an adopted number is known only to its parser.
+        let is_open_number = value.is_number() && self.verb.is_adopted();
+        ((is_free_text || is_open_number) && argument.parse(&word).is_none())
             || arg.get_value_delimiter().is_some_and(|delimiter| word.contains(delimiter))
             || arg.get_value_terminator().is_some_and(|terminator| *terminator == word.as_str())
             || ((word.starts_with('-') || is_verb) && !is_escaped && !can_attach(argument))
+    }
+
+    /// Whether an option would take the word after its values. Only a derived verb is sure to have
+    /// a flag that ends them.
+    fn cannot_close(&self, argument: &Argument<'_>, value: &Value) -> bool {
+        let command = self.verb.commands[argument.depth];
+        let word_follows = argument.depth + 1 < self.verb.commands.len()
+            || command.get_positionals().any(|arg| !can_escape(arg, command));
+        let is_bare = value == true && argument.schema.get("anyOf").is_some();
+        let is_list = value.is_array() && !argument.arg.is_positional() && !can_attach(argument);
+        word_follows
+            && (is_bare || is_list)
+            && !command.get_arguments().any(|arg| arg.get_id() == FORMAT)
     }
 
     fn report(&mut self, key: &str, problem: String) {

@@ -9,7 +9,7 @@ use super::verb::Verb;
 use crate::Result;
 use crate::catalog::keys::{CONFIRM_KEY, DIGEST_KEY};
 use crate::declaration::Effect;
-use crate::tree::{FORMAT, PLAN_DIGEST, YES};
+use crate::tree::{FORMAT, PLAN_DIGEST};
 
 /// The digest of no plan.
 const STALE_DIGEST: &str = "0";
@@ -26,14 +26,16 @@ pub(super) fn check(
     let app = surfaces.app;
     let bare = Example::parse(app, verb.name.split(' ').map(str::to_owned).collect()).ok();
     let attempt = (examples.iter().copied().chain(&bare)).find_map(|example| {
-        let mut line = example.without(app, verb, YES)?.without(app, verb, PLAN_DIGEST)?;
-        let mut call = line.as_call(verb)?;
-        call.remove(CONFIRM_KEY);
+        if verb.is_adopted() {
+            return Some((None, without_consent(example.as_call(verb)?)));
+        }
+        let mut line = example.without(app, verb, verb.yes())?.without(app, verb, PLAN_DIGEST)?;
+        let call = without_consent(line.as_call(verb)?);
         // A guarded flag is its own consent, so only a digest that does not fit holds it back.
         if verb.entry.action().flag.is_some() {
             line = line.with(app, verb, PLAN_DIGEST, STALE_DIGEST)?;
         }
-        Some((line.with(app, verb, FORMAT, "json")?, call))
+        Some((Some(line.with(app, verb, FORMAT, "json")?), call))
     });
     let Some((line, call)) = attempt else {
         log.verb(&verb.name, "its gate cannot be tried; declare an example that suits its tool");
@@ -49,8 +51,12 @@ pub(super) fn check(
             log.argument(&verb.name, argument, problem);
         }
     };
-    let typed = surfaces.run(&line.words)?;
-    judge("--yes", &line.to_string(), &typed, typed.asks_for_consent());
+    // An adopted verb has no plan on the command line, so one call's is compared with the others'.
+    let (line, typed) = match line {
+        Some(line) => (line.to_string(), surfaces.run(verb, &line.words)?),
+        None => ("the first call".to_owned(), surfaces.call(verb.entry.name(), &call)?),
+    };
+    judge("--yes", &line, &typed, typed.asks_for_consent());
 
     let plan = typed.error()["plan"].clone();
     let mut other_plan = None;
@@ -68,6 +74,11 @@ pub(super) fn check(
         log.argument(&verb.name, CONFIRM_KEY, problem);
     }
     Ok(())
+}
+
+fn without_consent(mut call: Map<String, Value>) -> Map<String, Value> {
+    call.remove(CONFIRM_KEY);
+    call
 }
 
 /// Keys that come near to consent, and whether they are valid enough to reach the gate.

@@ -13,7 +13,8 @@ use crate::catalog::Catalog;
 use crate::catalog::argv::spelling;
 use crate::catalog::keys::{CONFIRM_KEY, DIGEST_KEY};
 use crate::cli::{is_given, usage_error};
-use crate::tree::{PLAN_DIGEST, YES};
+use crate::declaration::Effect;
+use crate::tree::PLAN_DIGEST;
 
 #[derive(Clone)]
 pub(super) struct Example {
@@ -28,7 +29,7 @@ pub(super) fn parse_all(app: &App, catalog: &Catalog, log: &mut Log<'_>) -> Vec<
         (catalog.entries()).any(|it| it.path() == path && it.action().examples.contains(line))
     };
     let mut examples = Vec::new();
-    for entry in catalog.entries() {
+    for entry in catalog.entries().filter(|entry| !entry.is_added()) {
         let verb = entry.command_line();
         for line in entry.action().examples {
             let words = shlex::split(line).unwrap_or_default();
@@ -74,16 +75,30 @@ impl Example {
             let id = excluded.arg.get_id();
             !ADDED_FLAGS.contains(&id.as_str())
                 && Some(id) != flag
+                && !verb.passes(excluded)
+                && (verb.is_adopted() || !excluded.is_consent())
                 && is_given(levels[excluded.depth], id.as_str())
         });
         let mut call = verb.call_in(&self.matches);
         let is_short_form = (verb.entry.keys().iter())
             .any(|key| key.field.required && !call.contains_key(&key.name));
-        if self.gives(YES) || flag.is_some() {
+        if flag.is_some() || self.consents(verb) {
             call.insert(CONFIRM_KEY.to_owned(), true.into());
         }
         call.extend(self.value(PLAN_DIGEST).map(|digest| (DIGEST_KEY.to_owned(), digest.into())));
         (!needs_terminal && !is_short_form).then_some(call)
+    }
+
+    /// Whether the line has all the consent that the verb's command line takes.
+    pub(super) fn consents(&self, verb: &Verb<'_>) -> bool {
+        let levels = levels(&self.matches);
+        let mut flags = verb.entry.consent_flags().into_iter();
+        verb.entry.action().effect == Effect::Guarded
+            && if verb.is_adopted() {
+                flags.all(|it| is_given(levels[it.depth], it.arg.get_id().as_str()))
+            } else {
+                self.gives(verb.yes())
+            }
     }
 
     /// With one of the framework's options set to `value`.

@@ -19,7 +19,7 @@ use std::path::PathBuf;
 use self::drift::{Drift, Leg};
 use self::surfaces::Surfaces;
 use crate::catalog::Catalog;
-use crate::{App, Result};
+use crate::{Adopt, App, Result};
 
 /// The parity test of one program. It has five legs:
 ///
@@ -64,6 +64,20 @@ impl Parity {
         Self { app, snapshot: snapshot.into(), program: None, unrun: Vec::new() }
     }
 
+    /// The test of an adopted program. Its command line asks for consent in its own way, so leg 3
+    /// tries only the tools, and an example of a guarded verb runs only if it has the consent flag.
+    ///
+    /// # Panics
+    ///
+    /// If `program` names a verb or an argument that it does not have.
+    #[track_caller]
+    pub fn adopted(program: Adopt, snapshot: impl Into<PathBuf>) -> Self {
+        match program.into_app() {
+            Ok(app) => Self::new(app, snapshot),
+            Err(error) => panic!("cannot adopt the program: {error}"),
+        }
+    }
+
     /// Talks to the real `binary`, instead of serving the app in this process, and runs the
     /// examples. Each run starts in a fresh copy of `folder`, which has the files that they name.
     pub fn program(mut self, binary: impl Into<PathBuf>, folder: impl Into<PathBuf>) -> Self {
@@ -96,17 +110,18 @@ impl Parity {
     }
 
     fn find_drift(&self) -> Result<Drift> {
-        let mut command = self.app.tree.command.clone();
-        command.build();
+        let mut roots: Vec<_> = self.app.trees().iter().map(|it| it.command.clone()).collect();
+        roots.iter_mut().for_each(clap::Command::build);
         let catalog = Catalog::new(&self.app, Vec::new())?;
         let surfaces = Surfaces::new(&self.app, &catalog, self.program.as_ref())?;
         let tools = surfaces.list_tools()?;
         let mut drift = Drift::default();
 
-        let verbs = pairing::check(&command, &catalog, &tools, &mut drift.of(Leg::Listing));
+        let verbs = pairing::check(&roots, &catalog, &tools, &mut drift.of(Leg::Listing));
         let examples = example::parse_all(&self.app, &catalog, &mut drift.of(Leg::Examples));
         self.check_unrun(&catalog, &mut drift);
-        for verb in &verbs {
+        // The added verbs are the same in every adopted program.
+        for verb in verbs.iter().filter(|verb| !verb.entry.is_added()) {
             let examples: Vec<_> = examples.iter().filter(|it| it.reaches(verb)).collect();
             arguments::check(verb, &examples, &mut drift.of(Leg::Arguments));
             consent::check(verb, &examples, &surfaces, &mut drift.of(Leg::Consent))?;

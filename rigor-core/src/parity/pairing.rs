@@ -19,24 +19,32 @@ const MAX_KEY: usize = 64;
 
 /// Returns the verbs that are on both surfaces.
 pub(super) fn check<'a>(
-    root: &'a Command,
+    roots: &'a [Command],
     catalog: &'a Catalog,
     tools: &'a [Value],
     log: &mut Log<'_>,
 ) -> Vec<Verb<'a>> {
     let mut unclaimed: Vec<_> = tools.iter().collect();
     let mut verbs = Vec::new();
-    for commands in paths(vec![root]) {
+    for commands in roots.iter().flat_map(|root| paths(vec![root])) {
+        let is_added = !std::ptr::eq(commands[0], &roots[0]);
         let names: Vec<_> = commands.iter().map(|it| it.get_name()).collect();
-        let entries: Vec<_> = (catalog.entries().filter(|it| it.path() == names[1..])).collect();
+        let entries: Vec<_> = (catalog.entries())
+            .filter(|it| it.is_added() == is_added && it.path() == names[1..])
+            .collect();
         let is_hidden = commands.iter().any(|command| command.is_hide_set());
-        if entries.is_empty() && !is_hidden && !commands[names.len() - 1].has_subcommands() {
+        if entries.is_empty()
+            && !is_hidden
+            && !is_added
+            && !commands[names.len() - 1].has_subcommands()
+        {
             log.verb(&names.join(" "), "it has no tool, and no reason to have none");
         }
         for entry in entries {
             let name = entry.command_line();
             let flag = entry.action().flag.iter().map(clap::Id::as_str);
-            let words: Vec<_> = names.iter().copied().chain(flag).collect();
+            let words: Vec<_> =
+                names.iter().map(|it| it.trim_start_matches('-')).chain(flag).collect();
             let tool_name = (words.join("_")).replace(|c: char| !c.is_ascii_alphanumeric(), "_");
             let position = unclaimed.iter().position(|tool| tool["name"] == tool_name);
             match (position.map(|at| unclaimed.remove(at)), entry.exclusion()) {
@@ -76,9 +84,10 @@ fn paths(path: Vec<&Command>) -> Vec<Vec<&Command>> {
 
 fn check_tool(verb: &Verb<'_>, log: &mut Log<'_>) {
     let effect = verb.entry.action().effect;
+    let is_unknown = verb.entry.node().adopted.as_ref().is_some_and(|it| !it.knows_effect);
     for (hint, expected) in [
         ("readOnlyHint", effect == Effect::ReadOnly),
-        ("destructiveHint", effect == Effect::Guarded),
+        ("destructiveHint", effect == Effect::Guarded || is_unknown),
     ] {
         let served = &verb.tool["annotations"][hint];
         if served != expected {

@@ -61,10 +61,19 @@ fn run_on_both(
 ) -> Result<Option<String>> {
     let returns_json = verb.tool.get("outputSchema").is_some();
     let format = if returns_json { "json" } else { "text" };
-    let Some(line) = example.with(surfaces.app, verb, FORMAT, format) else {
+    let line = if verb.is_adopted() {
+        // Without its flag, the program would ask a question that nobody is there to answer.
+        if verb.entry.action().effect == Effect::Guarded && !example.consents(verb) {
+            return Ok(None);
+        }
+        Some(example.clone())
+    } else {
+        example.with(surfaces.app, verb, FORMAT, format)
+    };
+    let Some(line) = line else {
         return Ok(Some(format!("has no place for the format `{format}`")));
     };
-    let typed = surfaces.run(&line.words)?;
+    let typed = surfaces.run(verb, &line.words)?;
     // Two equal failures would show nothing about the verb.
     if typed.is_error && !typed.asks_for_consent() {
         return Ok(Some(format!("fails: {}", typed.text.trim())));

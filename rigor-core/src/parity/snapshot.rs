@@ -24,7 +24,7 @@ pub(super) fn check(
     log: &mut Log<'_>,
 ) -> Result<()> {
     let (program, file) = (parity.app.tree.command.get_name(), &parity.snapshot);
-    let current: Value = (catalog.entries())
+    let current: Value = (catalog.entries().filter(|entry| !entry.is_added()))
         .map(|entry| (entry.command_line(), describe(entry, parity, tools)))
         .collect();
     if std::env::var_os(UPDATE_VARIABLE).is_some_and(|name| name == program) {

@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::Program;
 use super::scratch::{Files, Scratch};
+use super::verb::Verb;
 use crate::catalog::Catalog;
 use crate::{App, Error, Exit, Result, server, verbs};
 
@@ -73,7 +74,7 @@ impl<'a> Surfaces<'a> {
     }
 
     /// The first word is the program's name.
-    pub(super) fn run(&self, words: &[String]) -> Result<Run> {
+    pub(super) fn run(&self, verb: &Verb<'_>, words: &[String]) -> Result<Run> {
         let output = match &self.child {
             Some(child) => child.run(&words[1..], Stdio::null())?,
             None => {
@@ -86,7 +87,8 @@ impl<'a> Surfaces<'a> {
                 }
             }
         };
-        let is_error = (output.status).is_none_or(|status| status >= Exit::USAGE.code().into());
+        let least_error = if verb.is_adopted() { 1 } else { Exit::USAGE.code().into() };
+        let is_error = (output.status).is_none_or(|status| status >= least_error);
         let is_silent = is_error && output.stdout.is_empty();
         Ok(Run {
             text: if is_silent { output.stderr } else { output.stdout },

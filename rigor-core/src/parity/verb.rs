@@ -7,6 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::{Map, Value};
 
 use crate::catalog::Entry;
+use crate::catalog::keys::Excluded;
 use crate::cli::is_given;
 use crate::tree::{FORMAT, NO_COLOR, PLAN_DIGEST, YES};
 
@@ -36,6 +37,20 @@ pub(super) struct Argument<'a> {
 }
 
 impl Verb<'_> {
+    pub(super) fn is_adopted(&self) -> bool {
+        self.entry.node().adopted.is_some()
+    }
+
+    /// The id of the flag that gives consent on the command line.
+    pub(super) fn yes(&self) -> &str {
+        self.entry.node().consent.first().map_or(YES, clap::Id::as_str)
+    }
+
+    /// Whether a call of the tool, once confirmed, passes this argument.
+    pub(super) fn passes(&self, excluded: &Excluded) -> bool {
+        self.entry.consent_flags().iter().any(|&flag| std::ptr::eq(flag, excluded))
+    }
+
     pub(super) fn requires(&self, key: &str) -> bool {
         let required = self.tool["inputSchema"]["required"].as_array();
         required.is_some_and(|keys| keys.iter().any(|required| required == key))

@@ -7,6 +7,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use clap::ArgMatches;
 use clap::builder::NonEmptyStringValueParser;
 use clap::parser::ValueSource;
 use schemars::JsonSchema;
@@ -163,14 +164,24 @@ fn arguments(options: Vec<String>, cx: &Context) -> Result<Vec<String>> {
     }
     let names = enclosing.iter().map(|(node, _)| node.name.clone());
     let mut words: Vec<_> = names.chain(options).collect();
-    (cx.app().tree.command.clone().try_get_matches_from(&words))
+    let matches = (cx.app().tree.command.clone().try_get_matches_from(&words))
         .map_err(|error| cli::usage_error(&error))?;
+    let levels = std::iter::successors(Some(&matches), |it| Some(it.subcommand()?.1));
+    if !levels.skip(enclosing.len() - 1).all(serves_stdio) {
+        let hint = "The client starts the server and talks over stdio. Give it no other transport.";
+        return Err(Error::usage("these options start no server on standard input", hint));
+    }
     // An adopted program takes its own options before the server's verb.
     let leading = cx.app().adoption.iter().flat_map(|it| &it.leading.words).map(|word| {
         let refusal = || Error::usage(format!("{word:?} is not UTF-8"), "Give another value.");
         word.to_str().map(str::to_owned).ok_or_else(refusal)
     });
     leading.chain(words.drain(1..).map(Ok)).collect()
+}
+
+fn serves_stdio(matches: &ArgMatches) -> bool {
+    let mut transport = matches.try_get_raw("transport").ok().flatten().into_iter().flatten();
+    matches.subcommand().is_none() && transport.all(|name| name == "stdio")
 }
 
 /// A link to a file that is yet to be made must stay a link.

@@ -1,0 +1,67 @@
+//! Runs the program that the file `shape` names. With `$UNADOPTED`, clap alone parses.
+
+use std::fs::{self, File};
+use std::process::{Command, ExitCode};
+use std::time::Duration;
+use std::{env, io, thread};
+
+use adopted::{Depot, FileVerbs, Verbs};
+use clap::Parser;
+use serde_json::json;
+
+fn main() -> io::Result<ExitCode> {
+    let is_adopted = env::var_os("UNADOPTED").is_none();
+    let shape = fs::read_to_string("shape")?;
+    match shape.leak() as &str {
+        "depot" if is_adopted => return depot(rigor_core::parse()),
+        "depot" => return depot(Depot::parse()),
+        "declared" => return depot(adopted::depot().parse()),
+        "impatient" => return depot(adopted::depot().timeout(Duration::from_secs(2)).parse()),
+        "mistaken" => return depot(adopted::depot().guarded("file remvoe").parse()),
+        "mixed" => adopted::mixed().get_matches(),
+        shape if is_adopted => rigor_core::get_matches(adopted::command(shape)),
+        shape => adopted::command(shape).get_matches(),
+    };
+    let words: Vec<_> = env::args().skip(1).collect();
+    println!("{}", json!({ "words": words, "yes": env::var("DEPOT_YES").ok() }));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn depot(depot: Depot) -> io::Result<ExitCode> {
+    match depot.verb {
+        Verbs::Say { text, times, warning, status } => {
+            print!("{}", text.repeat(times));
+            eprint!("{}", warning.unwrap_or_default());
+            return Ok(status.into());
+        }
+        Verbs::Peek { size } => {
+            let (input, yes) = (io::read_to_string(io::stdin())?, env::var("DEPOT_YES").ok());
+            println!(
+                "{}",
+                json!({"input": input, "yes": yes, "size": size, "format": depot.format})
+            );
+        }
+        Verbs::Spawn { lock, detach } => {
+            let mut helper = Command::new(env::current_exe()?).arg("hold").arg(lock).spawn()?;
+            println!("started");
+            if !detach {
+                helper.wait()?;
+            }
+        }
+        Verbs::Hold { lock } => {
+            let mut file = File::create(&lock)?;
+            file.lock()?;
+            io::Write::write_all(&mut file, b"held")?;
+            while lock.exists() {
+                thread::sleep(Duration::from_millis(20));
+            }
+        }
+        Verbs::File(FileVerbs::Show { path }) => print!("{}", fs::read_to_string(path)?),
+        Verbs::File(FileVerbs::Remove { paths, yes: true, .. }) => {
+            paths.iter().try_for_each(fs::remove_file)?;
+        }
+        Verbs::File(FileVerbs::Clear { path, force: true }) => fs::write(path, "")?,
+        Verbs::File(_) => println!("nothing was done"),
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,7 @@
+//! Adopted programs as child processes.
+
+mod children;
+mod command_line;
+mod gate;
+mod parity;
+mod program;

@@ -1,0 +1,127 @@
+//! A call of an adopted verb: the gate, the child process, and its output as a result.
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::child::{self, End, Ran};
+use super::{Adoption, added};
+use crate::catalog::Entry;
+use crate::context::Interruption;
+use crate::declaration::Effect;
+use crate::gate::{self, Consent};
+use crate::{Context, Error, Exit, Explain, Plan, Reply, Result};
+
+#[derive(Debug, thiserror::Error, Explain)]
+pub(super) enum Failure {
+    /// The program ran, and its status was not 0.
+    ///
+    /// `error.stdout` and `error.stderr` hold what it printed. `error.exit_code` is its status, or
+    /// null if a signal ended it.
+    #[error("`{command}` failed ({status})")]
+    #[explain(code = "command_failed", exit = Exit::PROBLEMS)]
+    #[explain(hint = "Read `stderr` and `stdout` for the cause.")]
+    Failed { command: String, status: ExitStatus },
+
+    /// The program ran for too long, and was ended with the processes that it started.
+    ///
+    /// `error.stdout` and `error.stderr` hold what it had printed.
+    #[error("`{command}` was ended after {limit:?}")]
+    #[explain(code = "timed_out", exit = Exit::PROBLEMS)]
+    #[explain(hint = "It may have done part of its work. Ask for less, or run it in a terminal.")]
+    TimedOut { command: String, limit: Duration },
+}
+
+impl Adoption {
+    /// `line` starts with the program's name, and has the consent flag if the verb is guarded.
+    pub(crate) fn call(
+        &self,
+        entry: Entry<'_>,
+        line: &[OsString],
+        consent: &Consent,
+        cx: &Context,
+    ) -> Result<Reply> {
+        let program = &self.trees[0].command;
+        // A multicall program takes its verb from the name that it is run by.
+        let line = &line[usize::from(program.is_multicall_set() && line.len() > 1)..];
+        if line.iter().any(|word| word.as_encoded_bytes().contains(&0)) {
+            let message = "a value holds a NUL character, which no command line can carry";
+            return Err(Error::usage(message, "Remove it and call again."));
+        }
+        if added::is_named(program, line.get(1)) {
+            let message = format!("a value cannot be {:?}: it reads as another verb", line[1]);
+            return Err(Error::usage(message, "Change it and call again."));
+        }
+        if entry.action().effect == Effect::Guarded {
+            let summary = format!("Run this command in {}.", std::env::current_dir()?.display());
+            gate::pass(Plan::new(summary).step(quoted(line)), consent, cx)?.commit()?;
+        }
+
+        let mut command = Command::new(executable()?);
+        command.args(&line[1..]);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::arg0(&mut command, &line[0]);
+        for variable in &self.consent_variables {
+            command.env_remove(variable);
+        }
+        match child::run(command, self.limits, || cx.is_cancelled()) {
+            Ok(ran) => self.reply(entry, ran),
+            Err(error) if error.kind() == ErrorKind::ArgumentListTooLong => Err(Error::usage(
+                "the values are too long for a command line",
+                "Send less in one call, or put the text in a file.",
+            )),
+            Err(error) => {
+                let message = format!("cannot run `{}`: {error}", entry.command_line());
+                Err(std::io::Error::new(error.kind(), message).into())
+            }
+        }
+    }
+
+    fn reply(&self, entry: Entry<'_>, ran: Ran) -> Result<Reply> {
+        // Some programs colour their messages even in a pipe. Their result may be a user's document.
+        let stderr = anstream::adapter::strip_str(&ran.stderr.into_text()).to_string();
+        let stdout = ran.stdout.into_text();
+        let error = match ran.end {
+            End::Exited(status) if status.success() => {
+                let structured = serde_json::from_str(&stdout).ok().map(Value::Object);
+                return Ok(Reply { text: stdout, structured, stderr });
+            }
+            End::Exited(status) => {
+                Error::from(Failure::Failed { command: entry.command_line(), status })
+                    .with_detail("exit_code", status.code())
+            }
+            End::TimedOut => {
+                Failure::TimedOut { command: entry.command_line(), limit: self.limits.time }.into()
+            }
+            End::Cancelled => return Err(Interruption::Cancelled.into()),
+        };
+        Err(error.with_detail("stdout", stdout).with_detail("stderr", stderr))
+    }
+}
+
+/// Once an upgrade has replaced the file, Linux still runs the program that the tools describe.
+fn executable() -> std::io::Result<PathBuf> {
+    let path = std::env::current_exe()?;
+    let is_replaced = path.as_os_str().as_encoded_bytes().ends_with(b" (deleted)");
+    Ok(if cfg!(target_os = "linux") && is_replaced { "/proc/self/exe".into() } else { path })
+}
+
+/// The line as a POSIX shell would take it.
+fn quoted(line: &[OsString]) -> String {
+    let quote = |text: &str| {
+        let quoted = shlex::Quoter::new().allow_nul(true).quote(text);
+        quoted.expect("only NUL cannot be quoted").into_owned()
+    };
+    let words = line.iter().map(|word| {
+        let word = word.to_string_lossy();
+        match word.split_once('=').filter(|(flag, _)| flag.starts_with('-')) {
+            Some((flag, value)) => format!("{}={}", quote(flag), quote(value)),
+            None => quote(&word),
+        }
+    });
+    words.collect::<Vec<_>>().join(" ")
+}

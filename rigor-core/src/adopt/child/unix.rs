@@ -1,0 +1,118 @@
+//! A child in a process group of its own. One thread polls its pipes and its exit.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, ioctl_fionread};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+
+use super::Capture;
+
+/// How long a child has to tidy up between SIGTERM and SIGKILL.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// How often to look for an exit that nothing announces.
+const GLANCE: Duration = Duration::from_micros(250);
+
+/// As much as a pipe usually holds.
+const CHUNK_BYTES: usize = 64 << 10;
+
+/// Dropping it ends the group, unless the child has exited by itself.
+pub(super) struct Running {
+    child: Child,
+    /// Standard output and error, until each is closed.
+    pipes: [Option<File>; 2],
+    /// Readable once the child has exited, where the system has such a thing.
+    exit: Option<OwnedFd>,
+    is_reaped: bool,
+}
+
+impl Running {
+    pub(super) fn start(command: &mut Command) -> io::Result<Self> {
+        let command = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn()?;
+        let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(Into::into)];
+        let (pipes, exit) = (pipes.map(|pipe| pipe.map(File::from)), exit_notice(&child));
+        Ok(Self { child, pipes, exit, is_reaped: false })
+    }
+
+    /// Waits up to `patience` for output or an exit.
+    pub(super) fn follow(
+        &mut self,
+        streams: &mut [Capture; 2],
+        patience: Duration,
+    ) -> io::Result<Option<ExitStatus>> {
+        let pipes = self.pipes.iter().flatten().map(AsFd::as_fd);
+        let mut watched: Vec<_> = (pipes.chain(self.exit.as_ref().map(AsFd::as_fd)))
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
+            .collect();
+        let patience = if watched.is_empty() { GLANCE } else { patience };
+        match poll(&mut watched, Timespec::try_from(patience).ok().as_ref()) {
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let ready: Vec<_> = watched.iter().map(|fd| !fd.revents().is_empty()).collect();
+        let open = self.pipes.iter_mut().zip(streams).filter(|(pipe, _)| pipe.is_some());
+        let mut chunk = [0; CHUNK_BYTES];
+        for ((pipe, stream), _) in open.zip(ready).filter(|&(_, is_ready)| is_ready) {
+            match pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(&mut chunk))? {
+                0 => *pipe = None,
+                count => stream.write_all(&chunk[..count])?,
+            }
+        }
+        let status = self.child.try_wait()?;
+        self.is_reaped = status.is_some();
+        Ok(status)
+    }
+
+    /// Takes what the pipes hold now. A process that the child left running may never close them.
+    pub(super) fn finish(mut self, streams: &mut [Capture; 2]) -> io::Result<()> {
+        self.end();
+        for (pipe, stream) in self.pipes.iter().zip(streams) {
+            if let Some(pipe) = pipe {
+                io::copy(&mut pipe.take(ioctl_fionread(pipe)?), stream)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The child is reaped last: until then, its id cannot pass to another group.
+    fn end(&mut self) {
+        if std::mem::replace(&mut self.is_reaped, true) {
+            return;
+        }
+        let (leader, asked) = (Pid::from_child(&self.child), Instant::now());
+        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        // A signal fails only if there is nobody left to take it.
+        let _ = kill_process_group(leader, Signal::TERM);
+        while asked.elapsed() < GRACE && matches!(waitid(WaitId::Pid(leader), peek), Ok(None)) {
+            std::thread::sleep(GLANCE);
+        }
+        let _ = kill_process_group(leader, Signal::KILL);
+        // It may have moved to another group.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn exit_notice(child: &Child) -> Option<OwnedFd> {
+    use rustix::process::{PidfdFlags, pidfd_open};
+    pidfd_open(Pid::from_child(child), PidfdFlags::empty()).ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn exit_notice(_: &Child) -> Option<OwnedFd> {
+    None
+}
