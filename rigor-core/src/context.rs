@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::declaration::Declaration;
 use crate::progress::{Progress, Update};
 use crate::terminal::{self, Terminal};
-use crate::{App, Error, Explain, Result};
+use crate::{App, Error, Explain, Result, Root};
 
 /// One run of a verb. It is cheap to clone, and may be shared between threads.
 #[derive(Clone)]
@@ -29,6 +29,7 @@ pub(crate) struct Surface {
     pub(crate) terminal: Option<Terminal>,
     pub(crate) progress: Progress,
     pub(crate) cancellation: CancellationToken,
+    pub(crate) root: Root,
 }
 
 #[derive(Debug, thiserror::Error, Explain)]
@@ -37,12 +38,23 @@ pub(crate) enum Interruption {
     #[error("the call was cancelled")]
     #[explain(code = "cancelled", hint = "Call again if you still need the result.")]
     Cancelled,
+
+    /// The server has as many calls running and waiting as it takes. The verb did nothing.
+    #[error("the server is busy")]
+    #[explain(code = "server_busy", hint = "Call again in a moment.", exit = crate::Exit::UNAVAILABLE)]
+    Busy,
 }
 
 impl Context {
     /// Whether the verb runs as an MCP tool, whose results should be kept short.
     pub fn is_tool(&self) -> bool {
         self.0.surface.terminal.is_none()
+    }
+
+    /// The folder that the server confines this call to. Check with it any path that the verb
+    /// finds for itself.
+    pub fn root(&self) -> &Root {
+        &self.0.surface.root
     }
 
     /// The arguments of an enclosing command, or of a struct that one flattens.

@@ -45,6 +45,12 @@ impl Error {
         self
     }
 
+    #[cfg(feature = "app")]
+    pub(crate) fn with_hint(mut self, hint: &str) -> Self {
+        hint.clone_into(&mut self.0.hint);
+        self
+    }
+
     /// The stable name of this kind of failure.
     pub fn code(&self) -> &'static str {
         self.0.entry.code

@@ -59,7 +59,7 @@ pub(crate) enum Refusal {
     )]
     Unconfirmed(&'static str),
 
-    /// The plan was shown at the terminal, and the answer was not yes.
+    /// The plan was shown to the user, and the answer was not yes.
     #[error("the plan was declined; nothing was changed")]
     #[explain(code = "declined", hint = "Run the command again and answer `y` to apply it.")]
     Declined,
@@ -90,6 +90,7 @@ impl<Prepared> Deref for Confirmed<Prepared> {
 }
 
 pub(crate) fn pass<T>(plan: Plan<T>, consent: &Consent, cx: &Context) -> Result<Confirmed<T>> {
+    plan.confine(cx.root())?;
     if (consent.digest.as_ref()).is_some_and(|expected| *expected != digest(&plan)) {
         let message = "the plan is no longer the one with that digest; nothing was changed";
         return Err(refuse(message, &plan));
@@ -143,6 +144,10 @@ impl Preview {
     /// The plan that a refusal carries.
     pub(crate) fn in_error(error: &Error) -> Option<Self> {
         Self::deserialize(&error.envelope()["error"]["plan"]).ok()
+    }
+
+    pub(crate) fn digest(&self) -> &str {
+        &self.digest
     }
 
     pub(crate) fn render(&self, out: &mut Text) {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use crate::gate::Refusal;
-use crate::{Error, Result};
+use crate::{Error, Result, Root, RootError};
 
 /// The files that a guarded verb would create, change or remove, and its other steps.
 ///
@@ -89,6 +89,14 @@ impl<Prepared> Plan<Prepared> {
     /// The files that would change.
     pub fn changes(&self) -> &[Change] {
         &self.changes
+    }
+
+    /// Covers the files that need no change too, or a plan would tell what they hold.
+    pub(crate) fn confine(&self, root: &Root) -> Result<(), RootError> {
+        // A link that lies outside may point inside, and it is the link that would be removed.
+        let is_inside = |path: &Path| path.ancestors().take(2).all(|it| root.contains(it));
+        let outside = self.named.iter().filter(|path| !is_inside(path)).min();
+        outside.map_or(Ok(()), |path| Err(RootError::Outside(path.clone())))
     }
 
     fn change(mut self, path: PathBuf, after: Option<Vec<u8>>) -> Result<Self> {

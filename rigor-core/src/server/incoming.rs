@@ -72,7 +72,7 @@ impl From<Refused> for Line {
 
 /// None for a line that needs no answer: a blank one, or a notification that we cannot read.
 fn parse(line: &[u8]) -> Option<Line> {
-    let line = (line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).trim_ascii();
+    let line = without_bom(line).trim_ascii();
     if line.is_empty() {
         return None;
     }
@@ -94,6 +94,10 @@ fn parse(line: &[u8]) -> Option<Line> {
             Refused { id: Value::Null, code: ErrorCode::PARSE_ERROR, message }.into()
         }
     })
+}
+
+pub(super) fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 fn message(mut value: Value) -> Option<Message> {
@@ -126,8 +130,8 @@ fn message(mut value: Value) -> Option<Message> {
 
 /// Takes `null` for an omitted parameter, as in `"arguments": null`, and a handshake typed by hand
 /// without the parts that the server has no use for.
-fn forgive(message: &mut Value) {
-    let is_handshake = message["method"] == "initialize";
+pub(super) fn forgive(message: &mut Value) {
+    let is_handshake = message.get("method").is_some_and(|method| method == "initialize");
     let Some(Value::Object(params)) = message.get_mut("params") else {
         return;
     };

@@ -1,15 +1,15 @@
 //! A transport of one JSON message or batch to a line. Unlike rmcp's own, it answers a line that it
 //! cannot read, takes a last line with no newline, and ends only once every request has its reply.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::sync::mpsc as blocking;
 use std::thread::{self, JoinHandle};
 
 use rmcp::RoleServer;
 use rmcp::model::{
-    ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, ProtocolVersion,
-    ServerJsonRpcMessage, ServerResult,
+    ClientJsonRpcMessage, ClientNotification, ErrorData, JsonRpcMessage, ProtocolVersion,
+    RequestId, ServerJsonRpcMessage, ServerNotification, ServerResult,
 };
 use rmcp::transport::Transport;
 use serde_json::{Value, json};
@@ -33,8 +33,8 @@ pub(super) struct Lines {
     admitted: VecDeque<ClientJsonRpcMessage>,
     /// Whether the handshake settled on a protocol that has them.
     takes_batches: bool,
-    /// Whether the server has sent a request, which the client may answer.
-    has_asked: bool,
+    /// The server's own requests that the client has yet to answer.
+    asked: HashSet<RequestId>,
     output_closed: CancellationToken,
 }
 
@@ -62,7 +62,7 @@ pub(super) fn open(
         ledger: Ledger::default(),
         admitted: VecDeque::new(),
         takes_batches: false,
-        has_asked: false,
+        asked: HashSet::new(),
         output_closed,
     };
     Ok((lines, Writer(writer)))
@@ -93,7 +93,10 @@ impl Transport<RoleServer> for Lines {
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         while self.admitted.is_empty() && self.ledger.unanswered() < MAX_UNANSWERED {
             let next = self.output_closed.run_until_cancelled(self.incoming.recv());
-            let Some(line) = next.await? else { break };
+            let Some(line) = next.await? else {
+                self.give_up_asking();
+                break;
+            };
             self.admit_line(line).ok()?;
         }
         if self.admitted.is_empty() && self.ledger.unanswered() > 0 {
@@ -146,13 +149,25 @@ impl Lines {
                 }
             }
             // Before the handshake, rmcp would end the session over a stray response.
-            JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) if !self.has_asked => {
-                return Ok(());
+            JsonRpcMessage::Response(reply) => {
+                if !self.asked.remove(&reply.id) {
+                    return Ok(());
+                }
             }
-            JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) => {}
+            JsonRpcMessage::Error(reply) => {
+                if !reply.id.as_ref().is_some_and(|id| self.asked.remove(id)) {
+                    return Ok(());
+                }
+            }
         }
         self.admitted.push_back(message);
         Ok(())
+    }
+
+    /// After the end of input no answer can come, and the calls that wait for one must end.
+    fn give_up_asking(&mut self) {
+        let error = || ErrorData::internal_error("the input has ended", None);
+        self.admitted.extend(self.asked.drain().map(|id| JsonRpcMessage::error(error(), Some(id))));
     }
 
     fn refuse(&mut self, refused: &Refused, route: Route) -> io::Result<()> {
@@ -170,9 +185,19 @@ impl Lines {
                 Some(&response.id)
             }
             JsonRpcMessage::Error(error) => error.id.as_ref(),
-            JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => None,
+            JsonRpcMessage::Request(request) => {
+                self.asked.insert(request.id.clone());
+                None
+            }
+            JsonRpcMessage::Notification(sent) => {
+                if let ServerNotification::CancelledNotification(withdrawn) = &sent.notification
+                    && let Some(id) = &withdrawn.params.request_id
+                {
+                    self.asked.remove(id);
+                }
+                None
+            }
         };
-        self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
         let json = Some(serde_json::to_string(message)?);
         let line = match answered {
             Some(id) => self.ledger.settle(id, json),

@@ -1,9 +1,16 @@
 //! The MCP server. The protocol is rmcp's; verbs run on threads of their own, under a cap.
 
+mod asking;
+mod call;
 mod handler;
+#[cfg(feature = "http")]
+pub(crate) mod http;
 mod incoming;
 mod ledger;
 mod lines;
+mod listener;
+mod paths;
+mod resources;
 pub(crate) mod stdio;
 
 use std::io::{Read, Write};
@@ -14,9 +21,10 @@ use rmcp::service::ServerInitializeError;
 
 use self::handler::Server;
 use crate::catalog::{Entry, Preset};
-use crate::{App, Error, Result};
+use crate::{App, Error, Result, Root};
 
 pub(crate) const DEFAULT_MAX_CALLS: u16 = 32;
+pub(crate) const DEFAULT_CONFIRM_SECONDS: u32 = 600;
 
 /// As much as the main thread usually has, so that a verb recurses alike on both surfaces.
 const VERB_STACK_BYTES: usize = 8 << 20;
@@ -30,6 +38,19 @@ pub(crate) struct Options {
     pub(crate) tools: GlobSet,
     pub(crate) max_calls: u16,
     pub(crate) presets: Vec<Preset>,
+    pub(crate) confirm: Confirm,
+    pub(crate) confirm_timeout: Duration,
+    pub(crate) root: Root,
+}
+
+/// Whose word applies a plan.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Confirm {
+    /// A call's `"confirm": true`, or else the user's answer.
+    #[default]
+    Agent,
+    /// Only the user's answer, which the client must ask for.
+    Human,
 }
 
 /// Serves one client, a JSON message to a line, and returns once all its requests are answered.
@@ -39,13 +60,9 @@ pub(crate) fn serve(
     input: impl Read + Send + 'static,
     output: impl Write + Send + 'static,
 ) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
-        .max_blocking_threads(options.max_calls.into())
-        .thread_stack_size(VERB_STACK_BYTES)
-        .thread_name("verb")
-        .build()?;
-    let server = Server::new(app.clone(), options);
+    options.enter_root()?;
+    let runtime = options.runtime().build()?;
+    let server = Server::new(app.clone(), options, tokio::sync::Semaphore::MAX_PERMITS);
     let (transport, writer) = lines::open(input, output)?;
     let served = runtime.block_on(async {
         match rmcp::serve_server(server, transport).await {
@@ -68,6 +85,24 @@ impl Options {
         (!self.read_only || entry.annotations().read_only)
             && (self.tools.is_empty() || self.tools.is_match(entry.name()))
     }
+
+    /// A verb that is given no path works where the process is, so that must be inside the root.
+    fn enter_root(&self) -> std::io::Result<()> {
+        match self.root.folder() {
+            Some(folder) if !self.root.contains(".".as_ref()) => std::env::set_current_dir(folder),
+            _ => Ok(()),
+        }
+    }
+
+    fn runtime(&self) -> tokio::runtime::Builder {
+        let mut builder = tokio::runtime::Builder::new_current_thread();
+        builder
+            .enable_time()
+            .max_blocking_threads(self.max_calls.into())
+            .thread_stack_size(VERB_STACK_BYTES)
+            .thread_name("verb");
+        builder
+    }
 }
 
 impl Default for Options {
@@ -77,6 +112,9 @@ impl Default for Options {
             tools: GlobSet::empty(),
             max_calls: DEFAULT_MAX_CALLS,
             presets: Vec::new(),
+            confirm: Confirm::default(),
+            confirm_timeout: Duration::from_secs(DEFAULT_CONFIRM_SECONDS.into()),
+            root: Root::default(),
         }
     }
 }

@@ -1,10 +1,14 @@
 //! `mcp`: serves the program's other verbs as tools.
 
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
 use globset::{Glob, GlobSet};
 
+use super::install::Install;
 use crate::catalog::{Entry, Preset, nearest};
-use crate::server::{self, DEFAULT_MAX_CALLS, Options, stdio};
-use crate::{Context, Error, Result, Tool, Verb};
+use crate::server::{self, Confirm, DEFAULT_CONFIRM_SECONDS, DEFAULT_MAX_CALLS, Options, stdio};
+use crate::{Context, Error, Result, Root, Tool, Verb};
 
 /// Serve this program's verbs as tools, over the Model Context Protocol.
 ///
@@ -28,6 +32,31 @@ pub struct Mcp {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CALLS)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     max_calls: u16,
+
+    /// Whose word applies the plan of a guarded tool.
+    #[arg(long, value_name = "WHO", value_enum, default_value_t)]
+    confirm: Confirm,
+
+    /// How long the user has to answer.
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_CONFIRM_SECONDS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=86_400))]
+    confirm_timeout: u32,
+
+    /// Keep every path inside this folder. Over HTTP, it is the working directory by default.
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+
+    #[cfg(feature = "http")]
+    #[command(flatten)]
+    http: server::http::Settings,
+
+    #[command(subcommand)]
+    verb: Option<Verbs>,
+}
+
+#[derive(Debug, clap::Subcommand, Tool)]
+enum Verbs {
+    Install(Install),
 }
 
 /// The value of one `--tools`.
@@ -39,6 +68,9 @@ enum Transport {
     /// Standard input and output, a message to a line.
     #[default]
     Stdio,
+    /// Streamable HTTP, at the path /mcp.
+    #[cfg(feature = "http")]
+    Http,
 }
 
 impl Verb for Mcp {
@@ -54,17 +86,39 @@ impl Verb for Mcp {
             tools: GlobSet::new(&patterns).map_err(Error::internal)?,
             max_calls: self.max_calls,
             presets: Preset::all_but::<Self>(cx),
+            confirm: self.confirm,
+            confirm_timeout: Duration::from_secs(self.confirm_timeout.into()),
+            root: match (&self.root, self.transport) {
+                (Some(folder), _) => root(folder)?,
+                (None, Transport::Stdio) => Root::default(),
+                #[cfg(feature = "http")]
+                (None, Transport::Http) => root(Path::new("."))?,
+            },
         };
         if self.read_only && !patterns.is_empty() && !tools(cx)?.any(|it| options.offers(it)) {
             cx.warn("no tool is offered: --tools names only tools that --read-only leaves out");
         }
         match self.transport {
+            #[cfg(feature = "http")]
+            Transport::Http => server::http::serve(cx.app(), options, &self.http),
+            #[cfg(feature = "http")]
+            Transport::Stdio if self.http.is_given() => Err(Error::usage(
+                "an option for HTTP is given, but the transport is stdio",
+                "Add --transport=http.",
+            )),
             Transport::Stdio => {
                 let (input, output) = stdio::take()?;
                 server::serve(cx.app(), options, input, output)
             }
         }
     }
+}
+
+fn root(folder: &Path) -> Result<Root> {
+    Root::new(folder).map_err(|error| {
+        let message = format!("{} cannot be the root: {error}", folder.display());
+        Error::usage(message, "Give --root a folder that exists.")
+    })
 }
 
 /// A pattern that matches nothing is a slip, which a client would only show as a missing tool.

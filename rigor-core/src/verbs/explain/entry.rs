@@ -1,5 +1,6 @@
 //! Gathers the explain entries from a program's declarations.
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -12,6 +13,7 @@ use crate::declaration::Effect;
 use crate::error::{Fault, IO_ERROR};
 use crate::explain::{ErrorCode, ExplainError, Rule};
 use crate::gate::Refusal;
+use crate::verbs::install::Install;
 use crate::{App, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -70,7 +72,8 @@ impl Explanation {
         }
         if wants(Kind::Error) {
             let declared = app.catalog()?.entries().flat_map(errors_of);
-            let of_server = [Unavailable::codes(), Interruption::codes(), crate::RootError::codes()].concat();
+            let of_server =
+                [Unavailable::codes(), Interruption::codes(), crate::RootError::codes()].concat();
             let codes = by_code(declared.chain(of_server));
             all.extend(codes.into_values().map(Self::Error));
         }
@@ -152,7 +155,10 @@ impl Command {
         let is_tool = entry.exclusion().is_none();
         let description = entry.description();
         let (summary, details) = description.split_once("\n\n").unwrap_or((&description, ""));
-        let keys = entry.keys().iter().map(|key| Argument {
+        // `mcp install` refuses the options of `mcp`, though clap would take them.
+        let is_install = entry.node().types.contains(&TypeId::of::<Install>());
+        let keys = entry.keys().iter().filter(|key| !is_install || key.depth == entry.path().len());
+        let keys = keys.map(|key| Argument {
             flag: key.field.tool_only.is_none().then(|| spelling(&key.arg)),
             key: is_tool.then(|| key.name.clone()),
             cli_only: None,

@@ -1,0 +1,180 @@
+//! One `tools/call`: runs the verb off the protocol loop, and puts a person before a guarded one.
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ErrorCode, JsonObject,
+    ProtocolVersion,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer};
+
+use super::asking::{self, Answer};
+use super::handler::{Server, protocol_error, speaks};
+use super::listener::Listener;
+use super::{Confirm, paths};
+use crate::catalog::Unavailable;
+use crate::catalog::keys::DIGEST_KEY;
+use crate::context::{Interruption, Surface};
+use crate::declaration::Effect;
+use crate::gate::{Preview, Refusal};
+use crate::{Error, Reply, Text};
+
+const DECLINED_HINT: &str = "The user did not agree. Do not call again unless they ask you to.";
+
+const HUMAN_HINT: &str = "This server takes consent only from the user, and ignores `confirm`. \
+    Call again without a digest from a client that supports elicitation, or have the user run the \
+    command in a terminal.";
+
+/// Why a call gave no result. The protocol reports each stage in its own way.
+enum Failure {
+    UnknownTool(Error),
+    BadArguments(Error),
+    /// The gate's refusal, and the plan in it.
+    Unconfirmed(Error, Preview),
+    Other(Error),
+}
+
+struct Exchange<'a> {
+    server: &'a Server,
+    context: &'a RequestContext<RoleServer>,
+    listener: Option<Listener>,
+}
+
+/// No thread waits for the user. The verb is planned, refused, and after a yes run afresh with the
+/// digest of what the user saw.
+pub(super) async fn answer(
+    server: &Server,
+    mut request: CallToolRequestParams,
+    context: &RequestContext<RoleServer>,
+) -> Result<CallToolResponse, ErrorData> {
+    let mut exchange = Exchange { server, context, listener: Listener::of(context) };
+    let mut answer = server.questions.redeem(&request)?;
+    if let Answer::Missing = answer {
+        let can_ask = asking::is_possible(context);
+        let arguments = if can_ask { request.arguments.clone() } else { request.arguments.take() };
+        let (refusal, plan) = match exchange.run(&request.name, arguments, None).await {
+            Err(Failure::Unconfirmed(refusal, plan)) if can_ask && expects(&request, &plan) => {
+                (refusal, plan)
+            }
+            outcome => return exchange.respond(outcome),
+        };
+        if speaks(context, &ProtocolVersion::V_2026_07_28) {
+            return Ok(server.questions.ask_later(&request, &plan).into());
+        }
+        answer = server.questions.ask_now(&request.name, &plan, context, &server.closing).await;
+        if let Answer::Missing = answer {
+            return exchange.respond(Err(Failure::Unconfirmed(refusal, plan)));
+        }
+    }
+    let outcome = match answer {
+        Answer::Yes(digest) => exchange.run(&request.name, request.arguments, Some(digest)).await,
+        _ => Err(Failure::Other(Error::from(Refusal::Declined).with_hint(DECLINED_HINT))),
+    };
+    exchange.respond(outcome)
+}
+
+/// False if the call names the digest of another plan.
+fn expects(request: &CallToolRequestParams, plan: &Preview) -> bool {
+    let digest = request.arguments.as_ref().and_then(|it| it.get(DIGEST_KEY)?.as_str());
+    digest.is_none_or(|digest| digest.is_empty() || digest == plan.digest())
+}
+
+impl Exchange<'_> {
+    /// `agreed` is the digest of the plan that the user has agreed to.
+    async fn run(
+        &mut self,
+        tool: &str,
+        arguments: Option<JsonObject>,
+        agreed: Option<String>,
+    ) -> Result<Reply, Failure> {
+        let Self { server, context, listener } = self;
+        let place = (server.places.clone().try_acquire_owned())
+            .map_err(|_| Failure::Other(Interruption::Busy.into()))?;
+        let surface = Surface {
+            cancellation: context.ct.clone(),
+            progress: listener.as_ref().map(Listener::progress).unwrap_or_default(),
+            root: server.options.root.clone(),
+            terminal: None,
+        };
+        // The runtime's limit on blocking threads is the cap on calls; the rest queue for one.
+        let server_is_gone = server.abandoning.cancelled();
+        let (server, tool) = (server.clone(), tool.to_owned());
+        let running = tokio::task::spawn_blocking(move || {
+            let _place = place;
+            run_verb(&server, &tool, arguments.unwrap_or_default(), agreed, surface)
+        });
+        let outcome = tokio::select! {
+            joined = running => joined.unwrap_or_else(|error| Err(Failure::Other(Error::internal(error)))),
+            () = context.ct.cancelled() => Err(Failure::Other(Interruption::Cancelled.into())),
+            () = server_is_gone => {
+                context.ct.cancel();
+                Err(Failure::Other(Interruption::Cancelled.into()))
+            }
+            never = Listener::follow(listener.as_mut(), &context.peer) => match never {},
+        };
+        if let Some(listener) = listener {
+            listener.tell(&context.peer).await;
+        }
+        outcome
+    }
+
+    fn respond(&self, outcome: Result<Reply, Failure>) -> Result<CallToolResponse, ErrorData> {
+        let error = match outcome {
+            Ok(reply) => {
+                let mut result = CallToolResult::success(vec![ContentBlock::text(reply.text)]);
+                if !reply.stderr.is_empty() {
+                    let stderr = format!("Standard error:\n{}", reply.stderr);
+                    result.content.push(ContentBlock::text(stderr));
+                }
+                if speaks(self.context, &ProtocolVersion::V_2025_06_18) {
+                    result.structured_content = reply.structured;
+                }
+                return Ok(result.into());
+            }
+            Err(Failure::BadArguments(error))
+                if speaks(self.context, &ProtocolVersion::V_2025_11_25) =>
+            {
+                error
+            }
+            Err(Failure::UnknownTool(error) | Failure::BadArguments(error)) => {
+                return Err(protocol_error(ErrorCode::INVALID_PARAMS, &error));
+            }
+            Err(Failure::Unconfirmed(error, _))
+                if self.server.options.confirm == Confirm::Human =>
+            {
+                error.with_hint(HUMAN_HINT)
+            }
+            Err(Failure::Unconfirmed(error, _) | Failure::Other(error)) => error,
+        };
+        let mut text = Text::default();
+        text.json(&error.envelope());
+        Ok(CallToolResult::error(vec![ContentBlock::text(text)]).into())
+    }
+}
+
+/// Runs on a verb's thread, since a custom parser may block as well.
+fn run_verb(
+    server: &Server,
+    tool: &str,
+    arguments: JsonObject,
+    agreed: Option<String>,
+    surface: Surface,
+) -> Result<Reply, Failure> {
+    let catalog = server.catalog().map_err(Failure::Other)?;
+    let entry =
+        catalog.tool(tool, |it| server.options.offers(it)).map_err(|error| match error {
+            Unavailable::Unknown { .. } => Failure::UnknownTool(error.into()),
+            Unavailable::TerminalOnly { .. } => Failure::Other(error.into()),
+        })?;
+    let mut call = entry.bind(arguments).map_err(Failure::BadArguments)?;
+    paths::confine(entry, &call.matches, &surface.root).map_err(Failure::Other)?;
+    if agreed.is_some() {
+        call.consent.given = true;
+        call.consent.digest = agreed;
+    } else if server.options.confirm == Confirm::Human {
+        call.consent.given = false;
+    }
+    entry.run(&server.app, call, surface).map_err(|error| match Preview::in_error(&error) {
+        Some(plan) if entry.action().effect == Effect::Guarded => Failure::Unconfirmed(error, plan),
+        _ => Failure::Other(error),
+    })
+}
