@@ -56,8 +56,13 @@ impl ConfigArg {
         self.config.as_deref()
     }
 
-    pub(crate) fn open(&self, paths: &[PathBuf], buffer: Option<Buffer>) -> Result<Project> {
-        Ok(Project::open(&std::env::current_dir()?, self.path(), paths, buffer)?)
+    pub(crate) fn open(
+        &self,
+        paths: &[PathBuf],
+        buffer: Option<Buffer>,
+        cx: &Context,
+    ) -> Result<Project> {
+        Ok(Project::open_within(cx.root(), &std::env::current_dir()?, self.path(), paths, buffer)?)
     }
 }
 

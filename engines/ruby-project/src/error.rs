@@ -4,7 +4,7 @@ use std::fmt;
 use std::io;
 use std::path::PathBuf;
 
-use rigor_core::Explain;
+use rigor_core::{Explain, RootError};
 
 /// Why a project could not be loaded.
 #[derive(Debug, thiserror::Error, Explain)]
@@ -30,6 +30,11 @@ pub enum ProjectError {
         /// Why it could not be read.
         cause: io::Error,
     },
+
+    /// A path leads out of the folder that the server is confined to.
+    #[error(transparent)]
+    #[explain(transparent)]
+    OutsideRoot(#[from] RootError),
 
     /// The config file that was named does not exist.
     #[error("there is no config at {}", path.display())]

@@ -4,20 +4,22 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rigor_core::Root;
+
 use crate::files;
 
 const LOCK_FILES: [&str; 2] = ["Gemfile.lock", "gems.locked"];
 
 /// The names in the lock file, else in the Gemfile and gemspecs. `None` if `root` is in no package.
-pub(crate) fn dependencies(root: &Path) -> Option<Vec<String>> {
-    for folder in root.ancestors() {
-        if let Some(lock) = LOCK_FILES.iter().find_map(|name| text(&folder.join(name))) {
+pub(crate) fn dependencies(root: &Path, bounds: &Root) -> Option<Vec<String>> {
+    for folder in root.ancestors().take_while(|folder| bounds.contains(folder)) {
+        if let Some(lock) = LOCK_FILES.iter().find_map(|name| text(&folder.join(name), bounds)) {
             return Some(sorted(locked(&lock)));
         }
         let mut manifests = gemspecs(folder);
         manifests.extend(Some(folder.join("Gemfile")).filter(|file| file.is_file()));
         if !manifests.is_empty() {
-            let texts: Vec<_> = manifests.iter().filter_map(|file| text(file)).collect();
+            let texts: Vec<_> = manifests.iter().filter_map(|file| text(file, bounds)).collect();
             return Some(sorted(texts.iter().flat_map(|text| declared(text))));
         }
         if folder.join(".git").exists() {
@@ -33,7 +35,8 @@ pub(crate) fn gemspecs(folder: &Path) -> Vec<PathBuf> {
     paths.filter(|path| path.extension().is_some_and(|it| it == "gemspec")).collect()
 }
 
-fn text(file: &Path) -> Option<String> {
+fn text(file: &Path, bounds: &Root) -> Option<String> {
+    bounds.check(file).ok()?;
     Some(String::from_utf8_lossy(&files::read(file).ok()?).into_owned())
 }
 

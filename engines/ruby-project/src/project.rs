@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rigor_core::Root;
 use rigor_ruby_analysis::{RubyVersion, Settings};
 
 use crate::config::{self, Config, PathEntry};
@@ -15,6 +16,8 @@ use crate::{Buffer, ProjectError, Result, baseline, gems};
 pub struct Project {
     pub(crate) cwd: PathBuf,
     pub(crate) root: PathBuf,
+    /// Nothing outside this is read.
+    pub(crate) bounds: Root,
     pub(crate) config: Config,
     /// False if nothing marks the root as a project's, so that only the named paths belong to it.
     pub(crate) marked: bool,
@@ -43,28 +46,49 @@ impl Project {
         paths: &[PathBuf],
         buffer: Option<Buffer>,
     ) -> Result<Self> {
+        Self::open_within(&Root::default(), cwd, config, paths, buffer)
+    }
+
+    /// Like [`open`](Self::open), for a project that may read nothing outside `bounds`.
+    ///
+    /// A path that is named or configured must lie inside. What a search meets outside is skipped.
+    pub fn open_within(
+        bounds: &Root,
+        cwd: &Path,
+        config: Option<&Path>,
+        paths: &[PathBuf],
+        buffer: Option<Buffer>,
+    ) -> Result<Self> {
         let cwd = files::real(cwd);
+        let given = paths.iter().chain(buffer.as_ref().map(|it| &it.path)).map(PathBuf::as_path);
+        for path in given.chain(config).chain([cwd.as_path()]) {
+            bounds.check(&files::normalize(&cwd.join(path)))?;
+        }
         let named = name(&cwd, paths, buffer.as_ref())?;
         let targets: Vec<_> = named.iter().map(|it| it.found.path.as_path()).collect();
         let start = files::real(files::common_folder(&targets).unwrap_or(&cwd));
 
         let file = match config {
             Some(file) => Some(files::normalize(&cwd.join(file))),
-            None => config::discover(&cwd).or_else(|| config::discover(&start)),
+            None => config::discover(&cwd, bounds).or_else(|| config::discover(&start, bounds)),
         };
         // The config itself may be a link to a shared file, and still belongs to its folder.
         let file = file.and_then(|file| Some(files::real(file.parent()?).join(file.file_name()?)));
         let mut warnings = Vec::new();
         let config = match &file {
-            Some(file) => config::read(file, &cwd, &mut warnings)?,
+            Some(file) => config::read(file, &cwd, bounds, &mut warnings)?,
             None => Config::default(),
         };
 
         let configured = file.as_deref().and_then(|file| root_of(file, &config));
         let marked = configured.or_else(|| start.ancestors().find(|folder| is_marked(folder)));
+        // Of a project that is larger than the bounds, only the part inside them is seen.
+        let marked =
+            marked.map(|it| bounds.folder().filter(|_| !bounds.contains(it)).unwrap_or(it));
         let mut project = Self {
             root: marked.unwrap_or_else(|| loose_root(&start, &cwd)).into(),
             marked: marked.is_some(),
+            bounds: bounds.clone(),
             cwd,
             config,
             named,
@@ -81,6 +105,7 @@ impl Project {
     /// Has [`load`](Self::load) read `path` too, without reporting on it.
     pub fn also_read(&mut self, path: &Path) -> Result<()> {
         let absolute = files::normalize(&self.cwd.join(path));
+        self.bounds.check(&absolute)?;
         if !absolute.exists() {
             return Err(not_found(path, &absolute));
         }
@@ -142,7 +167,7 @@ impl Project {
     }
 
     pub(crate) fn settings(&self) -> Settings {
-        let gems = gems::dependencies(&self.root);
+        let gems = gems::dependencies(&self.root, &self.bounds);
         Settings {
             target_ruby: self.config.target_ruby.unwrap_or_default(),
             libraries: self.config.libraries.clone().unwrap_or_default(),
@@ -160,7 +185,7 @@ impl Project {
     }
 
     fn pinned_ruby(&mut self) -> Option<RubyVersion> {
-        let (file, version) = pinned_version(&self.root)?;
+        let (file, version) = pinned_version(&self.root, &self.bounds)?;
         let problem = match version.parse() {
             Ok(version) => return Some(version),
             Err(problem) => problem,
@@ -179,13 +204,13 @@ impl Project {
 }
 
 /// The nearest `.ruby-version` of the repository, and the version in it.
-fn pinned_version(root: &Path) -> Option<(PathBuf, String)> {
+fn pinned_version(root: &Path, bounds: &Root) -> Option<(PathBuf, String)> {
     let top = root.ancestors().find(|it| it.join(".git").exists());
     let folders = root.ancestors();
     let file = folders
         .take_while(|folder| folder.starts_with(top.unwrap_or(root)))
         .map(|folder| folder.join(".ruby-version"))
-        .find(|file| file.is_file())?;
+        .find(|file| bounds.contains(file) && file.is_file())?;
     let bytes = files::read(&file).ok()?;
     let text = String::from_utf8_lossy(&bytes);
     let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);

@@ -28,10 +28,10 @@ pub(crate) fn select(project: &Project) -> Result<Selection> {
     let mut selector = Selector {
         project,
         // A config that lists its paths has said what belongs to the project.
-        walker: Walker::new(excluded.clone(), config.paths.is_none()),
+        walker: Walker::new(excluded.clone(), config.paths.is_none(), &project.bounds),
         selection: Selection { files: BTreeMap::new(), warnings: Vec::new() },
     };
-    let signatures = selector.add_project(&Walker::new(excluded, false))?;
+    let signatures = selector.add_project(&Walker::new(excluded, false, &project.bounds))?;
     selector.add_named(&signatures);
     selector.add_background()?;
     selector.add_buffer();

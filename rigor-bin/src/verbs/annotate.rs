@@ -51,7 +51,7 @@ impl Verb for Annotate {
 
     fn run(self, cx: &Context) -> Result<Annotated> {
         let file = self.file.to_string_lossy().into_owned();
-        let workspace = ruby::load(self.config.open(&[self.file], None)?, cx)?;
+        let workspace = ruby::load(self.config.open(&[self.file], None, cx)?, cx)?;
         let view = workspace.only_file()?;
         if let Some(broken) = ruby::syntax_error(&file, &view) {
             return Err(broken.into());

@@ -72,7 +72,7 @@ impl Verb for Check {
 
     fn run(self, cx: &Context) -> Result<Checked> {
         let buffer = self.unsaved.buffer(None, cx)?;
-        let mut project = self.config.open(&self.paths, buffer)?;
+        let mut project = self.config.open(&self.paths, buffer, cx)?;
         let is_named = self.baseline.is_some() || project.configured_baseline().is_some();
         let baseline = (is_named && !self.no_baseline)
             .then(|| project.read_baseline(&project.baseline_path(self.baseline.as_deref())))

@@ -108,7 +108,7 @@ impl Verb for Coverage {
             let message = format!("the threshold {threshold} is not from 0 to 1");
             return Err(Error::usage(message, "Write a ratio, such as 0.6 for 60%."));
         }
-        let workspace = ruby::load(self.config.open(&self.paths, None)?, cx)?;
+        let workspace = ruby::load(self.config.open(&self.paths, None, cx)?, cx)?;
         let mut warnings = workspace.project().warnings().to_vec();
         let (mut all, mut files) = (analysis::Tiers::default(), Vec::new());
         let mut expressions = self.expressions.then(Vec::new);

@@ -171,7 +171,7 @@ impl Guarded for SigGen {
 
 impl SigGen {
     fn propose(&self, cx: &Context) -> Result<(Workspace, Proposal)> {
-        let mut project = self.config.open(&self.paths, None)?;
+        let mut project = self.config.open(&self.paths, None, cx)?;
         let observed = match (self.params, self.observe.is_empty()) {
             (Params::Untyped, true) => None,
             (Params::Untyped, false) => {

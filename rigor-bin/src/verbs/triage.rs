@@ -72,7 +72,7 @@ impl Verb for Triage {
     type Output = Triaged;
 
     fn run(self, cx: &Context) -> Result<Triaged> {
-        let workspace = ruby::load(self.config.open(&self.paths, None)?, cx)?;
+        let workspace = ruby::load(self.config.open(&self.paths, None, cx)?, cx)?;
         let findings = workspace.findings();
         let triage = project::Triage::new(&findings, &workspace.analysis().unknown_requires());
         let share = |(rule, count)| RuleShare {

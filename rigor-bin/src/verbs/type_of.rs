@@ -60,7 +60,7 @@ impl Verb for TypeOf {
         })?;
         let file = path.to_string_lossy().into_owned();
         let buffer = self.unsaved.buffer(Some(&path), cx)?;
-        let workspace = ruby::load(self.config.open(&[path], buffer)?, cx)?;
+        let workspace = ruby::load(self.config.open(&[path], buffer, cx)?, cx)?;
         let view = workspace.only_file()?;
 
         let mut warnings = workspace.project().warnings().to_vec();

@@ -7,6 +7,8 @@ mod files;
 mod formats;
 mod inspect;
 mod install;
+#[cfg(unix)]
+mod root;
 mod sandbox;
 mod sig_gen;
 mod tools;

@@ -18,6 +18,7 @@ const BUCKET_KEYS: [&str; 4] = ["file", "rule", "count", "message"];
 impl Project {
     /// Reads the baseline at the absolute path `file`.
     pub fn read_baseline(&mut self, file: &Path) -> Result<Baseline> {
+        self.bounds.check(file)?;
         let name = self.shown(file);
         let bytes = files::read(file).map_err(|cause| {
             let path = PathBuf::from(&name);

@@ -5,6 +5,7 @@ mod severities;
 
 use std::path::{Path, PathBuf};
 
+use rigor_core::Root;
 use rigor_ruby_analysis::{Profile, RubyVersion};
 
 pub(crate) use reader::read;
@@ -42,14 +43,23 @@ pub(crate) struct PathEntry {
 }
 
 /// The nearest config in `start` or a folder above it.
-pub(crate) fn discover(start: &Path) -> Option<PathBuf> {
+pub(crate) fn discover(start: &Path, bounds: &Root) -> Option<PathBuf> {
     start
         .ancestors()
+        .take_while(|folder| bounds.contains(folder))
         .flat_map(|folder| FILE_NAMES.map(|name| folder.join(name)))
         .find(|file| file.is_file())
 }
 
 impl Config {
+    /// Fails if a path that would be read or written lies outside `bounds`.
+    fn confine(&self, bounds: &Root) -> crate::Result<()> {
+        let lists = [&self.paths, &self.signature_paths, &self.pre_eval, &self.test_paths];
+        let entries = lists.into_iter().flatten().flatten().map(PathEntry::path);
+        let mut paths = entries.chain(self.baseline.clone().flatten());
+        Ok(paths.try_for_each(|path| bounds.check(&path))?)
+    }
+
     /// These settings laid over `base`: maps merge, and everything else is replaced.
     fn over(self, base: Self) -> Self {
         Self {

@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use rigor_core::Root;
 use rigor_ruby_analysis::{Profile, Rule, Severity};
 
 use super::{Config, Override, PathEntry};
@@ -30,13 +31,21 @@ const KEYS: [&str; 13] = [
 const MAX_INCLUDES: usize = 100;
 
 /// Reads the config at the absolute path `file`. Messages name files relative to `cwd`.
-pub(crate) fn read(file: &Path, cwd: &Path, warnings: &mut Vec<String>) -> Result<Config> {
-    let mut reader = Reader { cwd, warnings, open_files: Vec::new(), includes: 0 };
-    reader.read(file)
+pub(crate) fn read(
+    file: &Path,
+    cwd: &Path,
+    bounds: &Root,
+    warnings: &mut Vec<String>,
+) -> Result<Config> {
+    let mut reader = Reader { cwd, bounds, warnings, open_files: Vec::new(), includes: 0 };
+    let config = reader.read(file)?;
+    config.confine(bounds)?;
+    Ok(config)
 }
 
 struct Reader<'a> {
     cwd: &'a Path,
+    bounds: &'a Root,
     warnings: &'a mut Vec<String>,
     /// The chain of includes that led to the current file.
     open_files: Vec<PathBuf>,
@@ -45,6 +54,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read(&mut self, file: &Path) -> Result<Config> {
+        self.bounds.check(file)?;
         let name = files::shown(file, self.cwd);
         let bytes = files::read(file).map_err(|cause| {
             let path = PathBuf::from(&name);
@@ -76,6 +86,7 @@ impl Reader<'_> {
 
     fn include(&mut self, entry: PathEntry) -> Result<Config> {
         let file = entry.path();
+        self.bounds.check(&file)?;
         self.includes += 1;
         let problem = if !file.exists() {
             format!("the included file `{}` does not exist", entry.text)

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use globset::GlobSet;
 use ignore::WalkBuilder;
+use rigor_core::Root;
 
 use super::real;
 
@@ -25,6 +26,7 @@ const SCRIPT_NAMES: [&str; 6] =
 pub(crate) struct Walker {
     excluded: Arc<GlobSet>,
     honours_ignore_files: bool,
+    bounds: Root,
 }
 
 /// A file that a search found.
@@ -46,8 +48,8 @@ pub(crate) enum Kind {
 }
 
 impl Walker {
-    pub(crate) fn new(excluded: GlobSet, honours_ignore_files: bool) -> Self {
-        Self { excluded: Arc::new(excluded), honours_ignore_files }
+    pub(crate) fn new(excluded: GlobSet, honours_ignore_files: bool, bounds: &Root) -> Self {
+        Self { excluded: Arc::new(excluded), honours_ignore_files, bounds: bounds.clone() }
     }
 
     /// The files among the absolute paths `starts`, and the `wanted` files in the folders among them.
@@ -56,7 +58,8 @@ impl Walker {
     /// can be, and no arrangement of links makes the search repeat itself.
     pub(crate) fn walk(&self, starts: &[PathBuf], wanted: &dyn Fn(&Path) -> bool) -> Vec<Found> {
         let mut search = Search::default();
-        for start in starts.iter().map(|start| Found::at(start)) {
+        let starts = starts.iter().filter(|start| self.bounds.contains(start));
+        for start in starts.map(|start| Found::at(start)) {
             if start.real.is_dir() {
                 self.search_folder(&start, wanted, &mut search);
             } else {
@@ -88,7 +91,9 @@ impl Walker {
             match entry {
                 Ok(entry) if entry.depth() == 0 => {}
                 Ok(entry) if entry.path_is_symlink() => {
-                    search.links.push_back(Found::at(entry.path()));
+                    if self.bounds.contains(entry.path()) {
+                        search.links.push_back(Found::at(entry.path()));
+                    }
                 }
                 Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
                 Ok(entry) if wanted(entry.path()) => search.files.push(inside(entry.path())),

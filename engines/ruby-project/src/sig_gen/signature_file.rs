@@ -35,6 +35,7 @@ struct Body {
 
 impl SignatureFile {
     pub(super) fn read(path: &Path, project: &Project) -> Result<Self> {
+        project.bounds.check(path)?;
         let bytes = match files::read(path) {
             Ok(bytes) => bytes,
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Self::default()),

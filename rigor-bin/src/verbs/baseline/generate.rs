@@ -56,7 +56,7 @@ impl Guarded for Generate {
     type Prepared = Recorded;
 
     fn plan(&self, cx: &Context) -> Result<Plan<Recorded>> {
-        let workspace = ruby::load(self.config.open(&[], None)?, cx)?;
+        let workspace = ruby::load(self.config.open(&[], None, cx)?, cx)?;
         let (project, findings) = (workspace.project(), workspace.findings());
         let mode = match self.match_mode {
             Mode::Rule => MatchMode::Rule,

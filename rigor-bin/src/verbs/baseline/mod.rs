@@ -38,7 +38,7 @@ struct Existing {
 impl Existing {
     /// The baseline's path as the user would write it, its contents, and the whole project.
     fn load(&self, cx: &Context) -> Result<(PathBuf, project::Baseline, Workspace)> {
-        let mut project = self.config.open(&[], None)?;
+        let mut project = self.config.open(&[], None, cx)?;
         let path = project.baseline_path(self.baseline.as_deref());
         let baseline = project.read_baseline(&path)?;
         Ok((project.nearby(&path), baseline, ruby::load(project, cx)?))
