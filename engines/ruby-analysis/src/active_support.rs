@@ -1,8 +1,14 @@
 //! What gems commonly add to Ruby's own classes.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 /// Whether ActiveSupport adds a method of this name to one of Ruby's core classes.
 pub fn is_active_support_method(name: &str) -> bool {
-    ACTIVE_SUPPORT.split_ascii_whitespace().any(|known| known == name)
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| ACTIVE_SUPPORT.split_ascii_whitespace().collect());
+    NAMES.contains(name)
 }
 
 /// Whether some widely used gem gives every object, or one of the core classes, such a method.

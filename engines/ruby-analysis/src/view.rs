@@ -9,7 +9,7 @@ use rigor_ruby_syntax::{Body, BodyId, Expr, ExprId, Position, SourceText, Span};
 use crate::analysis::on_workers;
 use crate::file::RubyFile;
 use crate::index::{BodyRef, FileId};
-use crate::infer::Typed;
+use crate::infer::{MAX_LOCALS, Typed};
 use crate::rules::{self, Report, contracts, lints, suppression};
 use crate::types::{Tier, Type};
 use crate::{Analysis, Rule};
@@ -97,6 +97,11 @@ impl<'a> FileView<'a> {
         let errors = syntax.errors.iter().chain(&self.file.signatures.errors);
         let mut reports: Vec<Report> =
             errors.map(|error| Report::new(None, error.span, error.message.clone())).collect();
+        reports.extend(self.bodies().filter(|(_, body)| body.locals.len() > MAX_LOCALS).map(|(_, body)| {
+let start = body.span(body.root).start;
+let message = format!("this code has more than {MAX_LOCALS} local variables, so it is not checked; split it, or exclude the file");
+Report::new(None, Span { start, end: start }, message)
+}));
         // What the parser recovers is good enough for the index, but not to find fault with.
         if syntax.errors.is_empty() {
             let findings = self.analysis.solution.findings_in(self.id);

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use hashbrown::HashTable;
@@ -15,8 +15,8 @@ const RECENT: usize = 1 << 14;
 pub struct Interner<T> {
     values: boxcar::Vec<T>,
     shards: [Shard; SHARDS],
-    /// Recent ids by hash, so that a common value is found without a lock.
-    recent: [AtomicU32; RECENT],
+    /// Recent entries by hash, so that a common value is found without a lock.
+    recent: [AtomicU64; RECENT],
 }
 
 impl<T> Interner<T> {
@@ -25,7 +25,7 @@ impl<T> Interner<T> {
         Self {
             values: boxcar::Vec::new(),
             shards: [const { Shard::new() }; SHARDS],
-            recent: [const { AtomicU32::new(0) }; RECENT],
+            recent: [const { AtomicU64::new(0) }; RECENT],
         }
     }
 
@@ -61,23 +61,52 @@ impl<T: Hash + Eq> Interner<T> {
         K: Borrow<Q>,
         T: Borrow<Q>,
     {
-        let hash = FxBuildHasher.hash_one(key.borrow());
+        let hash = FxBuildHasher.hash_one(key.borrow()) as u32;
+        let is_match = |entry: &Entry| {
+            entry.hash == hash
+                && self
+                    .values
+                    .get(entry.id as usize)
+                    .is_some_and(|value| value.borrow() == key.borrow())
+        };
         let recent = &self.recent[hash as usize % RECENT];
-        let id = recent.load(Ordering::Relaxed);
-        if self.values.get(id as usize).is_some_and(|value| value.borrow() == key.borrow()) {
-            return id;
+        let entry = Entry::from_bits(recent.load(Ordering::Relaxed));
+        if is_match(&entry) {
+            return entry.id;
         }
-        // The table itself uses the lowest and the highest bits.
-        let shard = &self.shards[(hash >> 32) as usize % SHARDS];
-        let mut ids = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&id) = ids.find(hash, |&id| self.get(id).borrow() == key.borrow()) {
-            recent.store(id, Ordering::Relaxed);
-            return id;
-        }
-        let id = u32::try_from(self.values.push(into_value(key))).expect("ids fit in 32 bits");
-        ids.insert_unique(hash, id, |&id| FxBuildHasher.hash_one(self.get(id)));
-        id
+        let shard = &self.shards[(hash >> 26) as usize % SHARDS];
+        let mut entries = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = entries.find(spread(hash), is_match).copied().unwrap_or_else(|| {
+            let id = u32::try_from(self.values.push(into_value(key))).expect("ids fit in 32 bits");
+            *entries
+                .insert_unique(spread(hash), Entry { hash, id }, |entry| spread(entry.hash))
+                .get()
+        });
+        recent.store(entry.bits(), Ordering::Relaxed);
+        entry.id
     }
+}
+
+/// An id with its value's hash, so that neither a mismatch nor a resize has to fetch the value.
+#[derive(Clone, Copy)]
+struct Entry {
+    hash: u32,
+    id: u32,
+}
+
+impl Entry {
+    fn bits(self) -> u64 {
+        u64::from(self.hash) << 32 | u64::from(self.id)
+    }
+
+    fn from_bits(bits: u64) -> Self {
+        Self { hash: (bits >> 32) as u32, id: bits as u32 }
+    }
+}
+
+/// The table uses both the lowest and the highest bits of a hash.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 impl<T> Default for Interner<T> {
@@ -88,7 +117,7 @@ impl<T> Default for Interner<T> {
 
 /// Aligned so that no two locks share a cache line.
 #[repr(align(64))]
-struct Shard(Mutex<HashTable<u32>>);
+struct Shard(Mutex<HashTable<Entry>>);
 
 impl Shard {
     const fn new() -> Self {

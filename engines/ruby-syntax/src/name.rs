@@ -30,6 +30,11 @@ impl Name {
         Self(NAMES.intern_ref(text))
     }
 
+    /// A number that no other name in this process has.
+    pub fn id(self) -> u32 {
+        self.0
+    }
+
     /// The text. It takes no lock.
     #[inline]
     pub fn as_str(self) -> &'static str {

@@ -68,6 +68,7 @@ impl Body {
 impl Index<ExprId> for Body {
     type Output = Expr;
 
+    #[inline]
     fn index(&self, id: ExprId) -> &Expr {
         &self.exprs[id.index()]
     }
@@ -76,6 +77,7 @@ impl Index<ExprId> for Body {
 impl Index<ExprList> for Body {
     type Output = [ExprId];
 
+    #[inline]
     fn index(&self, list: ExprList) -> &[ExprId] {
         &self.lists[list.start as usize..][..list.len as usize]
     }
@@ -89,6 +91,7 @@ macro_rules! handles {
 
         impl $name {
             /// The position in the table that this handle points into.
+            #[inline]
             pub fn index(self) -> usize {
                 self.0 as usize
             }

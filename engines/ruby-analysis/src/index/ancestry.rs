@@ -8,8 +8,8 @@ use super::{Callable, Index, Owner};
 use crate::outline::NamePattern;
 use crate::spelling::{self, Edit};
 
-/// Ancestries longer than this end in the unknown.
-const MAX_ANCESTORS: usize = 256;
+/// A class with more superclasses than this, or four times as many mixins, has unknown ancestors.
+pub(super) const MAX_ANCESTORS: usize = 64;
 
 /// What the heirs of an owner have that the owner lacks.
 #[derive(Default)]
@@ -41,24 +41,29 @@ pub(crate) struct Variable {
 impl Index {
     /// The method resolution order.
     pub(crate) fn chain(&self, owner: Owner) -> &[Owner] {
-        self.chains.get_ref(owner, || self.linearize(owner).into())
+        self.chains.get_ref(owner, || match self.parent(owner) {
+            Some(parent) => self.before(owner, self.chain(parent)).into(),
+            None => self.own_links(owner).into(),
+        })
     }
 
     /// The same, worked out afresh: for use while the index is being built.
     pub(super) fn linearize(&self, owner: Owner) -> Vec<Owner> {
-        let mut owners: Vec<_> = std::iter::successors(Some(owner), |&owner| self.parent(owner))
-            .take(MAX_ANCESTORS)
+        let owners: Vec<_> = std::iter::successors(Some(owner), |&owner| self.parent(owner))
+            .take(2 * MAX_ANCESTORS)
             .collect();
-        let mut reversed =
-            if owners.len() == MAX_ANCESTORS { vec![Owner::unknown()] } else { Vec::new() };
-        while let Some(owner) = owners.pop() {
-            // Ruby skips a module that a superclass has included already.
-            let mut links = self.own_links(owner);
-            links.retain(|link| *link == Owner::unknown() || !reversed.contains(link));
-            reversed.extend(links.into_iter().rev());
-        }
-        reversed.reverse();
-        reversed
+        let end =
+            if owners.len() == 2 * MAX_ANCESTORS { vec![Owner::unknown()] } else { Vec::new() };
+        owners.iter().rev().fold(end, |inherited, &owner| self.before(owner, &inherited))
+    }
+
+    /// An owner and its mixins, followed by what it inherits.
+    fn before(&self, owner: Owner, inherited: &[Owner]) -> Vec<Owner> {
+        let mut links = self.own_links(owner);
+        // Ruby skips a module that a superclass has included already.
+        links.retain(|link| *link == Owner::unknown() || !inherited.contains(link));
+        links.extend(inherited);
+        links
     }
 
     /// An owner and its mixins, without its superclass.
@@ -69,7 +74,7 @@ impl Index {
     }
 
     fn push_links(&self, owner: Owner, links: &mut Vec<Owner>, seen: &mut Vec<Owner>) {
-        if owner == Owner::unknown() || seen.len() > MAX_ANCESTORS {
+        if owner == Owner::unknown() || seen.len() > 4 * MAX_ANCESTORS {
             return links.push(Owner::unknown());
         }
         if seen.contains(&owner) {
@@ -136,7 +141,7 @@ impl Index {
 
     /// A class, and then each above it.
     pub(crate) fn superclasses(&self, class: Name) -> impl Iterator<Item = Name> {
-        std::iter::successors(Some(class), |&class| self.superclass(class)).take(MAX_ANCESTORS)
+        std::iter::successors(Some(class), |&class| self.superclass(class)).take(MAX_ANCESTORS + 1)
     }
 
     /// Whether the owner's values are instances of `class`; `None` if unknown ancestors hide that.
@@ -168,12 +173,12 @@ impl Index {
 
     pub(super) fn family(&self, owner: Owner) -> &Family {
         self.families.get_ref(owner, || {
-            let own = self.chain(owner);
+            let own: FxHashSet<Owner> = self.chain(owner).iter().copied().collect();
             let mut family = Family::default();
             for &heir in self.heirs(owner) {
                 let ahead = self.chain(heir).iter().take_while(|&&link| link != owner);
                 family.ahead.extend(ahead.filter(|link| !own.contains(link)));
-                for &link in self.chain(heir).iter() {
+                for &link in self.chain(heir) {
                     if own.contains(&link) || !family.links.insert(link) {
                         continue;
                     }

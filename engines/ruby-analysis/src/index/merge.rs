@@ -6,6 +6,7 @@ use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::{Name, name};
 use smallvec::smallvec;
 
+use super::ancestry::MAX_ANCESTORS;
 use super::constants::Declaration;
 use super::targets::hosts_of;
 use super::{BodyRef, Callable, Entry, FileId, Index, Members, Method, Owner, Placed, World};
@@ -32,12 +33,14 @@ impl Index {
             chains: Default::default(),
             families: Default::default(),
             dispatches: Default::default(),
+            catchers: Default::default(),
             supers: Default::default(),
             builtin_classes: Default::default(),
             lookups: Default::default(),
             variables: Default::default(),
         };
         index.resolve_targets();
+        index.cut_long_ancestries();
         index.open_borrowed_classes();
         index.for_each_definition(Self::add_definition);
         index.for_each_definition(Self::adjust_definition);
@@ -46,6 +49,16 @@ impl Index {
         index.close_roots();
         index.list_heirs();
         index
+    }
+
+    /// This also ends any cycle that was too long to be noticed while linking.
+    fn cut_long_ancestries(&mut self) {
+        for name in self.sorted_classes() {
+            if self.superclasses(name).count() > MAX_ANCESTORS {
+                self.class_mut(name).superclass = None;
+                self.open_ancestry(name);
+            }
+        }
     }
 
     /// `class Rack::Request` in another gem's namespace only adds to what we have not read.

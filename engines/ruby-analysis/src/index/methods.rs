@@ -1,5 +1,7 @@
 //! Which methods a call may reach.
 
+use std::borrow::Cow;
+
 use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::{Name, name};
 
@@ -45,7 +47,7 @@ impl Index {
         self.dispatches.get_ref((owner, exact, name), || {
             let chain = self.full_chain(owner);
             let mut dispatch = self.search(&chain, name);
-            dispatch.open = chain.iter().any(|&link| self.answers_anything(link));
+            dispatch.open = self.catches_all(owner);
             if owner == Owner::main()
                 && let Some(method) = self.builtins().main_method(name.as_str())
             {
@@ -91,15 +93,15 @@ impl Index {
                 }
             }
         }
-        dispatch.open = self.chain(owner).iter().any(|&link| self.answers_anything(link));
+        dispatch.open = self.catches_all(owner);
         dispatch
     }
 
     /// A module's instances are objects too, though its own ancestry does not say so.
-    fn full_chain(&self, owner: Owner) -> Vec<Owner> {
-        let mut chain = self.chain(owner).to_vec();
+    fn full_chain(&self, owner: Owner) -> Cow<'_, [Owner]> {
+        let mut chain = Cow::Borrowed(self.chain(owner));
         if owner.side == Side::Instance && self.is_module(owner.class) {
-            chain.extend(self.chain(Owner::instance(name!("Object"))).iter());
+            chain.to_mut().extend(self.chain(Owner::instance(name!("Object"))).iter());
         }
         chain
     }
@@ -224,7 +226,8 @@ impl Index {
         let own = self.chain(owner);
         let is_own = dispatch.methods.iter().any(|method| own.contains(&method.owner));
         dispatch.below = dispatch.methods.is_empty();
-        let searched = self.full_chain(owner);
+        let searched =
+            if family.links.is_empty() { Cow::Borrowed(own) } else { self.full_chain(owner) };
         let reachable =
             |link: &&Owner| !searched.contains(link) && (!is_own || family.ahead.contains(link));
         for &link in project.chain(&family.builtins).filter(reachable) {
@@ -264,6 +267,11 @@ impl Index {
             })
     }
 
+    fn catches_all(&self, owner: Owner) -> bool {
+        self.catchers
+            .get(owner, || self.full_chain(owner).iter().any(|&link| self.answers_anything(link)))
+    }
+
     /// Whether the owner has a `method_missing`, or methods that cannot be listed.
     pub(super) fn answers_anything(&self, owner: Owner) -> bool {
         owner == Owner::unknown()
@@ -289,7 +297,7 @@ impl Index {
 
     /// The names that a receiver may answer to, with repeats and in no order.
     pub(crate) fn method_names(&self, owner: Owner, exact: bool) -> Vec<&'static str> {
-        let mut links = self.full_chain(owner);
+        let mut links = self.full_chain(owner).into_owned();
         if !exact {
             links.extend(&self.family(owner).links);
         }

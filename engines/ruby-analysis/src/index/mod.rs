@@ -60,6 +60,7 @@ pub(crate) struct Index {
     chains: Memo<Owner, Box<[Owner]>>,
     families: Memo<Owner, ancestry::Family>,
     dispatches: Memo<(Owner, bool, Name), Dispatch>,
+    catchers: Memo<Owner, bool>,
     supers: Memo<(Owner, Name), Dispatch>,
     builtin_classes: Memo<Name, Option<builtin::Class>>,
     lookups: Memo<(FileId, u32, Name), Lookup>,
@@ -164,10 +165,13 @@ impl Owner {
 
     /// Where a member of a union finds its methods.
     pub(crate) fn of(member: Type) -> Option<Self> {
-        match member.data() {
-            Data::Singleton { class, .. } => Some(Self::singleton(*class)),
-            _ => member.class().map(Self::instance),
+        if member.is_unknown() {
+            return None;
         }
+        member.class().map(Self::instance).or_else(|| match member.data() {
+            Data::Singleton { class, .. } => Some(Self::singleton(*class)),
+            _ => None,
+        })
     }
 
     /// The type of the values that have these methods.

@@ -91,7 +91,7 @@ impl BlockPlan {
 
 pub(super) struct BlockRun {
     pub(super) value: Type,
-    pub(super) breaks: Exit,
+    pub(super) breaks: Option<Box<Exit>>,
     /// It changed, or handed on, an object that it was given.
     pub(super) touched_parameters: bool,
 }
@@ -147,7 +147,7 @@ impl Inference<'_> {
             Block::None => Type::DYNAMIC,
         };
         let touched_parameters = matches!(block, Block::Symbol(_, name) if super::mutation::Change::by_method(name, &Arguments::default()).is_some());
-        BlockRun { value: value.or_dynamic(), breaks: Exit::none(), touched_parameters }
+        BlockRun { value: value.or_dynamic(), breaks: None, touched_parameters }
     }
 
     /// A block that is kept as a value: `-> { }`, `lambda { }` or `proc { }`.
@@ -189,11 +189,7 @@ impl Inference<'_> {
 
     fn literal_block(&mut self, id: ExprId, plan: &BlockPlan, lambda: bool) -> BlockRun {
         let Expr::Block { params, body, locals, .. } = &self.body[id] else {
-            return BlockRun {
-                value: Type::DYNAMIC,
-                breaks: Exit::none(),
-                touched_parameters: false,
-            };
+            return BlockRun { value: Type::DYNAMIC, breaks: None, touched_parameters: false };
         };
         let (this, touched) = (self.this, self.touched.len());
         self.this = match plan.this {
@@ -225,6 +221,7 @@ impl Inference<'_> {
         let is_parameter = |local: &LocalId| {
             (locals.start..locals.end).contains(&local.0) && self.is_bound_by(params, *local)
         };
+        let breaks = breaks.is_reached().then(|| Box::new(breaks));
         BlockRun {
             value,
             breaks,

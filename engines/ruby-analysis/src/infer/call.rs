@@ -213,7 +213,7 @@ impl Inference<'_> {
             return outcome;
         }
         match &method.callable {
-            Callable::Body(body) => self.invoke_body(receiver, *body, arguments, plan),
+            Callable::Body(body) => self.invoke_body(site, receiver, *body, arguments, plan),
             Callable::Builtin(builtin) => {
                 self.invoke_builtin(site, receiver, method, *builtin, arguments, plan)
             }

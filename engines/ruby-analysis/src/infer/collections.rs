@@ -88,6 +88,15 @@ fn tuple(items: &[Type], method: &str, given: &[Type]) -> Option<Type> {
         ("min" | "max" | "sample", []) if !items.is_empty() => {
             Type::union(items.iter().copied()).quiet()
         }
+        ("index" | "find_index", [sought])
+            if sought.is_literal()
+                && items.iter().all(|item| item.is_literal() && item.class() == sought.class()) =>
+        {
+            let position =
+                items.iter().position(|item| item.with_frozen(false) == sought.with_frozen(false));
+            position
+                .map_or(Type::INTEGER.join(Type::NIL), |position| Type::integer(position as i64))
+        }
         ("size" | "length" | "count", []) => Type::integer(items.len() as i64),
         ("empty?", []) => Type::bool(items.is_empty()),
         ("reverse", []) => Type::tuple(items.iter().rev().copied()),
@@ -101,6 +110,8 @@ fn tuple(items: &[Type], method: &str, given: &[Type]) -> Option<Type> {
 
 fn array(receiver: Type, method: &str, given: &[Type]) -> Option<Type> {
     match (method, given) {
+        // Who asks where an element is mostly knows that it is there.
+        ("index" | "find_index" | "rindex", [_]) => Some(Type::INTEGER.join(Type::QUIET_NIL)),
         ("compact", []) => Some(Type::array(receiver.argument(0).without_nil().widen())),
         ("inject" | "reduce", [start @ .., operator])
             if operator.as_name().is_some_and(|name| matches!(name.as_str(), "+" | "*")) =>

@@ -33,6 +33,10 @@ impl Exit {
         Self { value: Type::BOT, env: Env::default() }
     }
 
+    pub(super) fn is_reached(&self) -> bool {
+        self.env.live
+    }
+
     /// After a loop: a nil that the loop might have replaced is not worth a warning.
     pub(super) fn quiet_changed(&mut self, before: &Env) {
         self.env.update_locals(|local, ty| {
@@ -112,7 +116,13 @@ impl Inference<'_> {
         for (env, body) in [(fork.then, then), (fork.otherwise, otherwise)] {
             self.branching(contested, |this| this.arm(env, body, &mut ends));
         }
-        self.resume(ends)
+        // An `elsif` with no `else` usually names the last case that can occur.
+        let ends_in_elsif = otherwise.is_some_and(|rest| {
+            matches!(self.body[rest], Expr::If { otherwise: None, then: Some(_), .. })
+        });
+        let is_explicit = then.is_some_and(|then| self.type_of(then).contains(Type::NIL));
+        let value = self.resume(ends);
+        if ends_in_elsif && !is_explicit && value != Type::NIL { value.quiet() } else { value }
     }
 
     /// `a && b` or `a || b`, for its value.
@@ -154,7 +164,18 @@ impl Inference<'_> {
         if otherwise.is_some() {
             self.branching(contested, |this| this.arm(unmatched, otherwise, &mut ends));
         } else {
-            self.leave_unmatched(unmatched, &mut ends);
+            // Symbols and classes come in fixed sets, which a `case` usually lists. Numbers and text do not.
+            let is_unbounded = remaining.is_some_and(|rest| {
+                rest.known().without_nil().members().any(|member| {
+                    member == Type::INTEGER || member == Type::STRING || member == Type::FLOAT
+                })
+            });
+            let value = if is_unbounded || clauses.len() == 1 || !ends.is_reached() {
+                Type::NIL
+            } else {
+                Type::QUIET_NIL
+            };
+            self.leave_unmatched(value, unmatched, &mut ends);
         }
         let value = self.resume(ends);
         if probe.is_some() {
@@ -164,13 +185,13 @@ impl Inference<'_> {
     }
 
     /// A `case` that sets variables in each clause usually lists all that can occur.
-    fn leave_unmatched(&mut self, mut unmatched: Env, ends: &mut Exit) {
+    fn leave_unmatched(&mut self, value: Type, mut unmatched: Env, ends: &mut Exit) {
         if ends.env.live {
             unmatched.update_locals(
                 |local, ty| if ends.env.local(local) == ty { ty } else { ty.quiet() },
             );
         }
-        ends.add(Type::NIL, unmatched);
+        ends.add(value, unmatched);
     }
 
     /// Runs `pass` until the locals at its start hold all that they do at its end, and leaves them so.
@@ -189,6 +210,9 @@ impl Inference<'_> {
             let result = self.branching(true, &mut pass);
             passes += 1;
             let again = self.env.live && start.absorb(&self.env, inner, passes >= PATIENT_PASSES);
+            if again && passes >= 2 * PATIENT_PASSES {
+                start.update_locals(|_, _| Type::DYNAMIC);
+            }
             self.env = start;
             if !again {
                 return result;

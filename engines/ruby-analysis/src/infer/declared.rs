@@ -136,7 +136,7 @@ impl<'a> Inference<'a> {
         plan: &mut Plan,
     ) -> Result<(), Objection> {
         match &method.callable {
-            Callable::Body(body) => self.invoke_body(receiver, *body, arguments, plan),
+            Callable::Body(body) => self.invoke_body(site, receiver, *body, arguments, plan),
             Callable::Reader(name) => self.invoke_reader(receiver, *name, arguments, plan),
             Callable::Writer(name) => self.invoke_writer(method.owner, *name, arguments, plan),
             Callable::Record(record) => self.invoke_record(method.owner, record, arguments, plan),

@@ -1,6 +1,6 @@
 //! Carrying out a planned call: its block, its value, and what it does to the caller's variables.
 
-use rigor_ruby_syntax::{Expr, ExprList, Variable, name};
+use rigor_ruby_syntax::{Call, Expr, ExprList, LocalRange, Variable, name};
 
 use super::Inference;
 use super::arguments::{Arguments, Block};
@@ -8,7 +8,7 @@ use super::control::Exit;
 use super::mutation::Change;
 use super::plan::{Plan, Site};
 use crate::signature::Bindings;
-use crate::types::Type;
+use crate::types::{Data, Type};
 
 impl Inference<'_> {
     /// Runs the block, applies the call's effects, and gives its value.
@@ -19,21 +19,30 @@ impl Inference<'_> {
         arguments: &Arguments,
         mut plan: Plan,
     ) -> Type {
-        plan.block.value_is_used =
-            plan.results.iter().any(|result| result.0.has_variables() || result.0.is_dynamic())
-                && !site.name.as_str().starts_with("each");
+        plan.block.value_is_used = arguments.block != Block::None
+            && plan.results.iter().any(|result| result.0.has_variables() || result.0.is_dynamic())
+            && !site.name.as_str().starts_with("each");
         let ran = self.run_block(site, arguments.block, &plan.block);
         let mut value = Type::union(plan.results.iter().map(|&(returns, pattern)| {
-            let mut bindings = Bindings::default();
-            bindings.unify(pattern, ran.value);
             match returns.has_variables() {
-                true => bindings.apply(returns).or_dynamic(),
+                true => {
+                    let mut bindings = Bindings::default();
+                    bindings.unify(pattern, ran.value);
+                    bindings.apply(returns).or_dynamic()
+                }
                 false if !ran.touched_parameters => returns,
                 // The objects that the block has changed are the result's parts, or the result itself.
                 false if returns.class() == receiver.class() => returns.loosen_parts(),
                 false => returns.loosen(),
             }
         }));
+        // A search among fixed classes, for the first that is available, ends in a default.
+        if value.contains(Type::NIL)
+            && matches!(site.name.as_str(), "find" | "detect")
+            && self.is_fixed_search(site, arguments.block)
+        {
+            value = value.quiet();
+        }
         if plan.results.is_empty() {
             value = Type::DYNAMIC;
         }
@@ -62,7 +71,28 @@ impl Inference<'_> {
         if value == Type::BOT {
             self.halt();
         }
-        self.rejoin_dead(value, ran.breaks)
+        ran.breaks.map_or(value, |breaks| self.rejoin_dead(value, *breaks))
+    }
+
+    /// Whether a search is of a fixed list of classes, by a test that depends on no variable outside it.
+    fn is_fixed_search(&self, site: &Site, block: Block) -> bool {
+        let Some(mut list) = site.receiver else { return false };
+        while let Expr::Call(Call { receiver: Some(inner), .. }) = self.body[list] {
+            list = inner;
+        }
+        let is_outer = |id, own: LocalRange| matches!(self.body[id], Expr::Variable(Variable::Local(local)) if !(own.start..own.end).contains(&local.0));
+        let is_closed = match block {
+            Block::Literal(id) => {
+                matches!(self.body[id], Expr::Block { locals, .. } if !self.body.subtree(id).any(|part| is_outer(part, locals)))
+            }
+            _ => true,
+        };
+        is_closed
+            && self
+                .type_of(list)
+                .argument(0)
+                .members()
+                .any(|member| matches!(member.data(), Data::Singleton { .. }))
     }
 
     /// Like `rejoin`, but dead code keeps its types for those who ask to see them.
@@ -117,13 +147,10 @@ impl Inference<'_> {
         for &argument in &self.body[exprs] {
             self.escape(argument, self.type_of(argument));
             // The callee may be there to refuse a nil.
-            if let Expr::Variable(Variable::Local(local)) = self.body[argument] {
-                self.env.set_local(
-                    local,
-                    self.env.local(local).map(|member| {
-                        if member == self.env.local(local) { member } else { member.quiet() }
-                    }),
-                );
+            if let Expr::Variable(Variable::Local(local)) = self.body[argument]
+                && self.env.local(local) != Type::NIL
+            {
+                self.env.set_local(local, self.env.local(local).quiet());
             }
         }
     }

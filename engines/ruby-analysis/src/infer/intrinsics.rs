@@ -27,9 +27,11 @@ impl Inference<'_> {
         plan: &mut Plan,
     ) -> Option<Outcome> {
         let name = method.name.as_str();
-        let given: SmallVec<[Type; 4]> = arguments.types().collect();
-        if let Some(given) =
-            Some(&*given).filter(|_| arguments.block == Block::None && !arguments.splat)
+        let with_hash: Option<SmallVec<[Type; 4]>> =
+            arguments.keywords.as_ref().map(|_| arguments.types().collect());
+        let given = with_hash.as_deref().unwrap_or(&arguments.positional);
+        if arguments.block == Block::None
+            && !arguments.splat
             && let Some(outcome) = fold::scalar(receiver, name, given)
                 .or_else(|| collections::call(receiver, name, given))
                 .or_else(|| self.reflection(receiver, name, given).map(Ok))
@@ -272,7 +274,7 @@ impl Inference<'_> {
         let mut rest = arguments.clone();
         rest.positional.remove(0);
         let dispatch = self.index.dispatch(owner, receiver.bound() == Bound::Exact, name);
-        if dispatch.is_missing() && plan.is_sole {
+        if dispatch.is_missing() && plan.is_sole && !receiver.is_nil() {
             let missing = MissingMethod {
                 name,
                 receiver,

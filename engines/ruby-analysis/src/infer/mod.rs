@@ -123,6 +123,9 @@ impl<'a> Context<'a> {
 /// further apart only take room.
 const RECENT: usize = 64;
 
+/// Each branch copies the locals, so a body with more than this is not inferred.
+pub(crate) const MAX_LOCALS: usize = 10_000;
+
 const RECURSION_ATTEMPTS: usize = 3;
 
 struct Inference<'a> {
@@ -210,6 +213,9 @@ impl<'a> Inference<'a> {
     /// `arguments` has one entry for each parameter; without it, they are what all callers pass.
     fn infer_body(&mut self, arguments: Option<&[Option<Type>]>) -> Type {
         self.bind_parameters(arguments);
+        if self.body.locals.len() > MAX_LOCALS {
+            return Type::DYNAMIC;
+        }
         let value = self.peek(self.body.root);
         self.escape_by_return(self.body.root);
         let returns = self.returns.join(if self.env.live { value } else { Type::BOT });
@@ -286,6 +292,7 @@ impl<'a> Inference<'a> {
                 certain: self.certain,
                 unseen: basis.contains(Type::UNSEEN),
                 sheltered: self.expected.covers(Raised::SHELTERED),
+                caller: None,
                 problem: problem(),
             });
         }

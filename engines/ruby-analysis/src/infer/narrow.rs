@@ -115,6 +115,18 @@ impl Inference<'_> {
         self.env = onward;
         let mut second = self.branching(contested, |this| this.fork(right));
         let reached = reached && (second.then.live || second.otherwise.live);
+        // `x = find or complain` does not expect to go on without `x`.
+        if !and && second.value.is_dynamic() && matches!(self.body[right], Expr::Call(_)) {
+            for env in [&mut second.then, &mut second.otherwise] {
+                env.update_locals(|local, ty| {
+                    if decided.live && !decided.local(local).contains(Type::NIL) {
+                        ty.quiet()
+                    } else {
+                        ty
+                    }
+                });
+            }
+        }
         if and { &mut second.otherwise } else { &mut second.then }.merge(decided);
         Fork { value: kept.join(if reached { second.value } else { Type::BOT }), ..second }
     }

@@ -1,20 +1,19 @@
 //! Calls of the project's own methods, and the parameters that they fill.
 
-use rigor_ruby_syntax::{Name, ParamKind, name};
+use rigor_ruby_syntax::{Expr, Name, ParamKind, name};
 
 use super::Inference;
 use super::arguments::{self, Arguments};
 use super::plan::{Plan, Site};
 use crate::index::{BodyRef, Callable, Method, Owner};
 use crate::outline::{BlockUse, Record};
-use crate::rules::{Finding, Objection};
+use crate::rules::{Caller, Finding, Objection, Problem};
 use crate::solve::{Key, KeyId, Slot};
 use crate::types::{Bound, Data, Type};
 
-/// A method with at most this many expressions is inferred again for each caller's arguments.
-const MAX_SPECIALIZED_EXPRS: usize = 120;
-/// And so on, for this many calls in a row.
-const MAX_SPECIALIZED_DEPTH: u8 = 2;
+/// A method with at most this many expressions is inferred again for each caller's arguments:
+/// when the caller is inferred for itself, and when it is in turn inferred for its own caller.
+const MAX_SPECIALIZED_EXPRS: [usize; 2] = [48, 24];
 
 /// A method, its arguments, and how deep the caller is.
 pub(super) type Specialization = (BodyRef, arguments::Bound, u8);
@@ -30,7 +29,7 @@ pub(super) struct Specialized {
 impl Inference<'_> {
     pub(super) fn bind_parameters(&mut self, arguments: Option<&[Option<Type>]>) {
         let params = &self.body.params.list;
-        let hidden_callers = arguments.is_none() && !params.is_empty() && self.has_hidden_callers();
+
         for (position, param) in params.iter().enumerate() {
             let ty = match (arguments.map(|arguments| arguments[position]), param.default) {
                 (Some(Some(given)), _) => given,
@@ -42,11 +41,12 @@ impl Inference<'_> {
                         ParamKind::Rest | ParamKind::KeywordRest | ParamKind::Block => {
                             unknown_argument(param.kind)
                         }
-                        _ if hidden_callers => Type::DYNAMIC,
-                        _ => self
-                            .read(Key::Param(self.at, position as u16))
-                            .or_dynamic()
-                            .join(Type::UNSEEN),
+                        _ => match self.read(Key::Param(self.at, position as u16)) {
+                            passed if passed == Type::DYNAMIC || self.has_hidden_callers() => {
+                                Type::DYNAMIC
+                            }
+                            passed => passed.join(Type::UNSEEN),
+                        },
                     };
                     let default =
                         default.map_or(Type::BOT, |default| self.maybe(|this| this.keep(default)));
@@ -75,6 +75,7 @@ impl Inference<'_> {
 
     pub(super) fn invoke_body(
         &mut self,
+        site: &Site,
         receiver: Type,
         callee: BodyRef,
         arguments: &Arguments,
@@ -102,9 +103,12 @@ impl Inference<'_> {
         let recurses = callee == self.at && self.depth == 0;
         self.recursed |= recurses;
         let general = if recurses { self.assumed } else { self.read(Key::Returns(callee)) };
-        let mut returns = match self.specialize(callee, bound, plan.is_sole) {
+        let is_wanted = plan.is_sole
+            && (self.index.context(callee).method != Some(name!("initialize"))
+                || self.tests_arguments(callee));
+        let mut returns = match self.specialize(site, callee, bound, is_wanted) {
             // That these arguments give nil is a finding about a possible nil, not about a certain one.
-            Some(special) if special == Type::NIL && general != Type::NIL => general,
+            Some(special) if special.is_nil() && !general.is_nil() => general.join(Type::NIL),
             Some(Type::BOT) | None => general,
             Some(special) => special,
         };
@@ -161,12 +165,21 @@ impl Inference<'_> {
         }
     }
 
+    /// Whether a method does more with its arguments than store them, and so could fail for some.
+    fn tests_arguments(&mut self, callee: BodyRef) -> bool {
+        self.callees.push(callee);
+        let body = self.context.body(callee);
+        body.len() <= MAX_SPECIALIZED_EXPRS[0]
+            && body.exprs().any(|(_, expr)| matches!(expr, Expr::Call(_) | Expr::Super { .. }))
+    }
+
     /// What a small method returns for just these arguments.
     fn specialize(
         &mut self,
+        site: &Site,
         callee: BodyRef,
         bound: arguments::Bound,
-        is_sole: bool,
+        is_wanted: bool,
     ) -> Option<Type> {
         let kinds = self.index.context(callee).interface.params.iter().map(|param| param.0);
         let is_informative = bound.iter().zip(kinds).any(|(given, kind)| match given {
@@ -176,13 +189,14 @@ impl Inference<'_> {
             }
             None => matches!(kind, ParamKind::Optional | ParamKind::OptionalKeyword),
         });
-        if !is_sole || !is_informative || callee == self.at || self.depth >= MAX_SPECIALIZED_DEPTH {
+        let limit = *MAX_SPECIALIZED_EXPRS.get(usize::from(self.depth))?;
+        if !is_wanted || !is_informative || callee == self.at {
             return None;
         }
         if self.callees.last() != Some(&callee) {
             self.callees.push(callee);
         }
-        if self.context.body(callee).len() > MAX_SPECIALIZED_EXPRS {
+        if self.context.body(callee).len() > limit {
             return None;
         }
         let bound: arguments::Bound = bound
@@ -206,12 +220,15 @@ impl Inference<'_> {
         special.reads.iter().for_each(|&id| self.depend_on(id));
         self.callees.extend(&special.callees);
         if self.env.live && self.env.probe.is_none() && self.expected == super::Raised::NONE {
-            self.findings.extend(
-                special
-                    .findings
-                    .iter()
-                    .map(|finding| Finding { certain: self.certain, ..finding.clone() }),
-            );
+            // A script runs, so for its calls the failure is shown where Ruby would show it.
+            let caller = Caller { body: self.at, span: site.span, name: site.name };
+            let caller = Some(caller).filter(|_| self.method().is_some() && self.depth == 0);
+            let forward = |finding: &Finding| Finding {
+                certain: self.certain,
+                caller: caller.filter(|_| !matches!(finding.problem, Problem::NilReceiver(_))),
+                ..finding.clone()
+            };
+            self.findings.extend(special.findings.iter().map(forward));
         }
         Some(special.returns)
     }

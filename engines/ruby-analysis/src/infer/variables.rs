@@ -51,9 +51,7 @@ impl Inference<'_> {
             return Type::NIL;
         }
         let is_member = !name.as_str().starts_with('@');
-        if variable.open
-            || variable.setter.is_some_and(|setter| self.is_flagged(Key::UnknownCall(setter)))
-        {
+        if variable.open {
             return Type::DYNAMIC;
         }
         let (mut ty, mut initialized) = (Type::BOT, is_member);
@@ -68,7 +66,9 @@ impl Inference<'_> {
                     && self.is_flagged(Key::Initialized(slot));
         }
         // Something must give it a value, in a way that we have not seen.
-        if ty.without_nil().known() == Type::BOT {
+        if ty.without_nil().known() == Type::BOT
+            || variable.setter.is_some_and(|setter| self.is_flagged(Key::UnknownCall(setter)))
+        {
             return Type::DYNAMIC;
         }
         // Subclasses outside the project may add to a container, so we never rely on its length.

@@ -247,10 +247,7 @@ impl MissingMethod {
 
     fn suspect(&self, finding: &Finding, analysis: &Analysis) -> Option<Report> {
         let name = self.name;
-        if analysis.index.is_defined_anywhere(name)
-            || analysis.mentions(name)
-            || is_common_patch(name.as_str())
-        {
+        if analysis.index.is_defined_anywhere(name) || is_common_patch(name.as_str()) {
             return None;
         }
         let locals = finding
@@ -265,6 +262,9 @@ impl MissingMethod {
         let meant = local
             .filter(|_| analysis.uses(name) <= MAX_REPEATS)
             .or_else(|| analysis.typos.get(name, || self.commonest_neighbour(analysis)))?;
+        if analysis.mentions(name) {
+            return None;
+        }
         let message = format!("no known class has a method `{name}`");
         Some(Report::new(LIKELY_TYPO, finding.span, message).suggesting(Some(meant)))
     }
@@ -298,7 +298,12 @@ fn is_mistyped(written: &str, meant: &str) -> bool {
         EditKind::Swapped => length(meant) >= 5,
         EditKind::Extra => edit.is_inner && length(meant) >= 4,
         EditKind::Omitted => edit.is_inner && length(meant) >= 6,
-        EditKind::Replaced => edit.is_inner && length(meant) >= 9,
+        // Two short words, such as `or` and `op`, are one letter apart by chance.
+        EditKind::Replaced => {
+            edit.is_inner
+                && length(meant) >= 9
+                && written.split('_').zip(meant.split('_')).all(|(a, b)| a == b || b.len() >= 4)
+        }
     })
 }
 

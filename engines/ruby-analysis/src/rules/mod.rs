@@ -16,7 +16,7 @@ pub(crate) mod suppression;
 mod visibility;
 
 use rigor_ruby_signatures::Visibility;
-use rigor_ruby_syntax::{Body, Expr, Name, Span};
+use rigor_ruby_syntax::{Body, Expr, Name, Span, name};
 
 use rustc_hash::FxHashSet;
 
@@ -60,7 +60,17 @@ pub(crate) struct Finding {
     pub(crate) unseen: bool,
     /// It is a lone statement under a catch-all `rescue`, or under a version test.
     pub(crate) sheltered: bool,
+    /// The call, in another method, for whose arguments it was found. That line is the one that
+    /// fails whenever it is reached, so the report goes there.
+    pub(crate) caller: Option<Caller>,
     pub(crate) problem: Problem,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Caller {
+    pub(crate) body: BodyRef,
+    pub(crate) span: Span,
+    pub(crate) name: Name,
 }
 
 #[derive(Clone)]
@@ -132,12 +142,24 @@ impl Report {
     }
 }
 
+/// How many calls on unknown receivers are checked for spelling in one file.
+const MAX_GUESSES: usize = 2_000;
+
 /// The reports that a file's findings amount to.
 pub(crate) fn judge<'a>(
     findings: impl Iterator<Item = &'a Finding>,
     analysis: &Analysis,
 ) -> Vec<Report> {
-    let mut reports: Vec<Report> = findings.filter_map(|finding| finding.judge(analysis)).collect();
+    let mut guesses = 0;
+    let mut reports: Vec<Report> = findings
+        .filter(|finding| {
+            !finding.is_guess() || {
+                guesses += 1;
+                guesses <= MAX_GUESSES
+            }
+        })
+        .filter_map(|finding| finding.report(analysis))
+        .collect();
     // A call that is known to fail needs no word that it may.
     let rule_at = |report: &Report, rule| (report.rule == Some(rule)).then_some(report.span);
     let failing: FxHashSet<Span> = reports
@@ -154,7 +176,7 @@ pub(crate) fn judge<'a>(
 impl Finding {
     /// One that holds wherever it stands.
     pub(crate) fn plain(body: BodyRef, span: Span, problem: Problem) -> Self {
-        Self { body, span, certain: true, unseen: false, sheltered: false, problem }
+        Self { body, span, certain: true, unseen: false, sheltered: false, caller: None, problem }
     }
 
     /// Whether, found in a method that was inferred for one call's arguments, it dooms that call.
@@ -162,8 +184,7 @@ impl Finding {
         self.certain
             && match &self.problem {
                 Problem::MissingMethod(missing) => missing.closed,
-                Problem::NilReceiver(nil) => nil.ty == Type::NIL,
-                Problem::Refused { .. } => true,
+                Problem::NilReceiver(_) | Problem::Refused { .. } => true,
                 _ => false,
             }
     }
@@ -171,6 +192,33 @@ impl Finding {
     /// Whether only the project's own callers bear it out, and they may never get there.
     fn is_circumstantial(&self) -> bool {
         self.unseen && !self.certain
+    }
+
+    /// The body that a report of it would point into.
+    pub(crate) fn shown_in(&self) -> BodyRef {
+        self.caller.map_or(self.body, |caller| caller.body)
+    }
+
+    fn is_guess(&self) -> bool {
+        matches!(&self.problem, Problem::MissingMethod(missing) if !missing.closed)
+    }
+
+    fn report(&self, analysis: &Analysis) -> Option<Report> {
+        let report = self.judge(analysis)?;
+        let Some(caller) = self.caller else { return Some(report) };
+        let mut in_callee = analysis.solution.findings_in(self.body.file);
+        if in_callee.any(|other| {
+            other.caller.is_none() && other.span == self.span && other.judge(analysis).is_some()
+        }) {
+            return None;
+        }
+        let file = analysis.ruby(self.body.file);
+        let line = file.syntax.text.position(self.span.start).line;
+        let message = format!(
+            "`{}` fails for these arguments, at {}:{line}: {}",
+            caller.name, file.path, report.message
+        );
+        Some(Report { span: caller.span, message, suggestion: None, ..report })
     }
 
     fn judge(&self, analysis: &Analysis) -> Option<Report> {
@@ -214,7 +262,19 @@ impl Finding {
                     Objection::Frozen | Objection::ZeroDivision | Objection::AbsentKey { .. } => {
                         failures::always_raises(self.span, objection, *name, *receiver)?
                     }
-                    _ => arguments::refused(self.span, objection, &callee)?,
+                    _ => {
+                        let is_declared = analysis
+                            .index
+                            .declared
+                            .method(
+                                *owner,
+                                if name.as_str() == "new" { name!("initialize") } else { *name },
+                            )
+                            .is_some();
+                        let report = arguments::refused(self.span, objection, &callee)?;
+                        let note = if is_declared { ", by its declared signature" } else { "" };
+                        Report { message: report.message + note, ..report }
+                    }
                 };
                 Some(report.about(*receiver, *name))
             }

@@ -83,7 +83,8 @@ fn is_tested_by_callers(file: &SourceFile, body: &Body, receiver: ExprId) -> boo
     })
 }
 
-/// Whether the value is a match of a literal pattern that cannot fail: on that text, or on any.
+/// Whether the value is a match of a literal pattern that cannot fail: on that text, or on any
+/// that is not blank.
 fn is_sure_match(body: &Body, value: ExprId) -> bool {
     let Expr::Call(call) = &body[value] else {
         let mut assigned = body.exprs().filter_map(|(_, expr)| match *expr {
@@ -92,7 +93,7 @@ fn is_sure_match(body: &Body, value: ExprId) -> bool {
         });
         return matches!((assigned.next(), assigned.next()), (Some(only), None) if matches!(body[only], Expr::Call(_)) && is_sure_match(body, only));
     };
-    let ("match", Some(receiver), &[argument]) =
+    let ("match" | "scan" | "check", Some(receiver), &[argument]) =
         (call.name.as_str(), call.receiver, &body[call.args])
     else {
         return false;
@@ -104,7 +105,7 @@ fn is_sure_match(body: &Body, value: ExprId) -> bool {
     };
     regex_lite::Regex::new(pattern).is_ok_and(|pattern| match text {
         Expr::String(text) => pattern.is_match(text),
-        _ => ["", "a", " 1", "\u{1}"].iter().all(|text| pattern.is_match(text)),
+        _ => ["a", " 1", "-", "\u{1}"].iter().all(|text| pattern.is_match(text)),
     })
 }
 

@@ -33,6 +33,9 @@ const MARKER: &str = "rigor:disable";
 
 /// Drops the reports that the file's comments silence, and adds one for each comment that cannot.
 pub(crate) fn apply(file: &SourceFile, reports: &mut Vec<Report>) {
+    if memchr::memmem::find(file.text.bytes(), MARKER.as_bytes()).is_none() {
+        return;
+    }
     // A rule, and the line that it is silenced on, if not all.
     let mut silenced: Vec<(Rule, Option<u32>)> = Vec::new();
     for &comment in &file.comments {

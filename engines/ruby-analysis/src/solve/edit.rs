@@ -69,7 +69,9 @@ impl Edit {
     pub(super) fn spoils(&self, body: BodyRef, run: &Run) -> bool {
         self.has_changed(&body)
             || run.callees.iter().any(|callee| self.has_changed(callee))
-            || run.findings.iter().any(|finding| self.moved.contains(&finding.body))
+            || run.findings.iter().any(|finding| {
+                self.moved.contains(&finding.body) || self.moved.contains(&finding.shown_in())
+            })
     }
 }
 

@@ -44,7 +44,16 @@ pub(crate) enum Slot {
 
 /// A key, by its number among those of one project.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct KeyId(u32);
+pub(crate) struct KeyId {
+    /// Twice the number, plus one if the fact is `Dynamic` while nothing contributes.
+    bits: u32,
+}
+
+impl KeyId {
+    fn position(self) -> usize {
+        (self.bits / 2) as usize
+    }
+}
 
 /// The facts of one round. Clones share their values until one of them changes.
 #[derive(Clone, Default)]
@@ -56,18 +65,24 @@ pub(crate) struct Facts {
 
 impl Facts {
     pub(crate) fn id(&self, key: Key) -> KeyId {
-        KeyId(self.keys.intern(key))
+        // Keeping the value that they start with saves inferring their readers again.
+        let is_unknown_by_default = matches!(key, Key::Param(..) | Key::Yields(_));
+        KeyId { bits: self.keys.intern(key) * 2 + u32::from(is_unknown_by_default) }
     }
 
-    /// `bot` if nothing contributes.
+    /// `bot` if nothing contributes, except that parameters and block arguments are then unknown.
     pub(crate) fn get(&self, key: Key) -> Type {
         self.at(self.id(key))
     }
 
     pub(crate) fn at(&self, id: KeyId) -> Type {
-        match &self.values {
-            Some(values) => values.get(id.0 as usize).copied().unwrap_or(Type::BOT),
-            None => Type::DYNAMIC,
+        match self
+            .values
+            .as_ref()
+            .map(|values| values.get(id.position()).copied().unwrap_or(Type::BOT))
+        {
+            Some(Type::BOT) if id.bits % 2 == 1 => Type::DYNAMIC,
+            value => value.unwrap_or(Type::DYNAMIC),
         }
     }
 
@@ -84,19 +99,22 @@ impl Facts {
     ) -> Self {
         let mut values = self.values.clone().unwrap_or_default();
         if let Some(last) = stale.iter().max() {
-            let mut fresh: Vec<Option<Type>> = vec![None; last.0 as usize + 1];
-            stale.iter().for_each(|id| fresh[id.0 as usize] = Some(Type::BOT));
+            let mut fresh: Vec<Option<Type>> = vec![None; last.position() + 1];
+            stale.iter().for_each(|id| fresh[id.position()] = Some(Type::BOT));
             for &(id, ty) in contributions {
-                if let Some(Some(fact)) = fresh.get_mut(id.0 as usize) {
+                if let Some(Some(fact)) = fresh.get_mut(id.position()) {
                     *fact = fact.join(ty);
                 }
             }
             for &id in stale {
-                let fact = self.keys.get(id.0).settle(fresh[id.0 as usize].unwrap_or(Type::BOT));
-                if values.get(id.0 as usize).copied().unwrap_or(Type::BOT) != fact {
+                let fact = self
+                    .keys
+                    .get(id.position() as u32)
+                    .settle(fresh[id.position()].unwrap_or(Type::BOT));
+                if values.get(id.position()).copied().unwrap_or(Type::BOT) != fact {
                     let values = Arc::make_mut(&mut values);
                     values.resize(values.len().max(fresh.len()), Type::BOT);
-                    values[id.0 as usize] = fact;
+                    values[id.position()] = fact;
                 }
             }
         }

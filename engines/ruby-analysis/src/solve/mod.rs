@@ -28,7 +28,7 @@ use crate::types::Type;
 use crate::{Cancelled, Observer};
 
 /// How many calls, assignments and returns a type can travel through.
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 6;
 
 pub(crate) struct Solution {
     rounds: Vec<Round>,
@@ -48,7 +48,7 @@ struct FileRuns {
     reads: Vec<KeyId>,
     writes: Vec<(KeyId, Type)>,
     callees: Vec<BodyRef>,
-    /// Whether some finding points into another file.
+    /// Whether some finding is about code in another file.
     forwards: bool,
 }
 
@@ -107,7 +107,7 @@ impl Solution {
             .zip(&self.last().files)
             .filter(move |(id, runs)| *id == file || runs.forwards);
         let findings = sources.flat_map(|(_, file)| &file.runs).flat_map(|run| &run.findings);
-        findings.filter(move |finding| finding.body.file == file)
+        findings.filter(move |finding| finding.shown_in().file == file)
     }
 }
 

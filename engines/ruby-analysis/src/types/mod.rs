@@ -1,19 +1,17 @@
 //! Types, interned for the life of the process so that a [`Type`] is one `u32`.
 
 mod display;
+mod table;
 mod union;
 mod widen;
 
 use std::cmp::Ordering;
-use std::sync::LazyLock;
 
-use rigor_ruby_syntax::{Interner, Name, name};
+use rigor_ruby_syntax::{Name, name};
 
 pub(crate) use display::Tier;
-
-/// What an expression may evaluate to. Equal types have equal handles.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Type(u32);
+use table::Operation;
+pub(crate) use table::Type;
 
 /// The structure of a type. Variants are declared in the order that unions are shown in.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -95,71 +93,10 @@ const MAX_DEPTH: u8 = 5;
 const MAX_ITEMS: usize = 32;
 const MAX_LITERAL_BYTES: usize = 200;
 
-#[derive(PartialEq, Eq, Hash)]
-struct Entry {
-    data: Data,
-    traits: Traits,
-}
-
-/// Facts about a whole type, computed once when it is interned.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Traits {
-    depth: u8,
-    has_variables: bool,
-    /// A mutation somewhere inside could make the type wrong.
-    perishable: bool,
-    /// It means something only inside one method.
-    relative: bool,
-}
-
-macro_rules! atoms {
-    ($($constant:ident = $data:expr;)*) => {
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "mirrors the constants")]
-        enum Atom { $($constant),* }
-
-        impl Type {
-            $(pub(crate) const $constant: Self = Self(Atom::$constant as u32);)*
-        }
-
-        static TYPES: LazyLock<Interner<Entry>> = LazyLock::new(|| {
-            let types = Interner::default();
-            $(types.intern(Entry { traits: Traits::of_atom(&$data), data: $data });)*
-            types
-        });
-    };
-}
-
-atoms! {
-    BOT = Data::Bot;
-    DYNAMIC = Data::Dynamic;
-    UNSEEN = Data::Unseen;
-    YIELDED = Data::Yielded;
-    TOP = Data::Top;
-    NIL = Data::Nil;
-    QUIET_NIL = Data::QuietNil;
-    TRUE = Data::True;
-    FALSE = Data::False;
-    BOOL = Data::Union(Box::new([Type::TRUE, Type::FALSE]));
-    NON_EMPTY_STRING = Data::NonEmptyString;
-    INTEGER = Data::plain(name!("Integer"));
-    FLOAT = Data::plain(name!("Float"));
-    STRING = Data::plain(name!("String"));
-    SYMBOL = Data::plain(name!("Symbol"));
-    REGEXP = Data::plain(name!("Regexp"));
-}
-
 impl Type {
-    pub(crate) fn new(data: Data) -> Self {
-        let traits = Traits::of(&data);
-        Self(TYPES.intern(Entry { data, traits }))
-    }
-
+    #[inline]
     pub(crate) fn data(self) -> &'static Data {
-        &TYPES.get(self.0).data
-    }
-
-    fn traits(self) -> Traits {
-        TYPES.get(self.0).traits
+        &self.entry().data
     }
 
     pub(crate) fn bool(value: bool) -> Self {
@@ -187,11 +124,14 @@ impl Type {
         if text.len() > MAX_LITERAL_BYTES || text.contains(char::REPLACEMENT_CHARACTER) {
             return Self::NON_EMPTY_STRING;
         }
-        Self::new(Data::String { text: Name::new(text), frozen })
+        let text = Name::new(text);
+        Self::cached(Operation::String, [text.id(), frozen.into()], || {
+            Self::new(Data::String { text, frozen })
+        })
     }
 
     pub(crate) fn symbol(name: Name) -> Self {
-        Self::new(Data::Symbol(name))
+        Self::cached(Operation::Symbol, [name.id(), 0], || Self::new(Data::Symbol(name)))
     }
 
     pub(crate) fn tuple(items: impl IntoIterator<Item = Self>) -> Self {
@@ -220,7 +160,9 @@ impl Type {
     }
 
     pub(crate) fn array(element: Self) -> Self {
-        Self::generic(name!("Array"), [element], Bound::Exact)
+        Self::cached(Operation::Array, [element.bits(), 0], || {
+            Self::generic(name!("Array"), [element], Bound::Exact)
+        })
     }
 
     pub(crate) fn hash(key: Self, value: Self) -> Self {
@@ -228,7 +170,9 @@ impl Type {
     }
 
     pub(crate) fn instance(class: Name, bound: Bound) -> Self {
-        Self::generic(class, [], bound)
+        Self::cached(Operation::Instance, [class.id(), bound as u32], || {
+            Self::generic(class, [], bound)
+        })
     }
 
     pub(crate) fn generic(class: Name, args: impl IntoIterator<Item = Self>, bound: Bound) -> Self {
@@ -247,26 +191,36 @@ impl Type {
     }
 
     pub(crate) fn singleton(class: Name, bound: Bound) -> Self {
-        Self::new(Data::Singleton { class, bound })
+        Self::cached(Operation::Singleton, [class.id(), bound as u32], || {
+            Self::new(Data::Singleton { class, bound })
+        })
     }
 
     /// The type as part of a container.
     fn nested(self) -> Self {
-        if self.traits().depth >= MAX_DEPTH { Self::DYNAMIC } else { self.absolute() }
+        if self.entry().depth >= MAX_DEPTH { Self::DYNAMIC } else { self.absolute() }
     }
 
     /// The members of a union; any other type is its own only member, and `bot` has none.
     pub(crate) fn members(self) -> impl Iterator<Item = Self> + Clone {
-        let (alone, many): (_, &[Self]) = match self.data() {
-            Data::Union(members) => (None, members),
-            Data::Bot => (None, &[]),
-            _ => (Some(self), &[]),
+        let many: &[Self] = match self.has(table::UNION).then(|| self.data()) {
+            Some(Data::Union(members)) => members,
+            _ => &[],
         };
-        alone.into_iter().chain(many.iter().copied())
+        Members { alone: (many.is_empty() && self != Self::BOT).then_some(self), many }
     }
 
+    #[inline]
     pub(crate) fn contains(self, member: Self) -> bool {
-        self == member || matches!(self.data(), Data::Union(members) if members.contains(&member))
+        match member {
+            Self::NIL => self.has(table::NIL),
+            Self::QUIET_NIL => self.has(table::QUIET_NIL),
+            Self::UNSEEN => self.has(table::UNSEEN),
+            _ => {
+                self == member
+                    || self.has(table::UNION) && self.members().any(|other| other == member)
+            }
+        }
     }
 
     /// Whether this member says nothing about its value.
@@ -288,7 +242,7 @@ impl Type {
 
     /// Whether some value that the project itself produces may be of any class.
     pub(crate) fn is_dynamic(self) -> bool {
-        self == Self::UNSEEN || self.members().any(|m| m.is_unknown() && m != Self::UNSEEN)
+        self == Self::UNSEEN || self.has(table::UNKNOWN)
     }
 
     pub(crate) fn is_frozen(self) -> bool {
@@ -300,30 +254,17 @@ impl Type {
     }
 
     pub(crate) fn has_variables(self) -> bool {
-        self.traits().has_variables
+        self.has(table::VARIABLES)
     }
 
     /// Whether changing the value, or something that it holds, could make this type wrong.
     pub(crate) fn is_perishable(self) -> bool {
-        self.traits().perishable
+        self.has(table::PERISHABLE)
     }
 
     /// The class of this member's values; `None` for classes themselves and for the unknown.
     pub(crate) fn class(self) -> Option<Name> {
-        Some(match self.data() {
-            Data::Instance { class, .. } => *class,
-            Data::Integer(_) | Data::IntegerRange { .. } => name!("Integer"),
-            Data::Float(_) => name!("Float"),
-            Data::String { .. } | Data::NonEmptyString => name!("String"),
-            Data::Symbol(_) => name!("Symbol"),
-            Data::Tuple { .. } => name!("Array"),
-            Data::Shape { .. } => name!("Hash"),
-            Data::Proc { .. } => name!("Proc"),
-            Data::True => name!("TrueClass"),
-            Data::False => name!("FalseClass"),
-            Data::Nil | Data::QuietNil => name!("NilClass"),
-            _ => return None,
-        })
+        self.entry().class
     }
 
     pub(crate) fn bound(self) -> Bound {
@@ -335,15 +276,21 @@ impl Type {
 
     /// The type argument at `position`, with tuples and shapes read as arrays and hashes.
     pub(crate) fn argument(self, position: usize) -> Self {
-        match (self.data(), position) {
-            (Data::Instance { args, .. }, _) => {
-                args.get(position).copied().unwrap_or(Self::DYNAMIC)
+        Self::cached(Operation::Argument, [self.bits(), position as u32], || {
+            match (self.data(), position) {
+                (Data::Instance { args, .. }, _) => {
+                    args.get(position).copied().unwrap_or(Self::DYNAMIC)
+                }
+                (Data::Tuple { items, .. }, 0) => Self::union(items.iter().copied()),
+                (Data::Shape { entries, .. }, 0) => {
+                    Self::union(entries.iter().map(|entry| entry.0))
+                }
+                (Data::Shape { entries, .. }, 1) => {
+                    Self::union(entries.iter().map(|entry| entry.1))
+                }
+                _ => Self::DYNAMIC,
             }
-            (Data::Tuple { items, .. }, 0) => Self::union(items.iter().copied()),
-            (Data::Shape { entries, .. }, 0) => Self::union(entries.iter().map(|entry| entry.0)),
-            (Data::Shape { entries, .. }, 1) => Self::union(entries.iter().map(|entry| entry.1)),
-            _ => Self::DYNAMIC,
-        }
+        })
     }
 
     pub(crate) fn as_integer(self) -> Option<i64> {
@@ -362,51 +309,18 @@ impl Type {
     }
 }
 
-impl Data {
-    fn plain(class: Name) -> Self {
-        Self::Instance { class, args: Box::new([]), bound: Bound::Exact }
-    }
+#[derive(Clone)]
+struct Members {
+    alone: Option<Type>,
+    many: &'static [Type],
 }
 
-impl Traits {
-    /// The traits that need no look at other types.
-    fn of_atom(data: &Data) -> Self {
-        let (perishable, relative) = match data {
-            Data::String { frozen, .. }
-            | Data::Tuple { frozen, .. }
-            | Data::Shape { frozen, .. } => (!frozen, false),
-            Data::NonEmptyString => (true, false),
-            Data::Instance { class, args, bound } => (
-                widen::is_container(*class) && !args.iter().all(|&arg| arg == Type::DYNAMIC),
-                *bound >= Bound::Receiver,
-            ),
-            Data::Singleton { bound, .. } => (false, *bound >= Bound::Receiver),
-            other => (false, *other == Data::Yielded),
-        };
-        Self { depth: 0, has_variables: matches!(data, Data::Variable(_)), perishable, relative }
-    }
+impl Iterator for Members {
+    type Item = Type;
 
-    fn of(data: &Data) -> Self {
-        let mut traits = Self::of_atom(data);
-        let step = u8::from(!matches!(data, Data::Union(_)));
-        let mut add = |part: Type| {
-            let part = part.traits();
-            traits.depth = traits.depth.max(part.depth + step);
-            traits.has_variables |= part.has_variables;
-            traits.perishable |= part.perishable;
-            traits.relative |= part.relative;
-        };
-        match data {
-            Data::Tuple { items: parts, .. }
-            | Data::Instance { args: parts, .. }
-            | Data::Union(parts) => {
-                parts.iter().copied().for_each(add);
-            }
-            Data::Shape { entries, .. } => entries.iter().for_each(|entry| add(entry.1)),
-            Data::Proc { returns, .. } => add(*returns),
-            _ => {}
-        }
-        traits
+    #[inline]
+    fn next(&mut self) -> Option<Type> {
+        self.alone.take().or_else(|| self.many.split_off_first().copied())
     }
 }
 

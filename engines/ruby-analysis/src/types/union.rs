@@ -1,10 +1,9 @@
 //! Joining types, and taking unions apart.
 
-use std::cell::RefCell;
-
 use rigor_ruby_syntax::name;
 use smallvec::SmallVec;
 
+use super::table::{self, Operation};
 use super::{Bound, Data, Type};
 
 /// More literals of one class than this become the class.
@@ -16,14 +15,9 @@ const MAX_MEMBERS: usize = 16;
 
 type Members = SmallVec<[Type; 8]>;
 
-thread_local! {
-    /// Recent joins, direct-mapped. Branches join the same few pairs again and again.
-    static JOINS: RefCell<Vec<[Type; 3]>> = RefCell::new(vec![[Type::BOT; 3]; 1 << JOIN_BITS]);
-}
-const JOIN_BITS: u32 = 13;
-
 impl Type {
     /// A type that holds the values of both.
+    #[inline]
     pub(crate) fn join(self, other: Self) -> Self {
         if self == other || other == Self::BOT {
             return self;
@@ -31,15 +25,9 @@ impl Type {
         if self == Self::BOT {
             return other;
         }
-        let mixed = (self.0.wrapping_mul(0x85EB_CA6B) ^ other.0).wrapping_mul(0x9E37_79B1);
-        let slot = (mixed >> (32 - JOIN_BITS)) as usize;
-        let [left, right, cached] = JOINS.with_borrow(|joins| joins[slot]);
-        if (left, right) == (self, other) {
-            return cached;
-        }
-        let joined = normalize(self.members().chain(other.members()).collect());
-        JOINS.with_borrow_mut(|joins| joins[slot] = [self, other, joined]);
-        joined
+        Self::cached(Operation::Join, [self.bits(), other.bits()], || {
+            normalize(self.members().chain(other.members()).collect())
+        })
     }
 
     pub(crate) fn union(types: impl IntoIterator<Item = Self>) -> Self {
@@ -48,14 +36,11 @@ impl Type {
 
     /// Replaces each member.
     pub(crate) fn map(self, mut change: impl FnMut(Self) -> Self) -> Self {
-        match self.data() {
-            Data::Union(members) => {
-                let changed: Members = members.iter().map(|&member| change(member)).collect();
-                if *changed == **members { self } else { Self::union(changed) }
-            }
-            Data::Bot => self,
-            _ => change(self),
+        if !self.has(table::UNION) {
+            return if self == Self::BOT { self } else { change(self) };
         }
+        let changed: Members = self.members().map(change).collect();
+        if changed.iter().copied().eq(self.members()) { self } else { Self::union(changed) }
     }
 
     pub(crate) fn filter(self, mut keep: impl FnMut(Self) -> bool) -> Self {
@@ -64,16 +49,20 @@ impl Type {
 
     /// What is left where the value has passed a test for truth.
     pub(crate) fn truthy(self) -> Self {
-        self.filter(|member| !member.is_nil() && member != Self::FALSE)
+        self.derive(Operation::Truthy, || {
+            self.filter(|member| !member.is_nil() && member != Self::FALSE)
+        })
     }
 
     /// What is left where the value has failed one.
     pub(crate) fn falsy(self) -> Self {
-        self.filter(|member| {
-            member.is_nil()
-                || member == Self::FALSE
-                || member.is_unknown()
-                || member.may_be_anything()
+        self.derive(Operation::Falsy, || {
+            self.filter(|member| {
+                member.is_nil()
+                    || member == Self::FALSE
+                    || member.is_unknown()
+                    || member.may_be_anything()
+            })
         })
     }
 
@@ -84,17 +73,37 @@ impl Type {
     }
 
     pub(crate) fn without_nil(self) -> Self {
-        self.filter(|member| !member.is_nil())
+        self.without(table::NIL | table::QUIET_NIL)
+    }
+
+    /// The members that have none of the flags.
+    #[inline]
+    fn without(self, flags: u32) -> Self {
+        if !self.has(flags) {
+            return self;
+        }
+        Self::cached(Operation::Without, [self.bits(), flags], || {
+            self.filter(|member| !member.has(flags))
+        })
+    }
+
+    /// The result of `compute`, which depends on nothing but this type.
+    #[inline]
+    pub(super) fn derive(self, operation: Operation, compute: impl FnOnce() -> Self) -> Self {
+        Self::cached(operation, [self.bits(), 0], compute)
     }
 
     /// The same values, but with no nil worth a warning.
     pub(crate) fn quiet(self) -> Self {
-        self.map(|member| if member == Self::NIL { Self::QUIET_NIL } else { member })
+        if !self.has(table::NIL) {
+            return self;
+        }
+        self.derive(Operation::Quiet, || self.without_nil().join(Self::QUIET_NIL))
     }
 
     /// The members that say something about their values.
     pub(crate) fn known(self) -> Self {
-        self.filter(|member| !member.is_unknown())
+        self.without(table::UNKNOWN | table::UNSEEN)
     }
 
     /// An unreachable value is no evidence, so it reads as unknown.

@@ -2,6 +2,7 @@
 
 use rigor_ruby_syntax::Name;
 
+use super::table::{self, Operation};
 use super::{Bound, Data, Type};
 
 /// Whether instances can come to hold values of other types than they were made with.
@@ -12,25 +13,29 @@ pub(super) fn is_container(class: Name) -> bool {
 impl Type {
     /// Literal values become their classes; tuples and shapes keep their form.
     pub(crate) fn widen(self) -> Self {
-        self.map(|member| match member.data() {
-            Data::Integer(_) | Data::IntegerRange { .. } => Self::INTEGER,
-            Data::Float(_) => Self::FLOAT,
-            Data::String { .. } | Data::NonEmptyString => Self::STRING,
-            Data::Symbol(_) => Self::SYMBOL,
-            Data::True | Data::False => Self::BOOL,
-            _ => member.map_parts(Self::widen),
+        self.derive(Operation::Widen, || {
+            self.map(|member| match member.data() {
+                Data::Integer(_) | Data::IntegerRange { .. } => Self::INTEGER,
+                Data::Float(_) => Self::FLOAT,
+                Data::String { .. } | Data::NonEmptyString => Self::STRING,
+                Data::Symbol(_) => Self::SYMBOL,
+                Data::True | Data::False => Self::BOOL,
+                _ => member.map_parts(Self::widen),
+            })
         })
     }
 
     /// Tuples and shapes become plain arrays and hashes, as after `sort!` or `shift`.
     pub(crate) fn unshaped(self) -> Self {
-        self.map(|member| match member.data() {
-            Data::Tuple { .. } => Self::array(member.argument(0).widen().quiet()),
-            Data::Shape { .. } => {
-                Self::hash(member.argument(0).widen(), member.argument(1).widen().quiet())
-            }
-            Data::String { .. } | Data::NonEmptyString => Self::STRING,
-            _ => member,
+        self.derive(Operation::Unshaped, || {
+            self.map(|member| match member.data() {
+                Data::Tuple { .. } => Self::array(member.argument(0).widen().quiet()),
+                Data::Shape { .. } => {
+                    Self::hash(member.argument(0).widen(), member.argument(1).widen().quiet())
+                }
+                Data::String { .. } | Data::NonEmptyString => Self::STRING,
+                _ => member,
+            })
         })
     }
 
@@ -59,7 +64,7 @@ impl Type {
         if !self.is_perishable() {
             return self;
         }
-        self.loosen_parts().holding(Self::DYNAMIC, Self::DYNAMIC)
+        self.derive(Operation::Loosen, || self.loosen_parts().holding(Self::DYNAMIC, Self::DYNAMIC))
     }
 
     /// The same for what the value holds, while the value itself is untouched.
@@ -67,7 +72,7 @@ impl Type {
         if !self.is_perishable() {
             return self;
         }
-        self.map(|member| member.map_parts(Self::loosen))
+        self.derive(Operation::LoosenParts, || self.map(|member| member.map_parts(Self::loosen)))
     }
 
     pub(crate) fn with_frozen(self, frozen: bool) -> Self {
@@ -84,12 +89,15 @@ impl Type {
 
     /// The type as it reads outside the method that it was inferred in.
     pub(crate) fn absolute(self) -> Self {
-        self.relative_to(Self::DYNAMIC, Self::DYNAMIC)
+        if !self.has(table::RELATIVE) {
+            return self;
+        }
+        self.derive(Operation::Absolute, || self.relative_to(Self::DYNAMIC, Self::DYNAMIC))
     }
 
     /// A method's return type, for a call on `receiver` whose block returns `yielded`.
     pub(crate) fn relative_to(self, receiver: Self, yielded: Self) -> Self {
-        if !self.traits().relative {
+        if !self.has(table::RELATIVE) {
             return self;
         }
         self.map(|member| match (member.bound(), receiver.data()) {

@@ -66,7 +66,7 @@ pub(super) fn check(scope: &Scope<'_>) -> Vec<Report> {
     assignments.into_iter().map(report).collect()
 }
 
-/// For each expression, whether it is the body's value, a condition, a receiver or an argument.
+/// For each expression, whether it is the body's value or an argument, which a name may be there to explain.
 fn passed_on(body: &Body) -> Vec<bool> {
     let mut passed = vec![false; body.len()];
     passed[body.root.index()] = true;
@@ -74,10 +74,8 @@ fn passed_on(body: &Body) -> Vec<bool> {
         let is_passed = passed[id.index()];
         let mut pass = |id: &ExprId| passed[id.index()] = true;
         match &body[id] {
-            Expr::Call(call) => body[call.args].iter().chain(&call.receiver).for_each(pass),
-            Expr::While { condition, .. } => pass(condition),
-            Expr::If { condition, then, otherwise } => {
-                pass(condition);
+            Expr::Call(call) => body[call.args].iter().for_each(pass),
+            Expr::If { then, otherwise, .. } => {
                 then.iter().chain(otherwise).filter(|_| is_passed).for_each(pass);
             }
             Expr::Super { args: Some(args), .. } | Expr::Yield(args) => {
