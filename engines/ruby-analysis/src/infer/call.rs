@@ -94,7 +94,9 @@ impl Inference<'_> {
             self.send_to(site, member, dispatch, arguments, &mut plan);
         }
         self.judge(site, receiver, arguments, &tally, &mut plan);
-        self.conclude(site, receiver, arguments, plan)
+        let result = self.conclude(site, receiver, arguments, plan);
+        // The method that gives the nil may not be the one that runs.
+        if receiver.contains(Type::DYNAMIC) { result.quiet() } else { result }
     }
 
     fn send_to_unknown(

@@ -23,7 +23,7 @@ use crate::rules::{Report, Rule};
 /// # Does not fire when
 ///
 /// - The name starts with `_`, or is one of several in a multiple assignment.
-/// - The assignment is the method's value, a condition, a receiver or an argument, so its value is not lost.
+/// - The assignment is the method's value or an argument, so its value is not lost.
 /// - `binding` or `eval` could see the variable, or it belongs to a file's top level.
 ///
 /// ```ruby
