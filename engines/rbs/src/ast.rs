@@ -63,23 +63,11 @@ pub enum DeclarationKind {
         members: Vec<Member>,
     },
     /// `interface _Name[type_params] members end`
-    Interface {
-        name: String,
-        type_params: Vec<TypeParam>,
-        members: Vec<Member>,
-    },
+    Interface { name: String, type_params: Vec<TypeParam>, members: Vec<Member> },
     /// `class name = target`, or `module name = target`
-    ClassAlias {
-        name: String,
-        target: String,
-        is_module: bool,
-    },
+    ClassAlias { name: String, target: String, is_module: bool },
     /// `type name[type_params] = ty`
-    TypeAlias {
-        name: String,
-        type_params: Vec<TypeParam>,
-        ty: Type,
-    },
+    TypeAlias { name: String, type_params: Vec<TypeParam>, ty: Type },
     /// `NAME: ty`
     Constant { name: String, ty: Type },
     /// `$name: ty`; the name keeps its `$`.
@@ -106,19 +94,11 @@ pub enum MemberKind {
     /// `attr_reader name: ty` and its kin.
     Attribute(Attribute),
     /// `alias new_name old_name`, or `alias self.new_name self.old_name`
-    Alias {
-        new_name: String,
-        old_name: String,
-        singleton: bool,
-    },
+    Alias { new_name: String, old_name: String, singleton: bool },
     /// `include module`, `extend module` or `prepend module`
     Mixin { kind: MixinKind, module: Named },
     /// `@name: ty`, `self.@name: ty` (singleton) or `@@name: ty`; the name keeps its sigil.
-    Variable {
-        name: String,
-        singleton: bool,
-        ty: Type,
-    },
+    Variable { name: String, singleton: bool, ty: Type },
     /// `public` or `private` on a line of its own, which governs the instance methods below it.
     Visibility(Visibility),
     /// A nested declaration.

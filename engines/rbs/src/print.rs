@@ -37,11 +37,7 @@ impl Display for Type {
                 f.write_str(" }")
             }
             Self::Proc(proc) => {
-                let Proc {
-                    function,
-                    self_type,
-                    block,
-                } = &**proc;
+                let Proc { function, self_type, block } = &**proc;
                 f.write_char('^')?;
                 callable(f, function, self_type.as_ref(), block.as_ref())
             }
@@ -62,9 +58,8 @@ impl Display for Overload {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for text in &self.annotations {
             // RBS has no escapes here, so it cannot carry a text that holds all five closers.
-            if let Some((open, close)) = ANNOTATION_DELIMITERS
-                .into_iter()
-                .find(|(_, close)| !text.contains(*close))
+            if let Some((open, close)) =
+                ANNOTATION_DELIMITERS.into_iter().find(|(_, close)| !text.contains(*close))
             {
                 write!(f, "%a{open}{text}{close} ")?;
             }
@@ -106,11 +101,7 @@ impl Display for TypeParam {
             Variance::Contravariant => "in ",
         };
         write!(f, "{unchecked}{variance}{}", self.name)?;
-        let clauses = [
-            ('<', &self.upper_bound),
-            ('>', &self.lower_bound),
-            ('=', &self.default),
-        ];
+        let clauses = [('<', &self.upper_bound), ('>', &self.lower_bound), ('=', &self.default)];
         for (sign, ty) in clauses {
             if let Some(ty) = ty {
                 write!(f, " {sign} {ty}")?;

@@ -14,20 +14,10 @@ use crate::table::{Class, Heading, MAIN, Mixins, Side, Sources, Table, Value};
 /// The contents of each file, by name.
 pub(crate) fn files(table: &Table, signatures: &Signatures) -> BTreeMap<&'static str, Vec<u8>> {
     assert!(table.libraries.keys().take(ALWAYS.len()).eq(ALWAYS));
-    let classes = || {
-        table
-            .classes
-            .iter()
-            .filter(|(_, class)| class.heading().is_some())
-    };
+    let classes = || table.classes.iter().filter(|(_, class)| class.heading().is_some());
     let mut out = Output {
         signatures,
-        libraries: table
-            .libraries
-            .keys()
-            .map(String::as_str)
-            .zip(0..)
-            .collect(),
+        libraries: table.libraries.keys().map(String::as_str).zip(0..).collect(),
         classes: classes().map(|(name, _)| name.as_str()).zip(0..).collect(),
         files: BTreeMap::new(),
         texts: BTreeMap::new(),
@@ -48,10 +38,7 @@ pub(crate) fn files(table: &Table, signatures: &Signatures) -> BTreeMap<&'static
     let main_methods = out.methods(&table.classes[MAIN], Side::Instance);
     out.append("main_methods", [main_methods]);
     for (name, sources) in std::mem::take(&mut out.method_names) {
-        let row = MethodNameRow {
-            name: out.text(name),
-            sources: out.sources(&sources),
-        };
+        let row = MethodNameRow { name: out.text(name), sources: out.sources(&sources) };
         out.append("method_names", [row]);
     }
     out.declarations("alias_names", "aliases", &signatures.aliases);
@@ -80,9 +67,7 @@ impl<'a> Output<'a> {
             name: self.text(name),
             sources: self.sources(&class.sources()),
             is_module: u32::from(class.heading() == Some(&Heading::Module)),
-            superclass: class
-                .superclass()
-                .map_or(NONE, |superclass| self.classes[superclass]),
+            superclass: class.superclass().map_or(NONE, |superclass| self.classes[superclass]),
             instance_methods: self.methods(class, Side::Instance),
             singleton_methods: self.methods(class, Side::Singleton),
             constants: self.constants(name, class),
@@ -102,10 +87,7 @@ impl<'a> Output<'a> {
         for ((_, name), variants) in class.methods.iter().filter(|((own, _), _)| *own == side) {
             for (&access, method) in variants {
                 if access != access::UNDEFINED {
-                    self.method_names
-                        .entry(name)
-                        .or_default()
-                        .add(&method.sources);
+                    self.method_names.entry(name).or_default().add(&method.sources);
                 }
                 let signature = method.signature.as_ref();
                 rows.push(MethodRow {
@@ -115,9 +97,8 @@ impl<'a> Output<'a> {
                     required: method.required,
                     most: method.most,
                     mutates: u32::from(signature.is_some_and(|signature| signature.mutates)),
-                    overloads: signature.map_or(NONE, |signature| {
-                        self.encode("overloads", &signature.overloads)
-                    }),
+                    overloads: signature
+                        .map_or(NONE, |signature| self.encode("overloads", &signature.overloads)),
                 });
             }
         }
@@ -167,10 +148,7 @@ impl<'a> Output<'a> {
         declared: &'a BTreeMap<String, T>,
     ) {
         for (name, value) in declared {
-            let row = DeclarationRow {
-                name: self.text(name),
-                value: self.encode(values, value),
-            };
+            let row = DeclarationRow { name: self.text(name), value: self.encode(values, value) };
             self.append(names, [row]);
         }
     }
@@ -191,10 +169,7 @@ impl<'a> Output<'a> {
 
     fn text(&mut self, text: &'a str) -> Span {
         let pool = self.files.entry("text").or_default();
-        *self
-            .texts
-            .entry(text)
-            .or_insert_with(|| extend(pool, text.as_bytes()))
+        *self.texts.entry(text).or_insert_with(|| extend(pool, text.as_bytes()))
     }
 
     /// Stores a value for decoding on first use, and gives its index among those of `file`.
@@ -209,18 +184,12 @@ impl<'a> Output<'a> {
         let count = |bytes: &[u8]| (bytes.len() / size_of::<u32>() / R::WORDS) as u32;
         let start = count(bytes);
         rows.into_iter().for_each(|row| row.write(bytes));
-        Span {
-            start,
-            end: count(bytes),
-        }
+        Span { start, end: count(bytes) }
     }
 }
 
 fn extend(pool: &mut Vec<u8>, bytes: &[u8]) -> Span {
     let start = pool.len() as u32;
     pool.extend(bytes);
-    Span {
-        start,
-        end: pool.len() as u32,
-    }
+    Span { start, end: pool.len() as u32 }
 }

@@ -16,23 +16,14 @@ use crate::types::Types;
 type Key = (String, Side, String);
 
 pub(crate) fn attach(signatures: &Signatures, table: &mut Table, problems: &mut Vec<String>) {
-    let mut join = Join {
-        signatures,
-        table,
-        declared: BTreeMap::new(),
-    };
+    let mut join = Join { signatures, table, declared: BTreeMap::new() };
     join.gather(problems);
     let moved = join.moved_down();
-    let inherited: Vec<_> = join
-        .declared
-        .keys()
-        .map(|key| (key.clone(), join.inherited(key)))
-        .collect();
+    let inherited: Vec<_> =
+        join.declared.keys().map(|key| (key.clone(), join.inherited(key))).collect();
     for key in join.declared.keys() {
         let is_used = join.versions(key) != 0
-            || inherited
-                .iter()
-                .any(|(owner, methods)| owner == key && !methods.is_empty())
+            || inherited.iter().any(|(owner, methods)| owner == key && !methods.is_empty())
             || moved.iter().any(|(_, from, _)| from == key);
         if !is_used {
             let (class, side, name) = key;
@@ -44,16 +35,12 @@ pub(crate) fn attach(signatures: &Signatures, table: &mut Table, problems: &mut 
     let declared = join.declared;
     for (key, methods) in inherited {
         for (access, method) in methods {
-            let own = variants(table, &key)
-                .entry(access)
-                .or_insert_with(|| method.clone());
+            let own = variants(table, &key).entry(access).or_insert_with(|| method.clone());
             own.sources.add(&method.sources);
             own.widen(method.required, method.most);
         }
     }
-    let moved = moved
-        .into_iter()
-        .map(|(key, _, signature)| (key, signature));
+    let moved = moved.into_iter().map(|(key, _, signature)| (key, signature));
     for (key, signature) in declared.into_iter().chain(moved) {
         for (_, method) in variants(table, &key).range_mut(..access::UNDEFINED) {
             method.signature = Some(signature.clone());
@@ -71,8 +58,7 @@ impl Join<'_> {
     fn gather(&mut self, problems: &mut Vec<String>) {
         for (owner, class) in &self.signatures.classes {
             for ((side, name), signature) in &class.methods {
-                self.declared
-                    .insert((owner.clone(), *side, name.clone()), signature.clone());
+                self.declared.insert((owner.clone(), *side, name.clone()), signature.clone());
             }
         }
         for (owner, class) in &self.signatures.classes {
@@ -81,8 +67,7 @@ impl Join<'_> {
                 let own = self.declared.get(&old_key).cloned();
                 match own.or_else(|| Some(self.declared_above(&old_key)?.1)) {
                     Some(signature) => {
-                        self.declared
-                            .insert((owner.clone(), *side, new.clone()), signature);
+                        self.declared.insert((owner.clone(), *side, new.clone()), signature);
                     }
                     None => problems.push(format!("{owner}: the alias {new} names no signature")),
                 }
@@ -98,13 +83,7 @@ impl Join<'_> {
             for (&access, method) in self.entries(&ancestor) {
                 let sources = method.sources.only_in(wanted);
                 if sources.versions() != 0 && access != access::UNDEFINED {
-                    copies.push((
-                        access,
-                        Method {
-                            sources,
-                            ..method.clone()
-                        },
-                    ));
+                    copies.push((access, Method { sources, ..method.clone() }));
                 }
             }
             wanted &= !self.versions(&ancestor);
@@ -147,10 +126,7 @@ impl Join<'_> {
             if let Type::Variable(name) = ty
                 && let Some(position) = params.iter().position(|param| param.name == *name)
             {
-                *ty = args
-                    .and_then(|args| args.get(position))
-                    .cloned()
-                    .unwrap_or(Type::Untyped);
+                *ty = args.and_then(|args| args.get(position)).cloned().unwrap_or(Type::Untyped);
             }
         });
         Some((from, signature))
@@ -159,16 +135,10 @@ impl Join<'_> {
     /// Where Ruby looks for a method after its class, in any version.
     fn ancestors(&self, (owner, side, name): &Key) -> Vec<Key> {
         let class = &self.table.classes[owner];
-        let mixins = if *side == Side::Instance {
-            &class.includes
-        } else {
-            &class.extends
-        };
+        let mixins = if *side == Side::Instance { &class.includes } else { &class.extends };
         let key = |owner: &str, side| (owner.to_owned(), side, name.clone());
-        let mut keys: Vec<Key> = mixins
-            .in_lookup_order()
-            .map(|(module, _)| key(module, Side::Instance))
-            .collect();
+        let mut keys: Vec<Key> =
+            mixins.in_lookup_order().map(|(module, _)| key(module, Side::Instance)).collect();
         let next = match (class.superclass(), side) {
             (Some(superclass), _) => key(superclass, *side),
             (None, Side::Singleton) if owner == "BasicObject" => key("Class", Side::Instance),
@@ -182,17 +152,12 @@ impl Join<'_> {
     }
 
     fn entries(&self, (owner, side, name): &Key) -> impl Iterator<Item = (&u32, &Method)> {
-        self.table.classes[owner]
-            .methods
-            .get(&(*side, name.clone()))
-            .into_iter()
-            .flatten()
+        self.table.classes[owner].methods.get(&(*side, name.clone())).into_iter().flatten()
     }
 
     /// The versions in which the class has an entry of its own for the method.
     fn versions(&self, key: &Key) -> u32 {
-        self.entries(key)
-            .fold(0, |all, (_, method)| all | method.sources.versions())
+        self.entries(key).fold(0, |all, (_, method)| all | method.sources.versions())
     }
 }
 

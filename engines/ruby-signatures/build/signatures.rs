@@ -75,20 +75,10 @@ struct Collector<'a> {
 impl Collector<'_> {
     fn declare(&mut self, kind: DeclarationKind) {
         match kind {
-            DeclarationKind::Class {
-                name,
-                type_params,
-                superclass,
-                members,
-            } => {
+            DeclarationKind::Class { name, type_params, superclass, members } => {
                 self.class(&name, type_params, superclass, members);
             }
-            DeclarationKind::Module {
-                name,
-                type_params,
-                members,
-                ..
-            } => {
+            DeclarationKind::Module { name, type_params, members, .. } => {
                 self.class(&name, type_params, None, members);
             }
             DeclarationKind::Interface { name, members, .. } => {
@@ -97,22 +87,16 @@ impl Collector<'_> {
                 for member in members {
                     match member.kind {
                         MemberKind::Method(method) => methods.push(method.name),
-                        _ => self
-                            .problems
-                            .push(format!("{name}: an interface may only have `def`s")),
+                        _ => {
+                            self.problems.push(format!("{name}: an interface may only have `def`s"))
+                        }
                     }
                 }
                 self.signatures.interfaces.insert(name, methods);
             }
-            DeclarationKind::TypeAlias {
-                name,
-                type_params,
-                ty,
-            } => {
+            DeclarationKind::TypeAlias { name, type_params, ty } => {
                 let alias = (self.qualified(type_params), self.qualified(ty));
-                self.signatures
-                    .aliases
-                    .insert(within(&self.scope, &name), alias);
+                self.signatures.aliases.insert(within(&self.scope, &name), alias);
             }
             DeclarationKind::Constant { name, ty } => {
                 let (path, ty) = (within(&self.scope, &name), self.qualified(ty));
@@ -120,9 +104,7 @@ impl Collector<'_> {
                 if self.values(owner, name).next().is_none() {
                     self.problems.push(format!("{path} is not in the table"));
                 }
-                self.signatures
-                    .constants
-                    .insert((owner.into(), name.into()), ty);
+                self.signatures.constants.insert((owner.into(), name.into()), ty);
             }
             DeclarationKind::Global { name, ty } => {
                 let ty = self.qualified(ty);
@@ -145,22 +127,16 @@ impl Collector<'_> {
             return self.problems.push(format!("{path} is not in the table"));
         };
         let mut class = self.signatures.classes.remove(&name).unwrap_or_default();
-        class
-            .ancestor_args
-            .extend(superclass.map(|named| self.ancestor(named)));
+        class.ancestor_args.extend(superclass.map(|named| self.ancestor(named)));
         self.scope.push(name.clone());
         let params = self.qualified(params);
         let names = |params: &[TypeParam]| {
-            params
-                .iter()
-                .map(|param| param.name.clone())
-                .collect::<Vec<_>>()
+            params.iter().map(|param| param.name.clone()).collect::<Vec<_>>()
         };
         if class.type_params.is_empty() {
             class.type_params = params;
         } else if !params.is_empty() && names(&params) != names(&class.type_params) {
-            self.problems
-                .push(format!("{name} is reopened with other type parameters"));
+            self.problems.push(format!("{name} is reopened with other type parameters"));
         }
         for member in members {
             self.member(&name, &mut class, member);
@@ -173,47 +149,30 @@ impl Collector<'_> {
             MemberKind::Method(method) => {
                 let overloads = self.qualified(method.overloads);
                 let on_overloads = overloads.iter().flat_map(|overload| &overload.annotations);
-                let mutates = member
-                    .annotations
-                    .iter()
-                    .chain(on_overloads)
-                    .any(|text| text == "mutates");
+                let mutates =
+                    member.annotations.iter().chain(on_overloads).any(|text| text == "mutates");
                 let sides: &[Side] = match method.kind {
                     MethodKind::Instance => &[Side::Instance],
                     MethodKind::Singleton => &[Side::Singleton],
                     MethodKind::ModuleFunction => &[Side::Instance, Side::Singleton],
                 };
                 for &side in sides {
-                    let signature = class
-                        .methods
-                        .entry((side, method.name.clone()))
-                        .or_default();
+                    let signature = class.methods.entry((side, method.name.clone())).or_default();
                     if !method.overloading && !signature.overloads.is_empty() {
-                        self.problems
-                            .push(format!("{owner} declares {} twice", method.name));
+                        self.problems.push(format!("{owner} declares {} twice", method.name));
                     }
                     signature.overloads.splice(..0, overloads.iter().cloned());
                     signature.mutates |= mutates;
                 }
             }
-            MemberKind::Alias {
-                new_name,
-                old_name,
-                singleton,
-            } => {
-                let side = if singleton {
-                    Side::Singleton
-                } else {
-                    Side::Instance
-                };
+            MemberKind::Alias { new_name, old_name, singleton } => {
+                let side = if singleton { Side::Singleton } else { Side::Instance };
                 class.aliases.push((side, new_name, old_name));
             }
             MemberKind::Mixin { module, .. } => class.ancestor_args.extend([self.ancestor(module)]),
             MemberKind::Attribute(attribute) => {
-                self.problems.push(format!(
-                    "{owner}: write the attribute {} as `def`",
-                    attribute.name
-                ));
+                self.problems
+                    .push(format!("{owner}: write the attribute {} as `def`", attribute.name));
             }
             MemberKind::Variable { .. }
             | MemberKind::Visibility(_)
@@ -240,20 +199,13 @@ impl Collector<'_> {
     }
 
     fn qualify(&mut self, name: &mut String) {
-        let paths = (0..=self.scope.len())
-            .rev()
-            .map(|depth| within(&self.scope[..depth], name));
+        let paths = (0..=self.scope.len()).rev().map(|depth| within(&self.scope[..depth], name));
         let found = { paths }.find_map(|path| {
-            self.type_names
-                .get(&path)
-                .cloned()
-                .or_else(|| self.class_named(&path))
+            self.type_names.get(&path).cloned().or_else(|| self.class_named(&path))
         });
         match found {
             Some(path) => *name = path,
-            None => self
-                .problems
-                .push(format!("{name} is not a known type in {:?}", self.scope)),
+            None => self.problems.push(format!("{name} is not a known type in {:?}", self.scope)),
         }
     }
 
@@ -263,19 +215,14 @@ impl Collector<'_> {
             return Some(path.into());
         }
         let (owner, name) = split_path(path);
-        self.values(&self.class_named(owner)?, name)
-            .find_map(|value| match value {
-                Value::Module(module) => Some(module.clone()),
-                Value::InstanceOf(_) | Value::Unknown => None,
-            })
+        self.values(&self.class_named(owner)?, name).find_map(|value| match value {
+            Value::Module(module) => Some(module.clone()),
+            Value::InstanceOf(_) | Value::Unknown => None,
+        })
     }
 
     fn values(&self, owner: &str, name: &str) -> impl Iterator<Item = &Value> {
-        let values = self
-            .table
-            .classes
-            .get(owner)
-            .and_then(|class| class.constants.get(name));
+        let values = self.table.classes.get(owner).and_then(|class| class.constants.get(name));
         values.into_iter().flat_map(BTreeMap::keys)
     }
 }

@@ -82,10 +82,7 @@ impl Table {
                 .read(line, &mut place)
                 .map_err(|error| format!("table line {line:?}: {error}"))?;
         }
-        table
-            .classes
-            .values_mut()
-            .for_each(Class::mark_older_headings);
+        table.classes.values_mut().for_each(Class::mark_older_headings);
         Ok(table)
     }
 
@@ -103,10 +100,7 @@ impl Table {
             }
             ["loads", other] => {
                 let library = self.libraries.entry(place.library.into()).or_default();
-                library
-                    .loads
-                    .0
-                    .insert(other.into(), versions.unwrap_or(place.versions));
+                library.loads.0.insert(other.into(), versions.unwrap_or(place.versions));
             }
             ["in", owner] => place.owner = owner,
             _ => {
@@ -122,10 +116,7 @@ impl Table {
 impl Class {
     /// The heading in the newest version that has the class.
     pub(crate) fn heading(&self) -> Option<&Heading> {
-        let newest = self
-            .headings
-            .iter()
-            .max_by_key(|(_, sources)| sources.versions());
+        let newest = self.headings.iter().max_by_key(|(_, sources)| sources.versions());
         newest.map(|(heading, _)| heading)
     }
 
@@ -143,10 +134,7 @@ impl Class {
     /// A class has one superclass for all versions, so where it had another we don't know it all.
     fn mark_older_headings(&mut self) {
         let newest = self.heading();
-        let older = self
-            .headings
-            .iter()
-            .filter(|(heading, _)| Some(*heading) != newest);
+        let older = self.headings.iter().filter(|(heading, _)| Some(*heading) != newest);
         let older: Sources = older.map(|(_, sources)| sources).collect();
         self.incomplete_instance.add(&older);
         self.incomplete_singleton.add(&older);
@@ -179,11 +167,7 @@ impl Class {
     }
 
     fn constant(&mut self, name: &str, value: Value) -> &mut Sources {
-        self.constants
-            .entry(name.into())
-            .or_default()
-            .entry(value)
-            .or_default()
+        self.constants.entry(name.into()).or_default().entry(value).or_default()
     }
 
     fn method(&mut self, name: &str, arity: &str, access: u32) -> Result<&mut Sources> {
@@ -195,18 +179,8 @@ impl Class {
         let (required, most) = arity.split_once("..").unwrap_or((arity, arity));
         let required = required.parse()?;
         let most = if most.is_empty() { NONE } else { most.parse()? };
-        let new = Method {
-            sources: Sources::default(),
-            required,
-            most,
-            signature: None,
-        };
-        let method = self
-            .methods
-            .entry(key)
-            .or_default()
-            .entry(access)
-            .or_insert(new);
+        let new = Method { sources: Sources::default(), required, most, signature: None };
+        let method = self.methods.entry(key).or_default().entry(access).or_insert(new);
         method.widen(required, most);
         Ok(&mut method.sources)
     }
@@ -223,10 +197,7 @@ impl Mixins {
     pub(crate) fn in_lookup_order(&self) -> impl Iterator<Item = (&str, &Sources)> {
         let mut mixins: Vec<_> = self.0.iter().collect();
         mixins.sort_by_key(|(_, (rank, _))| *rank);
-        mixins
-            .into_iter()
-            .rev()
-            .map(|(name, (_, sources))| (name.as_str(), sources))
+        mixins.into_iter().rev().map(|(name, (_, sources))| (name.as_str(), sources))
     }
 
     fn add(&mut self, module: &str, rank: u32) -> &mut Sources {
@@ -248,10 +219,7 @@ impl Sources {
     }
 
     pub(crate) fn only_in(&self, versions: u32) -> Self {
-        let narrowed = self
-            .0
-            .iter()
-            .map(|(library, own)| (library.clone(), own & versions));
+        let narrowed = self.0.iter().map(|(library, own)| (library.clone(), own & versions));
         Self(narrowed.filter(|(_, versions)| *versions != 0).collect())
     }
 }
@@ -274,12 +242,7 @@ struct Place<'a> {
 
 /// Reads a list such as `3.1,3.3-4.0`.
 fn parse_versions(text: &str) -> Result<u32> {
-    let position = |name| {
-        VERSIONS
-            .iter()
-            .position(|known| *known == name)
-            .ok_or("unknown version")
-    };
+    let position = |name| VERSIONS.iter().position(|known| *known == name).ok_or("unknown version");
     let mut mask = 0;
     for run in text.split(',') {
         let (first, last) = run.split_once('-').unwrap_or((run, run));

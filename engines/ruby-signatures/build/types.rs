@@ -19,9 +19,7 @@ impl Types for Type {
                 types.each_type(visit)
             }
             Type::Optional(inner) => inner.each_type(visit),
-            Type::Record(fields) => fields
-                .iter_mut()
-                .for_each(|field| field.ty.each_type(visit)),
+            Type::Record(fields) => fields.iter_mut().for_each(|field| field.ty.each_type(visit)),
             Type::Proc(proc) => {
                 proc.function.each_type(visit);
                 proc.self_type.each_type(visit);
@@ -54,21 +52,10 @@ impl Types for Overload {
 impl Types for Function {
     fn each_type(&mut self, visit: &mut dyn FnMut(&mut Type)) {
         if let Some(params) = &mut self.params {
-            let listed = [
-                &mut params.required,
-                &mut params.optional,
-                &mut params.trailing,
-            ];
+            let listed = [&mut params.required, &mut params.optional, &mut params.trailing];
             let rests = params.rest.iter_mut().chain(&mut params.rest_keywords);
-            listed
-                .into_iter()
-                .flatten()
-                .chain(rests)
-                .for_each(|param| param.ty.each_type(visit));
-            params
-                .keywords
-                .iter_mut()
-                .for_each(|keyword| keyword.ty.each_type(visit));
+            listed.into_iter().flatten().chain(rests).for_each(|param| param.ty.each_type(visit));
+            params.keywords.iter_mut().for_each(|keyword| keyword.ty.each_type(visit));
         }
         self.returns.each_type(visit);
     }

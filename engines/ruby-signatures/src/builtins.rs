@@ -16,28 +16,18 @@ pub struct Builtins {
 impl Builtins {
     /// What `version` defines once it has loaded `libraries`.
     pub fn new(version: RubyVersion, libraries: Libraries) -> Self {
-        Self {
-            version,
-            libraries: Arc::new(libraries),
-        }
+        Self { version, libraries: Arc::new(libraries) }
     }
 
     /// The class or module with this qualified name, which has no leading `::`.
     /// Another name for it, such as `Mutex`, is only a [`constant`](Self::constant).
     pub fn class(&self, name: &str) -> Option<Class> {
-        CLASSES
-            .position(name)
-            .map(Class)
-            .filter(|class| self.has(class.row().sources))
+        CLASSES.position(name).map(Class).filter(|class| self.has(class.row().sources))
     }
 
     /// Every class and module, by name.
     pub fn classes(&self) -> impl Iterator<Item = Class> {
-        CLASSES
-            .all()
-            .indices()
-            .map(Class)
-            .filter(|class| self.has(class.row().sources))
+        CLASSES.all().indices().map(Class).filter(|class| self.has(class.row().sources))
     }
 
     /// A class's own method or `undef`. Ancestors are not searched.
@@ -48,10 +38,7 @@ impl Builtins {
     /// A class's own methods and `undef`s, by name.
     pub fn methods(&self, class: Class, side: Side) -> impl Iterator<Item = Method> {
         let methods = methods_of(class, side).indices().map(Method);
-        first_of_each_name(
-            methods.filter(|method| self.has(method.row().sources)),
-            Method::name,
-        )
+        first_of_each_name(methods.filter(|method| self.has(method.row().sources)), Method::name)
     }
 
     /// A singleton method of the top-level `self`, such as `include` or `using`.
@@ -102,16 +89,13 @@ impl Builtins {
 
     /// Whether any class has a method of this name.
     pub fn defines_method_named(&self, name: &str) -> bool {
-        METHOD_NAMES
-            .find(name)
-            .is_some_and(|row| self.has(row.sources))
+        METHOD_NAMES.find(name).is_some_and(|row| self.has(row.sources))
     }
 
     /// The names of all methods, sorted and each once.
     pub fn method_names(&self) -> impl Iterator<Item = &'static str> {
         let rows = METHOD_NAMES.rows(METHOD_NAMES.all());
-        rows.filter(|row| self.has(row.sources))
-            .map(|row| row.name.text())
+        rows.filter(|row| self.has(row.sources)).map(|row| row.name.text())
     }
 
     fn has(&self, sources: Span) -> bool {
@@ -119,17 +103,11 @@ impl Builtins {
     }
 
     fn method_in(&self, methods: Span, name: &str) -> Option<Method> {
-        METHODS
-            .named(methods, name)
-            .map(Method)
-            .find(|method| self.has(method.row().sources))
+        METHODS.named(methods, name).map(Method).find(|method| self.has(method.row().sources))
     }
 
     fn mixins(&self, mixins: Span) -> impl Iterator<Item = Class> {
-        MIXINS
-            .rows(mixins)
-            .filter(|row| self.has(row.sources))
-            .map(|row| Class(row.module))
+        MIXINS.rows(mixins).filter(|row| self.has(row.sources)).map(|row| Class(row.module))
     }
 }
 

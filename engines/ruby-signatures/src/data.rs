@@ -70,10 +70,7 @@ pub(crate) struct Table<R> {
 
 impl<R: Row> Table<R> {
     const fn new(bytes: &'static [u8]) -> Self {
-        Self {
-            words: bytes.as_chunks().0,
-            row: PhantomData,
-        }
+        Self { words: bytes.as_chunks().0, row: PhantomData }
     }
 
     pub(crate) const fn len(&self) -> usize {
@@ -81,10 +78,7 @@ impl<R: Row> Table<R> {
     }
 
     pub(crate) fn all(&self) -> Span {
-        Span {
-            start: 0,
-            end: self.len() as u32,
-        }
+        Span { start: 0, end: self.len() as u32 }
     }
 
     #[inline]

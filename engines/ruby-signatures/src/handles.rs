@@ -71,17 +71,13 @@ impl Class {
 
     /// The type parameters in its signature.
     pub fn type_params(self) -> &'static [TypeParam] {
-        GENERICS
-            .get(self.row().generics)
-            .map_or(&[], |(params, _)| params)
+        GENERICS.get(self.row().generics).map_or(&[], |(params, _)| params)
     }
 
     /// The type arguments that its signature gives to its superclass or to a module it mixes in.
     pub fn ancestor_args(self, ancestor: Class) -> Option<&'static [Type]> {
         let (_, ancestors) = GENERICS.get(self.row().generics)?;
-        let (_, args) = ancestors
-            .iter()
-            .find(|(name, _)| *name == ancestor.name())?;
+        let (_, args) = ancestors.iter().find(|(name, _)| *name == ancestor.name())?;
         Some(args)
     }
 
@@ -127,18 +123,13 @@ impl Method {
 
     /// Its signature. Empty if it has none, and so is untyped.
     pub fn overloads(self) -> &'static [Overload] {
-        OVERLOADS
-            .get(self.row().overloads)
-            .map_or(&[], Vec::as_slice)
+        OVERLOADS.get(self.row().overloads).map_or(&[], Vec::as_slice)
     }
 
     /// The widest arity of any version. A C method with optional arguments shows as unlimited.
     pub fn arity(self) -> Arity {
         let row = self.row();
-        Arity {
-            required: row.required as u8,
-            most: u8::try_from(row.most).ok(),
-        }
+        Arity { required: row.required as u8, most: u8::try_from(row.most).ok() }
     }
 
     #[inline]

@@ -13,10 +13,7 @@ pub(crate) const VERSIONS: [&str; 5] = ["3.1", "3.2", "3.3", "3.4", "4.0"];
 pub(crate) const ALWAYS: [&str; 2] = ["(boot)", "(core)"];
 
 /// Something stored as a fixed number of words.
-#[allow(
-    dead_code,
-    reason = "the build script only writes, and the library only reads"
-)]
+#[allow(dead_code, reason = "the build script only writes, and the library only reads")]
 pub(crate) trait Row: Sized {
     const WORDS: usize;
     fn read(words: &[[u8; 4]]) -> Self;

@@ -35,9 +35,7 @@ pub fn type_alias(name: &str) -> Option<(&'static [rbs::TypeParam], &'static rbs
 
 /// The names of the methods of an interface, such as `_ToStr`.
 pub fn interface(name: &str) -> Option<&'static [&'static str]> {
-    data::INTERFACES
-        .get(data::INTERFACE_NAMES.find(name)?.value)
-        .map(Vec::as_slice)
+    data::INTERFACES.get(data::INTERFACE_NAMES.find(name)?.value).map(Vec::as_slice)
 }
 
 /// The type of a global variable, whose name keeps its `$`.

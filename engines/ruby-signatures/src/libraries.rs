@@ -23,16 +23,12 @@ impl Libraries {
 
     /// Every library.
     pub fn all() -> Self {
-        Self {
-            loaded: vec![u8::MAX; LIBRARIES.len()].into(),
-        }
+        Self { loaded: vec![u8::MAX; LIBRARIES.len()].into() }
     }
 
     /// Adds what `require feature` loads. False if no supported Ruby has that feature.
     pub fn require(&mut self, feature: &str) -> bool {
-        let name = [".rb", ".so", ".bundle"]
-            .iter()
-            .find_map(|suffix| feature.strip_suffix(suffix));
+        let name = [".rb", ".so", ".bundle"].iter().find_map(|suffix| feature.strip_suffix(suffix));
         let library = LIBRARIES.position(name.unwrap_or(feature));
         let Some(library) = library.filter(|&library| !is_always_loaded(library)) else {
             return false;
@@ -69,18 +65,13 @@ impl fmt::Debug for Libraries {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let libraries = LIBRARIES.rows(LIBRARIES.all()).zip(&self.loaded);
         let loaded = libraries.filter(|(_, versions)| **versions != 0);
-        formatter
-            .debug_set()
-            .entries(loaded.map(|(library, _)| library.name.text()))
-            .finish()
+        formatter.debug_set().entries(loaded.map(|(library, _)| library.name.text())).finish()
     }
 }
 
 /// Whether one of these sources needs no `require`, in some version.
 pub(crate) fn is_core(sources: Span) -> bool {
-    SOURCES
-        .rows(sources)
-        .any(|source| is_always_loaded(source.library))
+    SOURCES.rows(sources).any(|source| is_always_loaded(source.library))
 }
 
 fn is_always_loaded(library: u32) -> bool {

@@ -32,11 +32,7 @@ impl Parser<'_> {
     pub(super) fn declaration(&mut self, annotations: Vec<String>) -> Result<Declaration> {
         let start = self.offset();
         let kind = self.nested(|parser| parser.isolated(Self::declaration_kind))?;
-        Ok(Declaration {
-            kind,
-            annotations,
-            span: self.span_from(start),
-        })
+        Ok(Declaration { kind, annotations, span: self.span_from(start) })
     }
 
     /// Reads `: T` after the name of a constant, variable or attribute.
@@ -74,32 +70,18 @@ impl Parser<'_> {
             let name = self.name(&[Alias], "an alias name in lower case")?;
             let type_params = self.type_params()?;
             self.expect("=", "and a type")?;
-            Ok(DeclarationKind::TypeAlias {
-                name,
-                type_params,
-                ty: self.ty()?,
-            })
+            Ok(DeclarationKind::TypeAlias { name, type_params, ty: self.ty()? })
         } else if self.at("$") {
-            Ok(DeclarationKind::Global {
-                name: self.sigil_name()?,
-                ty: self.declared_type()?,
-            })
+            Ok(DeclarationKind::Global { name: self.sigil_name()?, ty: self.declared_type()? })
         } else {
-            Ok(DeclarationKind::Constant {
-                name: self.class_name()?,
-                ty: self.declared_type()?,
-            })
+            Ok(DeclarationKind::Constant { name: self.class_name()?, ty: self.declared_type()? })
         }
     }
 
     fn class_or_module(&mut self, is_module: bool) -> Result<DeclarationKind> {
         let name = self.class_name()?;
         if self.eat("=") {
-            return Ok(DeclarationKind::ClassAlias {
-                name,
-                target: self.class_name()?,
-                is_module,
-            });
+            return Ok(DeclarationKind::ClassAlias { name, target: self.class_name()?, is_module });
         }
         let type_params = self.type_params()?;
         if !is_module {

@@ -24,9 +24,7 @@ impl Parser<'_> {
     }
 
     pub(crate) fn at_method_type(&self) -> bool {
-        ["(", "[", "{", "?", "->", "%a"]
-            .iter()
-            .any(|start| self.at(start))
+        ["(", "[", "{", "?", "->", "%a"].iter().any(|start| self.at(start))
     }
 
     pub(crate) fn overload(&mut self) -> Result<Overload> {
@@ -40,12 +38,7 @@ impl Parser<'_> {
         let block = self.block()?;
         let function = self.returning(params)?;
         self.variables.truncate(outer);
-        Ok(Overload {
-            annotations,
-            type_params,
-            function,
-            block,
-        })
+        Ok(Overload { annotations, type_params, function, block })
     }
 
     /// Reads what follows `^`.
@@ -53,22 +46,14 @@ impl Parser<'_> {
         let params = self.params()?;
         let self_type = self.self_binding()?;
         let block = self.block()?;
-        Ok(Type::Proc(Box::new(Proc {
-            function: self.returning(params)?,
-            self_type,
-            block,
-        })))
+        Ok(Type::Proc(Box::new(Proc { function: self.returning(params)?, self_type, block })))
     }
 
     /// Reads what stands between a block's braces.
     pub(crate) fn block_body(&mut self, required: bool) -> Result<Block> {
         let params = self.params()?;
         let self_type = self.self_binding()?;
-        Ok(Block {
-            function: self.returning(params)?,
-            self_type,
-            required,
-        })
+        Ok(Block { function: self.returning(params)?, self_type, required })
     }
 
     fn block(&mut self) -> Result<Option<Block>> {
@@ -144,9 +129,6 @@ impl Parser<'_> {
     }
 
     fn param(&mut self) -> Result<Param> {
-        Ok(Param {
-            ty: self.ty()?,
-            name: self.variable_name().map(str::to_owned),
-        })
+        Ok(Param { ty: self.ty()?, name: self.variable_name().map(str::to_owned) })
     }
 }

@@ -47,10 +47,7 @@ impl Parser<'_> {
         let digits = self.take(self.rest().len() - after.len());
         match digits.replace('_', "").parse() {
             Ok(value) => Type::Literal(Literal::Integer(value)),
-            Err(_) => Type::Class(Named {
-                name: "::Integer".to_owned(),
-                args: Vec::new(),
-            }),
+            Err(_) => Type::Class(Named { name: "::Integer".to_owned(), args: Vec::new() }),
         }
     }
 
@@ -115,8 +112,6 @@ fn unescape<'a>(escape: &'a [u8], value: &mut Vec<u8>) -> Option<&'a [u8]> {
 fn number(text: &[u8], radix: u32, most: usize) -> Option<(u32, &[u8])> {
     let (count, value) = (text.iter().take(most))
         .map_while(|byte| char::from(*byte).to_digit(radix))
-        .fold((0, 0), |(count, value), digit| {
-            (count + 1, value * radix + digit)
-        });
+        .fold((0, 0), |(count, value), digit| (count + 1, value * radix + digit));
     (count > 0).then(|| (value, &text[count..]))
 }

@@ -39,11 +39,7 @@ impl Parser<'_> {
         } else {
             self.member_kind()?
         };
-        Ok(Member {
-            kind,
-            annotations,
-            span: self.span_from(start),
-        })
+        Ok(Member { kind, annotations, span: self.span_from(start) })
     }
 
     fn member_kind(&mut self) -> Result<MemberKind> {
@@ -94,13 +90,7 @@ impl Parser<'_> {
             MethodKind::Instance => self.overloads()?,
             MethodKind::Singleton | MethodKind::ModuleFunction => self.isolated(Self::overloads)?,
         };
-        Ok(MemberKind::Method(Method {
-            name,
-            kind,
-            visibility,
-            overloads,
-            overloading,
-        }))
+        Ok(MemberKind::Method(Method { name, kind, visibility, overloads, overloading }))
     }
 
     fn attribute(
@@ -141,11 +131,7 @@ impl Parser<'_> {
         if singleton && !self.eat_self() {
             return Err(self.expected("`self.` before both names"));
         }
-        Ok(MemberKind::Alias {
-            new_name,
-            old_name: self.method_name()?,
-            singleton,
-        })
+        Ok(MemberKind::Alias { new_name, old_name: self.method_name()?, singleton })
     }
 
     fn variable(&mut self) -> Result<MemberKind> {

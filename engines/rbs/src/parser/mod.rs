@@ -35,14 +35,8 @@ pub(crate) struct Mark {
 
 impl<'a> Parser<'a> {
     pub(crate) fn new(text: &'a str, base: usize) -> Self {
-        let mut parser = Self {
-            text,
-            base,
-            position: 0,
-            previous_end: 0,
-            depth: 0,
-            variables: Vec::new(),
-        };
+        let mut parser =
+            Self { text, base, position: 0, previous_end: 0, depth: 0, variables: Vec::new() };
         parser.take(text.len() - text.trim_start_matches('\u{feff}').len());
         parser
     }
@@ -84,11 +78,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(crate) fn expect(&mut self, token: &str, purpose: &str) -> Result<()> {
-        if self.eat(token) {
-            Ok(())
-        } else {
-            Err(self.expected(&format!("`{token}` {purpose}")))
-        }
+        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}` {purpose}"))) }
     }
 
     /// The identifier or keyword under the cursor, or else the empty string.
@@ -107,22 +97,12 @@ impl<'a> Parser<'a> {
             ("", Some(sign)) => format!("`{}`", sign.escape_default()),
             (word, _) => format!("`{:.40}`", word.escape_debug().to_string()),
         };
-        let position = if self.at_end() {
-            self.previous_end
-        } else {
-            self.position
-        };
-        Error {
-            offset: self.base + position,
-            message: format!("expected {what}, found {found}"),
-        }
+        let position = if self.at_end() { self.previous_end } else { self.position };
+        Error { offset: self.base + position, message: format!("expected {what}, found {found}") }
     }
 
     pub(crate) fn mark(&self) -> Mark {
-        Mark {
-            position: self.position,
-            previous_end: self.previous_end,
-        }
+        Mark { position: self.position, previous_end: self.previous_end }
     }
 
     pub(crate) fn rewind(&mut self, mark: Mark) {
@@ -131,10 +111,7 @@ impl<'a> Parser<'a> {
     }
 
     fn error(&self, message: impl Into<String>) -> Error {
-        Error {
-            offset: self.offset(),
-            message: message.into(),
-        }
+        Error { offset: self.offset(), message: message.into() }
     }
 
     fn rest(&self) -> &'a str {

@@ -134,9 +134,7 @@ pub(super) fn method_name_length(text: &str) -> usize {
 }
 
 pub(super) fn sigil_name_length(text: &str) -> usize {
-    let Some(sigil) = ["@@", "@", "$-", "$"]
-        .into_iter()
-        .find(|sigil| text.starts_with(sigil))
+    let Some(sigil) = ["@@", "@", "$-", "$"].into_iter().find(|sigil| text.starts_with(sigil))
     else {
         return 0;
     };

@@ -16,11 +16,7 @@ impl Parser<'_> {
     /// A type with no bare `|` or `&`, which is also what may follow `->`.
     pub(super) fn operand(&mut self) -> Result<Type> {
         let ty = self.nested(Self::primary)?;
-        Ok(if self.eat("?") {
-            Type::Optional(Box::new(ty))
-        } else {
-            ty
-        })
+        Ok(if self.eat("?") { Type::Optional(Box::new(ty)) } else { ty })
     }
 
     /// Reads a name of one of the given kinds, and its type arguments.

@@ -27,9 +27,7 @@ fn reads_and_reprints_every_file() {
 fn rbs_files(path: &Path) -> Vec<PathBuf> {
     if path.is_dir() {
         let entries = fs::read_dir(path).unwrap();
-        entries
-            .flat_map(|entry| rbs_files(&entry.unwrap().path()))
-            .collect()
+        entries.flat_map(|entry| rbs_files(&entry.unwrap().path())).collect()
     } else if path.extension().is_some_and(|extension| extension == "rbs") {
         vec![path.to_owned()]
     } else {

@@ -49,10 +49,7 @@ fn method(member: &Member) -> &Method {
 #[test]
 fn reads_each_kind_of_declaration() {
     let file = parse_file(SHOP).unwrap();
-    let basket = Use::Single {
-        name: "::Shop::Cart".to_owned(),
-        alias: Some("Basket".to_owned()),
-    };
+    let basket = Use::Single { name: "::Shop::Cart".to_owned(), alias: Some("Basket".to_owned()) };
     assert_eq!(file.uses, [Use::Wildcard("Shop".to_owned()), basket]);
     assert_eq!(file.declarations.len(), 6);
     assert_eq!(file.declarations[0].annotations, ["deprecated"]);
@@ -121,10 +118,7 @@ fn errors_say_where_and_what_was_expected() {
         ("class A\n  def a: -> A‸\n", "expected `end` or a member"),
         ("class A\n  def a: ->\n‸end", "expected a type, found `end`"),
         ("class A def a: -> A | ‸nil end", "needs parentheses"),
-        (
-            "class A def a‸() -> A end",
-            "expected `:` after the method's",
-        ),
+        ("class A def a‸() -> A end", "expected `:` after the method's"),
         ("class ‸a end", "expected a class or module name"),
         ("class A private ‸alias a b end", "or a new line"),
         ("interface _A ‸@a: A end", "in an interface"),

@@ -25,26 +25,14 @@ fn reads_method_types_over_several_lines() {
         "#: (\n#|  A\n#| ) -> B\n# Prose.\n# @rbs () -> C",
         "# @rbs (\n#   A\n# ) -> B\n#    | () -> C\n#    | ...",
     ] {
-        let printed: Vec<_> = clean(source)
-            .overloads
-            .iter()
-            .map(ToString::to_string)
-            .collect();
+        let printed: Vec<_> = clean(source).overloads.iter().map(ToString::to_string).collect();
         assert_eq!(printed, ["(A) -> B", "() -> C"], "{source}");
     }
 }
 
 #[test]
 fn reads_plain_types() {
-    for text in [
-        "A::B?",
-        "void",
-        " int",
-        " [A, B]",
-        " { a: A }",
-        " (A | B)?",
-        " ::A",
-    ] {
+    for text in ["A::B?", "void", " int", " [A, B]", " { a: A }", " (A | B)?", " ::A"] {
         assert_eq!(clean(&format!("#:{text}")).ty, parse_type(text).ok());
     }
 }

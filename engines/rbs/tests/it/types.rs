@@ -33,10 +33,7 @@ fn other_spellings_mean_the_same() {
         ("__todo__", "untyped"),
         (r"'a\n\'b'", r#""a\\n'b""#),
         (r#""\x41\101\s\u00e9\u{e9}\xC3\xA9""#, r#""AA ééé""#),
-        (
-            ":[]= | :@a | :$1 | :a=",
-            r#":"[]=" | :"@a" | :"$1" | :"a=""#,
-        ),
+        (":[]= | :@a | :$1 | :a=", r#":"[]=" | :"@a" | :"$1" | :"a=""#),
     ] {
         assert_eq!(parse_type(text), Ok(parse_type(plain).unwrap()), "{text}");
     }
@@ -55,10 +52,7 @@ fn method_types_print_as_they_were_written() {
         assert_eq!(parse_method_type(text).unwrap().to_string(), text);
     }
     let untyped = parse_method_type("(?) { -> A } -> A").unwrap();
-    assert_eq!(
-        untyped.to_string(),
-        "(*untyped, **untyped) { () -> A } -> A"
-    );
+    assert_eq!(untyped.to_string(), "(*untyped, **untyped) { () -> A } -> A");
 }
 
 #[test]

@@ -14,9 +14,7 @@ fn ruby(version: &str, features: &[&str]) -> Builtins {
 }
 
 fn every_version(libraries: fn() -> Libraries) -> impl Iterator<Item = Builtins> {
-    RubyVersion::ALL
-        .iter()
-        .map(move |&version| Builtins::new(version, libraries()))
+    RubyVersion::ALL.iter().map(move |&version| Builtins::new(version, libraries()))
 }
 
 /// Looks up `Class#name` or `Class.name` among the class's own methods.
@@ -33,21 +31,14 @@ fn inherited(ruby: &Builtins, path: &str) -> Option<Method> {
             Side::Instance => ruby.includes(class).collect(),
             Side::Singleton => ruby.extends(class).collect(),
         };
-        let mixed_in = || {
-            mixins
-                .iter()
-                .find_map(|&module| ruby.method(module, Side::Instance, name))
-        };
+        let mixed_in =
+            || mixins.iter().find_map(|&module| ruby.method(module, Side::Instance, name));
         ruby.method(class, side, name).or_else(mixed_in)
     })
 }
 
 fn split<'a>(ruby: &Builtins, path: &'a str) -> Option<(Class, Side, &'a str)> {
     let (class, name) = path.split_once(['#', '.']).unwrap();
-    let side = if path.contains('#') {
-        Side::Instance
-    } else {
-        Side::Singleton
-    };
+    let side = if path.contains('#') { Side::Instance } else { Side::Singleton };
     Some((ruby.class(class)?, side, name))
 }

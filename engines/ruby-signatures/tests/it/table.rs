@@ -4,13 +4,7 @@ use crate::{every_version, inherited, own, ruby};
 
 #[test]
 fn versions_are_read_as_version_managers_write_them() {
-    for text in [
-        "3.3",
-        "3.3.6",
-        "ruby-3.3.6",
-        " 3.3.0-preview1\r\n",
-        "3.3-dev",
-    ] {
+    for text in ["3.3", "3.3.6", "ruby-3.3.6", " 3.3.0-preview1\r\n", "3.3-dev"] {
         assert_eq!(text.parse(), Ok(RubyVersion::V3_3), "{text}");
     }
     for text in ["", "3", "3.30", "2.7.8", "jruby-9.4"] {
@@ -34,10 +28,7 @@ fn methods_come_and_go_with_the_version() {
         ("Pathname#basename", "4.0", "3.4"),
     ] {
         assert!(own(&ruby(with, &[]), path).is_some(), "{path} in {with}");
-        assert!(
-            own(&ruby(without, &[]), path).is_none(),
-            "{path} in {without}"
-        );
+        assert!(own(&ruby(without, &[]), path).is_none(), "{path} in {without}");
     }
 }
 
@@ -60,14 +51,8 @@ fn a_require_brings_its_library_and_those_it_loads() {
         ("rake/testtask", "String#ext"),
     ] {
         for version in RubyVersion::ALL.iter().map(RubyVersion::to_string) {
-            assert!(
-                inherited(&ruby(&version, &[feature]), path).is_some(),
-                "{path} in {version}"
-            );
-            assert!(
-                inherited(&ruby(&version, &[]), path).is_none(),
-                "{path} in {version}"
-            );
+            assert!(inherited(&ruby(&version, &[feature]), path).is_some(), "{path} in {version}");
+            assert!(inherited(&ruby(&version, &[]), path).is_none(), "{path} in {version}");
         }
     }
 }
@@ -107,10 +92,7 @@ fn methods_have_visibility_and_arity() {
 fn main_has_methods_of_its_own() {
     let plain = ruby("3.1", &[]);
     for name in ["include", "using", "private", "define_method"] {
-        assert_eq!(
-            plain.main_method(name).unwrap().visibility(),
-            Visibility::Private
-        );
+        assert_eq!(plain.main_method(name).unwrap().visibility(), Visibility::Private);
     }
     assert!(plain.main_method("task").is_none());
     assert!(ruby("3.1", &["rake"]).main_method("task").is_some());
@@ -122,24 +104,15 @@ fn mixins_are_in_lookup_order() {
     let class = |name| ruby.class(name).unwrap();
     let includes: Vec<_> = ruby.includes(class("Object")).map(Class::name).collect();
     assert_eq!(includes, ["PP::ObjectMixin", "Kernel"]);
-    assert!(
-        ruby.prepends(class("KeyError"))
-            .eq([class("DidYouMean::Correctable")])
-    );
-    assert!(
-        ruby.extends(class("SecureRandom"))
-            .eq([class("Random::Formatter")])
-    );
+    assert!(ruby.prepends(class("KeyError")).eq([class("DidYouMean::Correctable")]));
+    assert!(ruby.extends(class("SecureRandom")).eq([class("Random::Formatter")]));
 }
 
 #[test]
 fn constants_name_a_module_or_hold_a_value() {
     let top = |ruby: &Builtins, name| ruby.constant(ruby.class("Object").unwrap(), name).unwrap();
     let plain = ruby("3.3", &["yaml"]);
-    assert_eq!(
-        top(&plain, "Mutex").module().unwrap().name(),
-        "Thread::Mutex"
-    );
+    assert_eq!(top(&plain, "Mutex").module().unwrap().name(), "Thread::Mutex");
     assert_eq!(top(&plain, "YAML").module().unwrap().name(), "Psych");
     assert_eq!(top(&plain, "ENV").value_class().unwrap().name(), "ENVClass");
     assert_eq!(top(&plain, "ARGV").value_class().unwrap().name(), "Array");
@@ -155,25 +128,10 @@ fn gaps_in_reflection_are_marked() {
         for name in ["OpenStruct", "Delegator", "CGI", "Etc::Passwd"] {
             assert!(ruby.is_incomplete(class(name), Side::Instance), "{name}");
         }
-        for name in [
-            "Errno",
-            "Process",
-            "File::Constants",
-            "Socket",
-            "Digest",
-            "Gem",
-        ] {
+        for name in ["Errno", "Process", "File::Constants", "Socket", "Digest", "Gem"] {
             assert!(ruby.has_hidden_constants(class(name)), "{name}");
         }
-        for name in [
-            "BasicObject",
-            "Object",
-            "Kernel",
-            "Module",
-            "Class",
-            "String",
-            "Exception",
-        ] {
+        for name in ["BasicObject", "Object", "Kernel", "Module", "Class", "String", "Exception"] {
             assert!(!ruby.is_incomplete(class(name), Side::Instance), "{name}");
             assert!(!ruby.is_incomplete(class(name), Side::Singleton), "{name}");
             assert!(!ruby.has_hidden_constants(class(name)), "{name}");
@@ -187,10 +145,8 @@ fn listing_and_searching_agree() {
         assert!(ruby.method_names().is_sorted_by(|a, b| a < b));
         for class in ruby.classes() {
             assert_eq!(ruby.class(class.name()), Some(class));
-            for ancestor in ruby
-                .includes(class)
-                .chain(ruby.prepends(class))
-                .chain(ruby.extends(class))
+            for ancestor in
+                ruby.includes(class).chain(ruby.prepends(class)).chain(ruby.extends(class))
             {
                 assert_eq!(ruby.class(ancestor.name()), Some(ancestor), "in {class:?}");
             }

@@ -36,7 +36,8 @@ fn standard_output_is_the_result_and_structured_if_an_object() {
         assert_eq!((text(&result), &result["structuredContent"]), (said, &structured));
         assert_eq!(result["content"].as_array().unwrap().len(), 1);
     }
-    let result = server.call("depot_say", json!({"text": "out", "warning": "\u{1b}[31mcareful\u{1b}[0m"}));
+    let result =
+        server.call("depot_say", json!({"text": "out", "warning": "\u{1b}[31mcareful\u{1b}[0m"}));
     assert_eq!(result["content"][1]["text"], "Standard error:\ncareful");
 }
 
