@@ -29,7 +29,7 @@ def check(rigor, folder)
 end
 
 # It has no line number, so that it outlasts a patch release.
-def identity(error) = error.values_at("file", "rule", "message")
+def identity(error) = [error["file"], error["rule"], error["message"].gsub(/\.rb:\d+/, ".rb")]
 
 def describe(diagnostic) = "#{diagnostic.values_at("file", "line", "rule").join(":")}: #{diagnostic["message"]}"
 

@@ -24,7 +24,7 @@
 
 - file: rbs/lib/rbs/test/setup.rb
   rule: call.argument-type-mismatch
-  message: "`RBS.logger_level=` expects Integer | nil, but is given String"
+  message: "`RBS.logger_level=` expects Integer | nil, but is given String, by its declared signature"
   reason: "It runs, but contradicts sig/rbs.rbs, which declares the level as `Integer?`."
 
 - file: rbs/lib/rbs/test/tester.rb
@@ -156,7 +156,7 @@
   message: "undefined method `add_workspaces` for TypeProf::Core::Service"
   reason: "The method is `add_workspace`; the plural belongs to the language server."
 
-- file: typeprof/lib/typeprof/core/type.rb
+- file: typeprof/lib/typeprof/core/builtin.rb
   rule: call.argument-type-mismatch
-  message: "`Array#[]` expects Integer, but is given nil"
-  reason: "It runs, but contradicts the `#:` on `initialize`, which declares the Hash `literal_pairs` an Array."
+  message: "`get_value` fails for these arguments, at lib/typeprof/core/type.rb:167: `Array#[]` expects Integer, but is given nil"
+  reason: "It runs, but contradicts the `#:` on `initialize` in type.rb, which declares the Hash `literal_pairs` an Array."

@@ -97,11 +97,7 @@ impl<'a> FileView<'a> {
         let errors = syntax.errors.iter().chain(&self.file.signatures.errors);
         let mut reports: Vec<Report> =
             errors.map(|error| Report::new(None, error.span, error.message.clone())).collect();
-        reports.extend(self.bodies().filter(|(_, body)| body.locals.len() > MAX_LOCALS).map(|(_, body)| {
-let start = body.span(body.root).start;
-let message = format!("this code has more than {MAX_LOCALS} local variables, so it is not checked; split it, or exclude the file");
-Report::new(None, Span { start, end: start }, message)
-}));
+        reports.extend(syntax.bodies.iter().filter_map(too_large));
         // What the parser recovers is good enough for the index, but not to find fault with.
         if syntax.errors.is_empty() {
             let findings = self.analysis.solution.findings_in(self.id);
@@ -217,6 +213,17 @@ Report::new(None, Span { start, end: start }, message)
             self.bodies().map(|(body, _)| context.typed(BodyRef { file: self.id, body })).collect()
         })
     }
+}
+
+fn too_large(body: &Body) -> Option<Report> {
+    (body.locals.len() > MAX_LOCALS).then(|| {
+        let start = body.span(body.root).start;
+        let message = format!(
+            "this code has more than {MAX_LOCALS} local variables, so it is not checked; \
+             split it, or exclude the file"
+        );
+        Report::new(None, Span { start, end: start }, message)
+    })
 }
 
 /// Something that has a type.

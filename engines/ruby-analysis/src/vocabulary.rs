@@ -75,6 +75,10 @@ impl Vocabulary {
         }
     }
 
+    pub(crate) fn uses(&self, name: Name) -> bool {
+        self.uses.contains_key(&name)
+    }
+
     pub(crate) fn mentions(&self, name: Name) -> bool {
         self.mentions.contains(&stem_hash(name.as_str()))
     }

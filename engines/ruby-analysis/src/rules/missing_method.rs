@@ -1,5 +1,7 @@
 //! Calls of methods that do not exist.
 
+use std::collections::BTreeSet;
+
 use rigor_core::Explain;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, Span, name};
@@ -123,6 +125,8 @@ pub(super) const LIKELY_TYPO: Rule = Rule::new::<LikelyTypo>([INFO, WARNING, WAR
 /// A name that is used more than this often is a slip only if its neighbour is far more common.
 const MAX_REPEATS: u32 = 2;
 const RARITY: u32 = 4;
+/// So many neighbours that nothing defines either are a family of names that some gem generates.
+const FAMILY: usize = 3;
 
 /// A call for which inference found no method.
 #[derive(Clone)]
@@ -271,13 +275,19 @@ impl MissingMethod {
 
     fn commonest_neighbour(&self, analysis: &Analysis) -> Option<&'static str> {
         let (written, uses) = (self.name.as_str(), analysis.uses(self.name));
-        let slips = spelling::slips(written, analysis.words_about(written.len()))
-            .filter(|meant| is_mistyped(written, meant));
-        let believable = slips.filter(|&meant| {
-            let name = Name::new(meant);
-            let is_real = analysis.index.project_defines(name)
-                || analysis.index.world.loaded.defines_method_named(meant);
-            self.is_rare_beside(meant, analysis) && (is_real || analysis.uses(name) > uses)
+        let is_real = |meant: &str| {
+            analysis.index.project_defines(Name::new(meant))
+                || analysis.index.world.loaded.defines_method_named(meant)
+        };
+        let slips: BTreeSet<_> =
+            spelling::slips(written, analysis.words_about(written.len())).collect();
+        if slips.iter().filter(|meant| !is_real(meant)).count() >= FAMILY {
+            return None;
+        }
+        let believable = slips.into_iter().filter(|&meant| {
+            is_mistyped(written, meant)
+                && self.is_rare_beside(meant, analysis)
+                && (is_real(meant) || analysis.uses(Name::new(meant)) > uses)
         });
         believable.max_by_key(|&meant| (analysis.uses(Name::new(meant)), std::cmp::Reverse(meant)))
     }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use rigor_core::Explain;
-use rigor_ruby_syntax::{Body, Expr, ExprId, Name, SourceFile, Variable};
+use rigor_ruby_syntax::{Body, Call, Expr, ExprId, Name, SourceFile, Variable};
 
 use super::rule::{ERROR, INFO, SUPPRESSION, WARNING};
 use super::{Finding, Report, Rule};
@@ -105,8 +105,15 @@ fn is_sure_match(body: &Body, value: ExprId) -> bool {
     };
     regex_lite::Regex::new(pattern).is_ok_and(|pattern| match text {
         Expr::String(text) => pattern.is_match(text),
+        _ if is_backtrace_line(body, text) => pattern.is_match("lib/a.rb:1:in 'run'"),
         _ => ["a", " 1", "-", "\u{1}"].iter().all(|text| pattern.is_match(text)),
     })
+}
+
+/// Whether it is an element of `caller` or of a `backtrace`.
+fn is_backtrace_line(body: &Body, text: &Expr) -> bool {
+    let Expr::Call(Call { receiver: Some(lines), .. }) = text else { return false };
+    matches!(&body[*lines], Expr::Call(call) if matches!(call.name.as_str(), "caller" | "backtrace"))
 }
 
 /// Something that an expression's value depends on.
@@ -141,6 +148,13 @@ fn is_guarded(body: &Body, receiver: ExprId) -> bool {
         })
         .map(|(id, _)| id)
         .collect();
+    if let [only] = assignments[..]
+        && let Expr::Assign { value, .. } = body[only]
+        && matches!(body[value], Expr::Variable(Variable::Local(_)))
+        && is_guarded(body, value)
+    {
+        return true;
+    }
     let (deciding, later): (Vec<_>, Vec<_>) = tests.iter().partition(|test| {
         assignments.iter().any(|id| test.governs.contains(id)) && !test.governs.contains(&receiver)
     });

@@ -2,12 +2,12 @@
 
 use rigor_core::Explain;
 use rigor_ruby_signatures::{Side, Visibility};
-use rigor_ruby_syntax::{Body, BodyId, Expr, Name, name};
+use rigor_ruby_syntax::{Expr, ExprId, Name, name};
 use rustc_hash::FxHashSet;
 
 use super::Def;
 use crate::Analysis;
-use crate::index::{BodyRef, Callable, Method, Owner};
+use crate::index::{Callable, Method, Owner};
 use crate::outline::{Definition, Outline};
 use crate::rules::rule::{ERROR, OFF, SUPPRESSION, WARNING};
 use crate::rules::{Report, Rule};
@@ -35,7 +35,7 @@ use crate::rules::{Report, Rule};
 /// # Does not fire when
 ///
 /// - The replaced method is Ruby's own, or an ancestor that has not been read stands between the two.
-/// - The ancestor calls the method on `self`, as a step for subclasses to fill in.
+/// - The project calls the method only on `self` or by `send`, as a step for subclasses to fill in.
 /// - A further ancestor has it no more visible than the override does.
 /// - The method is made private by `module_function`, or is a hook that only Ruby calls.
 ///
@@ -102,28 +102,36 @@ pub(super) fn check(analysis: &Analysis, def: &Def) -> Option<Report> {
     })
 }
 
-/// Whether the project wrote the method for others to call. One that its owner calls on `self` is
-/// a step for subclasses to fill in, and works at any visibility.
+/// Whether the project wrote the method for others to call. One that it calls only on `self`, or
+/// by `send`, is a step for subclasses to fill in, and works at any visibility.
 fn is_for_callers(analysis: &Analysis, method: &Method) -> bool {
-    let index = &analysis.index;
-    let file = match method.callable {
-        // A patch of what every object has promises nothing about one class.
-        _ if index.chain(Owner::instance(name!("Object"))).contains(&method.owner) => return false,
-        Callable::Body(body) => body.file,
-        ref other => return matches!(other, Callable::Reader(_) | Callable::Writer(_)),
-    };
-    let calls_it = |body: &Body| {
-        body.exprs().any(|(_, expr)| match expr {
-            Expr::Call(call) if call.name == method.name => {
-                call.receiver.is_none_or(|receiver| body[receiver] == Expr::SelfRef)
+    let name = method.name;
+    // A patch of what every object has promises nothing about one class.
+    if analysis.index.chain(Owner::instance(name!("Object"))).contains(&method.owner)
+        || !matches!(method.callable, Callable::Body(_) | Callable::Reader(_) | Callable::Writer(_))
+    {
+        return false;
+    }
+    let mut is_step = false;
+    for file in &analysis.files {
+        if !file.vocabulary.uses(name) && !file.vocabulary.mentions(name) {
+            continue;
+        }
+        for (body, context) in file.syntax.bodies.iter().zip(&file.outline.bodies) {
+            let is_another = |receiver: ExprId| body[receiver] != Expr::SelfRef;
+            for (_, expr) in body.exprs() {
+                match *expr {
+                    Expr::Call(call) if call.name != name => {}
+                    Expr::Call(call) if call.receiver.is_some_and(is_another) => return true,
+                    Expr::BlockPass(block) if body[block] == Expr::Symbol(name) => return true,
+                    Expr::Call(_) => is_step = true,
+                    Expr::Symbol(symbol) => is_step |= symbol == name && context.method.is_some(),
+                    _ => {}
+                }
             }
-            // As in `send(:name)` and `method(:name)`.
-            other => *other == Expr::Symbol(method.name),
-        })
-    };
-    !(0..).map(BodyId).zip(&analysis.ruby(file).syntax.bodies).any(|(id, body)| {
-        index.this(BodyRef { file, body: id }) == Some(method.owner) && calls_it(body)
-    })
+        }
+    }
+    !is_step
 }
 
 /// Ruby calls these whatever their visibility.
