@@ -5,8 +5,10 @@ use std::ffi::OsString;
 use clap::ArgMatches;
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
+use serde_json::Value;
 
 use crate::context::Surface;
+use crate::declaration::Effect;
 use crate::gate::{Consent, Preview};
 use crate::handler::contain;
 use crate::progress::Progress;
@@ -102,7 +104,11 @@ fn execute(cx: &Context, format: &str, terminal: Terminal) -> Result<Outcome> {
     let mut out = terminal.stdout.text();
     match report.in_format(format) {
         Some(document) => out.verbatim(&document),
-        None if format == "json" => out.json(&report.json()?),
+        None if format == "json" => match (report.json()?, action.effect) {
+            // A verb that streams, such as the server, has said all that it has to say.
+            (Value::Null, Effect::TerminalOnly(_)) => {}
+            (value, _) => out.json(&value),
+        },
         None => report.text(&mut out),
     }
     Ok(Outcome { stdout: out.into(), stderr: String::new(), exit: report.status() })

@@ -3,6 +3,8 @@
 mod list;
 mod prune;
 
+use std::{fs, io};
+
 use rigor_core::{Tool, verbs};
 
 const FILE: &str = "todo.txt";
@@ -18,6 +20,8 @@ pub enum Cli {
     Explain(verbs::Explain),
 }
 
-fn read_tasks() -> std::io::Result<String> {
-    Ok(std::fs::read_to_string(FILE)?.trim_start_matches('\u{feff}').to_owned())
+fn read_tasks() -> io::Result<String> {
+    let text = fs::read_to_string(FILE)
+        .map_err(|error| io::Error::new(error.kind(), format!("cannot read {FILE}: {error}")))?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
 }

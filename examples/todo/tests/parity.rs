@@ -8,3 +8,9 @@ fn surfaces_agree() {
         .program(env!("CARGO_BIN_EXE_todo"), "tests/folder")
         .assert();
 }
+
+#[test]
+fn a_missing_list_is_named() {
+    let outcome = App::new::<todo::Cli>().run(["todo", "list"]);
+    assert!(outcome.stderr.contains("cannot read todo.txt"), "{outcome:?}");
+}

@@ -92,7 +92,11 @@ fn server_options_are_checked_and_never_dropped() {
     let words = "install cursor --print --server-name lint -- --read-only --config a.yml";
     let args = &mcp(&sandbox, words, &[]).json()["mcpServers"]["lint"]["args"];
     assert_eq!(*args, json!(["mcp", "--read-only", "--config", "a.yml"]));
-    for words in ["install cursor --yes -- --readonly", "--read-only install cursor --yes"] {
+    for words in [
+        "install cursor --yes -- --readonly",
+        "install cursor --yes -- --transport=http",
+        "--read-only install cursor --yes",
+    ] {
         assert_eq!(mcp(&sandbox, words, &[]).exit, 64, "{words}");
     }
     assert!(!sandbox.path(".cursor").exists());
@@ -116,6 +120,14 @@ fn json_keeps_all_else() {
         let after: Value = edited("cursor", blank).parse().unwrap();
         assert_eq!(after["mcpServers"]["rigor"]["command"], "rigor");
     }
+}
+
+#[test]
+fn comments_are_a_warning_where_the_client_takes_none() {
+    let sandbox = Sandbox::new(&[("config", "// note\n{}")]);
+    assert_eq!(mcp(&sandbox, "install vscode --config-file config --yes", &[]).stderr, "");
+    let run = mcp(&sandbox, "install cline --config-file config --yes", &[]);
+    assert_has(&run.stderr.into(), "not plain JSON");
 }
 
 #[test]

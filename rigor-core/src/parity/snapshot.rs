@@ -61,13 +61,15 @@ fn describe(entry: Entry<'_>, parity: &Parity, tools: &[Value]) -> Value {
             && !matches!(excluded.arg.get_action(), Help | HelpShort | HelpLong | Version)
     });
     let excluded = excluded.map(|it| (spelling(&it.arg), json!({ "excluded": it.reason })));
-    let mut verb = json!({
-        "arguments": spelled.chain(excluded).collect::<Map<_, _>>(),
-        "examples": entry.action().examples,
-    });
-    if let Some(reason) = entry.exclusion() {
-        verb["excluded"] = reason.into();
-    }
+    let examples = entry.action().examples;
+    let mut verb = match entry.exclusion() {
+        // Its flags have no tool to drift from, and those of `mcp` vary with cargo features.
+        Some(reason) => json!({ "examples": examples, "excluded": reason }),
+        None => {
+            let arguments: Map<_, _> = spelled.chain(excluded).collect();
+            json!({ "arguments": arguments, "examples": examples })
+        }
+    };
     if let Some(reason) = parity.why_unrun(&entry.command_line()) {
         verb["not_run"] = reason.into();
     }

@@ -102,19 +102,20 @@ impl Exchange<'_> {
             let _place = place;
             run_verb(&server, &tool, arguments.unwrap_or_default(), agreed, surface)
         });
-        let outcome = tokio::select! {
-            joined = running => joined.unwrap_or_else(|error| Err(Failure::Other(Error::internal(error)))),
-            () = context.ct.cancelled() => Err(Failure::Other(Interruption::Cancelled.into())),
-            () = server_is_gone => {
-                context.ct.cancel();
-                Err(Failure::Other(Interruption::Cancelled.into()))
+        let outcome = async {
+            tokio::select! {
+                joined = running => {
+                    return joined.map_err(|error| Failure::Other(Error::internal(error)))?;
+                }
+                () = context.ct.cancelled() => {}
+                () = server_is_gone => context.ct.cancel(),
             }
-            never = Listener::follow(listener.as_mut(), &context.peer) => match never {},
+            Err(Failure::Other(Interruption::Cancelled.into()))
         };
-        if let Some(listener) = listener {
-            listener.tell(&context.peer).await;
+        match listener {
+            Some(listener) => listener.during(&context.peer, outcome).await,
+            None => outcome.await,
         }
-        outcome
     }
 
     fn respond(&self, outcome: Result<Reply, Failure>) -> Result<CallToolResponse, ErrorData> {

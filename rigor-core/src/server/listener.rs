@@ -1,6 +1,5 @@
 //! Tells a client of a call's progress.
 
-use std::convert::Infallible;
 use std::time::Duration;
 
 use rmcp::model::{ProgressNotificationParam, ProgressToken};
@@ -33,18 +32,29 @@ impl Listener {
         Progress::Watched(self.sender.clone())
     }
 
-    pub(super) async fn follow(listener: Option<&mut Self>, peer: &Peer<RoleServer>) -> Infallible {
-        if let Some(listener) = listener {
-            while listener.updates.changed().await.is_ok() {
-                listener.tell(peer).await;
-                tokio::time::sleep(INTERVAL).await;
+    /// Relays progress until `work` ends. A notification is never left half sent, or it could
+    /// arrive after the result.
+    pub(super) async fn during<T>(
+        &mut self,
+        peer: &Peer<RoleServer>,
+        work: impl Future<Output = T>,
+    ) -> T {
+        let mut work = std::pin::pin!(work);
+        let outcome = loop {
+            tokio::select! {
+                outcome = &mut work => break outcome,
+                _ = self.updates.changed() => self.tell(peer).await,
             }
-        }
-        std::future::pending().await
+            if let Ok(outcome) = tokio::time::timeout(INTERVAL, &mut work).await {
+                break outcome;
+            }
+        };
+        self.tell(peer).await;
+        outcome
     }
 
     /// Sends the latest update, unless it was sent before.
-    pub(super) async fn tell(&mut self, peer: &Peer<RoleServer>) {
+    async fn tell(&mut self, peer: &Peer<RoleServer>) {
         let latest = self.updates.borrow_and_update().clone();
         let Some(update) = latest.filter(|update| self.told < Some(update.done)) else {
             return;

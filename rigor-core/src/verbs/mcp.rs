@@ -48,7 +48,7 @@ pub struct Mcp {
 
     #[cfg(feature = "http")]
     #[command(flatten)]
-    http: server::http::Settings,
+    http: Box<server::http::Settings>,
 
     #[command(subcommand)]
     verb: Option<Verbs>,

@@ -37,9 +37,16 @@ pub(super) fn overview(entries: &[Entry<'_>], out: &mut Text) {
     writeln!(out, "| Command | Tool | Effect | Summary |\n|---|---|---|---|");
     for &entry in entries {
         let Command { command, tool, summary, .. } = Command::of(entry);
+        let summary = flag_help(entry).unwrap_or(summary);
         let tool = tool.as_deref().map(code).unwrap_or_default();
         row([&code(&command), &tool, effect(entry), &summary], out);
     }
+}
+
+/// What sets the tool of a guarded flag apart from its verb's.
+fn flag_help(entry: Entry<'_>) -> Option<String> {
+    let id = entry.action().flag.as_ref()?;
+    Some(entry.command().get_arguments().find(|arg| arg.get_id() == id)?.get_help()?.to_string())
 }
 
 fn effect(entry: Entry<'_>) -> &'static str {

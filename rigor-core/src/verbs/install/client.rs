@@ -50,6 +50,11 @@ impl Client {
         matches!(self, Self::ClaudeCode | Self::Cursor | Self::VsCode)
     }
 
+    /// Whether comments and trailing commas may keep the client from reading its file.
+    pub(super) fn wants_plain_json(self) -> bool {
+        matches!(self, Self::ClaudeCode | Self::ClaudeDesktop | Self::Cline)
+    }
+
     /// Codex reads a project's file only once the project is trusted.
     pub(super) fn usual_scope(self) -> Scope {
         match self {

@@ -12,11 +12,12 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::parser::ValueSource;
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde::de::IgnoredAny;
 
 use self::client::{Client, Scope};
 use self::edit::{Flaw, Server};
 use super::consent::ConsentFlags;
-use super::text_file;
+use super::text_file::{self, BOM};
 use crate::gate::Refusal;
 use crate::{Context, Error, Explain, OneLine, Plan, Report, Result, Text, Tool, Verb, cli, tree};
 
@@ -107,7 +108,14 @@ impl Verb for Install {
                 text => text?,
             };
             let summary = format!("Add the server `{}` to {}.", server.name, client.title());
-            let plan = Plan::new(summary).write(past_dangling_links(&file), add_to(&text)?)?;
+            let text = add_to(&text)?;
+            if client.wants_plain_json()
+                && let Err(error) = serde_json::from_str::<IgnoredAny>(text.trim_start_matches(BOM))
+            {
+                let (file, client) = (OneLine(file.display()), client.title());
+                cx.warn(format!("{file} is not plain JSON, so {client} may not read it: {error}"));
+            }
+            let plan = Plan::new(summary).write(past_dangling_links(&file), text)?;
             if self.consent.commit(plan, cx)? { Status::Written } else { Status::Unchanged }
         };
         let (snippet, file) = (add_to("")?, file.display().to_string());
