@@ -18,6 +18,7 @@
 mod active_support;
 mod analysis;
 mod declared;
+pub mod editor;
 mod file;
 mod index;
 mod infer;

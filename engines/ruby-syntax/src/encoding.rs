@@ -2,6 +2,24 @@
 
 use encoding_rs::{BIG5, EUC_JP, EUC_KR, Encoding, GB18030, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
+/// The bytes that an editor's text has in the encoding that it declares.
+///
+/// A character that the encoding lacks becomes `_`, so that every column stays where it is.
+pub fn as_saved(text: &str) -> Vec<u8> {
+    let encoding = declared(text.trim_start_matches('\u{feff}').as_bytes());
+    if encoding == UTF_8 || text.is_ascii() {
+        return text.into();
+    }
+    let mut bytes = Vec::with_capacity(text.len());
+    for character in text.trim_start_matches('\u{feff}').chars() {
+        match encoding.encode(character.encode_utf8(&mut [0; 4])) {
+            (_, _, true) => bytes.push(b'_'),
+            (encoded, ..) => bytes.extend_from_slice(&encoded),
+        }
+    }
+    bytes
+}
+
 /// The encoding named by a magic comment, which stands on the first line or below a shebang.
 pub(crate) fn declared(source: &[u8]) -> &'static Encoding {
     let mut lines = source.split(|&byte| byte == b'\n');

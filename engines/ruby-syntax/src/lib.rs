@@ -12,6 +12,7 @@ mod node;
 mod text;
 mod tree;
 
+pub use encoding::as_saved;
 pub use file::{
     MAX_DEPTH, MAX_ERRORS, MAX_FILE_BYTES, STACK_BYTES, SourceFile, SyntaxError, parse,
 };

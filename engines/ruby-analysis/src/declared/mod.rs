@@ -30,7 +30,7 @@ use environment::Environment;
 /// The signatures that one file holds, as written.
 #[derive(Default)]
 pub(crate) struct Written {
-    rbs: rbs::File,
+    pub(crate) rbs: rbs::File,
     annotations: Vec<Annotation>,
     /// Where code ends before a `#:` comment that annotates no definition, in order.
     assertions: Vec<u32>,

@@ -5,6 +5,7 @@
 
 mod interface;
 mod names;
+mod origins;
 mod references;
 mod rewriters;
 mod walk;
@@ -14,6 +15,7 @@ use rigor_ruby_syntax::{BodyId, Name, SourceFile};
 
 pub(crate) use interface::{Arity, BlockUse, Interface, arity, keeps_self};
 pub(crate) use names::NamePattern;
+pub(crate) use origins::{Origin, Origins};
 
 /// The definitions of one file.
 #[derive(Debug, Default, PartialEq)]
@@ -29,7 +31,7 @@ pub(crate) struct Outline {
 
 impl Outline {
     pub(crate) fn of(file: &SourceFile) -> Self {
-        walk::outline(file)
+        walk::outline(file, None).0
     }
 
     /// An outline with the fixed targets and the top level, to add definitions to.

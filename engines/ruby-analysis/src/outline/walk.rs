@@ -8,15 +8,20 @@ use rustc_hash::FxHashSet;
 use super::names::Spelling;
 use super::rewriters::{self, Site};
 use super::{
-    BodyContext, ConstantPath, Definition, Hook, Interface, Kind, MethodSource, NestingId, Outline,
-    PathStart, Target, TargetId, keeps_self,
+    BodyContext, ConstantPath, Definition, Hook, Interface, Kind, MethodSource, NestingId, Origin,
+    Origins, Outline, PathStart, Target, TargetId, keeps_self,
 };
 use crate::probe::is_probe;
 
-pub(super) fn outline(file: &SourceFile) -> Outline {
+/// The outline and, if some are given to fill, its origins.
+pub(super) fn outline<'a>(
+    file: &'a SourceFile,
+    origins: Option<Origins<'a>>,
+) -> (Outline, Option<Origins<'a>>) {
     let mut walker = Walker {
         file,
         outline: Outline::blank(),
+        origins,
         bindings: Vec::new(),
         lists: Vec::new(),
         written: FxHashSet::default(),
@@ -34,12 +39,13 @@ pub(super) fn outline(file: &SourceFile) -> Outline {
         guarded: false,
     };
     walker.body(BodyId(0), None, top);
-    walker.outline
+    (walker.outline, walker.origins)
 }
 
 pub(super) struct Walker<'a> {
     file: &'a SourceFile,
     pub(super) outline: Outline,
+    origins: Option<Origins<'a>>,
     /// What is known of the current body's local variables.
     pub(super) bindings: Vec<(LocalId, Binding)>,
     /// Constants that hold lists of names, by their last segment.
@@ -144,6 +150,14 @@ impl<'a> Walker<'a> {
 
     /// Walks an expression, and returns the class or module that it makes, if any.
     pub(super) fn walk(&mut self, id: ExprId, place: &mut Place<'a>) -> Option<TargetId> {
+        let Some(origins) = &mut self.origins else { return self.visit(id, place) };
+        let outer = origins.move_to(Origin { body: place.body, expr: id }, &self.outline);
+        let made = self.visit(id, place);
+        self.origins.as_mut()?.move_to(outer, &self.outline);
+        made
+    }
+
+    fn visit(&mut self, id: ExprId, place: &mut Place<'a>) -> Option<TargetId> {
         let body = place.body;
         match &body[id] {
             Expr::Def { receiver, name, body, .. } => self.method(*receiver, *name, *body, *place),

@@ -29,7 +29,7 @@ use crate::spelling;
 struct UnknownRule;
 pub(super) const UNKNOWN_RULE: Rule = Rule::new::<UnknownRule>([WARNING, WARNING, WARNING]);
 
-const MARKER: &str = "rigor:disable";
+pub(crate) const MARKER: &str = "rigor:disable";
 
 /// Drops the reports that the file's comments silence, and adds one for each comment that cannot.
 pub(crate) fn apply(file: &SourceFile, reports: &mut Vec<Report>) {
@@ -72,7 +72,7 @@ pub(crate) fn apply(file: &SourceFile, reports: &mut Vec<Report>) {
 }
 
 /// Whether a comment's directive is for the whole file, and the words after it.
-fn directive(comment: &str) -> Option<(bool, &str)> {
+pub(crate) fn directive(comment: &str) -> Option<(bool, &str)> {
     // Other tools' directives may share the comment. One in the middle of prose is only mentioned.
     let rest = comment
         .split('#')

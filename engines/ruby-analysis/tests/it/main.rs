@@ -1,5 +1,6 @@
 //! The analysis, through its public interface.
 
+mod editor;
 mod edits;
 mod markdown;
 mod rules;

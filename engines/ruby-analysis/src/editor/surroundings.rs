@@ -1,0 +1,113 @@
+//! Giving the bodies of an edited text a place in an analysis that has not read them.
+
+use std::iter::successors;
+
+use rigor_ruby_signatures::Side;
+use rigor_ruby_syntax::{BodyId, Name, name};
+
+use super::Document;
+use crate::index::{BodyRef, Constant, Lookup, Owner};
+use crate::infer::{Context, Typed};
+use crate::outline::{ConstantPath, NestingId, PathStart, Target, TargetId};
+use crate::types::{Bound, Type};
+
+impl Document<'_> {
+    pub(super) fn typed(&self, context: &Context<'_>, body: BodyId) -> Typed {
+        let Some(draft) = &self.draft else {
+            return context.typed(self.analysed(body));
+        };
+        context.typed_in_place_of(self.stand_in(body), &draft.syntax[body], self.this(body))
+    }
+
+    /// The type of a body's `self`.
+    pub(super) fn this(&self, body: BodyId) -> Type {
+        let surroundings = &self.file().outline.bodies[body.index()];
+        self.owner(surroundings.this).map_or(Type::DYNAMIC, |owner| {
+            let may_be_heir = surroundings.method.is_some() && owner != Owner::main();
+            owner.ty(if may_be_heir { Bound::Receiver } else { Bound::Exact })
+        })
+    }
+
+    /// The analysed body that is most like this one: the same method if there is one, else the
+    /// innermost class body around it.
+    pub(super) fn stand_in(&self, body: BodyId) -> BodyRef {
+        if self.owners.is_none() {
+            return self.analysed(body);
+        }
+        let (index, wanted) = (self.index(), &self.file().outline.bodies[body.index()]);
+        let (this, scopes) = (self.owner(wanted.this), self.scopes(wanted.nesting));
+        let within = |depth: usize| {
+            let scopes = &scopes[depth..];
+            let analysed = self.view.bodies().map(|(id, _)| self.analysed(id));
+            analysed.filter(move |&other| index.lexical_scopes(other).eq(scopes.iter().copied()))
+        };
+        let is_same_method = |&other: &BodyRef| {
+            let surroundings = index.context(other);
+            surroundings.method == wanted.method
+                && surroundings.interface.params == wanted.interface.params
+                && index.this(other) == this
+        };
+        let is_class_body = |&other: &BodyRef| index.context(other).method.is_none();
+        (within(0).find(is_same_method))
+            .or_else(|| (0..scopes.len()).flat_map(within).find(is_class_body))
+            .unwrap_or(self.analysed(BodyId(0)))
+    }
+
+    /// The class that a target of the text's own outline is.
+    pub(super) fn owner(&self, target: TargetId) -> Option<Owner> {
+        match &self.owners {
+            Some(owners) => *owners.get(target.0 as usize)?,
+            None => self.index().target(self.view.id, target),
+        }
+    }
+
+    /// Finds the classes of a changed outline by name. A target refers only to earlier ones.
+    pub(super) fn resolve_targets(&mut self) {
+        let outline = self.file().outline.clone();
+        if outline == self.view.file.outline {
+            return;
+        }
+        self.owners = Some(Vec::new());
+        for target in &outline.targets {
+            let owner = match target {
+                Target::Object => Some(Owner::instance(name!("Object"))),
+                Target::Main => Some(Owner::main()),
+                Target::Declared { path, .. } | Target::Named(path) => {
+                    self.module_at(path).map(Owner::instance)
+                }
+                Target::Singleton(of) => (self.owner(*of).filter(|of| of.side == Side::Instance))
+                    .map(|of| Owner::singleton(of.class)),
+                Target::Unknown | Target::Anonymous(_) | Target::Hosts(..) => None,
+            };
+            self.owners.get_or_insert_default().push(owner);
+        }
+    }
+
+    fn analysed(&self, body: BodyId) -> BodyRef {
+        BodyRef { file: self.view.id, body }
+    }
+
+    /// The classes whose keywords stand around a place, innermost first, without the top level.
+    fn scopes(&self, nesting: NestingId) -> Vec<Option<Owner>> {
+        let at = |nesting: NestingId| &self.file().outline.nestings[nesting.0 as usize];
+        successors(Some(at(nesting)), |nesting| nesting.parent.map(at))
+            .filter(|nesting| nesting.parent.is_some())
+            .map(|nesting| self.owner(nesting.target))
+            .collect()
+    }
+
+    fn module_at(&self, path: &ConstantPath) -> Option<Name> {
+        let inside = |scope, &name: &Name| match self.index().constant_of(scope, name) {
+            Lookup::Found(Constant::Module(module)) => Some(module),
+            _ => None,
+        };
+        let from = |scope: Name| path.segments.iter().try_fold(scope, inside);
+        match path.start {
+            PathStart::Within(target) => from(self.owner(target)?.class),
+            PathStart::Lexical(nesting) => {
+                let scopes = self.scopes(nesting).into_iter().flatten().map(|scope| scope.class);
+                scopes.chain([name!("Object")]).find_map(from)
+            }
+        }
+    }
+}
