@@ -11,7 +11,7 @@ use serde::Serialize;
 const MAX_QUOTED_BYTES: usize = 1000;
 
 /// One problem. Lines and columns count from 1, and columns count characters.
-#[derive(Serialize, JsonSchema)]
+#[derive(PartialEq, Serialize, JsonSchema)]
 pub(crate) struct Diagnostic {
     pub(crate) path: String,
     pub(crate) line: u32,

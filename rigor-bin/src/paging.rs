@@ -17,7 +17,7 @@ pub(crate) struct Paging {
 }
 
 /// Which part of a list a result holds. It is absent when the result holds all of it.
-#[derive(Serialize, JsonSchema)]
+#[derive(PartialEq, Serialize, JsonSchema)]
 pub(crate) struct Page {
     /// The length of the whole list.
     total: usize,
@@ -30,6 +30,12 @@ pub(crate) struct Page {
 }
 
 impl Paging {
+    /// How many items a page holds.
+    pub(crate) fn size(&self, tool_limit: usize, cx: &Context) -> usize {
+        let limit = self.limit.or(cx.is_tool().then_some(tool_limit));
+        limit.filter(|limit| *limit > 0).unwrap_or(usize::MAX)
+    }
+
     /// Cuts `items`, which are `what`, down to the page that was asked for.
     pub(crate) fn cut<T>(
         &self,
@@ -41,8 +47,7 @@ impl Paging {
         let total = items.len();
         let offset = self.offset.min(total);
         items.drain(..offset);
-        let limit = self.limit.or(cx.is_tool().then_some(tool_limit));
-        items.truncate(limit.filter(|limit| *limit > 0).unwrap_or(total));
+        items.truncate(self.size(tool_limit, cx));
 
         let end = offset + items.len();
         let next_offset = (end < total).then_some(end);

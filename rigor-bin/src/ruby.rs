@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rigor_core::{Context, Error, Explain, Result, Tool};
 use rigor_ruby_analysis::{FileView, Observer};
-use rigor_ruby_project::{Buffer, Project, Workspace};
+use rigor_ruby_project::{Buffer, Project, ProjectError, Workspace, Workspaces};
 
 #[derive(clap::Args, Tool)]
 #[tool(shared)]
@@ -69,7 +69,7 @@ impl ConfigArg {
 impl Unsaved {
     /// The text, if there is any. It belongs to `--instead-of`, else to `default_file`.
     pub(crate) fn buffer(
-        self,
+        &self,
         default_file: Option<&Path>,
         cx: &Context,
     ) -> Result<Option<Buffer>> {
@@ -82,11 +82,11 @@ impl Unsaved {
             Error::usage(format!("{given} needs {missing}"), hint)
         };
         let has_file = self.instead_of.is_some();
-        let file = self.instead_of.or(default_file.map(Path::to_owned));
+        let file = self.instead_of.as_deref().or(default_file).map(Path::to_owned);
         let file = file.ok_or_else(|| lacks(text_name, file_name));
-        match (self.source, self.tmp_file) {
-            (Some(text), _) => Ok(Some(Buffer::new(file?, text.into_bytes()))),
-            (None, Some(copy)) => Ok(Some(Buffer::read(file?, &copy)?)),
+        match (&self.source, &self.tmp_file) {
+            (Some(text), _) => Ok(Some(Buffer::new(file?, text.as_bytes()))),
+            (None, Some(copy)) => Ok(Some(Buffer::read(file?, copy)?)),
             (None, None) if has_file => Err(lacks(file_name, text_name)),
             (None, None) => Ok(None),
         }
@@ -95,18 +95,30 @@ impl Unsaved {
 
 /// Analyses the project, with progress, and prints its warnings.
 pub(crate) fn load(project: Project, cx: &Context) -> Result<Workspace> {
-    let workspace = project.load(&Watcher(cx));
-    cx.check_cancelled()?;
-    let workspace = workspace?;
+    let workspace = load_quietly(project, cx)?;
     for warning in workspace.project().warnings() {
         cx.warn(warning);
     }
     Ok(workspace)
 }
 
+pub(crate) fn load_quietly(project: Project, cx: &Context) -> Result<Workspace> {
+    observed(cx, |observer| cx.state::<Workspaces>().load(project, observer))
+}
+
+/// Runs an analysis that shows progress and can be cancelled.
+pub(crate) fn observed(
+    cx: &Context,
+    analyse: impl FnOnce(&dyn Observer) -> Result<Workspace, ProjectError>,
+) -> Result<Workspace> {
+    let workspace = analyse(&Watcher(cx));
+    cx.check_cancelled()?;
+    Ok(workspace?)
+}
+
 /// The first syntax error of the file at `path`, if it has one.
 pub(crate) fn syntax_error(path: &str, view: &FileView<'_>) -> Option<FileError> {
-    let error = view.diagnostics().into_iter().find(|it| it.rule.is_none())?;
+    let error = view.syntax_error()?;
     let place = format!("{path}:{}:{}", error.line, error.column);
     Some(FileError::Syntax(format!("{place}: {}", error.message)))
 }

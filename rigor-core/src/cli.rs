@@ -5,15 +5,14 @@ use std::ffi::OsString;
 use clap::ArgMatches;
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
-use serde_json::Value;
 
 use crate::context::Surface;
 use crate::declaration::Effect;
 use crate::gate::{Consent, Preview};
-use crate::handler::contain;
+use crate::handler::{AnyReport, contain};
 use crate::progress::Progress;
 use crate::report::drives_terminal;
-use crate::terminal::{ERROR, HINT, Terminal};
+use crate::terminal::{self, ERROR, HINT, Terminal};
 use crate::tree::{FORMAT, FORMAT_NAMES, NO_COLOR, PLAN_DIGEST};
 use crate::{App, Context, Error, Exit, Outcome, Result};
 
@@ -101,17 +100,40 @@ fn execute(cx: &Context, format: &str, terminal: Terminal) -> Result<Outcome> {
         prompt: (terminal.interactive && format == "text").then_some(terminal.stderr),
     };
     let report = action.handler.run(cx, &consent)?;
+    // A verb that streams, such as the server, has said all that it has to say.
+    let is_streamed = matches!(action.effect, Effect::TerminalOnly(_)) && report.json()?.is_null();
+    let stdout = match is_streamed && format == "json" {
+        true => String::new(),
+        false => render(&*report, format, terminal)?,
+    };
+    Ok(Outcome { stdout, stderr: String::new(), exit: report.status() })
+}
+
+/// Prints a result, or a failure, of a verb that goes on. False if nobody reads any more.
+pub(crate) fn show(
+    cx: &Context,
+    result: Result<&dyn AnyReport, &Error>,
+    terminal: Terminal,
+) -> bool {
+    let format = text_of(cx.leaf().1, FORMAT).unwrap_or_default();
+    let rendered = result.map_err(Error::clone).and_then(|it| render(it, &format, terminal));
+    let Outcome { stdout, stderr, .. } = match rendered {
+        Ok(stdout) => Outcome { stdout, stderr: String::new(), exit: Exit::SUCCESS },
+        Err(error) => failure(&error, format == "json", terminal),
+    };
+    cx.surface().progress.finish();
+    terminal::print_to_stderr(&stderr);
+    terminal::print_to_stdout(&stdout).is_ok()
+}
+
+fn render(report: &dyn AnyReport, format: &str, terminal: Terminal) -> Result<String> {
     let mut out = terminal.stdout.text();
     match report.in_format(format) {
         Some(document) => out.verbatim(&document),
-        None if format == "json" => match (report.json()?, action.effect) {
-            // A verb that streams, such as the server, has said all that it has to say.
-            (Value::Null, Effect::TerminalOnly(_)) => {}
-            (value, _) => out.json(&value),
-        },
+        None if format == "json" => out.json(&report.json()?),
         None => report.text(&mut out),
     }
-    Ok(Outcome { stdout: out.into(), stderr: String::new(), exit: report.status() })
+    Ok(out.into())
 }
 
 /// Help, the version, or a usage error.

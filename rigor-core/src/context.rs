@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::declaration::Declaration;
 use crate::progress::{Progress, Update};
 use crate::terminal::{self, Terminal};
-use crate::{App, Error, Explain, Result, Root};
+use crate::{App, Error, Explain, Report, Result, Root};
 
 /// One run of a verb. It is cheap to clone, and may be shared between threads.
 #[derive(Clone)]
@@ -89,6 +89,14 @@ impl Context {
         text.styled(terminal::WARNING, "warning:");
         writeln!(text, " {message}");
         (surface.progress).suspend(|| terminal::print_to_stderr(&String::from(text)));
+    }
+
+    /// Prints a result in the chosen format, as if the verb had returned it, for a verb that goes on
+    /// and on. It is false once nobody reads the output, and always in a tool call.
+    #[must_use]
+    pub fn show<R: Report>(&self, result: Result<&R, &Error>) -> bool {
+        let result = result.map(|report| report as _);
+        self.0.surface.terminal.is_some_and(|terminal| crate::cli::show(self, result, terminal))
     }
 
     /// Whether the client has cancelled the call.

@@ -13,7 +13,7 @@ const MAX_LINKS: u32 = 40;
 ///
 /// The framework checks path arguments and the files of a plan. A verb checks the paths that it
 /// finds for itself: in a config, say, or while it walks a folder.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Root(Option<Arc<Path>>);
 
 /// Why a [`Root`] refused a path.

@@ -8,7 +8,6 @@ use rigor_ruby_signatures::RubyVersion;
 use rigor_ruby_syntax::{Name, STACK_BYTES};
 use rustc_hash::FxHashSet;
 
-use crate::FileView;
 use crate::declared;
 use crate::file::RubyFile;
 use crate::index::{FileId, Index};
@@ -16,6 +15,7 @@ use crate::infer::Context;
 use crate::memo::Memo;
 use crate::solve::{Edit, Facts, Solution};
 use crate::vocabulary::{Dictionary, Usage};
+use crate::{Diagnostic, FileView};
 
 /// One file of a project.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Source {
     /// Relative to the project's root, with `/` between folders. `.rbs` files are signatures.
     pub path: String,
     /// Its content.
-    pub bytes: Vec<u8>,
+    pub bytes: Arc<[u8]>,
 }
 
 /// What the files do not say of a project.
@@ -70,6 +70,8 @@ pub struct Analysis {
     pub(crate) files: Vec<Arc<RubyFile>>,
     pub(crate) index: Arc<Index>,
     pub(crate) solution: Solution,
+    /// The diagnostics of each file, once they have been asked for.
+    pub(crate) verdicts: Vec<OnceLock<Vec<Diagnostic>>>,
     usage: Usage,
     used_names: OnceLock<Dictionary>,
     mentions: Memo<Name, bool>,
@@ -153,6 +155,7 @@ impl Analysis {
         Ok(Self {
             settings: settings.clone(),
             solution: Solution::new(&index, &files, earlier, observer)?,
+            verdicts: vec![OnceLock::new(); files.len()],
             files,
             index,
             usage,
@@ -175,6 +178,20 @@ impl Analysis {
     /// The path of each file, in order.
     pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> {
         self.files.iter().map(|file| file.path.as_str())
+    }
+
+    /// The path and content of each file, in order.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
+        self.files.iter().map(|file| (file.path.as_str(), file.syntax.text.shared_bytes()))
+    }
+
+    /// Works out the diagnostics of these files on every core, for when they are asked for.
+    pub fn judge<'a>(&self, paths: impl IntoIterator<Item = &'a str>) {
+        let files = paths.into_iter().filter_map(|path| self.file(path));
+        let due: Vec<_> = files.filter(|file| !file.is_judged()).collect();
+        if due.len() > 1 {
+            on_workers(|| due.par_iter().for_each(|file| _ = file.verdict()));
+        }
     }
 
     /// The file at a [`Source::path`].

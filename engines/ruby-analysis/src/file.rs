@@ -28,7 +28,7 @@ impl RubyFile {
                 Ok(signatures) => (signatures, Box::default()),
                 Err(error) => (Written::default(), [error].into()),
             };
-            (signatures, SourceFile { text, errors, ..parse(Vec::new()) })
+            (signatures, SourceFile { text, errors, ..parse(Arc::default()) })
         } else {
             let syntax = parse(source.bytes);
             (declared::read_inline(&syntax), syntax)

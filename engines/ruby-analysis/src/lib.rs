@@ -3,7 +3,7 @@
 //! ```
 //! use rigor_ruby_analysis::{Analysis, Settings, Source};
 //!
-//! let source = Source { path: "hello.rb".into(), bytes: b"'hello'.upcaes".into() };
+//! let source = Source { path: "hello.rb".into(), bytes: b"'hello'.upcaes"[..].into() };
 //! let analysis = Analysis::new(vec![source], &Settings::default(), &())?;
 //! let found = analysis.file("hello.rb").unwrap().diagnostics();
 //! assert_eq!(found[0].message, "undefined method `upcaes` for String");

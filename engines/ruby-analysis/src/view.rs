@@ -93,6 +93,35 @@ impl<'a> FileView<'a> {
 
     /// Sorted by position, without those that a comment silences.
     pub fn diagnostics(self) -> Vec<Diagnostic> {
+        self.verdict().to_vec()
+    }
+
+    /// The file as it was read.
+    pub fn bytes(self) -> &'a [u8] {
+        self.file.syntax.text.bytes()
+    }
+
+    /// The first error of the parser, if there is one.
+    pub fn syntax_error(self) -> Option<Diagnostic> {
+        let syntax = &self.file.syntax;
+        let error = syntax.errors.iter().min_by_key(|error| error.span.start)?;
+        Some(Diagnostic::new(Report::new(None, error.span, error.message.clone()), &syntax.text))
+    }
+
+    pub(crate) fn is_judged(self) -> bool {
+        self.analysis.verdicts[self.id.0 as usize].get().is_some()
+    }
+
+    pub(crate) fn verdict(self) -> &'a [Diagnostic] {
+        let verdict = &self.analysis.verdicts[self.id.0 as usize];
+        verdict.get().unwrap_or_else(|| {
+            // Not inside `get_or_init`, where a worker that waits for another job could meet itself.
+            let found = on_workers(|| self.judge());
+            verdict.get_or_init(|| found)
+        })
+    }
+
+    fn judge(self) -> Vec<Diagnostic> {
         let syntax = &self.file.syntax;
         let errors = syntax.errors.iter().chain(&self.file.signatures.errors);
         let mut reports: Vec<Report> =

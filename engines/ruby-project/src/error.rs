@@ -89,6 +89,17 @@ pub enum ProjectError {
         problem: String,
     },
 
+    /// The revision to compare with is not one of the project's git repository.
+    #[error("cannot read the revision `{revision}`: {problem}")]
+    #[explain(code = "revision_unreadable")]
+    #[explain(hint = "Name a commit, branch or tag that has been fetched, such as HEAD or main.")]
+    RevisionUnreadable {
+        /// As the user wrote it.
+        revision: String,
+        /// What went wrong.
+        problem: String,
+    },
+
     /// The caller withdrew the request before the analysis had finished.
     #[error("the analysis was cancelled")]
     #[explain(code = "analysis_cancelled", hint = "Run the verb again.")]

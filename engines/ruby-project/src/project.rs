@@ -22,7 +22,9 @@ pub struct Project {
     /// False if nothing marks the root as a project's, so that only the named paths belong to it.
     pub(crate) marked: bool,
     pub(crate) named: Vec<Named>,
-    pub(crate) buffer: Option<Buffer>,
+    /// Whether the whole project is reported on, though paths are named.
+    pub(crate) reports_all: bool,
+    pub(crate) buffers: Vec<Buffer>,
     /// Absolute paths to read without reporting on them.
     pub(crate) background: Vec<PathBuf>,
     pub(crate) warnings: Vec<String>,
@@ -92,7 +94,8 @@ impl Project {
             cwd,
             config,
             named,
-            buffer,
+            reports_all: false,
+            buffers: Vec::from_iter(buffer),
             background: Vec::new(),
             warnings,
         };
@@ -102,7 +105,23 @@ impl Project {
         Ok(project)
     }
 
-    /// Has [`load`](Self::load) read `path` too, without reporting on it.
+    /// Adds unsaved text. Its file is part of the project, whatever the config says.
+    pub fn overlay(&mut self, buffer: Buffer) {
+        self.buffers.push(buffer);
+    }
+
+    /// Whether each named path has unsaved text.
+    pub fn names_only_buffers(&self) -> bool {
+        let unsaved = || self.buffers.iter().map(|it| files::real(&self.cwd.join(&it.path)));
+        self.named.iter().all(|named| unsaved().any(|real| real == named.found.real))
+    }
+
+    /// Has the whole project reported on, beside the named paths.
+    pub fn report_all(&mut self) {
+        self.reports_all = true;
+    }
+
+    /// Has `path` read too, without reporting on it.
     pub fn also_read(&mut self, path: &Path) -> Result<()> {
         let absolute = files::normalize(&self.cwd.join(path));
         self.bounds.check(&absolute)?;
@@ -200,6 +219,16 @@ impl Project {
             self.shown(&file),
         ));
         Some(nearest)
+    }
+}
+
+impl Named {
+    /// The path of `file` as it follows from this one's spelling. `None` if it lies elsewhere.
+    pub(crate) fn show(&self, file: &Found) -> Option<String> {
+        let rest = file.path.strip_prefix(&self.found.path);
+        let mut shown = self.spelling.clone();
+        shown.extend(rest.or_else(|_| file.real.strip_prefix(&self.found.real)).ok()?);
+        Some(files::slashed(&shown))
     }
 }
 

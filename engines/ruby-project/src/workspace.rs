@@ -1,31 +1,36 @@
-//! A project that has been read and analysed. This is the one place that loads source.
+//! A project that has been read and analysed, as of one moment.
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use rayon::prelude::*;
-use rigor_ruby_analysis::{Analysis, Diagnostic, FileView, Observer, Rule, Severity, Source};
+use rigor_ruby_analysis::{Analysis, Diagnostic, FileView, Rule, Severity};
 
 use crate::config::Severities;
-use crate::selection::{Selected, select};
+use crate::inventory::Inventory;
+use crate::warm::{Held, Replacements};
 use crate::{Project, ProjectError, Result, files};
 
-/// The analysis of a whole project, and the files to report on.
+/// The analysis of a whole project, and the files to report on. No later change reaches it.
 pub struct Workspace {
-    project: Project,
-    analysis: Analysis,
-    reported: Vec<ReportedFile>,
+    pub(crate) project: Arc<Project>,
+    pub(crate) analysis: Arc<Analysis>,
+    pub(crate) reported: Vec<ReportedFile>,
+    pub(crate) held: Arc<Held>,
+    pub(crate) inventory: Arc<Inventory>,
+    /// What the disk has for the files that have unsaved text.
+    pub(crate) saved: Replacements,
 }
 
 /// Unsaved text that stands in for a file, which need not exist.
 #[derive(Debug, Clone)]
 pub struct Buffer {
     pub(crate) path: PathBuf,
-    bytes: Vec<u8>,
+    pub(crate) bytes: Arc<[u8]>,
 }
 
 /// A file that the user asked about.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct ReportedFile {
     /// The path as the user would write it.
@@ -34,6 +39,7 @@ pub struct ReportedFile {
     pub key: String,
     /// Why the file could not be read.
     pub fault: Option<String>,
+    pub(crate) real: PathBuf,
 }
 
 /// A diagnostic in a reported file, with the severity that the config gives it.
@@ -55,50 +61,6 @@ pub struct Finding<'a> {
     pub suggestion: Option<String>,
     pub(crate) receiver: Option<String>,
     pub(crate) method: Option<String>,
-}
-
-impl Project {
-    /// Reads and analyses the whole project.
-    pub fn load(mut self, observer: &dyn Observer) -> Result<Workspace> {
-        let selection = select(&self)?;
-        self.warnings.extend(selection.warnings);
-        let unsaved = self.buffer.take();
-        let unsaved = unsaved.map(|it| (files::real(&self.cwd.join(it.path)), it.bytes));
-        let read = |(real, file): (PathBuf, Selected)| {
-            let bytes = match (&unsaved, &file.fault) {
-                (Some((path, bytes)), _) if *path == real => Ok(bytes.clone()),
-                (_, Some(fault)) => Err(fault.clone()),
-                _ => files::read(&real).map_err(|cause| cause.to_string()),
-            };
-            (file, bytes)
-        };
-        let contents: Vec<_> = selection.files.into_par_iter().map(read).collect();
-
-        let (mut sources, mut reported) = (Vec::new(), Vec::new());
-        for (Selected { key, shown, .. }, bytes) in contents {
-            let fault = bytes.as_ref().err().cloned();
-            match (shown, fault) {
-                (Some(path), fault) => {
-                    let key = key.clone();
-                    reported.push(ReportedFile { path, key, fault });
-                }
-                (None, Some(fault)) => self
-                    .warnings
-                    .push(format!("cannot read {key}, so its definitions are unknown: {fault}")),
-                (None, None) => {}
-            }
-            sources.extend(bytes.map(|bytes| Source { path: key, bytes }));
-        }
-        sources.sort_by(|a, b| a.path.cmp(&b.path));
-        reported.sort_by(|a, b| a.path.cmp(&b.path));
-
-        let analysis = Analysis::new(sources, &self.settings(), observer);
-        Ok(Workspace {
-            analysis: analysis.map_err(|_| ProjectError::Cancelled)?,
-            project: self,
-            reported,
-        })
-    }
 }
 
 impl Workspace {
@@ -138,25 +100,44 @@ impl Workspace {
         self.view(file).ok_or_else(|| refuse(file.fault.as_deref().unwrap_or_default()))
     }
 
+    /// The reported file at `path`, by any of its names.
+    pub fn file_at(&self, path: &Path) -> Option<&ReportedFile> {
+        let real = files::real(&self.project.cwd.join(path));
+        self.reported.iter().find(|file| file.real == real)
+    }
+
+    /// The absolute path of a file of the analysis.
+    pub fn path_of(&self, key: &str) -> PathBuf {
+        files::normalize(&self.project.root.join(key))
+    }
+
     /// The diagnostics of the reported files whose rules are on, by path and position.
     pub fn findings(&self) -> Vec<Finding<'_>> {
         let severities = &Severities::new(&self.project.config);
-        let files = self.reported.iter();
-        let findings = files.flat_map(|file| {
-            let diagnostics = self.view(file).map(|view| view.diagnostics());
-            let found = diagnostics.into_iter().flatten();
-            let found =
-                found.filter_map(|it| Some(Finding::new(file, severities.of(it.rule)?, it)));
-            found.chain(Finding::unreadable(file))
-        });
-        findings.collect()
+        self.analysis.judge(self.reported.iter().map(|file| file.key.as_str()));
+        self.reported.iter().flat_map(|file| self.graded(file, severities)).collect()
+    }
+
+    /// Those of one file.
+    pub fn findings_in<'a>(&'a self, file: &'a ReportedFile) -> Vec<Finding<'a>> {
+        self.graded(file, &Severities::new(&self.project.config)).collect()
+    }
+
+    fn graded<'a>(
+        &'a self,
+        file: &'a ReportedFile,
+        severities: &Severities,
+    ) -> impl Iterator<Item = Finding<'a>> {
+        let found = self.view(file).map(FileView::diagnostics).into_iter().flatten();
+        let found = found.filter_map(|it| Some(Finding::new(file, severities.of(it.rule)?, it)));
+        found.chain(Finding::unreadable(file))
     }
 }
 
 impl Buffer {
     /// `bytes` in place of the file at `path`.
-    pub fn new(path: PathBuf, bytes: Vec<u8>) -> Self {
-        Self { path, bytes }
+    pub fn new(path: PathBuf, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { path, bytes: bytes.into() }
     }
 
     /// The contents of `copy` in place of the file at `path`.

@@ -1,6 +1,7 @@
 //! Parsing one file, and the limits on what is parsed.
 
 use std::ops::Index;
+use std::sync::Arc;
 use std::{iter, panic, thread};
 
 use ruby_prism::{CommentType, Options, ParseResult, Version};
@@ -68,7 +69,7 @@ pub struct SyntaxError {
 /// After syntax errors, what the parser recovered is lowered. A file that is past a limit, or
 /// saved in a form that Ruby cannot read, has an empty top level and one error. The thread needs
 /// a stack of [`STACK_BYTES`].
-pub fn parse(bytes: Vec<u8>, ruby: (u8, u8)) -> SourceFile {
+pub fn parse(bytes: Arc<[u8]>, ruby: (u8, u8)) -> SourceFile {
     let text = SourceText::new(bytes);
     let Parsed { bodies, errors, comments, frozen_string_literal } =
         parse_within_limits(&text, ruby).unwrap_or_else(|refusal| Parsed {
@@ -114,7 +115,7 @@ fn parse_within_limits(text: &SourceText, ruby: (u8, u8)) -> Result<Parsed, Synt
         return parse_and_lower(text, ruby);
     }
     // Prism is slow to get through runaway nesting, which a file's beginning usually gives away.
-    parse_and_lower(&SourceText::new(text.bytes()[..PREVIEW_BYTES].to_vec()), ruby)?;
+    parse_and_lower(&SourceText::new(text.bytes()[..PREVIEW_BYTES].into()), ruby)?;
     let stack = STACK_BYTES.saturating_add(unbounded_stack);
     on_stack(stack, || parse_and_lower(text, ruby))
 }

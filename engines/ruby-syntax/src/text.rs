@@ -1,6 +1,7 @@
 //! A file's bytes, and the way between offsets and lines and columns.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
@@ -40,25 +41,30 @@ pub struct Position {
 /// The bytes of a Ruby file. Offsets past its end are taken to mean its end.
 #[derive(Clone, Debug)]
 pub struct SourceText {
-    bytes: Box<[u8]>,
+    bytes: Arc<[u8]>,
     line_starts: Box<[u32]>,
     encoding: &'static Encoding,
 }
 
 impl SourceText {
     /// Finds the lines and the declared encoding. Offsets reach the first 4 GB.
-    pub fn new(bytes: Vec<u8>) -> Self {
+    pub fn new(bytes: Arc<[u8]>) -> Self {
         let first = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
         let breaks = memchr::memchr_iter(b'\n', &bytes).map_while(|at| u32::try_from(at + 1).ok());
         Self {
             line_starts: [first as u32].into_iter().chain(breaks).collect(),
             encoding: encoding::declared(&bytes[first..]),
-            bytes: bytes.into(),
+            bytes,
         }
     }
 
     /// The file as it was read.
     pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The same, to keep without copying.
+    pub fn shared_bytes(&self) -> &Arc<[u8]> {
         &self.bytes
     }
 

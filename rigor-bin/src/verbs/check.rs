@@ -1,7 +1,8 @@
 use std::path::PathBuf;
+use std::time::Duration;
 
-use rigor_core::{Context, Exit, Format, Report, Result, Text, Tool, Verb};
-use rigor_ruby_project::ProjectError;
+use rigor_core::{Context, Error, Exit, Format, OneLine, Report, Result, Text, Tool, Verb};
+use rigor_ruby_project::{Baseline, Changes, Finding, Project, ProjectError, Workspace};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -12,6 +13,9 @@ use crate::ruby::{self, ConfigArg, Unsaved};
 use crate::words::count;
 
 const TOOL_LIMIT: usize = 200;
+
+/// How often `--watch` looks for changes.
+const WATCH_PERIOD: Duration = Duration::from_millis(200);
 
 /// Find bugs in Ruby code, without running it.
 ///
@@ -41,6 +45,20 @@ pub(crate) struct Check {
     #[command(flatten)]
     unsaved: Unsaved,
 
+    /// Report only what the unsaved text introduces and resolves, in any file of the project.
+    #[arg(long, conflicts_with_all = ["since", "baseline"])]
+    changes: bool,
+
+    /// Report only what has been introduced and resolved since this git commit, branch or tag.
+    #[arg(long, value_name = "GIT_REF", conflicts_with = "baseline")]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    since: Option<String>,
+
+    /// Keep running, and check again whenever a file changes.
+    #[arg(long, conflicts_with_all = ["changes", "since", "tmp_file", "instead_of"])]
+    #[tool(cli_only = "a call must end; the server keeps the project warm between calls")]
+    watch: bool,
+
     #[command(flatten)]
     paging: Paging,
 
@@ -48,7 +66,7 @@ pub(crate) struct Check {
     config: ConfigArg,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(PartialEq, Serialize, JsonSchema)]
 pub(crate) struct Checked {
     /// Whether no diagnostic is as severe as `fail_on`.
     success: bool,
@@ -60,6 +78,12 @@ pub(crate) struct Checked {
     files_checked: usize,
     /// By path and position. The counts cover all pages.
     diagnostics: Vec<Diagnostic>,
+    /// With `changes` or `since`: the diagnostics that are gone, at their old positions, up to the
+    /// size of a page. All else is then about the new ones alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resolved: Option<Vec<Diagnostic>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resolved_count: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<Page>,
     /// Problems with the config or the files that did not stop the run.
@@ -71,31 +95,120 @@ impl Verb for Check {
     type Output = Checked;
 
     fn run(self, cx: &Context) -> Result<Checked> {
-        let buffer = self.unsaved.buffer(None, cx)?;
-        let mut project = self.config.open(&self.paths, buffer, cx)?;
-        let is_named = self.baseline.is_some() || project.configured_baseline().is_some();
-        let baseline = (is_named && !self.no_baseline)
-            .then(|| project.read_baseline(&project.baseline_path(self.baseline.as_deref())))
-            .transpose()?;
+        if self.changes || self.since.is_some() {
+            return self.compare(cx);
+        }
+        let (workspace, checked) = self.check(ruby::load, cx)?;
+        if self.watch { self.watch(workspace, checked, cx) } else { Ok(checked) }
+    }
+}
 
-        let workspace = ruby::load(project, cx)?;
+impl Check {
+    fn check(
+        &self,
+        load: fn(Project, &Context) -> Result<Workspace>,
+        cx: &Context,
+    ) -> Result<(Workspace, Checked)> {
+        let mut project = self.config.open(&self.paths, self.unsaved.buffer(None, cx)?, cx)?;
+        let baseline = self.baseline(&mut project)?;
+        let workspace = load(project, cx)?;
         let mut findings = workspace.findings();
         let baselined_count = baseline.map_or(0, |baseline| baseline.apply(&mut findings));
+        let checked = Checked { baselined_count, ..self.report(findings, &workspace, cx) };
+        Ok((workspace, checked))
+    }
+
+    /// The earlier state is the baseline here, so no other applies.
+    fn compare(&self, cx: &Context) -> Result<Checked> {
+        let buffer = self.unsaved.buffer(None, cx)?;
+        if self.changes && buffer.is_none() {
+            let (message, hint) = match cx.is_tool() {
+                true => (
+                    "`changes` needs unsaved text",
+                    "Pass `source` and `instead_of`; or, for saved edits, `since`.",
+                ),
+                false => (
+                    "--changes needs unsaved text",
+                    "Add --tmp-file and --instead-of; or, for saved edits, use --since HEAD.",
+                ),
+            };
+            return Err(Error::usage(message, hint));
+        }
+        let mut project = self.config.open(&self.paths, buffer, cx)?;
+        if project.names_only_buffers() {
+            project.report_all();
+        }
+        let after = ruby::load(project, cx)?;
+        let before = ruby::observed(cx, |observer| match &self.since {
+            Some(revision) => after.at_revision(revision, observer),
+            None => after.as_saved(observer),
+        })?;
+        let Changes { introduced, resolved, .. } = Changes::between(&before, &after);
+        let resolved_count = Some(resolved.len());
+        let resolved = resolved.into_iter().take(self.paging.size(TOOL_LIMIT, cx));
+        let resolved = Some(resolved.map(|it| Diagnostic::new(it, &before)).collect());
+        Ok(Checked { resolved, resolved_count, ..self.report(introduced, &after, cx) })
+    }
+
+    /// Shows each new result, until nobody reads them.
+    fn watch(
+        &self,
+        mut workspace: Workspace,
+        mut checked: Checked,
+        cx: &Context,
+    ) -> Result<Checked> {
+        let mut failure: Option<Error> = None;
+        while cx.show(failure.as_ref().map_or(Ok(&checked), Err)) {
+            loop {
+                std::thread::sleep(WATCH_PERIOD);
+                match self.check(ruby::load_quietly, cx) {
+                    Ok((now, result)) => {
+                        let is_edited = !std::ptr::eq(now.analysis(), workspace.analysis());
+                        if failure.take().is_some() || is_edited || result != checked {
+                            let new =
+                                result.warnings.iter().filter(|it| !checked.warnings.contains(it));
+                            new.for_each(|warning| cx.warn(warning));
+                            (workspace, checked) = (now, result);
+                            break;
+                        }
+                    }
+                    Err(error)
+                        if failure.as_ref().is_some_and(|it| it.message() == error.message()) => {}
+                    Err(error) => break failure = Some(error),
+                }
+            }
+        }
+        Ok(checked)
+    }
+
+    fn baseline(&self, project: &mut Project) -> Result<Option<Baseline>> {
+        let is_named = self.baseline.is_some() || project.configured_baseline().is_some();
+        let read = || project.read_baseline(&project.baseline_path(self.baseline.as_deref()));
+        Ok((is_named && !self.no_baseline).then(read).transpose()?)
+    }
+
+    fn report(
+        &self,
+        mut findings: Vec<Finding<'_>>,
+        workspace: &Workspace,
+        cx: &Context,
+    ) -> Checked {
         let severities: Vec<Severity> = findings.iter().map(|it| it.severity.into()).collect();
         let count_of = |severity| severities.iter().filter(|it| **it == severity).count();
         let page = self.paging.cut(&mut findings, "diagnostics", TOOL_LIMIT, cx);
-        let diagnostics = findings.into_iter();
-        Ok(Checked {
+        Checked {
             success: severities.iter().all(|severity| *severity < self.fail_on),
             error_count: count_of(Severity::Error),
             warning_count: count_of(Severity::Warning),
             info_count: count_of(Severity::Info),
-            baselined_count,
+            baselined_count: 0,
             files_checked: workspace.reported().len(),
-            diagnostics: diagnostics.map(|it| Diagnostic::new(it, &workspace)).collect(),
+            diagnostics: findings.into_iter().map(|it| Diagnostic::new(it, workspace)).collect(),
+            resolved: None,
+            resolved_count: None,
             page,
             warnings: workspace.project().warnings().to_vec(),
-        })
+        }
     }
 }
 
@@ -113,6 +226,9 @@ impl Report for Checked {
             diagnostic.render(out);
         }
         paging::render(self.page.as_ref(), out);
+        for Diagnostic { path, line, column, message, .. } in self.resolved.iter().flatten() {
+            writeln!(out, "resolved: {}:{line}:{column}: {}", OneLine(path), OneLine(message));
+        }
 
         let totals = [
             (self.error_count, "error"),
@@ -126,9 +242,10 @@ impl Report for Checked {
             false => totals.join(", "),
         };
         write!(out, "Checked {}: {found}", count(self.files_checked, "file"));
-        match self.baselined_count {
-            0 => writeln!(out, "."),
-            hidden => writeln!(out, ", and {hidden} hidden by the baseline."),
+        match (self.resolved_count, self.baselined_count) {
+            (Some(resolved), _) => writeln!(out, " introduced, {resolved} resolved."),
+            (None, 0) => writeln!(out, "."),
+            (None, hidden) => writeln!(out, ", and {hidden} hidden by the baseline."),
         }
     }
 

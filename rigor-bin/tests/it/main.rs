@@ -1,6 +1,7 @@
 //! The `rigor` binary, run as a user runs it.
 
 mod baseline;
+mod changes;
 mod check;
 mod config;
 mod files;

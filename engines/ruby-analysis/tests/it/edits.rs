@@ -61,7 +61,7 @@ fn source(number: usize, methods: &[Vec<String>]) -> Source {
     for (position, statements) in methods.iter().enumerate() {
         writeln!(text, "  def m{position}(x)\n    {}\n  end", statements.join("\n    ")).unwrap();
     }
-    Source { path: format!("c{number}.rb"), bytes: (text + "end\n").into_bytes() }
+    Source { path: format!("c{number}.rb"), bytes: (text + "end\n").into_bytes().into() }
 }
 
 fn fresh(project: &Project, rng: &mut Rng) -> Analysis {
@@ -148,7 +148,8 @@ fn thread_count_changes_nothing() {
 }
 
 fn chain(first: &str) -> Vec<Source> {
-    let file = |path: &str, text: String| Source { path: path.into(), bytes: text.into_bytes() };
+    let file =
+        |path: &str, text: String| Source { path: path.into(), bytes: text.as_bytes().into() };
     vec![
         file(
             "a.rb",

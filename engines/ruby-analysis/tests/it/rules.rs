@@ -68,7 +68,8 @@ fn the_examples_do_as_they_say() {
     let mut failures = Vec::new();
     for rule in Rule::all() {
         for example in rule.entry().examples {
-            let source = Source { path: "example.rb".into(), bytes: example.source.into() };
+            let source =
+                Source { path: "example.rb".into(), bytes: example.source.as_bytes().into() };
             let analysis = Analysis::new(vec![source], &Settings::default(), &()).unwrap();
             let found = analysis.file("example.rb").unwrap().diagnostics();
             let has = |rule| found.iter().any(|diagnostic| diagnostic.rule == rule);

@@ -72,7 +72,8 @@ fn failures(name: &str, spec: &str) -> Vec<String> {
 }
 
 fn run(name: &str, case: &Case) -> Vec<String> {
-    let source = |file: &File| Source { path: file.path.clone(), bytes: file.text.clone().into() };
+    let source =
+        |file: &File| Source { path: file.path.clone(), bytes: file.text.as_bytes().into() };
     let analysis = Analysis::new(case.files.iter().map(source).collect(), &case.settings, &());
     let analysis = analysis.unwrap();
     let mut failures = Vec::new();

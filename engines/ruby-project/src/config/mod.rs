@@ -34,7 +34,7 @@ pub(crate) struct Config {
 }
 
 /// A path or glob in a config.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct PathEntry {
     /// The folder of the config that holds the entry.
     pub(crate) folder: PathBuf,

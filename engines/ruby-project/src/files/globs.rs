@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobBuilder, GlobSet};
 
-use super::{Found, Kind, Walker, slashed};
+use super::{Found, Kind, Trail, Walker, slashed};
 use crate::config::PathEntry;
 use crate::{ProjectError, Result};
 
@@ -23,18 +23,36 @@ pub(crate) fn exclusions(entries: &[PathEntry], root: &Path) -> Result<GlobSet> 
 
 /// The files that `entry` matches as a glob, or that lie in a folder that it matches.
 /// `None` if it is a plain path.
-pub(crate) fn expand(entry: &PathEntry, kind: Kind, walker: &Walker) -> Result<Option<Vec<Found>>> {
-    if !is_glob(&entry.text) || entry.path().exists() {
+pub(crate) fn expand(
+    entry: &PathEntry,
+    kind: Kind,
+    walker: &Walker,
+    trail: &mut Trail,
+) -> Result<Option<Vec<Found>>> {
+    if !is_glob(&entry.text) || trail.exists(&entry.path()) {
         return Ok(None);
     }
+    let (folder, wanted) = matcher(entry, kind)?;
+    let starts = Vec::from_iter((trail.exists(&folder) && folder.is_dir()).then_some(folder));
+    Ok(Some(walker.walk(&starts, &wanted, trail)))
+}
+
+/// Whether `entry` would take in a file at the absolute `path`, if there were one.
+pub(crate) fn would_match(entry: &PathEntry, path: &Path, kind: Kind, walker: &Walker) -> bool {
+    if !is_glob(&entry.text) {
+        return entry.path() == path || walker.would_find(&entry.path(), path, kind);
+    }
+    matcher(entry, kind).is_ok_and(|(folder, wanted)| wanted(path) && walker.reaches(&folder, path))
+}
+
+/// The folder to search for a glob, and which of its files to take.
+fn matcher(entry: &PathEntry, kind: Kind) -> Result<(PathBuf, impl Fn(&Path) -> bool)> {
     let (folder, pattern) = split(entry);
     let glob = compile(&pattern, entry)?.compile_matcher();
-    let wanted = |path: &Path| {
+    Ok((folder, move |path: &Path| {
         (glob.is_match(path) && kind.resembles(path))
             || (kind.has_extension(path) && path.ancestors().any(|above| glob.is_match(above)))
-    };
-    let starts: Vec<_> = folder.is_dir().then_some(folder).into_iter().collect();
-    Ok(Some(walker.walk(&starts, &wanted)))
+    }))
 }
 
 fn is_glob(text: &str) -> bool {

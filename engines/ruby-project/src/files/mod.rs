@@ -2,14 +2,18 @@
 
 mod globs;
 mod names;
+mod stamp;
+mod trail;
 mod walk;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-pub(crate) use globs::{exclusions, expand};
+pub(crate) use globs::{exclusions, expand, would_match};
 pub(crate) use names::{common_folder, normalize, real, relative, shown, slashed};
+pub(crate) use stamp::Stamp;
+pub(crate) use trail::Trail;
 pub(crate) use walk::{Found, Kind, Walker};
 
 const MAX_MEGABYTES: u64 = 10;

@@ -11,7 +11,7 @@ use globset::GlobSet;
 use ignore::WalkBuilder;
 use rigor_core::Root;
 
-use super::real;
+use super::{Trail, real};
 
 /// Folders of other people's code, which a search never enters.
 const DEPENDENCY_FOLDERS: [&str; 2] = ["node_modules", "vendor/bundle"];
@@ -52,14 +52,44 @@ impl Walker {
         Self { excluded: Arc::new(excluded), honours_ignore_files, bounds: bounds.clone() }
     }
 
+    /// The files among those of the absolute paths `starts` that exist, and those of a `kind` under them.
+    pub(crate) fn search(&self, starts: &[PathBuf], kind: Kind, trail: &mut Trail) -> Vec<Found> {
+        let starts: Vec<_> = starts.iter().filter(|start| trail.exists(start)).cloned().collect();
+        self.walk(&starts, &|path| kind.has_extension(path), trail)
+    }
+
+    /// Whether [`search`](Self::search) would find a file at `path`, ignore files aside.
+    pub(crate) fn would_find(&self, folder: &Path, path: &Path, kind: Kind) -> bool {
+        kind.has_extension(path) && self.reaches(folder, path)
+    }
+
+    /// Whether `path` lies under `folder`, with nothing hidden or excluded on the way.
+    pub(super) fn reaches(&self, folder: &Path, path: &Path) -> bool {
+        let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+        let mut steps = path.ancestors().take_while(|step| *step != folder);
+        path.starts_with(folder)
+            && steps.all(|it| !it.file_name().is_some_and(is_hidden) && admits(&self.excluded, it))
+    }
+
     /// The files among the absolute paths `starts`, and the `wanted` files in the folders among them.
     ///
     /// Links are followed last and each target once, so a file is found under its own name if it
     /// can be, and no arrangement of links makes the search repeat itself.
-    pub(crate) fn walk(&self, starts: &[PathBuf], wanted: &dyn Fn(&Path) -> bool) -> Vec<Found> {
-        let mut search = Search::default();
-        let starts = starts.iter().filter(|start| self.bounds.contains(start));
-        for start in starts.map(|start| Found::at(start)) {
+    pub(super) fn walk(
+        &self,
+        starts: &[PathBuf],
+        wanted: &dyn Fn(&Path) -> bool,
+        trail: &mut Trail,
+    ) -> Vec<Found> {
+        let (files, links, folders) = Default::default();
+        let mut search = Search { files, links, folders, trail };
+        for start in starts.iter().map(|start| Found::at(start)) {
+            if !start.real.is_dir() || start.real != start.path {
+                search.trail.file(&start.path);
+            }
+            if !self.bounds.contains(&start.path) {
+                continue;
+            }
             if start.real.is_dir() {
                 self.search_folder(&start, wanted, &mut search);
             } else {
@@ -80,8 +110,16 @@ impl Walker {
         search.files
     }
 
-    fn search_folder(&self, folder: &Found, wanted: &dyn Fn(&Path) -> bool, search: &mut Search) {
+    fn search_folder(
+        &self,
+        folder: &Found,
+        wanted: &dyn Fn(&Path) -> bool,
+        search: &mut Search<'_>,
+    ) {
         search.folders.push(folder.real.clone());
+        if self.honours_ignore_files {
+            search.trail.above(&folder.real);
+        }
         let inside = |path: &Path| {
             let mut real = folder.real.clone();
             real.extend(path.strip_prefix(&folder.path).unwrap_or(path));
@@ -89,15 +127,23 @@ impl Walker {
         };
         for entry in self.entries(folder) {
             match entry {
-                Ok(entry) if entry.depth() == 0 => {}
+                Ok(entry) if entry.depth() == 0 => search.trail.folder(entry.path()),
                 Ok(entry) if entry.path_is_symlink() => {
+                    search.trail.file(entry.path());
                     if self.bounds.contains(entry.path()) {
                         search.links.push_back(Found::at(entry.path()));
                     }
                 }
-                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
-                Ok(entry) if wanted(entry.path()) => search.files.push(inside(entry.path())),
-                Ok(_) => {}
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
+                    search.trail.folder(entry.path())
+                }
+                Ok(entry) => {
+                    // Its first line may decide whether it is wanted.
+                    if entry.path().extension().is_none() {
+                        search.trail.file(entry.path());
+                    }
+                    search.files.extend(wanted(entry.path()).then(|| inside(entry.path())));
+                }
                 // Git skips a faulty line of an ignore file too.
                 Err(error) if !error.is_io() => {}
                 Err(error) => search.files.extend(path_of(&error).map(|path| Found {
@@ -119,11 +165,7 @@ impl Walker {
             // Inside a repository, the ignore files above it do not count.
             .require_git(above.any(|folder| folder.join(".git").exists()))
             .sort_by_file_name(OsStr::cmp)
-            .filter_entry(move |entry| {
-                let path = entry.path();
-                !DEPENDENCY_FOLDERS.iter().any(|name| path.ends_with(name))
-                    && !excluded.is_match(path)
-            })
+            .filter_entry(move |entry| admits(&excluded, entry.path()))
             .build()
     }
 }
@@ -150,12 +192,16 @@ impl Kind {
     }
 }
 
-#[derive(Default)]
-struct Search {
+struct Search<'a> {
     files: Vec<Found>,
     links: VecDeque<Found>,
     /// The real paths of the folders searched so far.
     folders: Vec<PathBuf>,
+    trail: &'a mut Trail,
+}
+
+fn admits(excluded: &GlobSet, path: &Path) -> bool {
+    !DEPENDENCY_FOLDERS.iter().any(|name| path.ends_with(name)) && !excluded.is_match(path)
 }
 
 fn is_ruby_script(path: &Path) -> bool {

@@ -33,7 +33,7 @@ fn comments_are_sorted_and_exclude_line_endings() {
 
 #[test]
 fn the_version_selects_the_grammar() {
-    let tree = |ruby| print::file(&rigor_ruby_syntax::parse(b"a { it }".into(), ruby));
+    let tree = |ruby| print::file(&rigor_ruby_syntax::parse(b"a { it }"[..].into(), ruby));
     assert_eq!(tree((3, 1)), "(.a (block .it))");
     assert_eq!(tree((3, 4)), "(.a (block |it| it))");
     assert_eq!(tree((9, 0)), tree((3, 4)));
@@ -63,7 +63,7 @@ fn damaged_source_keeps_the_invariants() {
         for cut in 0..source.len() {
             let (before, after) = source.split_at(cut);
             for damaged in [before, after, &format!("{before}{}", &after[1..])] {
-                print::file(&rigor_ruby_syntax::parse(damaged.into(), RUBY));
+                print::file(&rigor_ruby_syntax::parse(damaged.as_bytes().into(), RUBY));
             }
         }
     });

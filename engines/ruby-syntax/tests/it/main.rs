@@ -23,7 +23,7 @@ fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 fn parse(source: impl AsRef<[u8]>) -> (SourceFile, String) {
     let bytes = source.as_ref().to_vec();
     on_large_stack(|| {
-        let file = rigor_ruby_syntax::parse(bytes, RUBY);
+        let file = rigor_ruby_syntax::parse(bytes.into(), RUBY);
         let tree = print::file(&file);
         (file, tree)
     })

@@ -3,7 +3,7 @@ use rigor_ruby_syntax::{Position, SourceText, Span};
 /// Checks the position of the `X` in the source, both ways, and the text of its line.
 #[track_caller]
 fn check(source: impl AsRef<[u8]>, (line, column): (u32, u32), line_text: &str) {
-    let text = SourceText::new(source.as_ref().to_vec());
+    let text = SourceText::new(source.as_ref().into());
     let offset = text.bytes().iter().position(|&byte| byte == b'X').unwrap() as u32;
     assert_eq!(text.position(offset), Position { line, column });
     assert_eq!(text.offset(Position { line, column }), Some(offset));
@@ -27,7 +27,7 @@ fn a_magic_comment_sets_the_encoding() {
 
 #[test]
 fn places_past_the_end() {
-    let text = SourceText::new(b"ab\r\nc\n".into());
+    let text = SourceText::new(b"ab\r\nc\n"[..].into());
     let offset = |line, column| text.offset(Position { line, column });
     assert_eq!([offset(1, 3), offset(3, 1)], [Some(2), Some(6)]);
     assert_eq!([offset(0, 1), offset(1, 0), offset(1, 4), offset(4, 1)], [None; 4]);
@@ -38,6 +38,6 @@ fn places_past_the_end() {
 
 #[test]
 fn counts_lines() {
-    let count = |source: &str| SourceText::new(source.into()).line_count();
+    let count = |source: &str| SourceText::new(source.as_bytes().into()).line_count();
     assert_eq!(["", "a", "a\n", "a\n\nb"].map(count), [0, 1, 1, 3]);
 }

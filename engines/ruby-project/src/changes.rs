@@ -1,0 +1,120 @@
+//! Which diagnostics an edit has introduced, and which it has resolved.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use rigor_ruby_analysis::FileView;
+use similar::{Algorithm, DiffTag};
+
+use crate::{Finding, Workspace};
+
+/// After this long, the rest of a file's diff is taken as one replacement.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
+/// The findings that only one of two workspaces has. One that has merely moved is in neither list.
+#[non_exhaustive]
+pub struct Changes<'a> {
+    /// At their places in the later workspace.
+    pub introduced: Vec<Finding<'a>>,
+    /// At their places in the earlier one.
+    pub resolved: Vec<Finding<'a>>,
+}
+
+/// For each run of lines that a diff finds equal or replaced: its lines before and after, from 0.
+struct LineMap(Vec<(DiffTag, Range<usize>, Range<usize>)>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Before,
+    After,
+}
+
+impl<'a> Changes<'a> {
+    /// Compares the reported files of the two.
+    pub fn between(before: &'a Workspace, after: &'a Workspace) -> Self {
+        let mut changes = Self { resolved: before.findings(), introduced: after.findings() };
+
+        let mut maps = HashMap::new();
+        for finding in changes.resolved.iter().chain(&changes.introduced) {
+            let key = finding.file.key.as_str();
+            maps.entry(key).or_insert_with(|| {
+                LineMap::between(before.analysis.file(key), after.analysis.file(key))
+            });
+        }
+        let text = |finding: &Finding<'a>, side| {
+            let workspace = if side == Side::Before { before } else { after };
+            Some(workspace.view(finding.file)?.line(finding.start.0).trim().to_owned())
+        };
+        let place = |finding: &Finding<'a>, side| {
+            let (key, line) = (finding.file.key.as_str(), finding.start.0);
+            (key, maps[key].as_ref().map_or((0, line as usize), |map| map.place(line, side)))
+        };
+        changes.cancel(|it, side| Some((place(it, side), text(it, side))));
+        // Moved, within a file or to another.
+        changes.cancel(|it, side| text(it, side).filter(|_| maps[it.file.key.as_str()].is_some()));
+        // Still there on a line that was edited.
+        changes.cancel(|it, side| Some(place(it, side)));
+        changes
+    }
+
+    /// Drops pairs of an earlier and a later finding that say the same and are equal in `feature`.
+    fn cancel<K: Eq + Hash>(&mut self, feature: impl Fn(&Finding<'a>, Side) -> Option<K>) {
+        let key = |finding: &Finding<'a>, side| {
+            Some((finding.rule_id(), gist(&finding.message), feature(finding, side)?))
+        };
+        // For each key, how many earlier findings are unpaired, and how many paired.
+        let mut counts: HashMap<_, (usize, usize)> = HashMap::new();
+        for key in self.resolved.iter().filter_map(|it| key(it, Side::Before)) {
+            counts.entry(key).or_default().0 += 1;
+        }
+        self.introduced.retain(|it| {
+            let count = key(it, Side::After).and_then(|key| counts.get_mut(&key));
+            count
+                .filter(|count| count.0 > 0)
+                .map(|count| *count = (count.0 - 1, count.1 + 1))
+                .is_none()
+        });
+        self.resolved.retain(|it| {
+            let count = key(it, Side::Before).and_then(|key| counts.get_mut(&key));
+            count.filter(|count| count.1 > 0).map(|count| count.1 -= 1).is_none()
+        });
+    }
+}
+
+/// A message without the numbers of the other lines that it names, since those shift too.
+fn gist(message: &str) -> String {
+    let parts = message.split(" line ");
+    parts.map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit())).collect()
+}
+
+impl LineMap {
+    /// `None` if the file is the same in both.
+    fn between(before: Option<FileView<'_>>, after: Option<FileView<'_>>) -> Option<Self> {
+        if before.map(FileView::bytes) == after.map(FileView::bytes) {
+            return None;
+        }
+        let [old, new] = [before, after].map(|file| {
+            let lines =
+                file.into_iter().flat_map(|it| (1..=it.line_count()).map(move |n| it.line(n)));
+            lines.map(|line| line.trim().to_owned()).collect::<Vec<_>>()
+        });
+        let deadline = Some(Instant::now() + DIFF_TIME);
+        let steps =
+            similar::capture_diff_slices_deadline(Algorithm::Patience, &old, &new, deadline);
+        Some(Self(steps.iter().map(|step| step.as_tag_tuple()).collect()))
+    }
+
+    /// What a line has in common with its counterpart: its run and, if that is equal, its place in it.
+    fn place(&self, line: u32, side: Side) -> (usize, usize) {
+        let line = line as usize - 1;
+        let lines = |(_, old, new): &(_, Range<usize>, Range<usize>)| match side {
+            Side::Before => old.clone(),
+            Side::After => new.clone(),
+        };
+        let run = self.0.partition_point(|run| lines(run).end <= line);
+        let equal = self.0.get(run).filter(|run| run.0 == DiffTag::Equal);
+        (run, equal.map_or(0, |run| line - lines(run).start))
+    }
+}

@@ -1,0 +1,76 @@
+//! A workspace as it was before some edits.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use rigor_ruby_analysis::{Observer, Source};
+
+use crate::files::{Found, Kind};
+use crate::git::{Tree, TreeEntry};
+use crate::warm::Replacements;
+use crate::{ReportedFile, Result, Workspace};
+
+impl Workspace {
+    /// The same project without its unsaved text.
+    pub fn as_saved(&self, observer: &dyn Observer) -> Result<Self> {
+        self.with(self.saved.clone(), observer)
+    }
+
+    /// The same project with the Ruby and RBS of a git revision. The config is today's.
+    pub fn at_revision(&self, revision: &str, observer: &dyn Observer) -> Result<Self> {
+        let tree = Tree::list(&self.project.root, revision)?;
+        let (files, opaque): (Vec<_>, Vec<_>) = tree.entries.iter().partition(|it| it.is_file);
+        let opaque: HashSet<&Path> = opaque.iter().map(|it| it.path.as_ref()).collect();
+        // What the commit cannot speak for is taken to be unchanged.
+        let is_covered = |key: &&str| {
+            !key.starts_with("../") && !Path::new(key).ancestors().any(|it| opaque.contains(it))
+        };
+        let covered = self.analysis.paths().filter(is_covered);
+        let mut texts: Replacements = covered.map(|key| (key.to_owned(), None)).collect();
+
+        let belongs = |it: &&TreeEntry| texts.contains_key(&it.path) || self.has_lost(&it.path);
+        let files: Vec<_> = files.into_iter().filter(belongs).collect();
+        for (file, bytes) in files.iter().zip(tree.read(&files)?) {
+            texts.insert(file.path.clone(), Some(bytes.into()));
+        }
+        self.with(texts, observer)
+    }
+
+    /// Whether a file that is gone would be read if it were there.
+    fn has_lost(&self, key: &str) -> bool {
+        let (path, walker) = (self.path_of(key), &self.inventory.walker);
+        let mut named = self.project.named.iter();
+        let is_named = named.any(|it| walker.would_find(&it.found.real, &path, Kind::Ruby));
+        (is_named || self.held.scope.would_hold(&path, walker)) && !path.exists()
+    }
+
+    fn with(&self, texts: Replacements, observer: &dyn Observer) -> Result<Self> {
+        let project = &self.project;
+        let mut reported = self.reported.clone();
+        reported.retain(|file| !matches!(texts.get(&file.key), Some(None)));
+        for key in texts.keys().filter(|key| self.analysis.file(key).is_none()) {
+            let found = Found::at(&self.path_of(key));
+            let named = project.named.iter().find_map(|named| named.show(&found));
+            let all = project.named.is_empty() || project.reports_all;
+            let path = named.or_else(|| all.then(|| project.shown(&found.path)));
+            let (key, real) = (key.clone(), found.real);
+            reported.extend(path.map(|path| ReportedFile { path, key, real, fault: None }));
+        }
+        reported.sort_by(|a, b| a.path.cmp(&b.path));
+
+        let now = self.analysis.sources().map(|(key, bytes)| (key.to_owned(), Some(bytes.clone())));
+        let all: BTreeMap<String, Option<Arc<[u8]>>> = now.chain(texts).collect();
+        let sources =
+            all.into_iter().filter_map(|(path, bytes)| Some(Source { path, bytes: bytes? }));
+        let settings = self.analysis.settings();
+        Ok(Self {
+            analysis: self.held.analyses.of(sources.collect(), settings, false, observer)?,
+            project: project.clone(),
+            reported,
+            held: self.held.clone(),
+            inventory: self.inventory.clone(),
+            saved: Replacements::new(),
+        })
+    }
+}

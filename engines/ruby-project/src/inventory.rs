@@ -1,0 +1,158 @@
+//! The files that belong to a project, whichever paths a command names.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use rigor_core::Root;
+
+use crate::config::PathEntry;
+use crate::files::{self, Found, Kind, Trail, Walker};
+use crate::{Project, Result};
+
+/// All that decides an [`Inventory`], but for the disk.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Scope {
+    root: PathBuf,
+    bounds: Root,
+    source: Listed,
+    signatures: Listed,
+    patches: Vec<PathEntry>,
+    exclude: Vec<PathEntry>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Listed {
+    Configured(Vec<PathEntry>),
+    Default(Vec<PathBuf>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Inventory {
+    /// Sorted by key.
+    pub(crate) files: Vec<Entry>,
+    /// The config's paths that match nothing.
+    pub(crate) unmatched: Vec<Unmatched>,
+    /// Searches further folders under the project's rules.
+    pub(crate) walker: Walker,
+    positions: HashMap<PathBuf, usize>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    /// The path relative to the project's root.
+    pub(crate) key: String,
+    pub(crate) found: Found,
+    pub(crate) role: Role,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Source,
+    Signature,
+    /// Read for its definitions alone.
+    Background,
+}
+
+#[derive(Debug)]
+pub(crate) struct Unmatched {
+    pub(crate) entry: PathEntry,
+    pub(crate) role: Role,
+    pub(crate) is_glob: bool,
+}
+
+impl Scope {
+    pub(crate) fn of(project: &Project) -> Self {
+        let config = &project.config;
+        let listed = |entries: &Option<Vec<PathEntry>>, default: Vec<PathBuf>| {
+            entries.clone().map_or(Listed::Default(default), Listed::Configured)
+        };
+        let is_whole = project.marked || project.named.is_empty();
+        Self {
+            root: project.root.clone(),
+            bounds: project.bounds.clone(),
+            source: listed(&config.paths, Vec::from_iter(is_whole.then(|| project.root.clone()))),
+            signatures: listed(&config.signature_paths, project.signature_paths()),
+            patches: config.pre_eval.clone().unwrap_or_default(),
+            exclude: config.exclude.clone().unwrap_or_default(),
+        }
+    }
+
+    /// Searches the disk, and leaves on `trail` what the result depends on.
+    pub(crate) fn survey(&self, trail: &mut Trail) -> Result<Inventory> {
+        let excluded = files::exclusions(&self.exclude, &self.root)?;
+        // A config that lists its paths has said what belongs to the project.
+        let honours_ignore_files = matches!(self.source, Listed::Default(_));
+        let walker = Walker::new(excluded.clone(), honours_ignore_files, &self.bounds);
+        let lists = [
+            (Role::Source, &self.source, &walker),
+            (Role::Signature, &self.signatures, &Walker::new(excluded, false, &self.bounds)),
+            (Role::Background, &Listed::Configured(self.patches.clone()), &walker),
+        ];
+        let (mut files, mut unmatched) = (Vec::new(), Vec::new());
+        for (role, listed, walker) in lists {
+            let found = listed.search(role, walker, &mut unmatched, trail)?;
+            files.extend(found.into_iter().map(|found| Entry::new(found, role, &self.root)));
+        }
+        let mut seen = std::collections::HashSet::new();
+        files.retain(|file| seen.insert(file.found.real.clone()));
+        files.sort_by(|a, b| a.key.cmp(&b.key));
+        let positions = files.iter().map(|file| file.found.real.clone()).zip(0..).collect();
+        Ok(Inventory { files, unmatched, walker, positions })
+    }
+
+    /// Whether a file at the absolute `path`, which is gone, would be among the project's.
+    pub(crate) fn would_hold(&self, path: &Path, walker: &Walker) -> bool {
+        let lists = [(&self.source, Kind::Ruby), (&self.signatures, Kind::Signature)];
+        let holds = |(listed, kind): (&Listed, Kind)| match listed {
+            Listed::Default(folders) => folders.iter().any(|it| walker.would_find(it, path, kind)),
+            Listed::Configured(entries) => {
+                entries.iter().any(|entry| files::would_match(entry, path, kind, walker))
+            }
+        };
+        lists.into_iter().any(holds)
+            || holds((&Listed::Configured(self.patches.clone()), Kind::Ruby))
+    }
+}
+
+impl Listed {
+    fn search(
+        &self,
+        role: Role,
+        walker: &Walker,
+        unmatched: &mut Vec<Unmatched>,
+        trail: &mut Trail,
+    ) -> Result<Vec<Found>> {
+        let kind = if role == Role::Signature { Kind::Signature } else { Kind::Ruby };
+        let entries = match self {
+            Self::Default(folders) => return Ok(walker.search(folders, kind, trail)),
+            Self::Configured(entries) => entries,
+        };
+        let (mut plain, mut matched) = (Vec::new(), Vec::new());
+        for entry in entries {
+            match files::expand(entry, kind, walker, trail)? {
+                Some(found) if !found.is_empty() => matched.extend(found),
+                None if trail.exists(&entry.path()) => plain.push(entry.path()),
+                found => unmatched.push(Unmatched {
+                    entry: entry.clone(),
+                    role,
+                    is_glob: found.is_some(),
+                }),
+            }
+        }
+        Ok([walker.search(&plain, kind, trail), matched].concat())
+    }
+}
+
+impl Inventory {
+    /// Where in `files` the file with this real path is.
+    pub(crate) fn position(&self, real: &Path) -> Option<usize> {
+        self.positions.get(real).copied()
+    }
+}
+
+impl Entry {
+    pub(crate) fn new(found: Found, role: Role, root: &Path) -> Self {
+        let path = if found.path.starts_with(root) { &found.path } else { &found.real };
+        Self { key: files::slashed(&files::relative(path, root)), found, role }
+    }
+}

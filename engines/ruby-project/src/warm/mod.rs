@@ -1,0 +1,118 @@
+//! Projects kept in memory from one call to the next. This is the one place that loads source.
+//!
+//! Nothing is told of changes and nothing runs between calls. Each load compares the disk's
+//! metadata with what it was, so no change can be missed, and works out the sources that a cold
+//! start would read. The nearest analysis at hand is then edited to have just those.
+
+mod analyses;
+mod disk;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+use rigor_ruby_analysis::{Observer, Source};
+
+pub(crate) use analyses::Analyses;
+use disk::{Contents, Disk};
+
+use crate::inventory::{Entry, Scope};
+use crate::selection::select;
+use crate::{Project, Result, Workspace, files};
+
+/// How many projects are kept. The one that was used longest ago goes first.
+const MAX_PROJECTS: usize = 8;
+
+/// How much source is kept, not counting the project that was used last.
+const MAX_SOURCE_BYTES: usize = 32 << 20;
+
+/// The projects that have been loaded lately. Any number of threads may load at once.
+#[derive(Default)]
+pub struct Workspaces {
+    /// The latest first.
+    held: Mutex<VecDeque<Arc<Held>>>,
+}
+
+pub(crate) struct Held {
+    pub(crate) scope: Scope,
+    pub(crate) analyses: Analyses,
+    disk: Mutex<Disk>,
+    source_bytes: AtomicUsize,
+}
+
+/// The text that each path, relative to the root, is to have. `None` leaves the file out.
+pub(crate) type Replacements = BTreeMap<String, Option<Arc<[u8]>>>;
+
+impl Workspaces {
+    /// The project as it is now. The result is the same whatever was loaded before.
+    pub fn load(&self, mut project: Project, observer: &dyn Observer) -> Result<Workspace> {
+        let held = self.hold(Scope::of(&project));
+        let (inventory, contents) = lock(&held.disk).refresh(&held.scope)?;
+        let mut selection = select(&project, &inventory)?;
+        project.warnings.append(&mut selection.warnings);
+
+        let extras: Vec<&Entry> = selection.extras.values().collect();
+        let read = extras.par_iter().map(|file| (*file, disk::read(&file.found)));
+        let mut all: Vec<(&Entry, Contents)> = inventory.files.iter().zip(contents).collect();
+        all.par_extend(read);
+
+        let mut saved = Replacements::new();
+        for buffer in std::mem::take(&mut project.buffers) {
+            let real = files::real(&project.cwd.join(&buffer.path));
+            let position = inventory.position(&real);
+            let position = position.or_else(|| all.iter().rposition(|it| it.0.found.real == real));
+            if let Some((file, contents)) = position.map(|position| &mut all[position]) {
+                let on_disk = std::mem::replace(contents, Ok(buffer.bytes));
+                saved.entry(file.key.clone()).or_insert(on_disk.ok());
+            }
+        }
+        all.sort_by(|a, b| a.0.key.cmp(&b.0.key));
+
+        let mut sources = Vec::with_capacity(all.len());
+        for (Entry { key, .. }, contents) in all {
+            match contents {
+                Ok(bytes) => sources.push(Source { path: key.clone(), bytes }),
+                Err(fault) => match selection.reported.iter_mut().find(|it| it.key == *key) {
+                    Some(file) => file.fault = Some(fault),
+                    None => (project.warnings).push(format!(
+                        "cannot read {key}, so its definitions are unknown: {fault}"
+                    )),
+                },
+            }
+        }
+        held.source_bytes.store(sources.iter().map(|it| it.bytes.len()).sum(), Ordering::Relaxed);
+        self.shed();
+
+        let is_plain = extras.is_empty() && saved.is_empty();
+        let analysis = held.analyses.of(sources, &project.settings(), is_plain, observer)?;
+        let (project, reported) = (Arc::new(project), selection.reported);
+        Ok(Workspace { project, analysis, reported, held, inventory, saved })
+    }
+
+    fn hold(&self, scope: Scope) -> Arc<Held> {
+        let mut projects = lock(&self.held);
+        let known = projects.iter().position(|held| held.scope == scope);
+        let held = known.and_then(|position| projects.remove(position)).unwrap_or_else(|| {
+            let (analyses, disk, source_bytes) = Default::default();
+            Arc::new(Held { scope, analyses, disk, source_bytes })
+        });
+        projects.push_front(held.clone());
+        held
+    }
+
+    fn shed(&self) {
+        let mut projects = lock(&self.held);
+        let totals = projects.iter().skip(1).scan(0, |total, held| {
+            *total += held.source_bytes.load(Ordering::Relaxed);
+            Some(*total)
+        });
+        let kept = 1 + totals.take_while(|total| *total <= MAX_SOURCE_BYTES).count();
+        projects.truncate(kept.min(MAX_PROJECTS));
+    }
+}
+
+/// Each value under a lock here is whole at every step, so a panic elsewhere has not spoilt it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,85 @@
+//! What calls share, and what they do not.
+
+use std::sync::Barrier;
+use std::{ptr, thread};
+
+use rigor_ruby_analysis::Observer;
+use rigor_ruby_project::{ProjectError, Workspaces};
+
+use crate::Folder;
+
+const FILES: [(&str, &str); 3] = [
+    ("Gemfile", ""),
+    ("a.rb", "module A\n\n  def self.value = ARGV.join\nend\n"),
+    ("b.rb", "A.value.upcase\n"),
+];
+const BREAKING: (&str, &str) = ("a.rb", "module A\n\n  def self.value = ARGV.size\nend\n");
+
+#[test]
+fn unsaved_text_reaches_no_other_call_and_evicts_nothing() {
+    let (folder, warm) = (Folder::new(&FILES), Workspaces::default());
+    let saved = folder.load(&warm);
+    let unsaved = warm.load(folder.project(&["b.rb"], Some(BREAKING)).unwrap(), &()).unwrap();
+    assert_eq!((saved.findings().len(), unsaved.findings().len()), (0, 1));
+    assert!(ptr::eq(saved.analysis(), folder.load(&warm).analysis()));
+    assert!(ptr::eq(saved.analysis(), unsaved.as_saved(&()).unwrap().analysis()));
+}
+
+/// Holds an analysis up at its first step, until the test lets it go.
+struct Gate(Barrier);
+
+impl Observer for Gate {
+    fn cancelled(&self) -> bool {
+        false
+    }
+
+    fn progress(&self, done: usize, _: usize) {
+        if done == 1 {
+            self.0.wait();
+            self.0.wait();
+        }
+    }
+}
+
+struct Withdrawn;
+
+impl Observer for Withdrawn {
+    fn cancelled(&self) -> bool {
+        true
+    }
+
+    fn progress(&self, _: usize, _: usize) {}
+}
+
+#[test]
+fn a_running_analysis_holds_up_neither_a_reader_nor_a_cancellation() {
+    let (folder, warm) = (Folder::new(&FILES), Workspaces::default());
+    let (saved, gate) = (folder.load(&warm), Gate(Barrier::new(2)));
+    let with = |buffer| folder.project(&["b.rb"], Some(buffer)).unwrap();
+    thread::scope(|scope| {
+        let slow = scope.spawn(|| warm.load(with(BREAKING), &gate).unwrap().findings().len());
+        gate.0.wait();
+        let (read, withdrawn) = (folder.load(&warm), warm.load(with(("a.rb", "")), &Withdrawn));
+        gate.0.wait();
+        assert!(ptr::eq(saved.analysis(), read.analysis()));
+        assert!(matches!(withdrawn, Err(ProjectError::Cancelled)));
+        assert_eq!(slow.join().unwrap(), 1);
+    });
+}
+
+#[test]
+fn a_cancelled_load_spoils_nothing() {
+    let (folder, warm) = (Folder::new(&FILES), Workspaces::default());
+    folder.load(&warm);
+    folder.write(BREAKING.0, BREAKING.1);
+    assert!(warm.load(folder.project(&[], None).unwrap(), &Withdrawn).is_err());
+    assert_eq!(folder.load(&warm).findings().len(), 1);
+}
+
+#[test]
+fn only_the_latest_eight_projects_are_kept() {
+    let (folders, warm) = ([(); 9].map(|()| Folder::new(&FILES)), Workspaces::default());
+    let first = folders.each_ref().map(|folder| folder.load(&warm));
+    assert!(ptr::eq(first[1].analysis(), folders[1].load(&warm).analysis()));
+    assert!(!ptr::eq(first[0].analysis(), folders[0].load(&warm).analysis()));
+}

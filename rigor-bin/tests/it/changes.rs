@@ -1,0 +1,149 @@
+//! `check --changes`, `--since` and `--watch`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{ARITY, CLEAN, Sandbox, TYPO, assert_has};
+
+const NAME: &str = "module Name\n  def self.get = ARGV.join\nend\n";
+const NUMBER: &str = "module Name\n  def self.get = ARGV.size\nend\n";
+
+/// The places of what is introduced, and of what is resolved.
+fn places(result: &Value) -> [Vec<String>; 2] {
+    let place = |it: &Value| format!("{}:{}", it["path"].as_str().unwrap(), it["line"]);
+    let list = |key| result[key].as_array().unwrap_or_else(|| panic!("{result}"));
+    ["diagnostics", "resolved"].map(|key| list(key).iter().map(place).collect())
+}
+
+fn edit(before: &str, after: &str) -> [Vec<String>; 2] {
+    let sandbox = Sandbox::new(&[("a.rb", before), ("buffer", after)]);
+    places(&sandbox.json("check --tmp-file buffer --instead-of a.rb --changes"))
+}
+
+fn git(sandbox: &Sandbox, command: &str) {
+    let mut git = Command::new("git");
+    git.args([
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.com",
+        "-c",
+        "commit.gpgsign=false",
+    ]);
+    let output = git.args(command.split(' ')).current_dir(sandbox.path("")).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+}
+
+fn committed(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new(files);
+    ["init", "add .", "commit -m first"].iter().for_each(|command| git(&sandbox, command));
+    sandbox
+}
+
+#[test]
+fn what_has_only_moved_is_no_change() {
+    let twice = "p(a: 1,\n  a: 2)\n";
+    for (before, after) in [
+        (TYPO.to_owned(), format!("\n# comment\n{TYPO}")),
+        (format!("{TYPO}{CLEAN}{ARITY}"), format!("{ARITY}{CLEAN}{TYPO}")),
+        (TYPO.to_owned(), format!("if ARGV.any?\r\n\t{}\r\nend", TYPO.trim())),
+        (TYPO.to_owned(), format!("puts {TYPO}")),
+        (twice.to_owned(), format!("\n\n{twice}")),
+    ] {
+        assert_eq!(edit(&before, &after), [[""; 0]; 2], "{after}");
+    }
+}
+
+#[test]
+fn of_two_equal_faults_the_new_one_is_named() {
+    let (old, new) = (format!("p 1\np 2\n{TYPO}"), format!("{TYPO}p 1\np 2\n{TYPO}"));
+    assert_eq!(edit(&old, &new), [vec!["a.rb:1"], vec![]]);
+    assert_eq!(edit(&new, &old), [vec![], vec!["a.rb:1"]]);
+    assert_eq!(edit(TYPO, ARITY), [["a.rb:1"], ["a.rb:1"]]);
+}
+
+#[test]
+fn an_edit_is_followed_into_other_files() {
+    let user = format!("{TYPO}Name.get.upcase\nName.get.even?\n");
+    let sandbox = Sandbox::new(&[("Gemfile", ""), ("name.rb", NAME), ("user.rb", &user)]);
+    for paths in [json!([]), json!(["name.rb"])] {
+        let call =
+            json!({ "paths": paths, "source": NUMBER, "instead_of": "name.rb", "changes": true });
+        let result = &sandbox.call("mcp", "rigor_check", call)["structuredContent"];
+        assert_eq!(places(result), [["user.rb:2"], ["user.rb:3"]]);
+        assert_eq!((&result["success"], &result["error_count"]), (&json!(false), &json!(1)));
+    }
+    let call = json!({ "source": TYPO, "instead_of": "new.rb", "changes": true });
+    assert_eq!(
+        places(&sandbox.call("mcp", "rigor_check", call)["structuredContent"]),
+        [vec!["new.rb:1"], vec![]]
+    );
+    assert_has(&sandbox.error("check --changes")["hint"], "--since HEAD");
+}
+
+#[test]
+fn since_compares_the_working_tree_with_a_commit() {
+    let sandbox = committed(&[
+        ("app/.rigor.yml", "exclude: [old]"),
+        ("app/name.rb", NAME),
+        ("app/user.rb", "Name.get.upcase\n"),
+        ("app/moved.rb", TYPO),
+        ("app/gone é.rb", ARITY),
+        ("app/old/excluded.rb", ARITY),
+    ]);
+    let since =
+        |rest: &str| sandbox.json(&format!("check --config app/.rigor.yml --since HEAD {rest}"));
+    assert_eq!(places(&since("")), [[""; 0]; 2]);
+
+    git(&sandbox, "mv app/moved.rb app/renamed.rb");
+    git(&sandbox, "rm app/gone* app/old/excluded.rb");
+    sandbox.write("app/name.rb", NUMBER);
+    sandbox.write("app/untracked.rb", "1.evn?\n");
+    assert_eq!(
+        places(&since("")),
+        [vec!["app/untracked.rb:1", "app/user.rb:1"], vec!["app/gone é.rb:1"]]
+    );
+    assert_eq!(places(&since("app/user.rb")), [vec!["app/user.rb:1"], vec![]]);
+
+    let text = sandbox.run("check --config app/.rigor.yml --since HEAD");
+    assert!(
+        text.stdout.ends_with("2 errors introduced, 1 resolved.\n") && text.exit == 1,
+        "{text:?}"
+    );
+}
+
+#[test]
+fn since_needs_a_revision() {
+    let sandbox = committed(&[("a.rb", CLEAN)]);
+    for revision in ["nowhere", "--output=stolen", "HEAD:a.rb"] {
+        assert_eq!(
+            sandbox.error(&format!("check --since={revision}"))["code"],
+            "revision_unreadable"
+        );
+    }
+    assert!(!sandbox.path("stolen").exists());
+}
+
+#[test]
+fn watch_reports_each_change_and_outlives_a_broken_config() {
+    let sandbox = Sandbox::new(&[("a.rb", CLEAN)]);
+    let mut watcher = Command::new(env!("CARGO_BIN_EXE_rigor"));
+    watcher.args(["check", "--watch", "--format=json"]).current_dir(sandbox.path(""));
+    let mut watcher = watcher.stdout(Stdio::piped()).spawn().unwrap();
+    let mut results = BufReader::new(watcher.stdout.take().unwrap()).lines();
+    let mut after_saving = |path: &str, text: &str| {
+        sandbox.write(".saving", text);
+        std::fs::rename(sandbox.path(".saving"), sandbox.path(path)).unwrap();
+        results.next().unwrap().unwrap().parse::<Value>().unwrap()
+    };
+    assert_eq!(after_saving("notes.txt", "")["error_count"], 0);
+    assert_eq!(after_saving("b.rb", TYPO)["error_count"], 1);
+    assert_eq!(after_saving(".rigor.yml", "paths: [")["error"]["code"], "config_invalid");
+    assert_eq!(after_saving(".rigor.yml", "disable: [call]")["error_count"], 0);
+
+    drop(results);
+    sandbox.write("c.rb", CLEAN);
+    assert!(watcher.wait().unwrap().success(), "it ends when its reader does");
+}
