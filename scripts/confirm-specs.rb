@@ -93,12 +93,12 @@ class SpecCase
     end
   end
 
-  # Each marked line, as its path, its number and the errors that would confirm it.
+  # Each marked line, as its path, its number, the errors that would confirm it and whether it blames a callee.
   def expected_errors
     @blocks.flat_map do |block|
       block.text.each_line.with_index(1).filter_map do |line, number|
         errors = line.scan(/ #! (\S+)/).flatten.flat_map { |rule| ERRORS.fetch(rule, []) }
-        [block.path, number, errors] if errors.any?
+        [block.path, number, errors, line.include?("fails for these arguments")] if errors.any?
       end
     end
   end
@@ -106,10 +106,11 @@ class SpecCase
   # A bad argument list is raised from the method's definition, so there the caller's line counts too.
   def expected?(error)
     frames = error.backtrace_locations.select { |frame| @blocks.any? { |block| in_file?(frame, block.path) } }
-    frames = frames.uniq { |frame| [frame.path, frame.lineno] }.first(error.is_a?(ArgumentError) ? 2 : 1)
-    expected_errors.any? do |path, number, errors|
+    frames = frames.uniq { |frame| [frame.path, frame.lineno] }
+    innermost = frames.first(error.is_a?(ArgumentError) ? 2 : 1)
+    expected_errors.any? do |path, number, errors, in_callee|
       errors.any? { |kind| error.is_a?(kind) } &&
-        frames.any? { |frame| in_file?(frame, path) && frame.lineno == number }
+        (in_callee ? frames : innermost).any? { |frame| in_file?(frame, path) && frame.lineno == number }
     end
   end
 

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{ARITY, CLEAN, Sandbox, TYPO, assert_has};
 
-const NAME: &str = "module Name\n  def self.get = ARGV.join\nend\n";
-const NUMBER: &str = "module Name\n  def self.get = ARGV.size\nend\n";
+const NAME: &str = "module Name\n  def self.get = gets.to_s\nend\n";
+const NUMBER: &str = "module Name\n  def self.get = gets.to_i\nend\n";
 
 /// The places of what is introduced, and of what is resolved.
 fn places(result: &Value) -> [Vec<String>; 2] {

@@ -272,6 +272,11 @@ impl Index {
         self.definers.contains_key(&name)
     }
 
+    /// The project's owners that have a method of this name.
+    pub(crate) fn definers(&self, name: Name) -> &[Owner] {
+        self.definers.get(&name).map_or(&[], Vec::as_slice)
+    }
+
     /// Whether any class that we know has a method of this name.
     pub(crate) fn is_defined_anywhere(&self, name: Name) -> bool {
         self.project_defines(name)

@@ -148,8 +148,8 @@ fn is_guarded(body: &Body, receiver: ExprId) -> bool {
         })
         .map(|(id, _)| id)
         .collect();
-    if let [only] = assignments[..]
-        && let Expr::Assign { value, .. } = body[only]
+    if let Some(&last) = assignments.last()
+        && let Expr::Assign { value, .. } = body[last]
         && matches!(body[value], Expr::Variable(Variable::Local(_)))
         && is_guarded(body, value)
     {

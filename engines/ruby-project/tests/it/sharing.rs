@@ -10,10 +10,10 @@ use crate::Folder;
 
 const FILES: [(&str, &str); 3] = [
     ("Gemfile", ""),
-    ("a.rb", "module A\n\n  def self.value = ARGV.join\nend\n"),
+    ("a.rb", "module A\n\n  def self.value = gets.to_s\nend\n"),
     ("b.rb", "A.value.upcase\n"),
 ];
-const BREAKING: (&str, &str) = ("a.rb", "module A\n\n  def self.value = ARGV.size\nend\n");
+const BREAKING: (&str, &str) = ("a.rb", "module A\n\n  def self.value = gets.to_i\nend\n");
 
 #[test]
 fn unsaved_text_reaches_no_other_call_and_evicts_nothing() {

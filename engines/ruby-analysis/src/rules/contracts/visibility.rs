@@ -112,6 +112,9 @@ fn is_for_callers(analysis: &Analysis, method: &Method) -> bool {
     {
         return false;
     }
+    // A call on another object may as well be meant for an unrelated class's method of that name.
+    let is_related = |owner| analysis.index.chain(owner).contains(&method.owner);
+    let is_ambiguous = !analysis.index.definers(name).iter().copied().all(is_related);
     let mut is_step = false;
     for file in &analysis.files {
         if !file.vocabulary.uses(name) && !file.vocabulary.mentions(name) {
@@ -122,9 +125,10 @@ fn is_for_callers(analysis: &Analysis, method: &Method) -> bool {
             for (_, expr) in body.exprs() {
                 match *expr {
                     Expr::Call(call) if call.name != name => {}
-                    Expr::Call(call) if call.receiver.is_some_and(is_another) => return true,
+                    Expr::Call(call) if !call.receiver.is_some_and(is_another) => is_step = true,
+                    Expr::Call(_) | Expr::BlockPass(_) if is_ambiguous => {}
+                    Expr::Call(_) => return true,
                     Expr::BlockPass(block) if body[block] == Expr::Symbol(name) => return true,
-                    Expr::Call(_) => is_step = true,
                     Expr::Symbol(symbol) => is_step |= symbol == name && context.method.is_some(),
                     _ => {}
                 }
