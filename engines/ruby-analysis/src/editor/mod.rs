@@ -74,7 +74,7 @@ impl<'a> Document<'a> {
     fn new(view: FileView<'a>, bytes: Vec<u8>) -> Self {
         let mut document = Self { view, draft: None, owners: None };
         if bytes != view.file.syntax.text.bytes() {
-            let source = Source { path: view.file.path.clone(), bytes };
+            let source = Source { path: view.file.path.clone(), bytes: bytes.into() };
             document.draft = Some(RubyFile::read(source, view.analysis.settings.target_ruby));
             document.resolve_targets();
         }

@@ -30,7 +30,7 @@ pub struct Symbol {
 
 /// The symbols at the top level of some Ruby, in order. They take no analysis.
 pub fn symbols(text: &str) -> Vec<Symbol> {
-    let file = parse(as_saved(text), RubyVersion::default().numbers());
+    let file = parse(as_saved(text).into(), RubyVersion::default().numbers());
     let (outline, origins) = (Outline::of(&file), Origins::of(&file));
     let mut found = Vec::new();
     let mut add = |name: String, kind, whole: Span, named: Span| {

@@ -46,7 +46,8 @@ end
 /// `main.rb` as it was analysed, in a project with the files above.
 fn analyse(main: &str) -> Analysis {
     let files = [("main.rb", main), ("shop.rb", SHOP), ("sig/native.rbs", SIGNATURES)];
-    let source = |(path, text): (&str, &str)| Source { path: path.into(), bytes: text.into() };
+    let source =
+        |(path, text): (&str, &str)| Source { path: path.into(), bytes: text.as_bytes().into() };
     Analysis::new(files.map(source).into(), &Settings::default(), &()).unwrap()
 }
 
