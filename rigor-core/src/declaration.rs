@@ -46,6 +46,8 @@ pub struct Action {
     pub handler: Handler,
     /// The flag that selects this action on the command line.
     pub flag: Option<Id>,
+    /// The URI, or its template, by which the action is also read.
+    pub resource: Option<&'static str>,
     pub idempotent: bool,
     pub open_world: bool,
     pub examples: &'static [&'static str],
@@ -74,6 +76,8 @@ pub struct Field {
     pub key: Option<&'static str>,
     pub cli_only: Option<&'static str>,
     pub tool_only: Option<&'static str>,
+    /// The form in which the user is asked for it.
+    pub ask: Option<&'static str>,
     pub required: bool,
     pub range: Option<Bounds>,
     pub custom_parser: bool,

@@ -59,10 +59,10 @@ pub(crate) enum Refusal {
     )]
     Unconfirmed(&'static str),
 
-    /// The plan was shown to the user, and the answer was not yes.
-    #[error("the plan was declined; nothing was changed")]
+    /// The user was shown a plan or a form, and did not accept it.
+    #[error("the {0} was declined; nothing was changed")]
     #[explain(code = "declined", hint = "Run the command again and answer `y` to apply it.")]
-    Declined,
+    Declined(&'static str),
 
     /// A file was edited between the making of the plan and its writing. Nothing was changed.
     #[error("{} has changed since the plan was made; nothing was written", .0.display())]
@@ -100,7 +100,7 @@ pub(crate) fn pass<T>(plan: Plan<T>, consent: &Consent, cx: &Context) -> Result<
             return Err(refuse("confirmation required; nothing was changed", &plan));
         };
         if !(cx.surface().progress).suspend(|| ask(&Preview::of(&plan), stream))? {
-            return Err(Refusal::Declined.into());
+            return Err(Refusal::Declined("plan").into());
         }
     }
     cx.check_cancelled()?;

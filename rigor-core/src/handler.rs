@@ -11,8 +11,8 @@ use tokio::runtime::Runtime;
 
 use crate::gate::{self, Consent};
 use crate::{
-    AsyncGuarded, AsyncVerb, Confirmed, Context, Error, Exit, Guarded, Plan, Report, Result, Text,
-    Verb,
+    AsyncGuarded, AsyncVerb, Attachment, Confirmed, Context, Error, Exit, Guarded, Plan, Report,
+    Result, Text, Verb,
 };
 
 pub struct Handler {
@@ -29,6 +29,7 @@ pub(crate) trait AnyReport {
     fn text(&self, out: &mut Text);
     fn in_format(&self, name: &str) -> Option<String>;
     fn status(&self) -> Exit;
+    fn attached(&self) -> Vec<Attachment>;
 }
 
 /// With [`Async`], lets inference pick whichever handler trait a verb implements.
@@ -118,6 +119,10 @@ impl<R: Report> AnyReport for R {
 
     fn status(&self) -> Exit {
         self.exit()
+    }
+
+    fn attached(&self) -> Vec<Attachment> {
+        self.attachments()
     }
 }
 

@@ -17,6 +17,8 @@ mod adopt;
 #[cfg(feature = "app")]
 mod app;
 #[cfg(feature = "app")]
+mod attachment;
+#[cfg(feature = "app")]
 mod catalog;
 #[cfg(feature = "app")]
 mod cli;
@@ -51,6 +53,7 @@ pub mod verbs;
 pub use {
     adopt::{Adopt, get_matches, parse},
     app::{App, Outcome, main},
+    attachment::Attachment,
     catalog::Reply,
     context::Context,
     gate::Confirmed,

@@ -6,7 +6,7 @@ use anstyle::Style;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Exit;
+use crate::{Attachment, Exit};
 
 /// The output of a verb. Its JSON is the tool's result and what `--format json` prints.
 pub trait Report: Serialize + JsonSchema + Sized + 'static {
@@ -22,6 +22,11 @@ pub trait Report: Serialize + JsonSchema + Sized + 'static {
     /// The exit status, such as [`Exit::PROBLEMS`]. It does not make a tool's result an error.
     fn exit(&self) -> Exit {
         Exit::SUCCESS
+    }
+
+    /// What a client gets after the result's text. The command line prints none of it.
+    fn attachments(&self) -> Vec<Attachment> {
+        Vec::new()
     }
 }
 
@@ -157,5 +162,9 @@ impl<R: Report> Report for Vec<R> {
     fn exit(&self) -> Exit {
         let statuses = self.iter().map(|item| item.exit().code());
         Exit::new(statuses.max().unwrap_or_default())
+    }
+
+    fn attachments(&self) -> Vec<Attachment> {
+        self.iter().flat_map(Report::attachments).collect()
     }
 }

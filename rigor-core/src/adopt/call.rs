@@ -88,7 +88,7 @@ impl Adoption {
         let error = match ran.end {
             End::Exited(status) if status.success() => {
                 let structured = serde_json::from_str(&stdout).ok().map(Value::Object);
-                return Ok(Reply { text: stdout, structured, stderr });
+                return Ok(Reply { text: stdout, structured, attachments: Vec::new(), stderr });
             }
             End::Exited(status) => {
                 Error::from(Failure::Failed { command: entry.command_line(), status })

@@ -195,6 +195,7 @@ fn action(command: &Command, effect: Effect, claims: &[&Claim]) -> Action {
         effect: if command.is_subcommand_required_set() { only_external } else { effect },
         handler: Handler::adopted(),
         flag: None,
+        resource: None,
         idempotent: false,
         open_world: true,
         // The derive's examples are static, and a process surveys its program once.

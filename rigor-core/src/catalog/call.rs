@@ -16,7 +16,7 @@ use crate::declaration::Effect;
 use crate::gate::Consent;
 use crate::handler::contain;
 use crate::tree::FORMAT;
-use crate::{App, Context, Error, Explain, Result, Text};
+use crate::{App, Attachment, Context, Error, Explain, Result, Text};
 
 /// The result of a tool that ran.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub struct Reply {
     pub text: String,
     /// The same as a value, unless the tool returns text.
     pub structured: Option<Value>,
+    /// The report's [attachments](crate::Report::attachments).
+    pub attachments: Vec<Attachment>,
     /// What the child process of an adopted verb printed to standard error.
     pub(crate) stderr: String,
 }
@@ -135,7 +137,12 @@ impl<'a> Entry<'a> {
                 Some(value) => text.json(value),
                 None => report.text(&mut text),
             }
-            Ok(Reply { text: text.into(), structured, stderr: String::new() })
+            Ok(Reply {
+                text: text.into(),
+                structured,
+                attachments: report.attached(),
+                stderr: String::new(),
+            })
         })
     }
 

@@ -26,6 +26,9 @@ impl Entry<'_> {
             sentences.push(format!("Defaults to the server's ${}", variable.display()));
         }
         sentences.extend(self.relations(key));
+        if key.field.ask.is_some() && !key.required {
+            sentences.push("Leave it out to have the user asked".to_owned());
+        }
         let closed = sentences.into_iter().map(|sentence| {
             let stop = if sentence.ends_with(['.', '?', '!', ':']) { "" } else { "." };
             format!("{sentence}{stop}")

@@ -4,10 +4,12 @@ pub(crate) mod argv;
 mod call;
 mod coerce;
 pub(crate) mod describe;
+pub(crate) mod form;
 pub(crate) mod keys;
 mod rejection;
 pub(crate) mod schema;
 pub(crate) mod shape;
+pub(crate) mod template;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -67,7 +69,7 @@ pub(crate) struct Annotations {
 }
 
 impl Catalog {
-    /// Fails if two verbs would have one tool name.
+    /// Fails if two verbs would have one tool name, or a resource or a form could not work.
     pub(crate) fn new(app: &App, mut presets: Vec<Preset>) -> Result<Self> {
         presets.extend(app.adoption.iter().flat_map(|it| it.leading.presets.iter().cloned()));
         let mut catalog =
@@ -77,6 +79,14 @@ impl Catalog {
             command.build();
             catalog.roots.push(Root { tree: tree.clone(), command, parsers: Mutex::default() });
             catalog.add(&tree.root, "", &[])?;
+        }
+        for entry in catalog.entries() {
+            if let Some(flaw) = entry.template_flaw().or_else(|| entry.form_flaw()) {
+                return Err(Error::internal(format!(
+                    "`{}` is no tool: {flaw}",
+                    entry.command_line()
+                )));
+            }
         }
         Ok(catalog)
     }

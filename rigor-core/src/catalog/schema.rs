@@ -90,7 +90,7 @@ fn make_portable(schema: &mut Schema) {
     }
 }
 
-fn of_key(key: &Key) -> Value {
+pub(super) fn of_key(key: &Key) -> Value {
     let (arg, arity) = (&key.arg, Arity::of(&key.arg));
     // clap counts values before it splits them, so a delimiter lifts the upper limit.
     let most =
@@ -148,7 +148,7 @@ fn of_scalar(scalar: &Scalar) -> Value {
     }
 }
 
-fn default(key: &Key) -> Option<Value> {
+pub(super) fn default(key: &Key) -> Option<Value> {
     let arg = &key.arg;
     if arg.is_hide_default_value_set() {
         return None;

@@ -1,30 +1,41 @@
 //! Asks the client's user to agree to a plan: with a request of the server's own before
 //! 2026-07-28, and from then on with a result that has the client call again.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use rmcp::model::{
     CallToolRequestParams, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult,
-    ElicitationAction, InputRequest, InputRequiredResult, ServerRequest,
+    ElicitationAction, InputRequest, InputRequiredResult, JsonObject, ServerRequest,
 };
 use rmcp::service::{PeerRequestOptions, RequestContext};
 use rmcp::{ErrorData, RoleServer};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use crate::Text;
-use crate::gate::Preview;
+use crate::gate::{Preview, Refusal};
+use crate::{Error, Text};
 
 /// Names the question among a result's requests, and the one field of its form.
 const KEY: &str = "confirm";
 
 /// With more questions open than this, the oldest expires.
 const MAX_OPEN: usize = 4096;
+
+const DECLINED_HINT: &str = "The user did not agree. Do not call again unless they ask you to.";
+
+/// What a client carries from one call to the next, as `requestState`. It needs no signature: the
+/// forms hold only what the call's own arguments could, and the ticket is random.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct State {
+    /// The answers so far, by the name of their form.
+    pub(super) forms: BTreeMap<String, JsonObject>,
+    ticket: Option<String>,
+}
 
 pub(super) enum Answer {
     /// To the plan with this digest.
@@ -56,12 +67,35 @@ pub(super) fn is_possible(context: &RequestContext<RoleServer>) -> bool {
     capability.is_some_and(|modes| modes.form.is_some() || modes.url.is_none())
 }
 
+/// `schema` must be flat.
+pub(super) fn request(message: String, schema: Value) -> serde_json::Result<ElicitRequest> {
+    let requested_schema = serde_json::from_value(schema)?;
+    let form = ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema };
+    Ok(ElicitRequest::new(form))
+}
+
+pub(super) fn declined(what: &'static str) -> Error {
+    Error::from(Refusal::Declined(what)).with_hint(DECLINED_HINT)
+}
+
+impl State {
+    pub(super) fn of(call: &CallToolRequestParams) -> Result<Self, ErrorData> {
+        let state = call.request_state.as_deref().map(serde_json::from_str).transpose();
+        state.map(Option::unwrap_or_default).map_err(|_| stale_state())
+    }
+
+    /// The result that has the client ask, and call again with the answer under `name`.
+    pub(super) fn asking(&self, name: &str, question: ElicitRequest) -> InputRequiredResult {
+        let requests = [(name.to_owned(), InputRequest::Elicitation(question))];
+        InputRequiredResult::new(Some(requests.into()), Some(json!(self).to_string()))
+    }
+}
+
 impl Questions {
     pub(super) fn new(lifetime: Duration) -> Self {
         Self { lifetime, open: Mutex::default() }
     }
 
-    /// Sends the question and waits, until it expires, the call is cancelled or the server closes.
     pub(super) async fn ask_now(
         &self,
         tool: &str,
@@ -69,15 +103,24 @@ impl Questions {
         context: &RequestContext<RoleServer>,
         closing: &CancellationToken,
     ) -> Answer {
-        let request = ServerRequest::ElicitRequest(form(tool, plan));
+        let reply = self.send(form(tool, plan), context, closing).await;
+        reply.map_or(Answer::Missing, |reply| answer(&reply, plan.digest()))
+    }
+
+    /// Sends the question and waits, until it expires, the call is cancelled or the server closes.
+    pub(super) async fn send(
+        &self,
+        question: ElicitRequest,
+        context: &RequestContext<RoleServer>,
+        closing: &CancellationToken,
+    ) -> Option<ElicitResult> {
+        let request = ServerRequest::ElicitRequest(question);
         let sent = context.peer.send_cancellable_request(request, PeerRequestOptions::no_options());
-        let Ok(mut sent) = sent.await else {
-            return Answer::Missing;
-        };
+        let mut sent = sent.await.ok()?;
         tokio::select! {
             reply = &mut sent.rx => return match reply {
-                Ok(Ok(ClientResult::ElicitResult(reply))) => answer(&reply, plan.digest()),
-                _ => Answer::Missing,
+                Ok(Ok(ClientResult::ElicitResult(reply))) => Some(reply),
+                _ => None,
             },
             () = tokio::time::sleep(self.lifetime) => {}
             () = context.ct.cancelled() => {}
@@ -85,13 +128,14 @@ impl Questions {
         }
         // This takes the form off the user's screen, if the client is still there.
         let _ = sent.cancel(Some("the question is withdrawn".to_owned())).await;
-        Answer::Missing
+        None
     }
 
-    /// The result that has the client ask, and call again with the answer.
+    /// Opens a question that a second call must answer.
     pub(super) fn ask_later(
         &self,
         call: &CallToolRequestParams,
+        state: State,
         plan: &Preview,
     ) -> InputRequiredResult {
         let ticket = Uuid::new_v4().to_string();
@@ -103,13 +147,16 @@ impl Questions {
         let asked = Instant::now();
         open.push_back(Question { ticket: ticket.clone(), call: fingerprint, digest, asked });
         drop(open);
-        let request = InputRequest::Elicitation(form(&call.name, plan));
-        InputRequiredResult::new(Some([(KEY.to_owned(), request)].into()), Some(ticket))
+        State { ticket: Some(ticket), ..state }.asking(KEY, form(&call.name, plan))
     }
 
     /// The answer that a call brings. Its ticket is spent, whatever comes of it.
-    pub(super) fn redeem(&self, call: &CallToolRequestParams) -> Result<Answer, ErrorData> {
-        let Some(ticket) = &call.request_state else {
+    pub(super) fn redeem(
+        &self,
+        call: &CallToolRequestParams,
+        state: &State,
+    ) -> Result<Answer, ErrorData> {
+        let Some(ticket) = &state.ticket else {
             return Ok(Answer::Missing);
         };
         let question = {
@@ -117,11 +164,8 @@ impl Questions {
             let position = open.iter().rposition(|question| question.ticket == *ticket);
             position.and_then(|position| open.remove(position))
         };
-        let Some(question) = question.filter(|question| question.call == fingerprint(call)) else {
-            let message = "`requestState` has expired, was used before, or belongs to another \
-                           call or server; nothing was changed. Call again without it";
-            return Err(ErrorData::invalid_params(message, None));
-        };
+        let question = question.filter(|question| question.call == fingerprint(call));
+        let question = question.ok_or_else(stale_state)?;
         let reply = call.input_responses.as_ref().and_then(|replies| replies.get(KEY));
         let reply = reply.and_then(|reply| ElicitResult::deserialize(reply).ok());
         Ok(reply.map_or(Answer::Missing, |reply| answer(&reply, &question.digest)))
@@ -141,11 +185,13 @@ fn form(tool: &str, plan: &Preview) -> ElicitRequest {
     plan.render(&mut message);
     let field = json!({ "type": "boolean", "title": "Apply this plan" });
     let schema = json!({ "type": "object", "properties": { KEY: field }, "required": [KEY] });
-    ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
-        meta: None,
-        message: message.into(),
-        requested_schema: serde_json::from_value(schema).expect("one boolean is a valid form"),
-    })
+    request(message.into(), schema).expect("one boolean is a valid form")
+}
+
+fn stale_state() -> ErrorData {
+    let message = "`requestState` has expired, was used before, or belongs to another call or \
+                   server; nothing was changed. Call again without it";
+    ErrorData::invalid_params(message, None)
 }
 
 fn answer(reply: &ElicitResult, digest: &str) -> Answer {

@@ -7,18 +7,16 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 
-use super::asking::{self, Answer};
+use super::asking::{self, Answer, State};
 use super::handler::{Server, protocol_error, speaks};
 use super::listener::Listener;
-use super::{Confirm, paths};
+use super::{Confirm, attachments, forms, paths};
 use crate::catalog::Unavailable;
 use crate::catalog::keys::DIGEST_KEY;
 use crate::context::{Interruption, Surface};
 use crate::declaration::Effect;
-use crate::gate::{Preview, Refusal};
+use crate::gate::Preview;
 use crate::{Error, Reply, Text};
-
-const DECLINED_HINT: &str = "The user did not agree. Do not call again unless they ask you to.";
 
 const HUMAN_HINT: &str = "This server takes consent only from the user, and ignores `confirm`. \
     Call again without a digest from a client that supports elicitation, or have the user run the \
@@ -47,9 +45,16 @@ pub(super) async fn answer(
     context: &RequestContext<RoleServer>,
 ) -> Result<CallToolResponse, ErrorData> {
     let mut exchange = Exchange { server, context, listener: Listener::of(context) };
-    let mut answer = server.questions.redeem(&request)?;
+    let (mut state, can_ask) = (State::of(&request)?, asking::is_possible(context));
+    if can_ask {
+        match forms::fill(server, &mut request, &mut state, context).await {
+            Ok(None) => {}
+            Ok(Some(form)) => return Ok(form.into()),
+            Err(error) => return exchange.respond(Err(Failure::Other(error))),
+        }
+    }
+    let mut answer = server.questions.redeem(&request, &state)?;
     if let Answer::Missing = answer {
-        let can_ask = asking::is_possible(context);
         let arguments = if can_ask { request.arguments.clone() } else { request.arguments.take() };
         let (refusal, plan) = match exchange.run(&request.name, arguments, None).await {
             Err(Failure::Unconfirmed(refusal, plan)) if can_ask && expects(&request, &plan) => {
@@ -58,7 +63,7 @@ pub(super) async fn answer(
             outcome => return exchange.respond(outcome),
         };
         if speaks(context, &ProtocolVersion::V_2026_07_28) {
-            return Ok(server.questions.ask_later(&request, &plan).into());
+            return Ok(server.questions.ask_later(&request, state, &plan).into());
         }
         answer = server.questions.ask_now(&request.name, &plan, context, &server.closing).await;
         if let Answer::Missing = answer {
@@ -67,9 +72,22 @@ pub(super) async fn answer(
     }
     let outcome = match answer {
         Answer::Yes(digest) => exchange.run(&request.name, request.arguments, Some(digest)).await,
-        _ => Err(Failure::Other(Error::from(Refusal::Declined).with_hint(DECLINED_HINT))),
+        _ => Err(Failure::Other(asking::declined("plan"))),
     };
     exchange.respond(outcome)
+}
+
+/// Runs a reading verb for `resources/read`.
+pub(super) async fn read(
+    server: &Server,
+    tool: &str,
+    arguments: JsonObject,
+    context: &RequestContext<RoleServer>,
+) -> Result<Reply, Error> {
+    use Failure::{BadArguments, Other, Unconfirmed, UnknownTool};
+    let mut exchange = Exchange { server, context, listener: Listener::of(context) };
+    let outcome = exchange.run(tool, Some(arguments), None).await;
+    outcome.map_err(|(UnknownTool(it) | BadArguments(it) | Unconfirmed(it, _) | Other(it))| it)
 }
 
 /// False if the call names the digest of another plan.
@@ -126,6 +144,9 @@ impl Exchange<'_> {
                     let stderr = format!("Standard error:\n{}", reply.stderr);
                     result.content.push(ContentBlock::text(stderr));
                 }
+                let takes_audio = speaks(self.context, &ProtocolVersion::V_2025_03_26);
+                let attached = reply.attachments.into_iter();
+                result.content.extend(attached.map(|it| attachments::block(it, takes_audio)));
                 if speaks(self.context, &ProtocolVersion::V_2025_06_18) {
                     result.structured_content = reply.structured;
                 }

@@ -61,7 +61,7 @@ impl Server {
         self.catalog.get_or_init(make).as_ref().map_err(Error::clone)
     }
 
-    fn pages(&self) -> Result<&[Page], ErrorData> {
+    pub(super) fn pages(&self) -> Result<&[Page], ErrorData> {
         let pages = self.pages.get_or_init(|| contain(|| Page::all(&self.app)));
         pages.as_deref().map_err(|error| protocol_error(ErrorCode::INTERNAL_ERROR, error))
     }
@@ -115,8 +115,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
-        let listed = self.pages()?.iter().map(resources::listed);
-        Ok(ListResourcesResult::with_all_items(listed.collect()))
+        resources::list(self).map(ListResourcesResult::with_all_items)
     }
 
     async fn list_resource_templates(
@@ -124,15 +123,15 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
-        Ok(ListResourceTemplatesResult::with_all_items(vec![resources::template()]))
+        resources::templates(self).map(ListResourceTemplatesResult::with_all_items)
     }
 
     async fn read_resource(
         &self,
         request: ReadResourceRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        resources::read(self.pages()?, &request.uri).map(Into::into)
+        resources::read(self, &request.uri, &context).await.map(Into::into)
     }
 
     /// rmcp also sends a known method here if its `params` are malformed.

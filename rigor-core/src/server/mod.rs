@@ -1,7 +1,9 @@
 //! The MCP server. The protocol is rmcp's; verbs run on threads of their own, under a cap.
 
 mod asking;
+mod attachments;
 mod call;
+mod forms;
 mod handler;
 #[cfg(feature = "http")]
 pub(crate) mod http;

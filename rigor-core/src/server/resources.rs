@@ -1,38 +1,88 @@
-//! Explain entries as resources: `explain://KIND/ID`.
+//! Resources: explain entries at `explain://KIND/ID`, and the verbs that declare a URI.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use rmcp::ErrorData;
-use rmcp::model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
+use rmcp::model::{ErrorCode, ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer};
 use serde_json::json;
 
+use super::handler::{Server, protocol_error};
+use super::{attachments, call};
+use crate::catalog::Entry;
+use crate::catalog::template::Template;
+use crate::handler::contain;
 use crate::verbs::Page;
+use crate::{Error, Exit, Reply};
 
-const MIME_TYPE: &str = "text/plain";
+const TEXT: &str = "text/plain";
 
 /// What the expansion of a URI template escapes.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub(super) fn listed(page: &Page) -> Resource {
-    let uri = format!("explain://{}/{}", page.kind, utf8_percent_encode(&page.id, RESERVED));
-    Resource::new(uri, &page.id).with_description(&page.summary).with_mime_type(MIME_TYPE)
-}
-
-pub(super) fn template() -> ResourceTemplate {
-    ResourceTemplate::new("explain://{kind}/{id}", "explain")
-        .with_description("The explain entry of a `rule`, a `command` or an `error`.")
-        .with_mime_type(MIME_TYPE)
-}
-
-pub(super) fn read(pages: &[Page], uri: &str) -> Result<ReadResourceResult, ErrorData> {
-    let page = uri.strip_prefix("explain://").and_then(|rest| {
-        let (kind, id) = rest.split_once('/')?;
-        let id = percent_decode_str(id).decode_utf8().ok()?;
-        pages.iter().find(|page| page.kind == kind && page.id == id)
+pub(super) fn list(server: &Server) -> Result<Vec<Resource>, ErrorData> {
+    let fixed = verbs(server)?.filter(|(_, template)| template.keys().next().is_none());
+    let verbs = fixed.map(|(entry, template)| {
+        Resource::new(template.0, entry.name()).with_description(entry.description())
     });
-    let Some(page) = page else {
-        let message = "there is no such resource; resources/list has them all";
+    let pages = server.pages()?.iter().map(|page| {
+        let uri = format!("explain://{}/{}", page.kind, utf8_percent_encode(&page.id, RESERVED));
+        Resource::new(uri, &page.id).with_description(&page.summary).with_mime_type(TEXT)
+    });
+    Ok(verbs.chain(pages).collect())
+}
+
+pub(super) fn templates(server: &Server) -> Result<Vec<ResourceTemplate>, ErrorData> {
+    let open = verbs(server)?.filter(|(_, template)| template.keys().next().is_some());
+    let verbs = open.map(|(entry, template)| {
+        ResourceTemplate::new(template.0, entry.name()).with_description(entry.description())
+    });
+    let pages = ResourceTemplate::new("explain://{kind}/{id}", "explain")
+        .with_description("The explain entry of a `rule`, a `command` or an `error`.")
+        .with_mime_type(TEXT);
+    Ok(verbs.chain([pages]).collect())
+}
+
+pub(super) async fn read(
+    server: &Server,
+    uri: &str,
+    context: &RequestContext<RoleServer>,
+) -> Result<ReadResourceResult, ErrorData> {
+    // The fewer its keys, the more a template has matched to the letter.
+    let matches = verbs(server)?.filter_map(|(entry, it)| Some((entry.name(), it.arguments(uri)?)));
+    if let Some((tool, arguments)) = matches.min_by_key(|(_, arguments)| arguments.len()) {
+        let reply = call::read(server, tool, arguments, context).await.map_err(|error| {
+            let is_absent = error.exit() == Exit::USAGE;
+            let code =
+                if is_absent { ErrorCode::RESOURCE_NOT_FOUND } else { ErrorCode::INTERNAL_ERROR };
+            protocol_error(code, &error)
+        })?;
+        return Ok(ReadResourceResult::new(contents(reply, uri)));
+    }
+    let Some(page) = page(server.pages()?, uri) else {
+        let message = "there is no such resource; see resources/list and resources/templates/list";
         return Err(ErrorData::resource_not_found(message, Some(json!({ "uri": uri }))));
     };
-    let contents = ResourceContents::text(&page.text, uri).with_mime_type(MIME_TYPE);
-    Ok(ReadResourceResult::new(vec![contents]))
+    Ok(ReadResourceResult::new(vec![ResourceContents::text(&page.text, uri).with_mime_type(TEXT)]))
+}
+
+fn verbs(server: &Server) -> Result<impl Iterator<Item = (Entry<'_>, Template)>, ErrorData> {
+    let internal = |error: Error| protocol_error(ErrorCode::INTERNAL_ERROR, &error);
+    let entries = contain(|| server.catalog()).map_err(internal)?.entries();
+    Ok((entries.filter_map(|entry| Some((entry, entry.template()?))))
+        .filter(|&(entry, _)| entry.exclusion().is_none() && server.options.offers(entry)))
+}
+
+/// A report's attachments or, if it has none, its text.
+fn contents(reply: Reply, uri: &str) -> Vec<ResourceContents> {
+    if !reply.attachments.is_empty() {
+        return reply.attachments.into_iter().map(attachments::contents).collect();
+    }
+    let mime_type = if reply.structured.is_some() { "application/json" } else { TEXT };
+    vec![ResourceContents::text(reply.text, uri).with_mime_type(mime_type)]
+}
+
+fn page<'a>(pages: &'a [Page], uri: &str) -> Option<&'a Page> {
+    let (kind, id) = uri.strip_prefix("explain://")?.split_once('/')?;
+    let id = percent_decode_str(id).decode_utf8().ok()?;
+    pages.iter().find(|page| page.kind == kind && page.id == id)
 }

@@ -147,3 +147,22 @@ fn verbs_with_one_tool_name_are_reported() {
     let error = App::new::<Clash>().call("t_tag_add", json!({})).unwrap_err();
     assert!(error.message().contains("both the tool `t_tag_add`"));
 }
+
+#[test]
+fn a_resource_or_a_form_that_could_not_work_is_reported() {
+    macro_rules! refuses {
+        ($message:literal, #[$verb:meta] $($fields:tt)*) => {{
+            /// Do nothing.
+            #[derive(Debug, Parser, Tool)]
+            #[command(name = "t")]
+            #[$verb]
+            struct Flawed { $($fields)* }
+            echo!(Flawed);
+            let error = App::new::<Flawed>().call("t", json!({})).unwrap_err();
+            assert!(error.message().contains($message), "{error}");
+        }};
+    }
+    refuses!("has `{nam}`", #[tool(read_only, resource = "t://{nam}")] name: String);
+    refuses!("lacks `{name}`", #[tool(read_only, resource = "t://all")] name: String);
+    refuses!("asks for `names`", #[tool(read_only)] #[tool(ask = "who")] names: Vec<String>);
+}

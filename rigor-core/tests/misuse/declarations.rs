@@ -53,4 +53,14 @@ enum NoHint {
     Broke,
 }
 
+/// Writes when it is read.
+#[derive(clap::Args, Tool)]
+#[tool(writes, resource = "notes://all")]
+struct WritingResource {}
+
+/// Leaves a brace open.
+#[derive(clap::Args, Tool)]
+#[tool(read_only, resource = "notes://{name")]
+struct OpenBrace {}
+
 fn main() {}

@@ -76,11 +76,13 @@ fn actions(item: &Item) -> Vec<TokenStream> {
         let constructor = syn::Ident::new(constructor, span);
         let handler =
             quote_spanned!(span=> ::rigor_core::__private::Handler::#constructor::<Self, _>());
+        let resource = option(item.keys.resource.as_ref().filter(|_| flag.is_none()));
         let flag = option(flag);
         Some(quote!(__rigor::Action {
             effect: __rigor::Effect::#effect,
             handler: #handler,
             flag: #flag,
+            resource: #resource,
             idempotent: #idempotent,
             open_world: #open_world,
             examples: &[#(#examples),*],
@@ -119,6 +121,7 @@ fn argument(field: &Field) -> TokenStream {
     let key = option(keys.key.as_ref());
     let cli_only = option(keys.cli_only.as_ref());
     let tool_only = option(keys.tool_only.as_ref());
+    let ask = option(keys.ask.as_ref());
     let required = keys.required;
     let range = keys.range.clone().or_else(|| field.clap.range());
     let range = option(range.as_ref().map(bounds));
@@ -133,6 +136,7 @@ fn argument(field: &Field) -> TokenStream {
             key: #key,
             cli_only: #cli_only,
             tool_only: #tool_only,
+            ask: #ask,
             required: #required,
             range: #range,
             custom_parser: #custom_parser,

@@ -24,6 +24,7 @@ pub(super) struct ItemKeys {
     pub(super) idempotent: bool,
     pub(super) open_world: bool,
     pub(super) examples: Vec<LitStr>,
+    pub(super) resource: Option<LitStr>,
     pub(super) errors: Vec<Type>,
     pub(super) camel_case: bool,
     pub(super) alias_prefix: Option<LitStr>,
@@ -63,6 +64,7 @@ pub(super) struct FieldKeys {
     pub(super) cli_only: Option<LitStr>,
     pub(super) tool_only: Option<LitStr>,
     pub(super) key: Option<LitStr>,
+    pub(super) ask: Option<LitStr>,
     pub(super) required: bool,
     pub(super) range: Option<Expr>,
     pub(super) guarded: Option<Span>,
@@ -122,6 +124,7 @@ impl ItemKeys {
                 "idempotent" => keys.idempotent = true,
                 "open_world" => keys.open_world = true,
                 "example" => keys.examples.push(meta.value()?.parse()?),
+                "resource" => keys.resource = Some(template(&meta)?),
                 "alias_prefix" => keys.alias_prefix = Some(name(&meta)?),
                 "yes_alias" => keys.yes_alias = Some(name(&meta)?),
                 "camel_case" => keys.camel_case = true,
@@ -133,8 +136,8 @@ impl ItemKeys {
                 _ => {
                     return Err(meta.error(
                         "expected an effect (`read_only`, `writes`, `guarded`, `terminal_only`), \
-                         `shared`, `example`, `errors`, `idempotent`, `open_world`, `camel_case`, \
-                         `alias_prefix` or `yes_alias`",
+                         `shared`, `example`, `errors`, `idempotent`, `open_world`, `resource`, \
+                         `camel_case`, `alias_prefix` or `yes_alias`",
                     ));
                 }
             }
@@ -186,14 +189,15 @@ impl FieldKeys {
                 "cli_only" => keys.cli_only = Some(reason(&meta)?),
                 "tool_only" => keys.tool_only = Some(reason(&meta)?),
                 "key" => keys.key = Some(name(&meta)?),
+                "ask" => keys.ask = Some(name(&meta)?),
                 "required" => keys.required = true,
                 "range" => keys.range = Some(meta.value()?.parse()?),
                 "guarded" => keys.guarded = Some(meta.path.span()),
                 "example" => keys.examples.push(meta.value()?.parse()?),
                 _ => {
                     return Err(meta.error(
-                        "a field takes `cli_only`, `tool_only`, `key`, `required` and `range`, \
-                         or `guarded` and `example`",
+                        "a field takes `cli_only`, `tool_only`, `key`, `ask`, `required` and \
+                         `range`, or `guarded` and `example`",
                     ));
                 }
             }
@@ -237,6 +241,18 @@ fn reason(meta: &ParseNestedMeta) -> Result<LitStr> {
             let message = format!("give the reason: `{} = \"why\"`", crate::key(meta));
             Error::new_spanned(&meta.path, message)
         })
+}
+
+/// A URI with a scheme, in which text parts each `{key}` from the next.
+fn template(meta: &ParseNestedMeta) -> Result<LitStr> {
+    let uri: LitStr = meta.value()?.parse()?;
+    let text = uri.value();
+    let braces: String = text.matches(['{', '}']).collect();
+    let has_scheme = text.split('{').next().is_some_and(|start| start.contains(':'));
+    if has_scheme && braces == "{}".repeat(braces.len() / 2) && !text.contains("}{") {
+        return Ok(uri);
+    }
+    Err(Error::new_spanned(uri, "write a URI such as `notes://book/{name}`"))
 }
 
 /// A name that every MCP client accepts.

@@ -11,6 +11,14 @@ pub(super) fn item(item: &Item) -> Result<()> {
         return refuse(key, "remove `defer`: it hides nested verbs from `Tool`");
     }
     effect(item)?;
+    if let Some(uri) = &item.keys.resource
+        && !matches!(item.keys.effect, Some((Effect::ReadOnly, _)))
+    {
+        return refuse(
+            uri,
+            "clients read resources unasked, so only a `read_only` verb can be one",
+        );
+    }
     item.fields.iter().try_for_each(field)?;
     gate(item)
 }
@@ -43,8 +51,9 @@ fn effect(item: &Item) -> Result<()> {
 
 fn field(field: &Field) -> Result<()> {
     let keys = &field.keys;
-    let shapes_key =
-        keys.tool_only.is_some() || keys.key.is_some() || keys.required || keys.range.is_some();
+    let shapes_key = [&keys.tool_only, &keys.key, &keys.ask].iter().any(|it| it.is_some())
+        || keys.required
+        || keys.range.is_some();
     let is_excluded = keys.cli_only.is_some();
     let is_misplaced = match field.role {
         Role::Argument => false,
@@ -57,7 +66,7 @@ fn field(field: &Field) -> Result<()> {
     }
     if shapes_key && (is_excluded || keys.guarded.is_some()) {
         let message = "a `cli_only` or `guarded` argument has no key; remove `tool_only`, `key`, \
-                       `required` and `range`";
+                       `ask`, `required` and `range`";
         return refuse(field.name, message);
     }
     match keys.examples.first() {
