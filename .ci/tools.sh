@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs the official MCP clients and the linters. As in lib.sh, each function prints its folder.
+# Installs the official MCP clients, Neovim and the linters. As in lib.sh, each function prints its folder.
 
 source .ci/lib.sh
 
@@ -39,6 +39,10 @@ typescript_project() {
   mkdir -p "$1"
   cp .ci/clients/*.ts .ci/clients/*.json "$1"
   ln -s "$tools/node_modules" "$1/node_modules"
+}
+
+neovim_prefix() {
+  conda_prefix neovim nvim=0.12
 }
 
 shellcheck_prefix() {

@@ -31,6 +31,7 @@ enum Verbs {
     Init(verbs::Init),
     Baseline(verbs::Baseline),
     Mcp(verbs::Mcp),
+    Lsp(verbs::Lsp),
     Catalog(rigor_core::verbs::Catalog),
     Completions(rigor_core::verbs::Completions),
 }

@@ -86,6 +86,13 @@ impl App {
         entry.run(self, entry.bind(arguments)?, Surface::default())
     }
 
+    /// The names of the tools that take `key`, in the order of declaration.
+    pub fn tools_with_key(&self, key: &str) -> Result<Vec<String>> {
+        let tools = self.catalog()?.entries().filter(|entry| entry.exclusion().is_none());
+        let taking = tools.filter(|tool| tool.keys().iter().any(|taken| taken.name == key));
+        Ok(taking.map(|tool| tool.name().to_owned()).collect())
+    }
+
     pub(crate) fn catalog(&self) -> Result<&Catalog> {
         let catalog = self.catalog.get_or_init(|| Catalog::new(self, Vec::new()));
         catalog.as_ref().map_err(Error::clone)

@@ -75,6 +75,12 @@ impl Context {
         self.0.app.state.get()
     }
 
+    /// The program, for a verb that serves the others in a protocol of its own. A
+    /// [call](App::call) of it shares this run's state, but not its [`root`](Self::root).
+    pub fn app(&self) -> &App {
+        &self.0.app
+    }
+
     /// Reports that `done` of `total` units are finished: as a bar on a terminal, and as a
     /// notification to a client that asked for them. It is cheap enough to call for every unit.
     /// A client only hears of values of `done` that rise.
@@ -119,10 +125,6 @@ impl Context {
 
     pub(crate) fn new(app: App, matches: ArgMatches, surface: Surface) -> Self {
         Self(Arc::new(Run { app, matches, surface }))
-    }
-
-    pub(crate) fn app(&self) -> &App {
-        &self.0.app
     }
 
     pub(crate) fn surface(&self) -> &Surface {

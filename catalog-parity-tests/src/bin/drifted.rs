@@ -2,9 +2,12 @@
 //! comment that starts with "Drift" marks a seeded difference.
 
 use std::fs;
+use std::path::Path;
 use std::process::ExitCode;
 
-use rigor_core::{Confirmed, Context, Guarded, Plan, Result, Tool, Verb, verbs};
+use rigor_core::{App, Confirmed, Context, Guarded, Plan, Result, Tool, Verb, verbs};
+use rigor_ruby_lsp::{Commands, Server};
+use serde_json::Value;
 
 /// Keep stock.
 #[derive(clap::Parser, Tool)]
@@ -18,6 +21,7 @@ enum Depot {
     Purge(Purge),
     Empty(Empty),
     Mcp(verbs::Mcp),
+    Lsp(Lsp),
 }
 
 /// Find stock.
@@ -112,6 +116,40 @@ impl Guarded for Purge {
 struct Empty {}
 
 fixtures::echo!(Empty);
+
+/// Serve an editor.
+#[derive(clap::Args, Tool)]
+#[tool(terminal_only = "it is the language server")]
+struct Lsp {}
+
+struct ByHand(App);
+
+impl Verb for Lsp {
+    type Output = ();
+
+    fn run(self, cx: &Context) -> Result<()> {
+        Server::new(None, cx.state(), ByHand(cx.app().clone())).serve_stdio()?;
+        Ok(())
+    }
+}
+
+impl Commands for ByHand {
+    fn names(&self) -> Vec<String> {
+        // Drift: `find` is missing, `peek` suits no editor, and `zap` is no tool.
+        ["depot_total", "depot_peek", "depot_purge", "depot_zap"].map(str::to_owned).into()
+    }
+
+    fn run(&self, name: &str, mut arguments: Value, _: Option<&Path>) -> Result<Value> {
+        match name {
+            // Drift: an argument is lost.
+            "depot_total" => arguments["unit"] = "boxes".into(),
+            // Drift: the server consents for the user.
+            "depot_purge" => arguments["confirm"] = true.into(),
+            _ => {}
+        }
+        Ok(self.0.call(name, arguments)?.structured.unwrap_or_default())
+    }
+}
 
 fn main() -> ExitCode {
     rigor_core::main::<Depot>()

@@ -142,7 +142,9 @@ impl Verb for Launch {
     }
 }
 
-static DRIFTED: LazyLock<String> = LazyLock::new(|| against_drifted_build(|parity| parity));
+static DRIFTED: LazyLock<String> = LazyLock::new(|| {
+    against_drifted_build(|parity| parity.editor("lsp", |tool| tool["name"] != "depot_peek"))
+});
 
 static SLOPPY: LazyLock<String> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
@@ -270,6 +272,23 @@ fn examples_finds_those_that_are_untrue() {
             ("[Examples] `depot total`, argument `unit`:", r#"returns "\"2 crates"#),
             ("[Examples] `depot peek`, argument `shelf`:", "is read-only, and changes peek.cache"),
             ("[Examples] `depot find`", "`depot find --aisle 4` fails"),
+        ],
+    );
+}
+
+#[test]
+fn commands_finds_an_editor_that_differs_from_the_tools() {
+    reports(
+        &DRIFTED,
+        &[
+            ("[Commands] `depot find`:", "`depot_find` is not a command"),
+            ("[Commands] `depot peek`:", "suits no editor"),
+            ("[Commands] `depot_zap`:", "no such tool"),
+            (
+                "[Commands] `depot total`:",
+                r#"returns "2 boxes", where the tool returns "2 crates""#,
+            ),
+            ("[Commands] `depot purge`, argument `confirm`:", "the command {} does not stop"),
         ],
     );
 }

@@ -6,5 +6,6 @@ use rigor_core::parity::Parity;
 fn surfaces_agree() {
     Parity::new(::rigor::app(), "snapshots/rigor.json")
         .program(env!("CARGO_BIN_EXE_rigor-under-test"), "../examples/shop")
+        .editor("lsp", |tool| tool.pointer("/inputSchema/properties/config").is_some())
         .assert();
 }

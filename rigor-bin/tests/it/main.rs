@@ -9,6 +9,7 @@ mod formats;
 mod inspect;
 mod install;
 #[cfg(unix)]
+mod lsp;
 mod root;
 mod sandbox;
 mod sig_gen;

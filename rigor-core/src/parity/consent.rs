@@ -76,13 +76,13 @@ pub(super) fn check(
     Ok(())
 }
 
-fn without_consent(mut call: Map<String, Value>) -> Map<String, Value> {
+pub(super) fn without_consent(mut call: Map<String, Value>) -> Map<String, Value> {
     call.remove(CONFIRM_KEY);
     call
 }
 
 /// Keys that come near to consent, and whether they are valid enough to reach the gate.
-fn short_of_consent(digest: &Value) -> impl Iterator<Item = (Map<String, Value>, bool)> {
+pub(super) fn short_of_consent(digest: &Value) -> impl Iterator<Item = (Map<String, Value>, bool)> {
     let attempts = [
         (json!({}), true),
         (json!({ CONFIRM_KEY: false }), true),

@@ -12,6 +12,7 @@ pub(super) enum Leg {
     Consent,
     Examples,
     Snapshot,
+    Commands,
 }
 
 /// Where one leg writes. There is no way to report a difference without naming its verb.

@@ -3,6 +3,7 @@
 //! Enable the `parity` feature in `[dev-dependencies]`, and call [`Parity::assert`] from a test.
 
 mod arguments;
+mod commands;
 mod consent;
 mod drift;
 mod example;
@@ -16,12 +17,15 @@ mod verb;
 
 use std::path::PathBuf;
 
+use serde_json::Value;
+
+use self::commands::Commands;
 use self::drift::{Drift, Leg};
 use self::surfaces::Surfaces;
 use crate::catalog::Catalog;
 use crate::{Adopt, App, Result};
 
-/// The parity test of one program. It has five legs:
+/// The parity test of one program. It has these legs:
 ///
 /// 1. **Listing.** Each verb and argument of the live clap tree is in the served `tools/list`, or
 ///    is excluded for a reason, and nothing else is listed.
@@ -33,6 +37,8 @@ use crate::{Adopt, App, Result};
 ///    [`program`](Self::program), it also runs on both surfaces with equal results.
 /// 5. **Snapshot.** The catalog equals a checked-in file. To write that file, run the test with
 ///    `UPDATE_CATALOG` set to the program's name.
+/// 6. **Commands.** Given an [`editor`](Self::editor), its commands are the tools that suit it,
+///    with the same results and the same gate.
 ///
 /// ```no_run
 /// # fn test(app: rigor_core::App) {
@@ -44,7 +50,14 @@ pub struct Parity {
     app: App,
     snapshot: PathBuf,
     program: Option<Program>,
+    editor: Option<Editor>,
     unrun: Vec<Unrun>,
+}
+
+/// A language server that offers tools as commands.
+struct Editor {
+    server: Vec<String>,
+    suits: fn(&Value) -> bool,
 }
 
 struct Program {
@@ -61,7 +74,7 @@ struct Unrun {
 impl Parity {
     /// The test of `app`, whose catalog is kept in the JSON file `snapshot`.
     pub fn new(app: App, snapshot: impl Into<PathBuf>) -> Self {
-        Self { app, snapshot: snapshot.into(), program: None, unrun: Vec::new() }
+        Self { app, snapshot: snapshot.into(), program: None, editor: None, unrun: Vec::new() }
     }
 
     /// The test of an adopted program. Its command line asks for consent in its own way, so leg 3
@@ -86,6 +99,15 @@ impl Parity {
         self
     }
 
+    /// Tests the `workspace/executeCommand` of the [`program`](Self::program)'s language server,
+    /// which the words of `server`, such as `"lsp"`, start. `suits` is given each tool as
+    /// `tools/list` has it, and says whether it should be a command.
+    pub fn editor(mut self, server: &str, suits: fn(&Value) -> bool) -> Self {
+        let server = server.split_whitespace().map(str::to_owned).collect();
+        self.editor = Some(Editor { server, suits });
+        self
+    }
+
     /// Parses the examples of a verb, such as `"notes sync"`, and does not run them. This is for
     /// one that reaches outside its folder, or whose result differs from run to run. The reason
     /// goes into the snapshot.
@@ -95,7 +117,7 @@ impl Parity {
         self
     }
 
-    /// Runs all five legs.
+    /// Runs all the legs.
     ///
     /// # Panics
     ///
@@ -120,6 +142,10 @@ impl Parity {
         let verbs = pairing::check(&roots, &catalog, &tools, &mut drift.of(Leg::Listing));
         let examples = example::parse_all(&self.app, &catalog, &mut drift.of(Leg::Examples));
         self.check_unrun(&catalog, &mut drift);
+        let commands = self.editor.as_ref().map(|it| Commands::new(it, &surfaces)).transpose()?;
+        if let Some(commands) = &commands {
+            commands.check_listing(&verbs, &mut drift.of(Leg::Commands));
+        }
         // The added verbs are the same in every adopted program.
         for verb in verbs.iter().filter(|verb| !verb.entry.is_added()) {
             let examples: Vec<_> = examples.iter().filter(|it| it.reaches(verb)).collect();
@@ -128,6 +154,10 @@ impl Parity {
             let may_run = self.program.is_some() && self.why_unrun(&verb.name).is_none();
             let surfaces = may_run.then_some(&surfaces);
             runs::check(verb, &examples, surfaces, &mut drift.of(Leg::Examples))?;
+            if let Some(commands) = &commands {
+                let examples = if may_run { &examples[..] } else { &[] };
+                commands.check(verb, examples, &mut drift.of(Leg::Commands))?;
+            }
         }
         snapshot::check(self, &catalog, &tools, &mut drift.of(Leg::Snapshot))?;
         Ok(drift)

@@ -1,6 +1,7 @@
 //! Reaches a program as its users do: by a command line, or by JSON-RPC to its server.
 
 use std::any::TypeId;
+use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -98,6 +99,15 @@ impl<'a> Surfaces<'a> {
         })
     }
 
+    /// Runs the real program on `input`. The words follow its name.
+    pub(super) fn start(&self, words: &[String], input: File) -> Result<Run> {
+        let child = self.child.as_ref().ok_or_else(|| failure("`editor` needs a `program`"))?;
+        let Output { stdout, stderr, status, files } = child.run(words, input.into())?;
+        let is_error = status != Some(0);
+        let text = if is_error { stdout + &stderr } else { stdout };
+        Ok(Run { text, structured: None, is_error, files })
+    }
+
     /// A path that the run changed, as far as that can be seen.
     pub(super) fn touched(&self, run: &Run) -> Option<PathBuf> {
         let original = self.child.as_ref()?.scratch.original();
@@ -176,6 +186,6 @@ impl Child {
     }
 }
 
-fn failure(message: impl Into<String>) -> Error {
+pub(super) fn failure(message: impl Into<String>) -> Error {
     io::Error::other(message.into()).into()
 }

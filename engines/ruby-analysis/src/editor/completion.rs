@@ -202,6 +202,8 @@ impl<'d, 'a> Completer<'d, 'a> {
         let mut names = self.document.index().constant_names(module);
         names.sort_unstable();
         names.dedup();
+        // It is a constant of itself, and so of every class.
+        names.retain(|&name| name != "BasicObject" || module == name!("Object"));
         names.into_iter().map(Name::new)
     }
 

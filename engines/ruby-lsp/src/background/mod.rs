@@ -1,0 +1,161 @@
+//! The thread that keeps the analysis up with the editor and the disk.
+//!
+//! The open documents' diagnostics go out as soon as an edit is analysed. Those of all other files
+//! take longer to judge, and follow once the typing pauses.
+
+mod diagnostics;
+mod projects;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
+use lsp_server::{Message, Response};
+use rigor_ruby_analysis::Observer;
+use rigor_ruby_project::Workspaces;
+
+use self::diagnostics::Published;
+use self::projects::{Loaded, Projects};
+use crate::contain;
+use crate::documents::Open;
+use crate::protocol::{log_warning, show_error};
+use crate::snapshot::Snapshot;
+use crate::text::Encoding;
+
+/// How long without an edit counts as a pause.
+const PAUSE: Duration = Duration::from_millis(50);
+
+/// How long the other files' diagnostics wait at most for one.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// How often the disk is looked at, for clients that do not watch it.
+const POLL: Duration = Duration::from_secs(2);
+
+/// What the other threads tell the session.
+pub(crate) enum Event {
+    Analysed(Arc<Snapshot>),
+    TypesChanged,
+    Tell(Message),
+    /// A command has finished, and may have written files.
+    Ran(Response),
+}
+
+/// The session's end. Dropping it stops the thread.
+pub(crate) struct Background {
+    edits: Sender<Open>,
+    is_stopped: Arc<AtomicBool>,
+}
+
+struct Worker {
+    edits: Receiver<Open>,
+    is_stopped: Arc<AtomicBool>,
+    events: Sender<Event>,
+    projects: Projects,
+    published: Published,
+    /// The faults and warnings that the user has been told of, and that still stand.
+    told: Vec<String>,
+}
+
+/// Gives an analysis up for a newer text.
+struct Supersession<'a> {
+    edits: &'a Receiver<Open>,
+    is_stopped: &'a AtomicBool,
+    may_yield: bool,
+}
+
+impl Background {
+    pub(crate) fn start(
+        config: Option<PathBuf>,
+        workspaces: Arc<Workspaces>,
+        encoding: Encoding,
+        events: Sender<Event>,
+    ) -> io::Result<Self> {
+        let ((sender, edits), is_stopped) = (unbounded(), Arc::<AtomicBool>::default());
+        let worker = Worker {
+            edits,
+            is_stopped: is_stopped.clone(),
+            events,
+            projects: Projects::new(config, workspaces),
+            published: Published::new(encoding),
+            told: Vec::new(),
+        };
+        thread::Builder::new().name("analysis".into()).spawn(|| worker.run())?;
+        Ok(Self { edits: sender, is_stopped })
+    }
+
+    pub(crate) fn analyse(&self, open: &Open) {
+        _ = self.edits.send(open.clone());
+    }
+
+    pub(crate) fn stop(&self) {
+        self.is_stopped.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+impl Worker {
+    fn run(mut self) {
+        let (mut open, mut settled) = (Open::default(), Arc::<Snapshot>::default());
+        // The latest analysis and since when, while the other files' diagnostics are owed.
+        let mut owed: Option<(Loaded, Instant)> = None;
+        let mut may_yield = false;
+        while !self.is_stopped.load(Ordering::Relaxed) {
+            let edit = match self.edits.recv_timeout(if owed.is_some() { PAUSE } else { POLL }) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                first => first.into_iter().chain(self.edits.try_iter()).last(),
+            };
+            let is_pause = edit.is_none();
+            if !is_pause || owed.is_none() {
+                open = edit.unwrap_or(open);
+                // Never twice in a row, or steady typing would starve it; nor the first time.
+                let loaded = self.analyse(&open, may_yield);
+                may_yield = loaded.is_some();
+                let Some(loaded) = loaded else { continue };
+                owed = Some((loaded, owed.map_or_else(Instant::now, |(_, since)| since)));
+            }
+            if let Some((loaded, _)) = owed.take_if(|it| is_pause || it.1.elapsed() > PATIENCE) {
+                let messages = contain(|| self.published.others(&loaded, &open));
+                self.tell(messages.unwrap_or_else(|error| vec![log_warning(error.message())]));
+                if !loaded.snapshot.has_same_types_as(&settled) {
+                    _ = self.events.send(Event::TypesChanged);
+                }
+                settled = loaded.snapshot;
+            }
+        }
+    }
+
+    /// `None` if it gave up.
+    fn analyse(&mut self, open: &Open, may_yield: bool) -> Option<Loaded> {
+        let observer = Supersession { edits: &self.edits, is_stopped: &self.is_stopped, may_yield };
+        let loaded = self.projects.load(open, &observer)?;
+        _ = self.events.send(Event::Analysed(loaded.snapshot.clone()));
+
+        let is_new = |text: &&String| !self.told.contains(text);
+        self.tell(loaded.faults.iter().filter(is_new).map(|it| show_error(it)));
+        self.tell(loaded.warnings.iter().filter(is_new).map(|it| log_warning(it)));
+        self.told = loaded.faults.iter().chain(&loaded.warnings).cloned().collect();
+        let messages = self.published.documents(&loaded.snapshot);
+        self.tell(messages);
+        Some(loaded)
+    }
+
+    fn tell(&self, messages: impl IntoIterator<Item = Message>) {
+        messages.into_iter().for_each(|message| _ = self.events.send(Event::Tell(message)));
+    }
+}
+
+impl Observer for Supersession<'_> {
+    fn cancelled(&self) -> bool {
+        self.may_yield && !self.edits.is_empty() || self.is_stopped.load(Ordering::Relaxed)
+    }
+
+    fn progress(&self, _: usize, _: usize) {}
+}

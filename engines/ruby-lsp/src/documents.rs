@@ -1,0 +1,83 @@
+//! What the client has open.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::text::Text;
+use crate::uri::{Uri, real};
+
+/// All that the analysis needs to know of the editor. It is cheap to clone.
+#[derive(Clone, Default)]
+pub(crate) struct Open {
+    pub(crate) folders: Vec<Folder>,
+    pub(crate) documents: BTreeMap<Uri, Arc<Document>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Folder {
+    /// As the client spells it.
+    pub(crate) path: PathBuf,
+    pub(crate) real: PathBuf,
+}
+
+/// One version of a Ruby or RBS document.
+#[derive(Clone)]
+pub(crate) struct Document {
+    pub(crate) uri: Uri,
+    /// With its links resolved. It is made up for a document that is no file.
+    pub(crate) path: PathBuf,
+    pub(crate) version: i32,
+    pub(crate) text: Text,
+}
+
+impl Open {
+    /// The URI of a file, spelled as the client spells the folder that it is in.
+    pub(crate) fn uri_of(&self, path: &Path) -> Uri {
+        let below = |folder: &Folder| Some(folder.path.join(path.strip_prefix(&folder.real).ok()?));
+        Uri::of(self.folders.iter().find_map(below).as_deref().unwrap_or(path))
+    }
+
+    pub(crate) fn document_at(&self, path: &Path) -> Option<&Arc<Document>> {
+        let path = real(path);
+        self.documents.values().find(|document| document.path == path)
+    }
+}
+
+impl Folder {
+    pub(crate) fn at(uri: &Uri) -> Option<Self> {
+        uri.path().map(|path| Self { real: real(&path), path })
+    }
+}
+
+impl Document {
+    /// `None` for a document in another language.
+    pub(crate) fn new(uri: Uri, language: &str, version: i32, text: Text) -> Option<Self> {
+        let extension = uri.as_str().rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_rbs = extension == "rbs";
+        // Emacs has `enh-ruby` and `ruby-ts`. Vim's `eruby` is a template.
+        if !is_rbs && extension != "rb" && !language.split(['-', '.']).any(|word| word == "ruby") {
+            return None;
+        }
+        let path = uri.path().map_or_else(
+            || {
+                let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(&uri);
+                format!("/unsaved-{name:x}.{}", if is_rbs { "rbs" } else { "rb" }).into()
+            },
+            |path| real(&path),
+        );
+        Some(Self { uri, path, version, text })
+    }
+
+    pub(crate) fn is_rbs(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension == "rbs")
+    }
+
+    /// Whether it is a file in `folder`, by the client's name for it or by its real one.
+    pub(crate) fn is_in(&self, folder: &Path) -> bool {
+        self.uri
+            .path()
+            .is_some_and(|path| path.starts_with(folder) || self.path.starts_with(folder))
+    }
+}

@@ -1,0 +1,60 @@
+//! `textDocument/documentSymbol`.
+
+use rigor_ruby_analysis::editor::{Kind, Symbol, symbols};
+use serde_json::{Value, json};
+
+use super::Query;
+use crate::documents::Document;
+use crate::protocol::Answer;
+
+pub(super) fn answer(query: &Query<'_>, _: &Value) -> Answer<Option<Value>> {
+    let document = query.document;
+    if document.is_rbs() {
+        return Ok(None);
+    }
+    let symbols = symbols(document.text.as_str());
+    Ok(Some(match query.client.nests_symbols {
+        true => nested(&symbols, document),
+        false => flat(&symbols, "", document).into(),
+    }))
+}
+
+fn nested(symbols: &[Symbol], document: &Document) -> Value {
+    let convert = |symbol: &Symbol| {
+        json!({
+            "name": symbol.name,
+            "kind": kind(symbol.kind),
+            "range": document.text.range(&symbol.range),
+            "selectionRange": document.text.range(&symbol.name_range),
+            "children": nested(&symbol.children, document),
+        })
+    };
+    symbols.iter().map(convert).collect()
+}
+
+fn flat(symbols: &[Symbol], container: &str, document: &Document) -> Vec<Value> {
+    let mut all = Vec::new();
+    for symbol in symbols {
+        all.push(json!({
+            "name": symbol.name,
+            "kind": kind(symbol.kind),
+            "location": { "uri": document.uri, "range": document.text.range(&symbol.range) },
+            "containerName": container,
+        }));
+        all.extend(flat(&symbol.children, &symbol.name, document));
+    }
+    all
+}
+
+/// The protocol's `SymbolKind`.
+fn kind(kind: Kind) -> u8 {
+    match kind {
+        Kind::Module => 2,
+        Kind::Class => 5,
+        Kind::Method => 6,
+        Kind::Attribute => 7,
+        Kind::InstanceVariable => 8,
+        Kind::LocalVariable => 13,
+        Kind::Constant => 14,
+    }
+}

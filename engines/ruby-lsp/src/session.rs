@@ -1,0 +1,234 @@
+//! The loop that reads the client's messages. Nothing in it waits for analysis.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use std::{io, mem, thread};
+
+use crossbeam_channel::{Receiver, Sender, select_biased, unbounded};
+use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
+use serde_json::Value;
+
+use crate::background::{Background, Event};
+use crate::client::Client;
+use crate::documents::Open;
+use crate::protocol::{Answer, DocumentParams, failure, log_warning, parse};
+use crate::requests::{self, Query, execute_command, initialize};
+use crate::snapshot::Snapshot;
+use crate::uri::Uri;
+use crate::{Ending, Server, notifications};
+
+/// How long `shutdown` waits for the requests that came before it.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(30);
+
+struct Session<'a> {
+    connection: &'a Connection,
+    events: Receiver<Event>,
+    client: Client,
+    open: Open,
+    snapshot: Arc<Snapshot>,
+    background: Background,
+    commands: Sender<execute_command::Job>,
+    /// Requests about a document that no snapshot has yet, as while a project is first read.
+    early: Vec<(Uri, Request)>,
+    running_commands: usize,
+    requests_sent: i32,
+    is_shut_down: bool,
+}
+
+pub(crate) fn run(server: Server, connection: &Connection) -> io::Result<Ending> {
+    let Some((client, open)) = handshake(&server, connection) else { return Ok(Ending::Abrupt) };
+    let Server { config, workspaces, commands } = server;
+    let ((reports, events), (jobs, queue)) = (unbounded(), unbounded());
+    let background = Background::start(config, workspaces, client.encoding, reports.clone())?;
+    background.analyse(&open);
+    // The scope lets a command that is writing files finish.
+    thread::scope(|scope| {
+        thread::Builder::new()
+            .name("commands".into())
+            .spawn_scoped(scope, || execute_command::serve(&*commands, queue, &reports))?;
+        let session = Session {
+            connection,
+            events,
+            client,
+            open,
+            snapshot: Arc::default(),
+            background,
+            commands: jobs,
+            early: Vec::new(),
+            running_commands: 0,
+            requests_sent: 0,
+            is_shut_down: false,
+        };
+        Ok(session.serve())
+    })
+}
+
+/// Answers `initialize`, unless the client leaves first.
+fn handshake(server: &Server, connection: &Connection) -> Option<(Client, Open)> {
+    loop {
+        let request = match connection.receiver.recv().ok()? {
+            Message::Request(request) => request,
+            Message::Notification(notification) if notification.method == "exit" => return None,
+            _ => continue,
+        };
+        let accepted = match request.method.as_str() {
+            "initialize" => initialize::read(&request.params),
+            _ => Err(failure(ErrorCode::ServerNotInitialized, "send `initialize` first")),
+        };
+        let response_result = match &accepted {
+            Ok((client, _)) => Ok(initialize::answer(*client, &server.commands.names())),
+            Err(error) => Err(error.clone()),
+        };
+        connection.sender.send(Response { id: request.id, response_result }.into()).ok()?;
+        if let Ok(accepted) = accepted {
+            return Some(accepted);
+        }
+    }
+}
+
+impl Session<'_> {
+    fn serve(mut self) -> Ending {
+        loop {
+            // Events come first, so that each request meets the latest snapshot.
+            select_biased! {
+                recv(self.events) -> event => event.into_iter().for_each(|event| self.event(event)),
+                recv(self.connection.receiver) -> message => match message {
+                    Ok(Message::Request(request)) => self.request(request),
+                    Ok(Message::Notification(it)) if it.method != "exit" => self.notification(&it),
+                    Ok(Message::Response(_)) => {}
+                    Ok(Message::Notification(_)) | Err(_) => break,
+                },
+            }
+        }
+        if self.is_shut_down { Ending::Orderly } else { Ending::Abrupt }
+    }
+
+    fn event(&mut self, event: Event) {
+        match event {
+            Event::Ran(response) => {
+                self.running_commands -= 1;
+                self.send(response);
+                self.background.analyse(&self.open);
+            }
+            _ if self.is_shut_down => {}
+            Event::Analysed(snapshot) => {
+                self.snapshot = snapshot;
+                mem::take(&mut self.early).into_iter().for_each(|(_, it)| self.request(it));
+            }
+            Event::TypesChanged if self.client.refreshes_hints => {
+                self.ask("workspace/inlayHint/refresh", Value::Null);
+            }
+            Event::TypesChanged => {}
+            Event::Tell(message) => self.send(message),
+        }
+    }
+
+    fn request(&mut self, request: Request) {
+        let answer = match request.method.as_str() {
+            _ if self.is_shut_down => {
+                Err(failure(ErrorCode::InvalidRequest, "the server has shut down"))
+            }
+            "initialize" => Err(failure(ErrorCode::InvalidRequest, "the server is initialized")),
+            "shutdown" => {
+                self.finish_requests();
+                self.background.stop();
+                self.is_shut_down = true;
+                Ok(Value::Null)
+            }
+            "workspace/executeCommand" => {
+                let folder = self.open.folders.first().map(|folder| folder.real.clone());
+                self.running_commands += 1;
+                _ = self.commands.send(execute_command::Job { request, folder });
+                return;
+            }
+            _ => match self.query(&request).transpose() {
+                Some(answer) => answer,
+                None => return,
+            },
+        };
+        self.answer(request.id, answer);
+    }
+
+    /// `None` if the request is kept for the first snapshot of its document.
+    fn query(&mut self, request: &Request) -> Answer<Option<Value>> {
+        let handler = requests::handler(&request.method)?;
+        let uri = parse::<DocumentParams>(&request.params)?.text_document.uri;
+        let Some(document) = self.open.documents.get(&uri) else { return Ok(Some(Value::Null)) };
+        if handler.needs_analysis && !self.snapshot.has_seen(document) {
+            self.early.push((uri, request.clone()));
+            return Ok(None);
+        }
+        let query =
+            Query { client: self.client, snapshot: &self.snapshot, open: &self.open, document };
+        handler.answer(&query, &request.params).map(Some)
+    }
+
+    fn notification(&mut self, notification: &Notification) {
+        let Notification { method, params } = notification;
+        match method.as_str() {
+            _ if self.is_shut_down => return,
+            "initialized" if self.client.watches_files => {
+                self.ask("client/registerCapability", initialize::watchers());
+            }
+            "$/cancelRequest" => {
+                let cancelled = parse::<RequestId>(&params["id"]).ok();
+                let is_meant = |_: &Uri, id: &RequestId| cancelled.as_ref() == Some(id);
+                self.refuse_early(
+                    ErrorCode::RequestCanceled,
+                    "the request was cancelled",
+                    is_meant,
+                );
+            }
+            "textDocument/didChange" | "textDocument/didClose" => {
+                let is_about =
+                    |uri: &Uri, _: &RequestId| params["textDocument"]["uri"] == uri.as_str();
+                self.refuse_early(ErrorCode::ContentModified, "the document has changed", is_about);
+            }
+            _ => {}
+        }
+        match notifications::apply(&mut self.open, notification, self.client.encoding) {
+            Ok(true) => self.background.analyse(&self.open),
+            Ok(false) => {}
+            Err(error) => self.send(log_warning(&format!("ignored {method}: {}", error.message))),
+        }
+    }
+
+    /// Answers all that was asked before `shutdown`.
+    fn finish_requests(&mut self) {
+        let deadline = Instant::now() + SHUTDOWN_GRACE;
+        while (self.running_commands > 0 || !self.early.is_empty())
+            && let Ok(event) = self.events.recv_deadline(deadline)
+        {
+            self.event(event);
+        }
+        self.refuse_early(ErrorCode::RequestFailed, "the server has shut down", |_, _| true);
+    }
+
+    fn refuse_early(
+        &mut self,
+        code: ErrorCode,
+        why: &str,
+        is_meant: impl Fn(&Uri, &RequestId) -> bool,
+    ) {
+        let refused: Vec<_> =
+            self.early.extract_if(.., |(uri, it)| is_meant(uri, &it.id)).collect();
+        for (_, request) in refused {
+            self.answer(request.id, Err(failure(code, why)));
+        }
+    }
+
+    fn answer(&self, id: RequestId, response_result: Answer) {
+        self.send(Response { id, response_result });
+    }
+
+    /// Sends a request whose answer changes nothing here.
+    fn ask(&mut self, method: &str, params: Value) {
+        self.requests_sent += 1;
+        self.send(Request::new(self.requests_sent.into(), method.into(), params));
+    }
+
+    /// A client that no longer reads will also end its input, and with it the session.
+    fn send(&self, message: impl Into<Message>) {
+        _ = self.connection.sender.send(message.into());
+    }
+}

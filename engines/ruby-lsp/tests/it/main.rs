@@ -1,0 +1,8 @@
+//! The server, in this process, over the protocol's messages.
+
+mod commands;
+mod diagnostics;
+mod editor;
+mod lifecycle;
+mod projects;
+mod requests;
