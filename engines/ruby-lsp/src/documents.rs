@@ -70,6 +70,12 @@ impl Document {
         Some(Self { uri, path, version, text })
     }
 
+    #[cfg(test)]
+    pub(crate) fn untitled(text: &str) -> Self {
+        let uri = crate::protocol::parse(&"untitled:a".into()).unwrap();
+        Self::new(uri, "ruby", 1, Text::new(text.into(), <_>::default())).unwrap()
+    }
+
     pub(crate) fn is_rbs(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension == "rbs")
     }

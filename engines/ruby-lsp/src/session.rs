@@ -46,20 +46,7 @@ pub(crate) fn run(server: Server, connection: &Connection) -> io::Result<Ending>
         thread::Builder::new()
             .name("commands".into())
             .spawn_scoped(scope, || execute_command::serve(&*commands, queue, &reports))?;
-        let session = Session {
-            connection,
-            events,
-            client,
-            open,
-            snapshot: Arc::default(),
-            background,
-            commands: jobs,
-            early: Vec::new(),
-            running_commands: 0,
-            requests_sent: 0,
-            is_shut_down: false,
-        };
-        Ok(session.serve())
+        Ok(Session::new(connection, client, open, background, events, jobs).serve())
     })
 }
 
@@ -86,7 +73,30 @@ fn handshake(server: &Server, connection: &Connection) -> Option<(Client, Open)>
     }
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
+    fn new(
+        connection: &'a Connection,
+        client: Client,
+        open: Open,
+        background: Background,
+        events: Receiver<Event>,
+        commands: Sender<execute_command::Job>,
+    ) -> Self {
+        Self {
+            connection,
+            events,
+            client,
+            open,
+            snapshot: Arc::default(),
+            background,
+            commands,
+            early: Vec::new(),
+            running_commands: 0,
+            requests_sent: 0,
+            is_shut_down: false,
+        }
+    }
+
     fn serve(mut self) -> Ending {
         loop {
             // Events come first, so that each request meets the latest snapshot.
@@ -230,5 +240,38 @@ impl Session<'_> {
     /// A client that no longer reads will also end its input, and with it the session.
     fn send(&self, message: impl Into<Message>) {
         _ = self.connection.sender.send(message.into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_request_that_waits_for_its_first_snapshot_holds_nothing_up() {
+        let ((ours, theirs), (reports, events)) = (Connection::memory(), unbounded());
+        let (client, open) = (Client::default(), Open::default());
+        let background = Background::start(None, Arc::default(), client.encoding, reports).unwrap();
+        // It takes no event, and so never gets a snapshot.
+        let mut session = Session::new(&ours, client, open, background, events, unbounded().0);
+        let params = json!({
+            "id": 2,
+            "textDocument": { "uri": "untitled:a", "languageId": "ruby", "version": 1, "text": "" },
+            "contentChanges": [],
+        });
+        let notification = |method: &str| Notification::new(method.into(), &params);
+        session.notification(&notification("textDocument/didOpen"));
+        for (id, method) in [(1, "hover"), (2, "hover"), (3, "documentSymbol")] {
+            session.request(Request::new(id.into(), format!("textDocument/{method}"), &params));
+        }
+        session.notification(&notification("$/cancelRequest"));
+        session.notification(&notification("textDocument/didChange"));
+
+        let replies = theirs.receiver.try_iter().map(|reply| json!(reply));
+        let codes: Value =
+            replies.map(|reply| json!([reply["id"], reply["error"]["code"]])).collect();
+        assert_eq!(codes, json!([[3, null], [2, -32800], [1, -32801]]));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use rigor_ruby_signatures::rbs::Overload;
 use rigor_ruby_syntax::{Body, Expr, Name, ParamKind, name};
 
 use super::rbs::{Item, Listing};
@@ -33,7 +34,7 @@ impl<'a> Signatures<'a> {
         let variable = |name| spelled(self.context.variable(method.owner, name));
         let only = match &method.callable {
             Callable::Builtin(builtin) => {
-                return builtin.overloads().iter().map(ToString::to_string).collect();
+                return builtin.overloads().iter().map(written).collect();
             }
             &Callable::Body(at) => {
                 let body = &self.analysis.ruby(at.file).syntax[at.body];
@@ -65,7 +66,7 @@ impl<'a> Signatures<'a> {
         self.analysis.index.declared.method(owner, name)?;
         let listing = self.listing.get_or_init(|| Listing::of(self.analysis));
         let declared = listing.get(Item::Member(owner, name)).iter().flat_map(|it| it.overloads);
-        Some(declared.map(ToString::to_string).collect::<Vec<_>>()).filter(|all| !all.is_empty())
+        Some(declared.map(written).collect::<Vec<_>>()).filter(|all| !all.is_empty())
     }
 }
 
@@ -113,4 +114,9 @@ pub(super) fn spelled(ty: Type) -> String {
         _ => member.widen(),
     });
     promised.erased()
+}
+
+/// Its annotations are meant for tools, and left out.
+fn written(overload: &Overload) -> String {
+    Overload { annotations: Vec::new(), ..overload.clone() }.to_string()
 }

@@ -57,6 +57,8 @@ struct Worker {
     published: Published,
     /// The faults and warnings that the user has been told of, and that still stand.
     told: Vec<String>,
+    /// A newer edit cancels neither the first analysis nor two in a row, so typing starves none.
+    may_yield: bool,
 }
 
 /// Gives an analysis up for a newer text.
@@ -73,15 +75,9 @@ impl Background {
         encoding: Encoding,
         events: Sender<Event>,
     ) -> io::Result<Self> {
-        let ((sender, edits), is_stopped) = (unbounded(), Arc::<AtomicBool>::default());
-        let worker = Worker {
-            edits,
-            is_stopped: is_stopped.clone(),
-            events,
-            projects: Projects::new(config, workspaces),
-            published: Published::new(encoding),
-            told: Vec::new(),
-        };
+        let (sender, edits) = unbounded();
+        let worker = Worker::new(Projects::new(config, workspaces), encoding, edits, events);
+        let is_stopped = worker.is_stopped.clone();
         thread::Builder::new().name("analysis".into()).spawn(|| worker.run())?;
         Ok(Self { edits: sender, is_stopped })
     }
@@ -102,11 +98,27 @@ impl Drop for Background {
 }
 
 impl Worker {
+    fn new(
+        projects: Projects,
+        encoding: Encoding,
+        edits: Receiver<Open>,
+        events: Sender<Event>,
+    ) -> Self {
+        Self {
+            edits,
+            is_stopped: Arc::default(),
+            events,
+            projects,
+            published: Published::new(encoding),
+            told: Vec::new(),
+            may_yield: false,
+        }
+    }
+
     fn run(mut self) {
         let (mut open, mut settled) = (Open::default(), Arc::<Snapshot>::default());
         // The latest analysis and since when, while the other files' diagnostics are owed.
         let mut owed: Option<(Loaded, Instant)> = None;
-        let mut may_yield = false;
         while !self.is_stopped.load(Ordering::Relaxed) {
             let edit = match self.edits.recv_timeout(if owed.is_some() { PAUSE } else { POLL }) {
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -115,10 +127,7 @@ impl Worker {
             let is_pause = edit.is_none();
             if !is_pause || owed.is_none() {
                 open = edit.unwrap_or(open);
-                // Never twice in a row, or steady typing would starve it; nor the first time.
-                let loaded = self.analyse(&open, may_yield);
-                may_yield = loaded.is_some();
-                let Some(loaded) = loaded else { continue };
+                let Some(loaded) = self.analyse(&open) else { continue };
                 owed = Some((loaded, owed.map_or_else(Instant::now, |(_, since)| since)));
             }
             if let Some((loaded, _)) = owed.take_if(|it| is_pause || it.1.elapsed() > PATIENCE) {
@@ -133,9 +142,11 @@ impl Worker {
     }
 
     /// `None` if it gave up.
-    fn analyse(&mut self, open: &Open, may_yield: bool) -> Option<Loaded> {
+    fn analyse(&mut self, open: &Open) -> Option<Loaded> {
+        let may_yield = std::mem::take(&mut self.may_yield);
         let observer = Supersession { edits: &self.edits, is_stopped: &self.is_stopped, may_yield };
         let loaded = self.projects.load(open, &observer)?;
+        self.may_yield = true;
         _ = self.events.send(Event::Analysed(loaded.snapshot.clone()));
 
         let is_new = |text: &&String| !self.told.contains(text);
@@ -158,4 +169,24 @@ impl Observer for Supersession<'_> {
     }
 
     fn progress(&self, _: usize, _: usize) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::documents::Document;
+
+    #[test]
+    fn a_newer_edit_cancels_every_other_analysis() {
+        let ((typing, edits), (events, _session)) = (unbounded(), unbounded());
+        let projects = Projects::new(None, Arc::default());
+        let mut worker = Worker::new(projects, Encoding::Utf8, edits, events);
+        typing.send(Open::default()).unwrap();
+        let finished = ["1", "2", "3", "4"].map(|text| {
+            let document = Arc::new(Document::untitled(text));
+            let documents = [(document.uri.clone(), document)].into();
+            worker.analyse(&Open { documents, ..Open::default() }).is_some()
+        });
+        assert_eq!(finished, [true, false, true, false]);
+    }
 }

@@ -72,13 +72,10 @@ impl Query<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::Text;
 
     #[test]
     fn a_panic_is_an_error_for_that_request_alone() {
-        let (uri, text) =
-            (parse(&"untitled:a".into()).unwrap(), Text::new("A = 1".into(), <_>::default()));
-        let document = &Document::new(uri, "ruby", 1, text).unwrap();
+        let document = &Document::untitled("A = 1");
         let (snapshot, open) = (&Snapshot::default(), &Open::default());
         let query = Query { client: Client::default(), snapshot, open, document };
         let faulty = Handler { run: |_, _| panic!("a bug"), needs_analysis: false };

@@ -30,6 +30,7 @@ fn blanks_comments_and_keywords_show_nothing() {
 
 #[test]
 fn calls_show_built_in_declared_and_inferred_signatures() {
+    assert_eq!(hover("[1].p‸op").lines().nth(1), Some("Array#pop: () -> Elem"));
     assert_eq!(hover("gets.to_s.si‸ze").lines().nth(1), Some("String#size: () -> Integer"));
     assert_eq!(
         hover("Native.c‸rc('a')"),
