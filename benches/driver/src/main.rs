@@ -10,7 +10,7 @@ use session::Session;
 
 /// Each round starts every server anew. Within it they take turns, so that all meet the same load.
 const ROUNDS: usize = 15;
-const TURNS: usize = 20;
+const TURNS: usize = 100;
 const STARTS: usize = 101;
 
 struct Contender {
@@ -35,11 +35,11 @@ fn main() -> ExitCode {
     let flat = json!({ "name": "Ada", "times": 2, "loud": true });
     let nested = json!({ "flags": flat, "args": [] });
     let mut contenders = [
-        Contender::new("`rmcp`, by hand", &["by-hand"], "v50", &flat, 100),
-        Contender::new("Rigor, derived", &["derived", "mcp"], "bench_v50", &flat, 100),
-        Contender::new("`clap-mcp`, in process", &["with-clap-mcp", "--mcp"], "v50", &flat, 20),
-        Contender::new("Rigor, adopted", &["adopted", "mcp"], "bench_v50", &flat, 5),
-        Contender::new("`brontes`", &["with-brontes", "mcp", "start"], "bench_v50", &nested, 5),
+        Contender::new("`rmcp`, by hand", &["by-hand"], "v50", &flat, 20),
+        Contender::new("Rigor, derived", &["derived", "mcp"], "bench_v50", &flat, 20),
+        Contender::new("`clap-mcp`, in process", &["with-clap-mcp", "--mcp"], "v50", &flat, 10),
+        Contender::new("Rigor, adopted", &["adopted", "mcp"], "bench_v50", &flat, 1),
+        Contender::new("`brontes`", &["with-brontes", "mcp", "start"], "bench_v50", &nested, 1),
     ];
     for _ in 0..STARTS {
         contenders.iter_mut().for_each(Contender::time_start);

@@ -10,6 +10,7 @@ mod graft;
 mod survey;
 
 use std::ffi::OsString;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -152,7 +153,9 @@ impl Adopt {
         }
         // Nearly every run ends here, and pays for no copy of the tree.
         if grafted.is_empty() && !words.iter().any(|word| added::is_spelling(word)) {
-            return self.command.get_matches_from(words);
+            // Freeing a large tree takes a good part of the time that building it did.
+            let mut command = ManuallyDrop::new(self.command);
+            return command.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
         }
         match self.command.clone().try_get_matches_from(&words) {
             Ok(matches) if grafted.iter().any(|verb| verb.is_in(&matches)) => {

@@ -2,9 +2,9 @@
 //! cannot read, takes a last line with no newline, and ends only once every request has its reply.
 
 use std::collections::{HashSet, VecDeque};
-use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
-use std::sync::mpsc as blocking;
-use std::thread::{self, JoinHandle};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
+use std::thread;
 
 use rmcp::RoleServer;
 use rmcp::model::{
@@ -18,6 +18,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::incoming::{self, Line, Message, Refused};
 use super::ledger::{Ledger, Route};
+use super::outgoing::{self, Outgoing, Writer};
 
 /// With this many requests unanswered, reading waits.
 const MAX_UNANSWERED: usize = 4096;
@@ -27,7 +28,7 @@ const READ_AHEAD: usize = 16;
 
 pub(super) struct Lines {
     incoming: mpsc::Receiver<Line>,
-    outgoing: blocking::Sender<String>,
+    outgoing: Outgoing,
     ledger: Ledger,
     /// Read, and not yet passed to rmcp.
     admitted: VecDeque<ClientJsonRpcMessage>,
@@ -38,24 +39,18 @@ pub(super) struct Lines {
     output_closed: CancellationToken,
 }
 
-pub(super) struct Writer(JoinHandle<io::Result<()>>);
-
 /// Starts a thread for each direction, so that neither a slow nor a silent client holds up the loop.
 pub(super) fn open(
     input: impl Read + Send + 'static,
     output: impl Write + Send + 'static,
+    direct: Option<File>,
 ) -> io::Result<(Lines, Writer)> {
     let (received, incoming) = mpsc::channel(READ_AHEAD);
-    let (outgoing, queued) = blocking::channel();
     let output_closed = CancellationToken::new();
-    let closes_on_drop = output_closed.clone().drop_guard();
     thread::Builder::new().spawn(move || {
         incoming::read(BufReader::new(input), |line| received.blocking_send(line).is_ok())
     })?;
-    let writer = thread::Builder::new().spawn(move || {
-        let _closes_on_drop = closes_on_drop;
-        write(BufWriter::new(output), &queued)
-    })?;
+    let (outgoing, writer) = outgoing::open(output, direct, output_closed.clone().drop_guard())?;
     let lines = Lines {
         incoming,
         outgoing,
@@ -65,18 +60,7 @@ pub(super) fn open(
         asked: HashSet::new(),
         output_closed,
     };
-    Ok((lines, Writer(writer)))
-}
-
-impl Writer {
-    /// Waits until all is written. A client that has stopped listening is no failure.
-    pub(super) fn finish(self) -> io::Result<()> {
-        match self.0.join() {
-            Ok(Err(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-            Ok(written) => written,
-            Err(panic) => std::panic::resume_unwind(panic),
-        }
-    }
+    Ok((lines, writer))
 }
 
 impl Transport<RoleServer> for Lines {
@@ -207,17 +191,6 @@ impl Lines {
     }
 
     fn queue(&self, line: Option<String>) -> io::Result<()> {
-        let sent = line.map_or(Ok(()), |line| self.outgoing.send(line));
-        sent.map_err(|_| ErrorKind::BrokenPipe.into())
+        line.map_or(Ok(()), |line| self.outgoing.send(line))
     }
-}
-
-fn write(mut output: impl Write, queued: &blocking::Receiver<String>) -> io::Result<()> {
-    while let Ok(first) = queued.recv() {
-        for line in std::iter::once(first).chain(queued.try_iter()) {
-            writeln!(output, "{line}")?;
-        }
-        output.flush()?;
-    }
-    Ok(())
 }

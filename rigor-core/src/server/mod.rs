@@ -11,10 +11,12 @@ mod incoming;
 mod ledger;
 mod lines;
 mod listener;
+mod outgoing;
 mod paths;
 mod resources;
 pub(crate) mod stdio;
 
+use std::fs::File;
 use std::io::{Read, Write};
 use std::time::Duration;
 
@@ -56,16 +58,28 @@ pub(crate) enum Confirm {
 }
 
 /// Serves one client, a JSON message to a line, and returns once all its requests are answered.
+#[cfg(feature = "parity")]
 pub(crate) fn serve(
     app: &App,
     options: Options,
     input: impl Read + Send + 'static,
     output: impl Write + Send + 'static,
 ) -> Result<()> {
+    serve_lines(app, options, input, output, None)
+}
+
+/// `direct` is `output` again, if that is a file or a pipe.
+fn serve_lines(
+    app: &App,
+    options: Options,
+    input: impl Read + Send + 'static,
+    output: impl Write + Send + 'static,
+    direct: Option<File>,
+) -> Result<()> {
     options.enter_root()?;
     let runtime = options.runtime().build()?;
     let server = Server::new(app.clone(), options, tokio::sync::Semaphore::MAX_PERMITS);
-    let (transport, writer) = lines::open(input, output)?;
+    let (transport, writer) = lines::open(input, output, direct)?;
     let served = runtime.block_on(async {
         match rmcp::serve_server(server, transport).await {
             Ok(service) => service.waiting().await.map(drop).map_err(Error::internal),

@@ -1,23 +1,26 @@
 //! Takes standard input and output for the protocol alone.
 
-use std::io::{self, Read, Write};
+use std::io;
 
-/// Returns private copies of both streams. From then on, whatever the process or its children
+use super::{Options, serve_lines};
+use crate::{App, Result};
+
+/// Serves on private copies of both streams. From then on, whatever the process or its children
 /// print goes to standard error, and whatever they read is empty.
 #[cfg(unix)]
-pub(crate) fn take() -> io::Result<(impl Read + Send, impl Write + Send)> {
+pub(crate) fn serve(app: &App, options: Options) -> Result<()> {
     use std::fs::File;
     use std::os::fd::AsFd;
 
     let input = File::from(io::stdin().as_fd().try_clone_to_owned()?);
     let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
-    rustix::stdio::dup2_stdout(io::stderr())?;
-    Ok((input, output))
+    rustix::stdio::dup2_stdin(File::open("/dev/null")?).map_err(io::Error::from)?;
+    rustix::stdio::dup2_stdout(io::stderr()).map_err(io::Error::from)?;
+    serve_lines(app, options, input, output.try_clone()?, Some(output))
 }
 
 /// Elsewhere the streams stay shared, and a verb must leave them alone.
 #[cfg(not(unix))]
-pub(crate) fn take() -> io::Result<(impl Read + Send, impl Write + Send)> {
-    Ok((io::stdin(), io::stdout()))
+pub(crate) fn serve(app: &App, options: Options) -> Result<()> {
+    serve_lines(app, options, io::stdin(), io::stdout(), None)
 }

@@ -7,7 +7,7 @@ use globset::{Glob, GlobSet};
 
 use super::install::Install;
 use crate::catalog::{Entry, Preset, nearest};
-use crate::server::{self, Confirm, DEFAULT_CONFIRM_SECONDS, DEFAULT_MAX_CALLS, Options, stdio};
+use crate::server::{Confirm, DEFAULT_CONFIRM_SECONDS, DEFAULT_MAX_CALLS, Options, stdio};
 use crate::{Context, Error, Result, Root, Tool, Verb};
 
 /// Serve this program's verbs as tools, over the Model Context Protocol.
@@ -48,7 +48,7 @@ pub struct Mcp {
 
     #[cfg(feature = "http")]
     #[command(flatten)]
-    http: Box<server::http::Settings>,
+    http: Box<crate::server::http::Settings>,
 
     #[command(subcommand)]
     verb: Option<Verbs>,
@@ -100,16 +100,13 @@ impl Verb for Mcp {
         }
         match self.transport {
             #[cfg(feature = "http")]
-            Transport::Http => server::http::serve(cx.app(), options, &self.http),
+            Transport::Http => crate::server::http::serve(cx.app(), options, &self.http),
             #[cfg(feature = "http")]
             Transport::Stdio if self.http.is_given() => Err(Error::usage(
                 "an option for HTTP is given, but the transport is stdio",
                 "Add --transport=http.",
             )),
-            Transport::Stdio => {
-                let (input, output) = stdio::take()?;
-                server::serve(cx.app(), options, input, output)
-            }
+            Transport::Stdio => stdio::serve(cx.app(), options),
         }
     }
 }
