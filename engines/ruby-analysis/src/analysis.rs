@@ -96,8 +96,8 @@ impl Analysis {
 
     /// The project once the `written` files are added or replaced, and the `removed` paths are gone.
     ///
-    /// The result equals that of [`new`](Self::new). Only the written files are parsed. If they
-    /// define what they did before, only the methods that depend on the edit are inferred again.
+    /// The result equals that of [`new`](Self::new). Only the written files are parsed. Unless a
+    /// file, class, ancestor or signature comes or goes, only what depends on them is inferred again.
     pub fn edited(
         &self,
         written: Vec<Source>,
@@ -119,8 +119,9 @@ impl Analysis {
                 match files[..known].binary_search_by(|other| other.path.cmp(&file.path)) {
                     Ok(at) => {
                         usage.remove(&files[at].vocabulary);
-                        edit =
-                            edit.and_then(|edit| edit.with(FileId(at as u32), &files[at], &file));
+                        if let Some(edit) = &mut edit {
+                            edit.add(FileId(at as u32), &files[at], &file);
+                        }
                         files[at] = file;
                     }
                     Err(_) => {
@@ -130,13 +131,7 @@ impl Analysis {
                 }
             }
             files.sort_by(|a, b| a.path.cmp(&b.path));
-            Self::solved(
-                files,
-                usage,
-                &self.settings,
-                edit.as_ref().map(|edit| (self, edit)),
-                observer,
-            )
+            Self::solved(files, usage, &self.settings, edit.map(|edit| (self, edit)), observer)
         })
     }
 
@@ -144,14 +139,17 @@ impl Analysis {
         files: Vec<Arc<RubyFile>>,
         usage: Usage,
         settings: &Settings,
-        earlier: Option<(&Self, &Edit)>,
+        earlier: Option<(&Self, Edit)>,
         observer: &dyn Observer,
     ) -> Result<Self, Cancelled> {
-        let index = earlier.map_or_else(
-            || Arc::new(declared::index(&files, settings)),
-            |(earlier, _)| earlier.index.clone(),
-        );
-        let earlier = earlier.map(|(earlier, edit)| (&earlier.solution, edit));
+        let index = match &earlier {
+            Some((earlier, edit)) if !edit.redefines() => earlier.index.clone(),
+            _ => Arc::new(declared::index(&files, settings)),
+        };
+        let earlier = earlier.and_then(|(earlier, edit)| match edit.redefines() {
+            true => Some((&earlier.solution, edit.reindexed(&earlier.index, &index)?)),
+            false => Some((&earlier.solution, edit)),
+        });
         Ok(Self {
             settings: settings.clone(),
             solution: Solution::new(&index, &files, earlier, observer)?,

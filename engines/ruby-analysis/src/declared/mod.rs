@@ -39,7 +39,7 @@ pub(crate) struct Written {
 }
 
 /// What the signatures say, by owner and name.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(crate) struct Declarations {
     methods: FxHashMap<(Owner, Name), DeclaredMethod>,
     method_names: FxHashSet<Name>,
@@ -53,7 +53,7 @@ pub(crate) struct Declarations {
 }
 
 /// The signature of one method.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct DeclaredMethod {
     /// A return type of `untyped` or `void` is `Dynamic`.
     pub(crate) overloads: Vec<Signature>,

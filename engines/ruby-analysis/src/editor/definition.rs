@@ -188,7 +188,8 @@ impl<'a> Document<'a> {
             for (position, (target, definition)) in file.outline.definitions.iter().enumerate() {
                 if is_wanted(self.index().target(view.id, *target), definition) {
                     let origins = origins.get_or_insert_with(|| Origins::of(&file.syntax));
-                    let origin = origins.definitions[position];
+                    // What is only guessed from the text of a broken file has no origin.
+                    let Some(origin) = origins.definitions.get(position) else { break };
                     let span = origin.spelling(&file.syntax, name).unwrap_or(origin.span());
                     found.push(Definition::new(file, span));
                 }

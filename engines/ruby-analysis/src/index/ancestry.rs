@@ -26,6 +26,7 @@ pub(super) struct Family {
 }
 
 /// Where an instance variable may get its value.
+#[derive(PartialEq)]
 pub(crate) struct Variable {
     pub(crate) writers: Vec<Owner>,
     /// The `attr_writer` that sets it, if there is one.
@@ -205,7 +206,7 @@ impl Index {
             let all_writers = self.variable_writers.get(&name).map_or(&[][..], Vec::as_slice);
             let related = |writer: &Owner| chain.contains(writer) || family.links.contains(writer);
             let writers: Vec<_> = all_writers.iter().copied().filter(related).collect();
-            let setter = Name::new(&format!("{}=", name.as_str().trim_start_matches('@')));
+            let (reader, setter) = accessors(name);
             let has_setter = writers
                 .iter()
                 .filter_map(|&writer| self.members(writer)?.methods.get(&setter))
@@ -225,8 +226,7 @@ impl Index {
                 || chain
                     .iter()
                     .any(|link| *link == Owner::unknown() || self.is_unread_library(link.class));
-            let readers =
-                self.dispatch(owner, false, Name::new(name.as_str().trim_start_matches('@')));
+            let readers = self.dispatch(owner, false, reader);
             let exposed =
                 readers.methods.iter().any(|method| method.callable == Callable::Reader(name))
                     || chain
@@ -253,6 +253,12 @@ impl Index {
         !self.classes.get(&class).is_some_and(|class| class.declared)
             && self.builtin(class).is_some_and(|builtin| !builtin.is_core() && !builtin.is_module())
     }
+}
+
+/// The names of a variable's reader and writer.
+fn accessors(variable: Name) -> (Name, Name) {
+    let stem = variable.as_str().trim_start_matches('@');
+    (Name::new(stem), Name::new(&format!("{stem}=")))
 }
 
 /// `mkmf` and `un` mix these into Object, but only for the script that requires them.

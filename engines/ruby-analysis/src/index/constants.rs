@@ -9,7 +9,7 @@ use super::{BodyRef, FileId, Index, Owner};
 use crate::outline::NestingId;
 
 /// A constant of one of the project's classes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Declaration {
     Module(Name),
     Alias(Name),

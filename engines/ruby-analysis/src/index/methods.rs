@@ -12,7 +12,7 @@ use super::{Callable, Index, Owner};
 const MAX_ALIAS_HOPS: usize = 8;
 
 /// One definition that a call may reach.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Method {
     pub(crate) owner: Owner,
     /// The name that it was defined under, which an alias does not change.
@@ -22,7 +22,7 @@ pub(crate) struct Method {
 }
 
 /// What a call of one name on one class may do.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Dispatch {
     /// The class's own or inherited definitions first, then those of its heirs.
     pub(crate) methods: Vec<Method>,

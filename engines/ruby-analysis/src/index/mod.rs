@@ -4,6 +4,8 @@
 
 mod ancestry;
 mod constants;
+mod difference;
+mod inquiry;
 mod merge;
 mod methods;
 mod targets;
@@ -17,6 +19,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub(crate) use constants::{Constant, Lookup};
+pub(crate) use difference::Difference;
+pub(crate) use inquiry::{Inquiry, Question};
 pub(crate) use methods::{Dispatch, Method};
 pub(crate) use world::World;
 
@@ -106,7 +110,7 @@ struct Members {
 }
 
 /// All definitions of one name in one owner. With none, it only sets an inherited method's visibility.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Entry {
     callables: SmallVec<[Callable; 1]>,
     visibility: Visibility,

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::Settings;
 use crate::outline::{Outline, Require};
 
+#[derive(PartialEq)]
 pub(crate) struct World {
     pub(crate) version: RubyVersion,
     /// The core, and the libraries that the project requires.

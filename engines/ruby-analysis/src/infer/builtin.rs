@@ -126,7 +126,7 @@ impl Inference<'_> {
                         signature
                             .params
                             .positional(0, 1)
-                            .is_some_and(|wanted| fits(self.index, Type::NIL, wanted) != Fit::No)
+                            .is_some_and(|wanted| fits(&self.index, Type::NIL, wanted) != Fit::No)
                     });
                 if nil_fits {
                     let alone = Arguments {
@@ -209,7 +209,7 @@ impl Inference<'_> {
             // A container's own element type is no limit on what it can be asked about.
             let wanted =
                 if wanted.has_variables() { Bindings::default().apply(wanted) } else { wanted };
-            fit = fit.min(fits(self.index, given, wanted));
+            fit = fit.min(fits(&self.index, given, wanted));
             if fit == Fit::No {
                 Err(Objection::Type { given, wanted: bindings.apply(wanted) })
             } else {

@@ -73,8 +73,8 @@ impl<'a> Inference<'a> {
 
     /// The declared type of the current method's parameter at a position.
     pub(super) fn declared_parameter(&self, position: usize) -> Option<Type> {
-        let declared = &self.index.declared;
-        let method = declared.of_body(self.index, self.at)?;
+        let declared = self.index.declared;
+        let method = declared.of_body(self.context.index, self.at)?;
         let ty = method.parameter(&self.index.context(self.at).interface, position)?;
         let owner = self.index.this(self.at).unwrap_or(Owner::main());
         Some(as_value(declared.bindings(self.this.absolute(), owner).apply(ty)))
@@ -82,7 +82,7 @@ impl<'a> Inference<'a> {
 
     /// Its nil is quiet, since any call may have set the variable.
     pub(super) fn declared_variable(&mut self, owner: Owner, name: Name) -> Option<Type> {
-        let declared = self.index.declared.variable(self.index, owner, name);
+        let declared = self.index.declared.variable(self.context.index, owner, name);
         let ty = declared.filter(|&ty| ty != Type::DYNAMIC)?.quiet();
         // Signatures seldom mention the nil that a variable holds until it is first needed.
         let (mut initialized, mut cleared) = (false, false);
@@ -105,7 +105,7 @@ impl<'a> Inference<'a> {
         receiver: Type,
         method: &Method,
     ) -> Option<(Owner, &'a DeclaredMethod)> {
-        let declared = &self.index.declared;
+        let declared = self.index.declared;
         let annotation = match method.callable {
             Callable::Body(body) => declared.annotation(body).map(|it| (method.owner, it)),
             _ => None,

@@ -33,7 +33,7 @@ use smallvec::SmallVec;
 pub(crate) use rescue::Raised;
 
 use crate::file::RubyFile;
-use crate::index::{BodyRef, Index, Owner};
+use crate::index::{BodyRef, Index, Inquiry, Owner, Question};
 use crate::memo::Memo;
 use crate::rules::{Finding, Problem};
 use crate::solve::{Facts, Key, KeyId};
@@ -54,6 +54,7 @@ pub(crate) struct Context<'a> {
 pub(crate) struct Run {
     pub(crate) reads: Box<[KeyId]>,
     pub(crate) writes: Box<[(KeyId, Type)]>,
+    pub(crate) asked: Box<[Question]>,
     /// The other bodies whose code it has looked into.
     pub(crate) callees: Box<[BodyRef]>,
     pub(crate) findings: Box<[Finding]>,
@@ -81,6 +82,7 @@ impl<'a> Context<'a> {
         Run {
             reads: inference.reads.into(),
             writes: inference.writes.into(),
+            asked: inference.index.into_questions(),
             callees: inference.callees.into(),
             findings: inference.findings.into(),
         }
@@ -95,8 +97,8 @@ impl<'a> Context<'a> {
     /// until the assumption holds.
     fn infer(&'a self, body: BodyRef) -> (Inference<'a>, Type) {
         let mut assumed = Type::BOT;
+        let mut inference = Inference { assumed, ..Inference::new(self, body, 0) };
         for attempt in 1.. {
-            let mut inference = Inference { assumed, ..Inference::new(self, body, 0) };
             let returns = inference.infer_body(None);
             let wider = assumed.join(returns.widen());
             if !inference.recursed
@@ -110,6 +112,10 @@ impl<'a> Context<'a> {
             } else {
                 Type::DYNAMIC
             };
+            // The assumption rests on all that the attempts so far have looked at.
+            let Inference { index, reads, callees, .. } = inference;
+            inference =
+                Inference { assumed, index, reads, callees, ..Inference::new(self, body, 0) };
         }
         unreachable!("the last assumption always holds")
     }
@@ -130,7 +136,7 @@ const RECURSION_ATTEMPTS: usize = 3;
 
 struct Inference<'a> {
     context: &'a Context<'a>,
-    index: &'a Index,
+    index: Inquiry<'a>,
     at: BodyRef,
     body: &'a Body,
     /// How many callers deep this is; only the outermost contributes facts.
@@ -182,7 +188,7 @@ impl<'a> Inference<'a> {
         });
         Self {
             context,
-            index,
+            index: Inquiry::new(index),
             at,
             body,
             depth,

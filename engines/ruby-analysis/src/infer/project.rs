@@ -5,7 +5,7 @@ use rigor_ruby_syntax::{Expr, Name, ParamKind, name};
 use super::Inference;
 use super::arguments::{self, Arguments};
 use super::plan::{Plan, Site};
-use crate::index::{BodyRef, Callable, Method, Owner};
+use crate::index::{BodyRef, Callable, Method, Owner, Question};
 use crate::outline::{BlockUse, Record};
 use crate::rules::{Caller, Finding, Objection, Problem};
 use crate::solve::{Key, KeyId, Slot};
@@ -23,6 +23,7 @@ pub(super) struct Specialized {
     /// What goes wrong on every such call.
     findings: Vec<Finding>,
     reads: Vec<KeyId>,
+    asked: Box<[Question]>,
     callees: Vec<BodyRef>,
 }
 
@@ -214,10 +215,12 @@ impl Inference<'_> {
                 returns,
                 findings: inference.findings,
                 reads: inference.reads,
+                asked: inference.index.into_questions(),
                 callees: inference.callees,
             }
         });
         special.reads.iter().for_each(|&id| self.depend_on(id));
+        self.index.repeat(&special.asked);
         self.callees.extend(&special.callees);
         if self.env.live && self.env.probe.is_none() && self.expected == super::Raised::NONE {
             // A script runs, so for its calls the failure is shown where Ruby would show it.

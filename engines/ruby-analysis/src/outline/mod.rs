@@ -8,6 +8,7 @@ mod names;
 mod origins;
 mod references;
 mod rewriters;
+mod salvage;
 mod walk;
 
 use rigor_ruby_signatures::Visibility;

@@ -11,7 +11,7 @@ pub(crate) struct Origin<'a> {
     pub(crate) expr: ExprId,
 }
 
-/// One origin for each of an outline's targets and definitions.
+/// One origin for each of an outline's targets and definitions that the parser has recovered.
 pub(crate) struct Origins<'a> {
     pub(crate) targets: Vec<Origin<'a>>,
     pub(crate) definitions: Vec<Origin<'a>>,

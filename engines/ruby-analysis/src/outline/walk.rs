@@ -9,7 +9,7 @@ use super::names::Spelling;
 use super::rewriters::{self, Site};
 use super::{
     BodyContext, ConstantPath, Definition, Hook, Interface, Kind, MethodSource, NestingId, Origin,
-    Origins, Outline, PathStart, Target, TargetId, keeps_self,
+    Origins, Outline, PathStart, Target, TargetId, keeps_self, salvage,
 };
 use crate::probe::is_probe;
 
@@ -39,6 +39,9 @@ pub(super) fn outline<'a>(
         guarded: false,
     };
     walker.body(BodyId(0), None, top);
+    if !file.errors.is_empty() {
+        salvage::add_doubts(file, &mut walker.outline);
+    }
     (walker.outline, walker.origins)
 }
 

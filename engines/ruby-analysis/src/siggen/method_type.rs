@@ -6,7 +6,7 @@ use rigor_ruby_syntax::{Body, Expr, ExprId, Jump, Name, ParamKind, name};
 use super::spelling::Speller;
 use super::{Generator, MethodSignature, Standing};
 use crate::declared::DeclaredMethod;
-use crate::index::{BodyRef, Callable, Index, Method, Owner};
+use crate::index::{BodyRef, Callable, Index, Inquiry, Method, Owner};
 use crate::outline::{BlockUse, Record};
 use crate::signature::{Fit, fits};
 use crate::solve::Key;
@@ -145,7 +145,7 @@ impl<'a> Drafter<'a> {
         let wanted = self.for_callers(wanted);
         let within = |narrow: Type, wide: Type| {
             narrow == Type::BOT
-                || !narrow.is_dynamic() && fits(self.index, narrow, wide) == Fit::Yes
+                || !narrow.is_dynamic() && fits(&Inquiry::new(self.index), narrow, wide) == Fit::Yes
         };
         let equals = |ty: Type| within(ty, wanted) && within(wanted, ty);
         if Speller::new(self.index, Some(self.owner.class)).spell(wanted) == *spelled

@@ -1,6 +1,6 @@
 //! Whether a value's type meets a declared one.
 
-use crate::index::{Index, Owner};
+use crate::index::{Inquiry, Owner};
 use crate::types::{Bound, Data, Type};
 
 /// Ordered, so that `min` is "and" and `max` is "or".
@@ -12,7 +12,7 @@ pub(crate) enum Fit {
 }
 
 /// `No` only if no value of `actual` fits. Quiet nils and unseen callers get the benefit of the doubt.
-pub(crate) fn fits(index: &Index, actual: Type, declared: Type) -> Fit {
+pub(crate) fn fits(index: &Inquiry, actual: Type, declared: Type) -> Fit {
     if declared.members().any(accepts_anything) {
         return Fit::Yes;
     }
@@ -29,7 +29,7 @@ fn accepts_anything(declared: Type) -> bool {
     declared.is_unknown() || matches!(declared.data(), Data::Variable(_))
 }
 
-fn member_fits(index: &Index, actual: Type, declared: Type) -> Fit {
+fn member_fits(index: &Inquiry, actual: Type, declared: Type) -> Fit {
     let Some(owner) = Owner::of(actual) else { return Fit::Maybe };
     let exact = actual.bound() == Bound::Exact;
     match (declared.data(), actual.data()) {
@@ -90,7 +90,7 @@ fn member_fits(index: &Index, actual: Type, declared: Type) -> Fit {
     }
 }
 
-fn descends(index: &Index, owner: Owner, exact: bool, class: rigor_ruby_syntax::Name) -> Fit {
+fn descends(index: &Inquiry, owner: Owner, exact: bool, class: rigor_ruby_syntax::Name) -> Fit {
     match index.is_a(owner, class) {
         Some(true) => Fit::Yes,
         Some(false) if exact || !index.may_overlap(owner, class) => Fit::No,

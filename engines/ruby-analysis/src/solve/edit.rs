@@ -1,28 +1,32 @@
 //! Which runs an edit has made stale.
 
+use std::slice;
+use std::sync::Arc;
+
 use rigor_ruby_syntax::{Body, BodyId, SourceFile, Span};
 use rustc_hash::FxHashSet;
 
 use crate::file::RubyFile;
-use crate::index::{BodyRef, FileId};
+use crate::index::{BodyRef, Difference, FileId, Index};
 use crate::infer::Run;
 
-/// An edit that has left every definition as it was.
+/// An edit that has left the list of files, and the shape of every class, as it was.
 #[derive(Default)]
-pub(crate) struct Edit {
+pub(crate) struct Edit<'a> {
     /// The bodies whose code differs.
     changed: FxHashSet<BodyRef>,
     /// Those with the same code at another place, of which only findings are stale.
     moved: FxHashSet<BodyRef>,
     files: Vec<FileId>,
+    /// Whether what the index is built from has changed.
+    redefines: bool,
+    difference: Option<Difference<'a>>,
 }
 
-impl Edit {
-    /// Adds one file's edit; `None` if that changes what the index is built from.
-    pub(crate) fn with(mut self, file: FileId, old: &RubyFile, new: &RubyFile) -> Option<Self> {
-        if old.outline != new.outline || !old.signatures.declares_same_as(&new.signatures) {
-            return None;
-        }
+impl<'a> Edit<'a> {
+    pub(crate) fn add(&mut self, file: FileId, old: &RubyFile, new: &RubyFile) {
+        self.redefines |=
+            old.outline != new.outline || !old.signatures.declares_same_as(&new.signatures);
         let is_asserted = old.signatures.has_assertions() || new.signatures.has_assertions();
         let (old, new) = (&old.syntax, &new.syntax);
         let (before, after) = (old.text.bytes(), new.text.bytes());
@@ -55,7 +59,24 @@ impl Edit {
                 .insert(BodyRef { file, body });
         }
         self.files.push(file);
-        Some(self)
+    }
+
+    pub(crate) fn redefines(&self) -> bool {
+        self.redefines
+    }
+
+    /// Takes in that the index was built again; `None` if no run can be trusted after that.
+    pub(crate) fn reindexed(mut self, old: &'a Index, new: &'a Index) -> Option<Self> {
+        let difference = Difference::between(old, new, &self.files)?;
+        self.changed.extend(&difference.resettled);
+        Some(Self { difference: Some(difference), ..self })
+    }
+
+    /// Whether the index now has another answer to something that these runs asked.
+    pub(super) fn contradicts(&self, runs: &[Arc<Run>]) -> bool {
+        self.difference.as_ref().is_some_and(|difference| {
+            runs.iter().flat_map(|run| &run.asked).any(|question| difference.concerns(question))
+        })
     }
 
     pub(super) fn touches(&self, file: FileId) -> bool {
@@ -66,8 +87,8 @@ impl Edit {
         self.touches(body.file) && self.changed.contains(body)
     }
 
-    pub(super) fn spoils(&self, body: BodyRef, run: &Run) -> bool {
-        self.has_changed(&body)
+    pub(super) fn spoils(&self, run: &Arc<Run>) -> bool {
+        self.contradicts(slice::from_ref(run))
             || run.callees.iter().any(|callee| self.has_changed(callee))
             || run.findings.iter().any(|finding| {
                 self.moved.contains(&finding.body) || self.moved.contains(&finding.shown_in())

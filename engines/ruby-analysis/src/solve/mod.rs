@@ -4,9 +4,10 @@
 //! that the one before it wrote. So every round is sound, stopping early loses only precision, and
 //! the result depends on neither the order of the bodies nor the number of threads.
 //!
-//! A run of a body is a function of its code and of the facts that it read, so it is used again
-//! wherever those are equal: in the next round, and in the same round after an edit. All rounds
-//! are kept for that. An edit is thus replayed through them, and ends where a cold start would.
+//! A run of a body is a function of its code, the facts that it read and the index's answers to it,
+//! so it is used again wherever those are equal: in the next round, and in the same round after an
+//! edit. All rounds are kept for that. An edit is thus replayed through them, and ends where a cold
+//! start would.
 
 mod edit;
 mod facts;
@@ -53,13 +54,14 @@ struct FileRuns {
 }
 
 impl Solution {
-    /// `earlier` is the solution for the same index, before an edit.
+    /// `earlier` is the solution before an edit.
     pub(crate) fn new(
         index: &Index,
         files: &[Arc<RubyFile>],
-        earlier: Option<(&Self, &Edit)>,
+        earlier: Option<(&Self, Edit)>,
         observer: &dyn Observer,
     ) -> Result<Self, Cancelled> {
+        let earlier = earlier.as_ref();
         let mut rounds: Vec<Round> = Vec::with_capacity(ROUNDS);
         let inferred = AtomicUsize::new(0);
         for number in 0..ROUNDS {
@@ -129,6 +131,9 @@ impl Round {
                             .flat_map(|(a, b)| a.writes.iter().chain(&b.writes))
                             .map(|write| write.0),
                     );
+                    let shared = file.runs.len().min(other.runs.len());
+                    let unpaired = file.runs[shared..].iter().chain(&other.runs[shared..]);
+                    stale.extend(unpaired.flat_map(|run| &run.writes).map(|write| write.0));
                 }
                 None => stale.extend(file.writes.iter().map(|write| write.0)),
             }
@@ -148,7 +153,7 @@ struct Step<'a> {
     facts: &'a Facts,
     previous: Option<&'a Round>,
     /// The same round before the edit.
-    unedited: Option<(&'a Round, &'a Edit)>,
+    unedited: Option<(&'a Round, &'a Edit<'a>)>,
     inferred: &'a AtomicUsize,
 }
 
@@ -159,6 +164,7 @@ impl Step<'_> {
             !edit.touches(id)
                 && !round.files[position].callees.iter().any(|callee| edit.has_changed(callee))
                 && !round.files[position].forwards
+                && !edit.contradicts(&round.files[position].runs)
         });
         for round in untouched.map(|(round, _)| round).into_iter().chain(self.previous) {
             if round.agrees(&round.files[position].reads, self.facts) {
@@ -177,8 +183,9 @@ impl Step<'_> {
         fn run_in(round: &Round, body: BodyRef) -> &Arc<Run> {
             &round.files[body.file.0 as usize].runs[body.body.index()]
         }
-        let unspoilt =
-            self.unedited.filter(|(round, edit)| !edit.spoils(body, run_in(round, body)));
+        let unspoilt = self
+            .unedited
+            .filter(|(round, edit)| !edit.has_changed(&body) && !edit.spoils(run_in(round, body)));
         let mut candidates = unspoilt.map(|(round, _)| round).into_iter().chain(self.previous);
         match candidates.find(|round| round.agrees(&run_in(round, body).reads, self.facts)) {
             Some(round) => run_in(round, body).clone(),

@@ -10,8 +10,15 @@ use rigor_ruby_analysis::{Analysis, Settings, Source};
 const CLASSES: usize = 6;
 const METHODS: usize = 4;
 
-/// The statements of each method of each class, by the class's number.
-type Project = BTreeMap<usize, Vec<Vec<String>>>;
+/// Each class, by its number.
+type Project = BTreeMap<usize, Class>;
+
+struct Class {
+    /// Lines above the methods.
+    macros: Vec<String>,
+    /// The statements of each method.
+    methods: Vec<Vec<String>>,
+}
 
 fn value(rng: &mut Rng, depth: usize) -> String {
     let (class, method) = (rng.usize(..CLASSES), rng.usize(..METHODS));
@@ -20,7 +27,7 @@ fn value(rng: &mut Rng, depth: usize) -> String {
         1 => "\"é\"".into(),
         2 => "nil".into(),
         3 | 4 => "x".into(),
-        5 => "@held".into(),
+        5 => rng.choice(["@held", "@held", "@other", "@othre", "other", "EXTRA"]).unwrap().into(),
         6 => "[]".into(),
         7 => format!("C{class}::LIMIT"),
         8 | 9 => format!("C{class}.new.m{method}({})", value(rng, depth - 1)),
@@ -46,18 +53,41 @@ fn statement(rng: &mut Rng) -> String {
         2 => format!("x = {value}"),
         3 => format!("return {value} if rand > 0.5"),
         4 => format!("# a comment\n\n    {value}"),
+        5 => format!("@other = {value}"),
+        6 => rng.choice(["super", "yield x", "self.other = x"]).unwrap().into(),
         _ => value,
     }
 }
 
-fn class(rng: &mut Rng) -> Vec<Vec<String>> {
-    (0..METHODS).map(|_| (0..rng.usize(1..3)).map(|_| statement(rng)).collect()).collect()
+fn class_macro(rng: &mut Rng) -> String {
+    let (method, other) = (rng.usize(..METHODS), rng.usize(..METHODS));
+    match rng.usize(..14) {
+        0 => "attr_reader :other".into(),
+        1 => "attr_accessor :other".into(),
+        2 => format!("EXTRA = {}", value(rng, 0).replace('x', "1")),
+        3 | 4 => format!("alias other m{method}"),
+        5 => format!("private :m{method}"),
+        6 => format!("alias m{other} m{method}"),
+        7 => format!("def other(x = 1) = {}", value(rng, 1)),
+        8 => format!("def m{method}(x, y) = y"),
+        9 => "def self.new = 1".into(),
+        10 => "def upcaes = 1".into(),
+        11 => "def method_missing(*) = 1".into(),
+        12 => "include Comparable".into(),
+        _ => "def rand.upcaes = 1".into(),
+    }
 }
 
-fn source(number: usize, methods: &[Vec<String>]) -> Source {
+fn class(rng: &mut Rng) -> Class {
+    let methods = (0..METHODS).map(|_| (0..rng.usize(1..3)).map(|_| statement(rng)).collect());
+    Class { macros: Vec::new(), methods: methods.collect() }
+}
+
+fn source(number: usize, Class { macros, methods }: &Class) -> Source {
     let parent = if number % 3 == 2 { format!(" < C{}", number - 1) } else { String::new() };
     let mut text =
         format!("class C{number}{parent}\n  LIMIT = {number}\n  def initialize = @held = []\n");
+    macros.iter().for_each(|line| writeln!(text, "  {line}").unwrap());
     for (position, statements) in methods.iter().enumerate() {
         writeln!(text, "  def m{position}(x)\n    {}\n  end", statements.join("\n    ")).unwrap();
     }
@@ -66,7 +96,7 @@ fn source(number: usize, methods: &[Vec<String>]) -> Source {
 
 fn fresh(project: &Project, rng: &mut Rng) -> Analysis {
     let mut sources: Vec<_> =
-        project.iter().map(|(number, methods)| source(*number, methods)).collect();
+        project.iter().map(|(number, class)| source(*number, class)).collect();
     rng.shuffle(&mut sources);
     Analysis::new(sources, &Settings::default(), &()).unwrap()
 }
@@ -76,10 +106,12 @@ fn edit(project: &mut Project, analysis: &Analysis, rng: &mut Rng) -> Analysis {
     if rng.usize(..20) == 0 && project.remove(&number).is_some() {
         return analysis.edited(Vec::new(), &[format!("c{number}.rb")], &()).unwrap();
     }
-    let methods = project.entry(number).or_insert_with(|| class(rng));
+    let Class { macros, methods } = project.entry(number).or_insert_with(|| class(rng));
     let method = rng.usize(..methods.len());
     let at = rng.usize(..methods[method].len());
-    match rng.usize(..20) {
+    match rng.usize(..30) {
+        20..=22 if !macros.is_empty() => _ = macros.remove(rng.usize(..macros.len())),
+        20.. => macros.push(class_macro(rng)),
         0 if methods.len() > 1 => _ = methods.pop(),
         1 => methods.push(vec![statement(rng)]),
         2 => methods[method][at].push_str(" +* "),
@@ -87,7 +119,7 @@ fn edit(project: &mut Project, analysis: &Analysis, rng: &mut Rng) -> Analysis {
         6..=8 => methods[method].insert(at, statement(rng)),
         _ => methods[method][at] = statement(rng),
     }
-    analysis.edited(vec![source(number, methods)], &[], &()).unwrap()
+    analysis.edited(vec![source(number, &project[&number])], &[], &()).unwrap()
 }
 
 /// Every diagnostic and every line's type.
@@ -113,7 +145,7 @@ fn random_history(seed: u64, mut look: impl FnMut(&Analysis, Analysis)) {
 #[test]
 fn warm_equals_cold_after_random_edits() {
     let (mut warm_runs, mut cold_runs, mut with_findings) = (0, 0, 0);
-    for seed in 0..6 {
+    for seed in 0..12 {
         random_history(seed, |warm, cold| {
             let answer = answers(warm);
             assert_eq!(answer, answers(&cold), "seed {seed}");
@@ -181,4 +213,43 @@ fn an_edit_reaches_only_what_depends_on_it() {
         "undefined method `upcase` for Integer"
     );
     assert!(cold.file("b.rb").unwrap().diagnostics().is_empty(), "the earlier analysis stands");
+}
+
+#[test]
+fn a_new_definition_reaches_only_what_asked_for_it() {
+    let cold = Analysis::new(chain("ARGV.join"), &Settings::default(), &()).unwrap();
+    let edit = |text| cold.edited(vec![chain(text).swap_remove(0)], &[], &()).unwrap();
+    assert_eq!(edit("@seen = true; ARGV.join").bodies_inferred(), 3);
+
+    // Its caller is inferred again, though the method's result is the same.
+    let mut hidden = chain("ARGV.join");
+    let text = String::from_utf8_lossy(&hidden[0].bytes) + "A.private_class_method :value\n";
+    hidden[0].bytes = text.as_bytes().into();
+    let hidden = cold.edited(hidden, &[], &()).unwrap();
+    assert!(hidden.bodies_inferred() < cold.bodies_inferred() / 2);
+    assert_eq!(hidden.file("b.rb").unwrap().diagnostics()[0].method.as_deref(), Some("value"));
+}
+
+#[test]
+fn a_syntax_error_is_not_blamed_on_other_files() {
+    const WHOLE: &str = "module Loud\n  def shout = 1\nend\nclass Base\n  def size = 1\nend\n\
+        class Box < Base\n  def first(a, b)\n    \"abc\".size\n  end\n  include Loud\n  LIMIT = 1\n  \
+        attr_accessor :label\n  def size(unit) = 2\n  def self.build = new\nend\nclass Lid\nend\n";
+    const USER: &str = "box = Box.new\nbox.first(1, 2).abs\nbox.size(:cm)\nbox.label = box.shout\n\
+        Box.build\np Box::LIMIT, Lid.new\n1.upcase\n";
+    for (right, wrong) in [
+        ("", ""),
+        ("abc\"", "abc"),
+        ("(a, b)", "(a,"),
+        ("size\n  end", "size"),
+        ("\"abc", "[\"abc"),
+    ] {
+        let sources = [("box.rb", &*WHOLE.replacen(right, wrong, 1)), ("user.rb", USER)]
+            .map(|(path, text)| Source { path: path.into(), bytes: text.as_bytes().into() });
+        let analysis = Analysis::new(sources.into(), &Settings::default(), &()).unwrap();
+        assert_eq!(analysis.file("box.rb").unwrap().syntax_error().is_some(), right != wrong);
+        let found = analysis.file("user.rb").unwrap().diagnostics();
+        let messages: Vec<_> = found.iter().map(|it| &it.message).collect();
+        assert_eq!(messages, ["undefined method `upcase` for Integer"], "{wrong}");
+    }
 }

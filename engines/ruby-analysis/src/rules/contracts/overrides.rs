@@ -4,7 +4,7 @@ use rigor_core::Explain;
 
 use super::Def;
 use crate::declared::DeclaredMethod;
-use crate::index::Index;
+use crate::index::{Index, Inquiry};
 use crate::rules::rule::{ERROR, OFF, SUPPRESSION, WARNING};
 use crate::rules::{Report, Rule};
 use crate::signature::{Fit, Parameters, fits};
@@ -155,6 +155,6 @@ fn exceeds(index: &Index, ty: Type, limit: Type) -> bool {
             }
             _ => member,
         };
-        fits(index, witness, limit) == Fit::No
+        fits(&Inquiry::new(index), witness, limit) == Fit::No
     })
 }

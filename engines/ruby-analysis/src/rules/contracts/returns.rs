@@ -5,6 +5,7 @@ use rigor_core::Explain;
 use super::Def;
 use crate::Analysis;
 use crate::declared::DeclaredMethod;
+use crate::index::Inquiry;
 use crate::rules::rule::{ERROR, SUPPRESSION, WARNING};
 use crate::rules::{Report, Rule};
 use crate::signature::{Fit, fits};
@@ -47,7 +48,7 @@ pub(super) fn check(analysis: &Analysis, def: &Def, declared: &DeclaredMethod) -
     let bindings = index.declared.bindings(def.owner.ty(Bound::Below), def.owner);
     let wanted = bindings.apply(declared.returns());
     let actual = analysis.facts().get(Key::Returns(def.body));
-    if actual.contains(Type::UNSEEN) || fits(index, actual, wanted) != Fit::No {
+    if actual.contains(Type::UNSEEN) || fits(&Inquiry::new(index), actual, wanted) != Fit::No {
         return None;
     }
     let actual = actual.filter(|member| member != Type::QUIET_NIL);
