@@ -5,8 +5,10 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rigor_ruby_project::real;
+
 use crate::text::Text;
-use crate::uri::{Uri, real};
+use crate::uri::Uri;
 
 /// All that the analysis needs to know of the editor. It is cheap to clone.
 #[derive(Clone, Default)]

@@ -36,16 +36,6 @@ impl Uri {
     }
 }
 
-/// The path with its links resolved, as far as it exists.
-pub(crate) fn real(path: &Path) -> PathBuf {
-    let resolved = path.ancestors().find_map(|ancestor| {
-        let mut real = ancestor.canonicalize().ok()?;
-        real.extend(path.strip_prefix(ancestor).ok()?);
-        Some(real)
-    });
-    resolved.unwrap_or_else(|| path.to_owned())
-}
-
 #[cfg(unix)]
 fn native(bytes: Vec<u8>) -> PathBuf {
     <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into()

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use lsp_server::{Message, Notification};
+use rigor_ruby_project::real;
 use serde_json::{Value, json};
 
 use super::projects::Loaded;
 use crate::documents::{Document, Open};
 use crate::snapshot::{Checked, Problem, Snapshot};
 use crate::text::Encoding;
-use crate::uri::{Uri, real};
+use crate::uri::Uri;
 
 /// What the client was last sent, by the real path of each file.
 pub(super) struct Published {

@@ -11,7 +11,8 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 pub(crate) use globs::{exclusions, expand, would_match};
-pub(crate) use names::{common_folder, normalize, real, relative, shown, slashed};
+pub use names::real;
+pub(crate) use names::{common_folder, normalize, relative, shown, slashed};
 pub(crate) use stamp::Stamp;
 pub(crate) use trail::Trail;
 pub(crate) use walk::{Found, Kind, Walker};

@@ -19,7 +19,7 @@ pub(crate) fn normalize(path: &Path) -> PathBuf {
 }
 
 /// The absolute `path` with its links resolved, as far as it exists. This is a file's identity.
-pub(crate) fn real(path: &Path) -> PathBuf {
+pub fn real(path: &Path) -> PathBuf {
     let resolved = path.ancestors().find_map(|ancestor| {
         let mut real = ancestor.canonicalize().ok()?;
         real.extend(path.strip_prefix(ancestor).ok()?);
