@@ -1,6 +1,6 @@
 //! Which diagnostics an edit has introduced, and which it has resolved.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -35,6 +35,8 @@ impl<'a> Changes<'a> {
     /// Compares the reported files of the two.
     pub fn between(before: &'a Workspace, after: &'a Workspace) -> Self {
         let mut changes = Self { resolved: before.findings(), introduced: after.findings() };
+        let faults = changes.introduced.iter().filter(|it| it.rule.is_none());
+        let unjudged: HashSet<&str> = faults.map(|it| it.file.key.as_str()).collect();
 
         let mut maps = HashMap::new();
         for finding in changes.resolved.iter().chain(&changes.introduced) {
@@ -56,6 +58,8 @@ impl<'a> Changes<'a> {
         changes.cancel(|it, side| text(it, side).filter(|_| maps[it.file.key.as_str()].is_some()));
         // Still there on a line that was edited.
         changes.cancel(|it, side| Some(place(it, side)));
+        // No rule runs on a file that does not parse, so its silence resolves nothing.
+        changes.resolved.retain(|it| it.rule.is_none() || !unjudged.contains(&*it.file.key));
         changes
     }
 

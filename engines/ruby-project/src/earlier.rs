@@ -21,13 +21,18 @@ impl Workspace {
     pub fn at_revision(&self, revision: &str, observer: &dyn Observer) -> Result<Self> {
         let tree = Tree::list(&self.project.root, revision)?;
         let (files, opaque): (Vec<_>, Vec<_>) = tree.entries.iter().partition(|it| it.is_file);
-        let opaque: HashSet<&Path> = opaque.iter().map(|it| it.path.as_ref()).collect();
-        // What the commit cannot speak for is taken to be unchanged.
+        let inside = || self.analysis.paths().filter(|key| !key.starts_with("../"));
+        let committed: HashSet<&str> = files.iter().map(|it| it.path.as_str()).collect();
+        let ignored = tree.ignored(inside().filter(|key| !committed.contains(key)))?;
+        let opaque: HashSet<&Path> =
+            opaque.iter().map(|it| &it.path).chain(&ignored).map(Path::new).collect();
+
+        // What the commit cannot speak for is taken to be as it is saved.
         let is_covered = |key: &&str| {
-            !key.starts_with("../") && !Path::new(key).ancestors().any(|it| opaque.contains(it))
+            committed.contains(key) || !Path::new(key).ancestors().any(|it| opaque.contains(it))
         };
-        let covered = self.analysis.paths().filter(is_covered);
-        let mut texts: Replacements = covered.map(|key| (key.to_owned(), None)).collect();
+        let mut texts = self.saved.clone();
+        texts.extend(inside().filter(is_covered).map(|key| (key.to_owned(), None)));
 
         let belongs = |it: &&TreeEntry| texts.contains_key(&it.path) || self.has_lost(&it.path);
         let files: Vec<_> = files.into_iter().filter(belongs).collect();

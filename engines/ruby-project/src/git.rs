@@ -1,11 +1,19 @@
 //! Reads a commit through git's plumbing, which runs no hook or filter and writes nothing.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{io, thread};
 
 use crate::{ProjectError, Result};
+
+/// Git sets these for a hook. They would make it take the project's folder for the repository's top.
+const HOOK_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
+
+/// A file monitor is a hook, and the verdict must not depend on the user's own ignore file.
+const OPTIONS: [&str; 5] =
+    ["-c", "core.fsmonitor=", "-c", "core.excludesFile=", "--literal-pathspecs"];
 
 /// What a commit has under one folder.
 pub(crate) struct Tree<'a> {
@@ -25,7 +33,9 @@ pub(crate) struct TreeEntry {
 impl<'a> Tree<'a> {
     pub(crate) fn list(folder: &'a Path, revision: &'a str) -> Result<Self> {
         let mut tree = Self { folder, revision, entries: Vec::new() };
-        let object = tree.git(&["rev-parse", "--verify", "--end-of-options", revision], b"")?;
+        let commit = format!("{revision}^{{commit}}");
+        let object =
+            tree.git(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit], b"")?;
         let object = String::from_utf8_lossy(&object);
         let listing = tree.git(&["ls-tree", "-r", "-z", "--end-of-options", object.trim()], b"")?;
         let entry = |record: &str| {
@@ -35,6 +45,21 @@ impl<'a> Tree<'a> {
         };
         tree.entries = String::from_utf8_lossy(&listing).split('\0').filter_map(entry).collect();
         Ok(tree)
+    }
+
+    /// Files that git is told not to track, among them all such of `paths`.
+    ///
+    /// There are none if the commit has nothing in the folder.
+    pub(crate) fn ignored<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Result<Vec<String>> {
+        // The paths themselves might not fit on a command line.
+        let tops: BTreeSet<_> = paths.filter_map(|path| path.split('/').next()).collect();
+        // A project that is ignored whole must not pass as unchanged.
+        if tops.is_empty() || self.entries.is_empty() {
+            return Ok(Vec::new());
+        }
+        let command = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"];
+        let listing = self.git(&command.into_iter().chain(tops).collect::<Vec<_>>(), b"")?;
+        Ok(String::from_utf8_lossy(&listing).split_terminator('\0').map(str::to_owned).collect())
     }
 
     /// The contents of each of `files`.
@@ -51,7 +76,12 @@ impl<'a> Tree<'a> {
 
     fn git(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
         let run = || {
-            let mut child = Command::new("git")
+            let mut git = Command::new("git");
+            for name in HOOK_VARIABLES {
+                git.env_remove(name);
+            }
+            let mut child = git
+                .args(OPTIONS)
                 .args(arguments)
                 .current_dir(self.folder)
                 // A partial clone would fetch what it lacks, and store it.
@@ -71,8 +101,11 @@ impl<'a> Tree<'a> {
             run().map_err(|cause: io::Error| self.failure(format!("cannot run git: {cause}")))?;
         if !output.status.success() {
             let said = String::from_utf8_lossy(&output.stderr);
-            let said = said.lines().next().unwrap_or_default().trim_start_matches("fatal: ");
-            return Err(self.failure(format!("git says: {said}")));
+            return Err(self.failure(match said.lines().next() {
+                Some(said) => format!("git says: {}", said.trim_start_matches("fatal: ")),
+                // Only `rev-parse --quiet` fails without a word.
+                None => "the repository has no such commit".to_owned(),
+            }));
         }
         Ok(output.stdout)
     }

@@ -1,7 +1,7 @@
 //! Which project a command is about: its config, its root and its settings.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use rigor_core::Root;
 use rigor_ruby_analysis::{RubyVersion, Settings};
@@ -9,7 +9,7 @@ use rigor_ruby_analysis::{RubyVersion, Settings};
 use crate::config::{self, Config, PathEntry};
 use crate::error::did_you_mean;
 use crate::files::{self, Found};
-use crate::{Buffer, ProjectError, Result, baseline, gems};
+use crate::{Buffer, ProjectError, ReportedFile, Result, baseline, gems};
 
 /// A project that has been located, but whose source has not been read.
 #[derive(Debug)]
@@ -114,6 +114,13 @@ impl Project {
     pub fn names_only_buffers(&self) -> bool {
         let unsaved = || self.buffers.iter().map(|it| files::real(&self.cwd.join(&it.path)));
         self.named.iter().all(|named| unsaved().any(|real| real == named.found.real))
+    }
+
+    /// Whether `file` is one of the named paths, or lies under one.
+    pub fn names(&self, file: &ReportedFile) -> bool {
+        let path = files::normalize(&self.root.join(&file.key));
+        let found = Found { path, real: file.real.clone(), fault: None };
+        self.named.iter().any(|named| named.show(&found).is_some())
     }
 
     /// Has the whole project reported on, beside the named paths.
@@ -248,6 +255,10 @@ fn pinned_version(root: &Path, bounds: &Root) -> Option<(PathBuf, String)> {
 }
 
 fn name(cwd: &Path, paths: &[PathBuf], buffer: Option<&Buffer>) -> Result<Vec<Named>> {
+    if let Some(Buffer { path, .. }) = buffer.filter(|it| cwd.join(&it.path).is_dir()) {
+        let cause = io::Error::other("it is a folder, and unsaved text stands in for a file");
+        return Err(ProjectError::Unreadable { path: path.clone(), cause });
+    }
     let unsaved = buffer.map(|buffer| files::real(&cwd.join(&buffer.path)));
     let paths = match buffer {
         Some(buffer) if paths.is_empty() => std::slice::from_ref(&buffer.path),

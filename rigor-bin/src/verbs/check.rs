@@ -135,19 +135,28 @@ impl Check {
             return Err(Error::usage(message, hint));
         }
         let mut project = self.config.open(&self.paths, buffer, cx)?;
-        if project.names_only_buffers() {
-            project.report_all();
-        }
+        let is_whole = project.names_only_buffers();
+        // What a named file has may have come from any other, as when it was renamed.
+        project.report_all();
         let after = ruby::load(project, cx)?;
         let before = ruby::observed(cx, |observer| match &self.since {
             Some(revision) => after.at_revision(revision, observer),
             None => after.as_saved(observer),
         })?;
-        let Changes { introduced, resolved, .. } = Changes::between(&before, &after);
+        let Changes { mut introduced, mut resolved, .. } = Changes::between(&before, &after);
+        let is_shown = |file| is_whole || after.project().names(file);
+        introduced.retain(|it| is_shown(it.file));
+        resolved.retain(|it| is_shown(it.file));
+        let files_checked = after.reported().iter().filter(|file| is_shown(file)).count();
         let resolved_count = Some(resolved.len());
         let resolved = resolved.into_iter().take(self.paging.size(TOOL_LIMIT, cx));
         let resolved = Some(resolved.map(|it| Diagnostic::new(it, &before)).collect());
-        Ok(Checked { resolved, resolved_count, ..self.report(introduced, &after, cx) })
+        Ok(Checked {
+            files_checked,
+            resolved,
+            resolved_count,
+            ..self.report(introduced, &after, cx)
+        })
     }
 
     /// Shows each new result, until nobody reads them.

@@ -65,6 +65,20 @@ fn of_two_equal_faults_the_new_one_is_named() {
 }
 
 #[test]
+fn a_syntax_error_resolves_nothing() {
+    let broken = format!("{TYPO}end\n");
+    assert_eq!(edit(TYPO, &broken), [vec!["a.rb:2"], vec![]]);
+    assert_eq!(edit("end\n", CLEAN), [vec![], vec!["a.rb:1"]]);
+}
+
+#[test]
+fn unsaved_text_stands_in_for_no_folder() {
+    let sandbox = Sandbox::new(&[("lib/a.rb", CLEAN), ("buffer", TYPO)]);
+    let error = sandbox.error("check --tmp-file buffer --instead-of lib");
+    assert_has(&error["message"], "it is a folder");
+}
+
+#[test]
 fn an_edit_is_followed_into_other_files() {
     let user = format!("{TYPO}Name.get.upcase\nName.get.even?\n");
     let sandbox = Sandbox::new(&[("Gemfile", ""), ("name.rb", NAME), ("user.rb", &user)]);
@@ -106,6 +120,9 @@ fn since_compares_the_working_tree_with_a_commit() {
         [vec!["app/untracked.rb:1", "app/user.rb:1"], vec!["app/gone é.rb:1"]]
     );
     assert_eq!(places(&since("app/user.rb")), [vec!["app/user.rb:1"], vec![]]);
+    let renamed = since("app/renamed.rb");
+    assert_eq!(places(&renamed), [[""; 0]; 2]);
+    assert_eq!(renamed["files_checked"], 1);
 
     let text = sandbox.run("check --config app/.rigor.yml --since HEAD");
     assert!(
@@ -115,13 +132,49 @@ fn since_compares_the_working_tree_with_a_commit() {
 }
 
 #[test]
-fn since_needs_a_revision() {
-    let sandbox = committed(&[("a.rb", CLEAN)]);
-    for revision in ["nowhere", "--output=stolen", "HEAD:a.rb"] {
-        assert_eq!(
-            sandbox.error(&format!("check --since={revision}"))["code"],
-            "revision_unreadable"
-        );
+fn a_file_that_git_ignores_counts_as_saved() {
+    let sandbox = committed(&[
+        (".rigor.yml", "paths: [lib]"),
+        (".gitignore", "made*"),
+        ("lib/new/made.rb", TYPO),
+        ("buffer", ARITY),
+    ]);
+    assert_eq!(places(&sandbox.json("check --since HEAD")), [[""; 0]; 2]);
+    let unsaved = sandbox.json("check --since HEAD --tmp-file buffer --instead-of lib/new/made.rb");
+    assert_eq!(places(&unsaved), [["lib/new/made.rb:1"]; 2]);
+
+    sandbox.write("lib/new/written.rb", TYPO);
+    sandbox.write("lib/made_but_added.rb", TYPO);
+    git(&sandbox, "add --force lib/made_but_added.rb");
+    assert_eq!(
+        places(&sandbox.json("check --since HEAD")),
+        [vec!["lib/made_but_added.rb:1", "lib/new/written.rb:1"], vec![]]
+    );
+}
+
+#[test]
+fn a_project_that_git_ignores_whole_is_new() {
+    let sandbox = committed(&[(".gitignore", "app"), ("app/.rigor.yml", ""), ("app/a.rb", TYPO)]);
+    let result = sandbox.json("check --config app/.rigor.yml --since HEAD");
+    assert_eq!(places(&result), [vec!["app/a.rb:1"], vec![]]);
+}
+
+#[test]
+fn since_works_in_a_git_hook_below_the_top_of_the_repository() {
+    let sandbox = committed(&[("app/Gemfile", ""), ("app/a.rb", TYPO)]);
+    let mut hook = Command::new(env!("CARGO_BIN_EXE_rigor"));
+    hook.args(["check", "--since=HEAD"]).current_dir(sandbox.path("app"));
+    let output = hook.env("GIT_DIR", sandbox.path(".git")).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+}
+
+#[test]
+fn since_needs_a_commit() {
+    let sandbox = committed(&[("lib/a.rb", CLEAN)]);
+    for revision in ["nowhere", "--output=stolen", "HEAD:lib/a.rb", "HEAD:lib", "HEAD..HEAD"] {
+        let error = sandbox.error(&format!("check --since={revision}"));
+        assert_eq!(error["code"], "revision_unreadable");
+        assert_has(&error["message"], "no such commit");
     }
     assert!(!sandbox.path("stolen").exists());
 }
