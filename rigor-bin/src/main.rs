@@ -1,5 +1,6 @@
 //! The `rigor` binary.
 
 fn main() -> std::process::ExitCode {
-    rigor::app().main()
+    // Freeing an analysis piece by piece takes time, and the system takes it all back at once.
+    std::mem::ManuallyDrop::new(rigor::app()).main()
 }

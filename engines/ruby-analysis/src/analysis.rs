@@ -188,7 +188,7 @@ impl Analysis {
         let files = paths.into_iter().filter_map(|path| self.file(path));
         let due: Vec<_> = files.filter(|file| !file.is_judged()).collect();
         if due.len() > 1 {
-            on_workers(|| due.par_iter().for_each(|file| _ = file.verdict()));
+            on_workers(|| due.par_iter().with_max_len(1).for_each(|file| _ = file.verdict()));
         }
     }
 
@@ -251,7 +251,7 @@ fn read(
         true => Err(Cancelled),
         false => Ok(Arc::new(RubyFile::read(source, settings.target_ruby))),
     };
-    sources.into_par_iter().map(read).collect()
+    sources.into_par_iter().with_max_len(1).map(read).collect()
 }
 
 /// Runs `work` on threads whose stacks hold the deepest tree that the parser accepts.

@@ -33,8 +33,15 @@ pub(crate) fn slips<'a>(
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> impl Iterator<Item = &'a str> {
     let long_enough = written.trim_end_matches(['?', '!', '=']).len() >= 4;
+    let ends = |name: &str| (name.bytes().next(), name.bytes().next_back());
+    let (first, last) = ends(written);
     candidates.into_iter().filter(move |candidate| {
-        long_enough && edit(written, candidate).is_some() && !is_variant(written, candidate)
+        // One edit cannot reach both ends of a name this long, and that rules out most at once.
+        let keeps_an_end = ends(candidate).0 == first || ends(candidate).1 == last;
+        long_enough
+            && keeps_an_end
+            && edit(written, candidate).is_some()
+            && !is_variant(written, candidate)
     })
 }
 

@@ -2,21 +2,24 @@
 
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-const SHARDS: usize = 64;
-const RECENT: usize = 1 << 14;
+/// The slots of the first table. Each later one has twice as many as the one before.
+const FIRST_SLOTS: usize = 64;
+const TABLES: usize = 26;
 
 /// A set that only grows, shared between threads. Ids count from 0 in order of arrival.
+///
+/// Only storing takes a lock. Finding writes nothing, so cores do not fight over common values.
 pub struct Interner<T> {
     values: boxcar::Vec<T>,
-    shards: [Shard; SHARDS],
-    /// Recent entries by hash, so that a common value is found without a lock.
-    recent: [AtomicU64; RECENT],
+    /// An outgrown table stays, since another thread may still be searching it.
+    tables: [OnceLock<Table>; TABLES],
+    newest: AtomicUsize,
+    storing: Mutex<()>,
 }
 
 impl<T> Interner<T> {
@@ -24,12 +27,13 @@ impl<T> Interner<T> {
     pub const fn new() -> Self {
         Self {
             values: boxcar::Vec::new(),
-            shards: [const { Shard::new() }; SHARDS],
-            recent: [const { AtomicU64::new(0) }; RECENT],
+            tables: [const { OnceLock::new() }; TABLES],
+            newest: AtomicUsize::new(0),
+            storing: Mutex::new(()),
         }
     }
 
-    /// The value behind an id. It takes no lock.
+    /// The value behind an id.
     ///
     /// # Panics
     ///
@@ -38,52 +42,89 @@ impl<T> Interner<T> {
     pub fn get(&self, id: u32) -> &T {
         &self.values[id as usize]
     }
-}
 
-impl<T: Hash + Eq> Interner<T> {
-    /// The id of the value, which is stored if it is new.
-    pub fn intern(&self, value: T) -> u32 {
-        self.find_or_store::<T, T>(value, |value| value)
-    }
-
-    /// Like [`intern`](Self::intern), but copies the value only if it is new.
-    pub fn intern_ref<'a, Q>(&self, value: &'a Q) -> u32
+    /// The stored value that equals `key`, with its id.
+    #[inline]
+    pub fn find<Q>(&self, key: &Q) -> Option<(u32, &T)>
     where
         Q: Hash + Eq + ?Sized,
-        T: Borrow<Q> + From<&'a Q>,
-    {
-        self.find_or_store::<Q, &Q>(value, T::from)
-    }
-
-    fn find_or_store<Q, K>(&self, key: K, into_value: impl FnOnce(K) -> T) -> u32
-    where
-        Q: Hash + Eq + ?Sized,
-        K: Borrow<Q>,
         T: Borrow<Q>,
     {
-        let hash = FxBuildHasher.hash_one(key.borrow()) as u32;
-        let is_match = |entry: &Entry| {
-            entry.hash == hash
-                && self
-                    .values
-                    .get(entry.id as usize)
-                    .is_some_and(|value| value.borrow() == key.borrow())
-        };
-        let recent = &self.recent[hash as usize % RECENT];
-        let entry = Entry::from_bits(recent.load(Ordering::Relaxed));
-        if is_match(&entry) {
-            return entry.id;
+        let table = self.tables[self.newest.load(Ordering::Acquire)].get()?;
+        let hash = hash_of(key);
+        let mut position = hash as usize;
+        loop {
+            let entry = Entry::read(table.slot(position))?;
+            if entry.hash == hash && self.get(entry.id).borrow() == key {
+                return Some((entry.id, self.get(entry.id)));
+            }
+            position = position.wrapping_add(1);
         }
-        let shard = &self.shards[(hash >> 26) as usize % SHARDS];
-        let mut entries = shard.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = entries.find(spread(hash), is_match).copied().unwrap_or_else(|| {
-            let id = u32::try_from(self.values.push(into_value(key))).expect("ids fit in 32 bits");
-            *entries
-                .insert_unique(spread(hash), Entry { hash, id }, |entry| spread(entry.hash))
-                .get()
-        });
-        recent.store(entry.bits(), Ordering::Relaxed);
-        entry.id
+    }
+
+    /// The id of the value, which is stored if it is new. Where it seldom is, try
+    /// [`find`](Self::find) first.
+    #[cold]
+    pub fn intern(&self, value: T) -> u32
+    where
+        T: Hash + Eq,
+    {
+        let _storing = self.storing.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((id, _)) = self.find(&value) {
+            return id;
+        }
+        let hash = hash_of(&value);
+        let id = u32::try_from(self.values.push(value)).expect("ids fit in 32 bits");
+        self.table_with_room_for(id).insert(Entry { hash, id });
+        id
+    }
+
+    fn table_with_room_for(&self, id: u32) -> &Table {
+        let newest = self.newest.load(Ordering::Acquire);
+        let table = self.tables[newest].get_or_init(|| Table::new(FIRST_SLOTS));
+        if (id as usize) < table.0.len() / 4 * 3 {
+            return table;
+        }
+        let larger = self.tables[newest + 1].get_or_init(|| Table::new(2 * table.0.len()));
+        table.0.iter().filter_map(Entry::read).for_each(|entry| larger.insert(entry));
+        self.newest.store(newest + 1, Ordering::Release);
+        larger
+    }
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+#[inline]
+fn hash_of<Q: Hash + ?Sized>(key: &Q) -> u32 {
+    // Linear probing needs better mixed bits than this hasher gives for small integers.
+    let hash = FxBuildHasher.hash_one(key);
+    (hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+}
+
+/// A hash table with linear probing, whose length is a power of two. It is never full.
+struct Table(Box<[AtomicU64]>);
+
+impl Table {
+    fn new(slots: usize) -> Self {
+        Self((0..slots).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    #[inline]
+    fn slot(&self, position: usize) -> &AtomicU64 {
+        &self.0[position & (self.0.len() - 1)]
+    }
+
+    /// Only one thread at a time may do this.
+    fn insert(&self, entry: Entry) {
+        let mut position = entry.hash as usize;
+        while Entry::read(self.slot(position)).is_some() {
+            position = position.wrapping_add(1);
+        }
+        entry.write(self.slot(position));
     }
 }
 
@@ -95,32 +136,13 @@ struct Entry {
 }
 
 impl Entry {
-    fn bits(self) -> u64 {
-        u64::from(self.hash) << 32 | u64::from(self.id)
+    #[inline]
+    fn read(slot: &AtomicU64) -> Option<Self> {
+        let bits = slot.load(Ordering::Acquire);
+        Some(Self { hash: (bits >> 32) as u32, id: (bits as u32).checked_sub(1)? })
     }
 
-    fn from_bits(bits: u64) -> Self {
-        Self { hash: (bits >> 32) as u32, id: bits as u32 }
-    }
-}
-
-/// The table uses both the lowest and the highest bits of a hash.
-fn spread(hash: u32) -> u64 {
-    u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-}
-
-impl<T> Default for Interner<T> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-/// Aligned so that no two locks share a cache line.
-#[repr(align(64))]
-struct Shard(Mutex<HashTable<Entry>>);
-
-impl Shard {
-    const fn new() -> Self {
-        Self(Mutex::new(HashTable::new()))
+    fn write(self, slot: &AtomicU64) {
+        slot.store(u64::from(self.hash) << 32 | u64::from(self.id + 1), Ordering::Release);
     }
 }

@@ -27,7 +27,7 @@ macro_rules! name {
 impl Name {
     /// The name with this text.
     pub fn new(text: &str) -> Self {
-        Self(NAMES.intern_ref(text))
+        Self(NAMES.find(text).map_or_else(|| NAMES.intern(text.into()), |(id, _)| id))
     }
 
     /// A number that no other name in this process has.

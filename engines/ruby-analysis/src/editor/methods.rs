@@ -26,7 +26,11 @@ impl Document<'_> {
                 let surroundings = &self.file().outline.bodies[at.index()];
                 let (owner, name) = (self.owner(surroundings.this)?, surroundings.method?);
                 let methods = index.dispatch_super(owner, name).methods.clone();
-                return Some(Callees { name, receiver: self.this(at), methods });
+                return Some(Callees {
+                    name,
+                    receiver: self.this(at),
+                    methods: methods.into_vec(),
+                });
             }
             _ => return None,
         };

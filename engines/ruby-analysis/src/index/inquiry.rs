@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::Name;
+use smallvec::SmallVec;
 
 use super::ancestry::Variable;
 use super::{BodyRef, Dispatch, Index, Lookup, Owner, World};
@@ -35,24 +36,24 @@ pub(crate) struct Inquiry<'a> {
     pub(crate) world: &'a World,
     pub(crate) declared: &'a Declarations,
     index: &'a Index,
-    asked: RefCell<Vec<Question>>,
+    asked: RefCell<SmallVec<[Question; 32]>>,
 }
 
 /// How far back a repeat is looked for. Those further apart only take room.
-const RECENT: usize = 8;
+const RECENT: usize = 4;
 
 impl<'a> Inquiry<'a> {
     pub(crate) fn new(index: &'a Index) -> Self {
         Self { world: &index.world, declared: &index.declared, index, asked: RefCell::default() }
     }
 
-    pub(crate) fn into_questions(self) -> Box<[Question]> {
-        self.asked.into_inner().into()
+    pub(crate) fn questions(&self) -> Box<[Question]> {
+        self.asked.borrow().as_slice().into()
     }
 
     /// For when the outcome of another inquiry is used in this one.
     pub(crate) fn repeat(&self, questions: &[Question]) {
-        self.asked.borrow_mut().extend(questions);
+        self.asked.borrow_mut().extend_from_slice(questions);
     }
 
     fn note(&self, name: Name, topic: Topic) -> &'a Index {

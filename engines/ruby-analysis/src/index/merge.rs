@@ -36,6 +36,9 @@ impl Index {
             catchers: Default::default(),
             supers: Default::default(),
             builtin_classes: Default::default(),
+            builtin_methods: Default::default(),
+            builtin_heirs: Default::default(),
+            builtin_names: Default::default(),
             lookups: Default::default(),
             variables: Default::default(),
         };

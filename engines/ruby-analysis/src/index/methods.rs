@@ -2,14 +2,17 @@
 
 use std::borrow::Cow;
 
-use rigor_ruby_signatures::{Side, Visibility};
+use rigor_ruby_signatures::{self as builtin, Side, Visibility};
 use rigor_ruby_syntax::{Name, name};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::{Callable, Index, Owner};
 
 const MAX_ALIAS_HOPS: usize = 8;
+
+pub(super) type BuiltinMethods = FxHashMap<Name, builtin::Method>;
 
 /// One definition that a call may reach.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +28,7 @@ pub(crate) struct Method {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Dispatch {
     /// The class's own or inherited definitions first, then those of its heirs.
-    pub(crate) methods: Vec<Method>,
+    pub(crate) methods: SmallVec<[Method; 1]>,
     /// Something that we cannot read may answer in their place.
     pub(crate) uncertain: bool,
     /// Something that we cannot read may answer if they do not.
@@ -161,9 +164,9 @@ impl Index {
                 dispatch.methods.push(Method { owner, name, visibility: own_visibility, callable });
             }
         }
-        let builtin = self.builtin(owner.class).and_then(|class| {
-            Some((class, self.builtins().method(class, owner.side, name.as_str())?))
-        });
+        let builtin = self
+            .builtin(owner.class)
+            .and_then(|class| Some((class, *self.builtin_methods(class, owner.side).get(&name)?)));
         // A core method works until the patch is loaded; a library that the project defines is the project.
         if let Some((class, method)) = builtin.filter(|(_, method)| !hides || method.is_core()) {
             let loaded = method.is_core()
@@ -183,6 +186,14 @@ impl Index {
             members.is_some_and(|members| members.open.iter().any(|pattern| pattern.matches(name)));
         dispatch.uncertain |= !hides && (open || owner == Owner::unknown());
         hides
+    }
+
+    /// A class's own methods and `undef`s, which are quicker to search here than by their text.
+    fn builtin_methods(&self, class: builtin::Class, side: Side) -> &BuiltinMethods {
+        self.builtin_methods.get_ref((class, side), || {
+            let methods = self.builtins().methods(class, side);
+            methods.map(|method| (Name::new(method.name()), method)).collect()
+        })
     }
 
     fn follow_alias(
@@ -251,20 +262,21 @@ impl Index {
     }
 
     fn builtin_heir_defines(&self, owner: Owner, name: Name) -> bool {
-        let builtins = self.builtins();
-        builtins.defines_method_named(name.as_str())
-            && builtins.classes().any(|class| {
-                std::iter::successors(class.superclass(), |class| class.superclass())
-                    .any(|above| above.name() == owner.class.as_str())
-                    && !self
-                        .dispatch(
-                            Owner { class: Name::new(class.name()), side: owner.side },
-                            true,
-                            name,
-                        )
-                        .methods
-                        .is_empty()
-            })
+        let is_answered = |&class| {
+            !self.dispatch(Owner { class, side: owner.side }, true, name).methods.is_empty()
+        };
+        self.builtins().defines_method_named(name.as_str())
+            && self.builtin_heirs(owner.class).iter().any(is_answered)
+    }
+
+    fn builtin_heirs(&self, class: Name) -> &[Name] {
+        self.builtin_heirs.get_ref(class, || {
+            let heirs = self.builtins().classes().filter(|heir| {
+                std::iter::successors(heir.superclass(), |above| above.superclass())
+                    .any(|above| above.name() == class.as_str())
+            });
+            heirs.map(|heir| Name::new(heir.name())).collect()
+        })
     }
 
     fn catches_all(&self, owner: Owner) -> bool {

@@ -67,6 +67,9 @@ pub(crate) struct Index {
     catchers: Memo<Owner, bool>,
     supers: Memo<(Owner, Name), Dispatch>,
     builtin_classes: Memo<Name, Option<builtin::Class>>,
+    builtin_methods: Memo<(builtin::Class, Side), methods::BuiltinMethods>,
+    builtin_heirs: Memo<Name, Box<[Name]>>,
+    builtin_names: Memo<Name, bool>,
     lookups: Memo<(FileId, u32, Name), Lookup>,
     variables: Memo<(Owner, Name), ancestry::Variable>,
 }
@@ -284,7 +287,7 @@ impl Index {
     /// Whether any class that we know has a method of this name.
     pub(crate) fn is_defined_anywhere(&self, name: Name) -> bool {
         self.project_defines(name)
-            || self.builtins().defines_method_named(name.as_str())
+            || self.builtin_names.get(name, || self.builtins().defines_method_named(name.as_str()))
             || self.is_stray(name)
     }
 

@@ -144,7 +144,7 @@ impl Inference<'_> {
         arguments.push(value);
         let name = Name::new(&format!("{}=", call.name));
         self.send(
-            &Site { name, ..Site::of(target, call) },
+            &Site { name, is_unused: true, ..Site::of(target, call) },
             if call.safe { receiver.without_nil() } else { receiver },
             &arguments,
         );
@@ -180,7 +180,7 @@ impl Inference<'_> {
             AssignOp::Call(name, span) => {
                 let mut arguments = Arguments::default();
                 arguments.push(self.keep(value));
-                let site = Site { id, name, span, receiver: Some(target), is_identifier: false };
+                let site = Site::implied(id, name, span, Some(target));
                 (Type::BOT, self.send(&site, current, &arguments))
             }
         };

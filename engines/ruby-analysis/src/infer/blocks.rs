@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 
 use super::arguments::{Arguments, Block};
 use super::control::Exit;
+use super::conventions::Conventions;
 use super::plan::Site;
 use super::{Inference, Raised};
-use crate::outline::{arity, keeps_self};
+use crate::outline::arity;
 use crate::types::{Bound, Data, Type};
 
 /// How the methods that a call may reach run its block.
@@ -48,14 +49,16 @@ impl BlockPlan {
     }
 
     pub(super) fn add_any_arguments(&mut self) {
-        self.yields.push(None);
+        if !matches!(self.yields.last(), Some(None)) {
+            self.yields.push(None);
+        }
     }
 
     /// For a method that we cannot read, of which only the name is known.
     pub(super) fn add_unknown(&mut self, method: Name) {
         self.add_any_arguments();
         self.guessed = true;
-        if !keeps_self(method.as_str()) {
+        if !Conventions::of(method).keeps_self {
             (self.this, self.deferred) = (Some(This::Unknown), true);
         }
     }
@@ -129,7 +132,7 @@ impl Inference<'_> {
                     start: end.saturating_sub(name.as_str().len() as u32),
                     end,
                 };
-                let site = Site { id, name, span, receiver: Some(id), is_identifier: false };
+                let site = Site::implied(id, name, span, Some(id));
                 // `inject(&:+)` passes an argument too, and an enumerator's pair may be two.
                 let splat = plan.yields.iter().any(|arguments| {
                     arguments.as_ref().is_none_or(|arguments| {
@@ -146,7 +149,8 @@ impl Inference<'_> {
             }),
             Block::None => Type::DYNAMIC,
         };
-        let touched_parameters = matches!(block, Block::Symbol(_, name) if super::mutation::Change::by_method(name, &Arguments::default()).is_some());
+        let touched_parameters =
+            matches!(block, Block::Symbol(_, name) if Conventions::of(name).mutates);
         BlockRun { value: value.or_dynamic(), breaks: None, touched_parameters }
     }
 

@@ -1,17 +1,20 @@
 //! Calls of methods that have signatures: choosing overloads and filling in their variables.
 
+use std::borrow::Cow;
+
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::name;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::Inference;
 use super::arguments::{Arguments, Block};
+use super::conventions::Conventions;
 use super::plan::{Plan, Site};
 use crate::index::{Method, Owner};
 use crate::rules::Objection;
 use crate::signature::{self, Bindings, Fit, Signature, fits};
 use crate::spelling;
-use crate::types::{Bound, Data, Type};
+use crate::types::{Bound, Type};
 
 impl Inference<'_> {
     pub(super) fn invoke_builtin(
@@ -41,14 +44,17 @@ impl Inference<'_> {
         if class.is_none() && method.owner.class == name!("Enumerable") {
             bindings.bind(name!("Elem"), self.yielded_by_each(receiver));
         }
-        plan.block.unpacked |=
-            receiver.class().is_some_and(|class| class.as_str().starts_with("Enumerator"));
+        let conventions = Conventions::of(method.name);
+        plan.keeps_arguments |= conventions.keeps_arguments;
+        if arguments.block != Block::None {
+            plan.keeps_arguments = true;
+            plan.block.unpacked |=
+                receiver.class().is_some_and(|class| class.as_str().starts_with("Enumerator"));
+            plan.block.deferred |=
+                conventions.defers_block || method.owner.class.as_str().starts_with("Enumerator::");
+        }
         let results = plan.result_count();
-        let name = method.name.as_str();
-        plan.keeps_arguments |= arguments.block != Block::None || keeps_arguments(name);
-        plan.block.deferred |=
-            defers_block(name) || method.owner.class.as_str().starts_with("Enumerator::");
-        self.apply_signatures(&signatures, &bindings, arguments, plan)?;
+        self.apply_signatures(signatures, &bindings, arguments, plan)?;
         if class.is_none() {
             // `merge` and the like give an instance of the subclass that they are called on.
             let may_be_subclass = |member: Type| {
@@ -60,9 +66,8 @@ impl Inference<'_> {
             };
             plan.map_results(results, |ty| ty.map(may_be_subclass));
         }
-        let this = Type::new(Data::Variable(name!("self")));
         plan.returns_receiver |=
-            signatures.iter().any(|signature| signature.returns.contains(this));
+            signatures.iter().any(|signature| signature.returns.contains(Type::OF_SELF));
         Ok(())
     }
 
@@ -114,7 +119,7 @@ impl Inference<'_> {
             {
                 let each = only.known().without_nil().members().map(|member| {
                     let alone = Arguments {
-                        positional: [member].into_iter().collect(),
+                        positional: smallvec![member],
                         block: arguments.block,
                         ..Arguments::default()
                     };
@@ -130,7 +135,7 @@ impl Inference<'_> {
                     });
                 if nil_fits {
                     let alone = Arguments {
-                        positional: [Type::NIL].into_iter().collect(),
+                        positional: smallvec![Type::NIL],
                         block: arguments.block,
                         ..Arguments::default()
                     };
@@ -175,7 +180,7 @@ impl Inference<'_> {
                     continue;
                 }
             };
-            let (returns, block_returns) = apply(signature, bindings.clone(), arguments, plan);
+            let (returns, block_returns) = apply(signature, bindings, arguments, plan);
             match first {
                 None => plan.add_pending(
                     if fit == Fit::Yes || candidates.len() == 1 {
@@ -251,10 +256,11 @@ fn counts_agree(signature: &Signature, arguments: &Arguments) -> bool {
 /// Plans the block for one overload, and gives its result with what its block must return.
 fn apply(
     signature: &Signature,
-    mut bindings: Bindings,
+    bindings: &Bindings,
     arguments: &Arguments,
     plan: &mut Plan,
 ) -> (Type, Type) {
+    let mut bindings = Cow::Borrowed(bindings);
     let params = &signature.params;
     let (count, _) = arguments.count(params.takes_keywords());
     for (position, given) in arguments.types().take(count).enumerate() {
@@ -263,6 +269,7 @@ fn apply(
         {
             // A block may fill a container that it is handed, as with `each_with_object`.
             bindings
+                .to_mut()
                 .unify(wanted, if arguments.block == Block::None { given } else { given.loosen() });
         }
     }
@@ -273,7 +280,7 @@ fn apply(
             .chain(&params.optional)
             .chain(&params.rest)
             .chain(&params.trailing);
-        all.for_each(|&wanted| bindings.unify(wanted, Type::DYNAMIC));
+        all.for_each(|&wanted| bindings.to_mut().unify(wanted, Type::DYNAMIC));
     }
     let Some(block) = signature.block.as_ref().filter(|_| arguments.block != Block::None) else {
         plan.block.add_any_arguments();
@@ -299,68 +306,4 @@ fn apply(
         plan.block.rebind(bindings.apply(this));
     }
     (bindings.apply_known(signature.returns), block.returns)
-}
-
-/// Whether one of Ruby's own methods may hand its arguments to other code, or hold on to them.
-fn keeps_arguments(method: &str) -> bool {
-    matches!(
-        method,
-        "new"
-            | "initialize"
-            | "call"
-            | "yield"
-            | "[]"
-            | "send"
-            | "__send__"
-            | "public_send"
-            | "instance_variable_set"
-            | "class_variable_set"
-            | "const_set"
-            | "local_variable_set"
-            | "thread_variable_set"
-            | "throw"
-            | "resume"
-            | "enq"
-            | "push"
-            | "<<"
-            | "[]="
-            | "start"
-            | "with"
-            | "each_with_object"
-            | "with_object"
-            | "inject"
-            | "reduce"
-            | "read"
-            | "readpartial"
-            | "sysread"
-            | "read_nonblock"
-            | "Array"
-            | "enum_for"
-            | "to_enum"
-            | "bind_call"
-    )
-}
-
-/// Whether one of Ruby's own methods keeps its block for later.
-fn defers_block(method: &str) -> bool {
-    matches!(
-        method,
-        "new"
-            | "initialize"
-            | "start"
-            | "fork"
-            | "at_exit"
-            | "trap"
-            | "define_finalizer"
-            | "trace"
-            | "trace_var"
-            | "produce"
-            | "enum_for"
-            | "to_enum"
-            | "chunk"
-            | "chunk_while"
-            | "slice_when"
-            | "slice_before"
-            | "slice_after"
-    )
 }

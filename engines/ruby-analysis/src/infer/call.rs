@@ -4,6 +4,7 @@ use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::{Call, CallForm, Expr, ExprId, ExprList, Name, Span, name};
 
 use super::arguments::{Arguments, Block};
+use super::conventions::Conventions;
 use super::plan::{Plan, Site};
 use super::{Inference, Raised};
 use crate::index::{Callable, Dispatch, Method, Owner};
@@ -28,7 +29,7 @@ impl Inference<'_> {
     pub(super) fn receiver(&mut self, call: &Call) -> Type {
         let Some(receiver) = call.receiver else { return self.this };
         let expected = self.expected;
-        if matches!(call.name.as_str(), "must_raise" | "should" | "should_not") {
+        if Conventions::of(call.name).expects_receiver_to_raise {
             self.expected = Raised::ALL;
         }
         let ty = self.peek(receiver);
@@ -37,12 +38,16 @@ impl Inference<'_> {
     }
 
     pub(super) fn call(&mut self, id: ExprId, call: &Call) -> Type {
-        if let Some(ty) = self.annotation(call) {
+        if Conventions::of(call.name).may_be_annotation
+            && let Some(ty) = self.annotation(call)
+        {
             return ty;
         }
+        let is_unused = self.unused == Some(id);
+        let site = Site { is_unused, ..Site::of(id, call) };
         let receiver = self.receiver(call);
         let (Some(expr), true) = (call.receiver, call.safe) else {
-            return self.finish_call(id, call, receiver);
+            return self.finish_call(&site, call, receiver);
         };
         let present = receiver.without_nil();
         let skipped = super::narrow::by_nil(receiver).pass;
@@ -51,14 +56,14 @@ impl Inference<'_> {
             env.live &= present != Type::BOT;
             this.narrow_in(&mut env, expr, present.or_dynamic());
             this.env = env;
-            this.finish_call(id, call, present.or_dynamic())
+            this.finish_call(&site, call, present.or_dynamic())
         });
         if present == Type::BOT { skipped } else { value.join(skipped) }
     }
 
-    fn finish_call(&mut self, id: ExprId, call: &Call, receiver: Type) -> Type {
+    fn finish_call(&mut self, site: &Site, call: &Call, receiver: Type) -> Type {
         let arguments = self.arguments(call.args, call.block);
-        let result = self.send(&Site::of(id, call), receiver, &arguments);
+        let result = self.send(site, receiver, &arguments);
         match self.body[call.args].last() {
             Some(&value) if call.form == CallForm::Assignment => self.type_of(value).loosen(),
             // An element read is quiet, whoever defines it.
@@ -69,7 +74,7 @@ impl Inference<'_> {
 
     pub(super) fn send(&mut self, site: &Site, receiver: Type, arguments: &Arguments) -> Type {
         let (mut plan, mut tally) = (Plan::default(), Tally::default());
-        let single = receiver.known().without_nil().members().count() == 1;
+        let single = receiver.known().without_nil().is_single();
         for member in receiver.members() {
             let Some(owner) = Owner::of(member) else {
                 self.send_to_unknown(site, member, receiver, arguments, &mut plan);
@@ -94,7 +99,7 @@ impl Inference<'_> {
             self.send_to(site, member, dispatch, arguments, &mut plan);
         }
         self.judge(site, receiver, arguments, &tally, &mut plan);
-        let result = self.conclude(site, receiver, arguments, plan);
+        let result = self.conclude(site, receiver, arguments, &mut plan);
         // The method that gives the nil may not be the one that runs.
         if receiver.contains(Type::DYNAMIC) { result.quiet() } else { result }
     }
@@ -107,7 +112,7 @@ impl Inference<'_> {
         arguments: &Arguments,
         plan: &mut Plan,
     ) {
-        let customary = super::intrinsics::customary_result(site.name);
+        let customary = Conventions::of(site.name).result;
         if member == Type::UNSEEN && member != receiver {
             plan.block.unseen = true;
             return plan.add(customary.unwrap_or(member));
@@ -142,7 +147,7 @@ impl Inference<'_> {
         plan.accepted |= dispatch.below && self.index.world.foreign;
         if dispatch.uncertain {
             plan.accepted = true;
-            if !super::intrinsics::is_never_overridden(site.name) {
+            if !Conventions::of(site.name).is_never_overridden {
                 plan.add_unknown(site.name, Type::DYNAMIC);
             }
         }
@@ -182,7 +187,7 @@ impl Inference<'_> {
     }
 
     fn check_visibility(&self, site: &Site, method: &Method) -> Result<(), Objection> {
-        let on_self = site.receiver.is_none_or(|receiver| self.body[receiver] == Expr::SelfRef);
+        let is_self = |receiver: ExprId| matches!(self.body[receiver], Expr::SelfRef);
         let is_peer = |this: Type| {
             Owner::of(this).is_none_or(|this| {
                 this.side == Side::Singleton && method.owner.side == Side::Singleton
@@ -197,7 +202,7 @@ impl Inference<'_> {
         };
         match method.visibility {
             Visibility::Public => Ok(()),
-            _ if on_self => Ok(()),
+            _ if site.receiver.is_none_or(is_self) => Ok(()),
             Visibility::Protected if self.this.members().any(is_peer) => Ok(()),
             visibility => Err(Objection::Hidden(visibility)),
         }
@@ -248,9 +253,9 @@ impl Inference<'_> {
         tally: &Tally,
         plan: &mut Plan,
     ) {
-        let is_variable =
-            site.receiver.is_some_and(|expr| matches!(self.body[expr], Expr::Variable(_)));
-        let is_nil = receiver == Type::NIL || receiver == Type::QUIET_NIL && is_variable;
+        let is_variable = |expr: ExprId| matches!(self.body[expr], Expr::Variable(_));
+        let is_nil = receiver == Type::NIL
+            || receiver == Type::QUIET_NIL && site.receiver.is_some_and(is_variable);
         let closed = !tally.open && (receiver.without_nil().known() != Type::BOT || is_nil);
         if let Some(expr) = site.receiver.filter(|_| closed && is_nil && self.depth > 0) {
             // It is nil for this caller, so for the method it is a possible nil.
@@ -322,6 +327,7 @@ impl Inference<'_> {
         args: Option<ExprList>,
         block: Option<ExprId>,
     ) -> Type {
+        let is_unused = self.unused == Some(id);
         let written = self.arguments(args.unwrap_or_default(), block);
         let mut arguments = if args.is_some() {
             written
@@ -333,13 +339,8 @@ impl Inference<'_> {
         }
         let start = self.body.span(id).start;
         let span = Span { start, end: start + "super".len() as u32 };
-        let site = Site {
-            id,
-            name: self.method().unwrap_or(name!("super")),
-            span,
-            receiver: None,
-            is_identifier: false,
-        };
+        let name = self.method().unwrap_or(name!("super"));
+        let site = Site { is_unused, ..Site::implied(id, name, span, None) };
         let mut plan = Plan::default();
         match self.index.this(self.at).zip(self.method()).filter(|_| Owner::of(self.this).is_some())
         {
@@ -365,7 +366,7 @@ impl Inference<'_> {
         }
         let tally = Tally { found: true, open: true, nil_lacks: false };
         self.judge(&site, self.this, &arguments, &tally, &mut plan);
-        self.conclude(&site, self.this, &arguments, plan)
+        self.conclude(&site, self.this, &arguments, &mut plan)
     }
 
     pub(super) fn call_yield(&mut self, args: ExprList) -> Type {

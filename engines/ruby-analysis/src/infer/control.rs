@@ -106,14 +106,17 @@ impl Inference<'_> {
 
     pub(super) fn conditional(
         &mut self,
+        id: ExprId,
         condition: ExprId,
         then: Option<ExprId>,
         otherwise: Option<ExprId>,
     ) -> Type {
+        let is_unused = self.unused == Some(id);
         let fork = self.fork(condition);
         let mut ends = Exit::none();
         let contested = fork.then.live && fork.otherwise.live;
         for (env, body) in [(fork.then, then), (fork.otherwise, otherwise)] {
+            body.filter(|_| is_unused).inspect(|&body| self.mark_unused(body));
             self.branching(contested, |this| this.arm(env, body, &mut ends));
         }
         // An `elsif` with no `else` usually names the last case that can occur.
@@ -252,6 +255,7 @@ impl Inference<'_> {
             if !body_first {
                 test(this);
             }
+            this.mark_unused(body);
             let (_, mut exit) = this.iterate(false, |this| this.peek(body));
             if body_first {
                 test(this);

@@ -5,6 +5,7 @@ use rigor_ruby_syntax::{Call, Expr, ExprList, LocalRange, Variable, name};
 use super::Inference;
 use super::arguments::{Arguments, Block};
 use super::control::Exit;
+use super::conventions::Conventions;
 use super::mutation::Change;
 use super::plan::{Plan, Site};
 use crate::signature::Bindings;
@@ -17,25 +18,23 @@ impl Inference<'_> {
         site: &Site,
         receiver: Type,
         arguments: &Arguments,
-        mut plan: Plan,
+        plan: &mut Plan,
     ) -> Type {
+        let conventions = Conventions::of(site.name);
         plan.block.value_is_used = arguments.block != Block::None
             && plan.results.iter().any(|result| result.0.has_variables() || result.0.is_dynamic())
-            && !site.name.as_str().starts_with("each");
+            && !conventions.iterates;
         let ran = self.run_block(site, arguments.block, &plan.block);
-        let mut value = Type::union(plan.results.iter().map(|&(returns, pattern)| {
-            match returns.has_variables() {
-                true => {
-                    let mut bindings = Bindings::default();
-                    bindings.unify(pattern, ran.value);
-                    bindings.apply(returns).or_dynamic()
-                }
+        let mut value = Type::BOT;
+        for &(returns, pattern) in &plan.results {
+            value = value.join(match returns.has_variables() {
+                true => Bindings::filled(returns, pattern, ran.value).or_dynamic(),
                 false if !ran.touched_parameters => returns,
                 // The objects that the block has changed are the result's parts, or the result itself.
                 false if returns.class() == receiver.class() => returns.loosen_parts(),
                 false => returns.loosen(),
-            }
-        }));
+            });
+        }
         // A search among fixed classes, for the first that is available, ends in a default.
         if value.contains(Type::NIL)
             && matches!(site.name.as_str(), "find" | "detect")
@@ -47,18 +46,22 @@ impl Inference<'_> {
             value = Type::DYNAMIC;
         }
         plan.keeps_arguments |= ran.touched_parameters;
-        if let Some(change) =
-            self.change_by_call(site, receiver, arguments, &plan, ran.touched_parameters)
-        {
+        if let Some(change) = self.change_by_call(
+            site,
+            conventions,
+            receiver,
+            arguments,
+            plan,
+            ran.touched_parameters,
+        ) {
             let is_identity =
                 plan.returns_receiver || receiver.is_dynamic() && !matches!(change, Change::Parts);
             plan.returns_receiver = is_identity;
             value = if is_identity { change.apply(value) } else { value };
         }
-        let name = site.name.as_str();
         if plan.returns_receiver
-            || matches!(name, "to_a" | "to_ary" | "to_h" | "to_hash" | "to_set")
-            || receiver.is_dynamic() && matches!(name, "freeze" | "itself" | "each")
+            || conventions.converts
+            || receiver.is_dynamic() && conventions.returns_receiver
         {
             self.identities.push(site.id);
         }
@@ -104,13 +107,14 @@ impl Inference<'_> {
     fn change_by_call(
         &mut self,
         site: &Site,
+        conventions: &Conventions,
         receiver: Type,
         arguments: &Arguments,
         plan: &Plan,
         block_touched: bool,
     ) -> Option<Change> {
-        let by_name = Change::by_method(site.name, arguments);
-        let hands_itself_out = matches!(site.name.as_str(), "tap" | "then" | "yield_self")
+        let by_name = conventions.mutates.then(|| Change::by_method(site.name, arguments));
+        let hands_itself_out = conventions.hands_itself_out
             && (block_touched || !matches!(arguments.block, Block::Literal(_)));
         let change = match by_name {
             _ if hands_itself_out
@@ -123,7 +127,7 @@ impl Inference<'_> {
             None if block_touched
                 || matches!(arguments.block, Block::Symbol(..) | Block::Value(_))
                     && receiver.is_perishable()
-                    && site.name.as_str().starts_with("each") =>
+                    && conventions.iterates =>
             {
                 Change::Parts
             }

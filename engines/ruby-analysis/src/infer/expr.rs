@@ -4,7 +4,7 @@ use rigor_ruby_syntax::{Expr, ExprId, ExprList, HashEntry, OpaqueClass, TextKind
 use smallvec::SmallVec;
 
 use super::{Inference, Raised};
-use crate::types::{Bound, Data, Type};
+use crate::types::{Bound, Data, MAX_ITEMS, Type};
 
 impl Inference<'_> {
     /// The type of an expression whose value goes somewhere that we do not follow.
@@ -74,12 +74,10 @@ impl Inference<'_> {
             Expr::Yield(args) => self.call_yield(*args),
             Expr::Block { .. } => self.closure(id, true),
             Expr::BlockPass(value) => self.peek(*value),
-            Expr::Sequence(list) => {
-                body[*list].iter().fold(Type::NIL, |_, &statement| self.peek(statement))
-            }
+            Expr::Sequence(list) => self.sequence(id, *list),
             Expr::And(..) | Expr::Or(..) => self.logical(id),
             Expr::If { condition, then, otherwise } => {
-                self.conditional(*condition, *then, *otherwise)
+                self.conditional(id, *condition, *then, *otherwise)
             }
             Expr::Case { subject, clauses, otherwise } => self.case(*subject, clauses, *otherwise),
             Expr::Match { subject, clauses, otherwise } => {
@@ -132,6 +130,38 @@ impl Inference<'_> {
         }
     }
 
+    fn sequence(&mut self, id: ExprId, list: ExprList) -> Type {
+        let Some((&last, others)) = self.body[list].split_last() else { return Type::NIL };
+        let is_unused = self.unused == Some(id);
+        for &statement in others {
+            self.mark_unused(statement);
+            self.peek(statement);
+        }
+        if is_unused {
+            self.mark_unused(last);
+        }
+        self.peek(last)
+    }
+
+    /// The value of the next expression, `id`, is thrown away. Were it read all the same, the body
+    /// would be inferred again whenever more is known of it.
+    pub(super) fn mark_unused(&mut self, id: ExprId) {
+        self.unused = self.skims.then_some(id);
+    }
+
+    /// The class of a literal in a table that is too long for its values to be kept.
+    fn skim(&mut self, id: ExprId, table_length: usize) -> Option<Type> {
+        let class = match self.body[id] {
+            _ if !self.skims || table_length <= MAX_ITEMS => return None,
+            Expr::String(_) => Type::STRING,
+            Expr::Integer(_) => Type::INTEGER,
+            Expr::Symbol(_) => Type::SYMBOL,
+            _ => return None,
+        };
+        self.steps += 1;
+        Some(self.record(id, class))
+    }
+
     /// The name after `class` or `module`, which needs no check: the keyword makes it exist.
     fn declaration(&mut self, path: ExprId) -> Type {
         let expected = std::mem::replace(&mut self.expected, Raised::ALL);
@@ -144,6 +174,12 @@ impl Inference<'_> {
     fn interpolated(&mut self, kind: TextKind, parts: ExprList) -> Type {
         let (mut text, mut non_empty) = (Some(String::new()), false);
         for &part in &self.body[parts] {
+            if let (Expr::String(written), true) = (&self.body[part], self.skims) {
+                self.steps += 1;
+                non_empty |= !written.is_empty();
+                text.iter_mut().for_each(|text| text.push_str(written));
+                continue;
+            }
             let ty = self.peek(part);
             non_empty |= ty.is_non_empty_string();
             text = text.and_then(|mut text| {
@@ -169,9 +205,11 @@ impl Inference<'_> {
     fn array(&mut self, items: ExprList) -> Type {
         let mut types: SmallVec<[Type; 8]> = SmallVec::new();
         let mut exact = true;
+        let is_splat = |&item: &ExprId| matches!(self.body[item], Expr::Splat(_));
+        let length = if self.body[items].iter().any(is_splat) { 0 } else { self.body[items].len() };
         for &item in &self.body[items] {
             let Expr::Splat(value) = self.body[item] else {
-                types.push(self.keep(item));
+                types.push(self.skim(item, length).unwrap_or_else(|| self.keep(item)));
                 continue;
             };
             let value = self.spread(item, value);
@@ -196,9 +234,13 @@ impl Inference<'_> {
 
     pub(super) fn hash(&mut self, entries: &[HashEntry]) -> Type {
         let mut pairs: SmallVec<[(Type, Type); 8]> = SmallVec::new();
+        let length = entries.iter().filter(|entry| entry.key.is_some()).count();
         for entry in entries {
             if let Some(key) = entry.key {
-                pairs.push((self.peek(key), self.keep(entry.value)));
+                let key = self.skim(key, length).unwrap_or_else(|| self.peek(key));
+                let value =
+                    self.skim(entry.value, length).unwrap_or_else(|| self.keep(entry.value));
+                pairs.push((key, value));
                 continue;
             }
             let other = self.peek(entry.value).loosen_parts();

@@ -1,7 +1,7 @@
 //! Methods of Ruby's own whose meaning no signature can state.
 
 use rigor_ruby_signatures::Side;
-use rigor_ruby_syntax::{Call, Expr, LocalId, Name, Variable, name};
+use rigor_ruby_syntax::{Call, Expr, LocalId, Variable, name};
 
 use smallvec::SmallVec;
 
@@ -171,9 +171,8 @@ impl Inference<'_> {
         plan: &mut Plan,
     ) -> Option<Outcome> {
         let Callable::Builtin(builtin) = method.callable else { return None };
-        let instance = Type::new(Data::Variable(name!("instance")));
         let signatures = crate::signature::of_builtin(builtin);
-        let is_plain = matches!(&*signatures, [only] if only.returns == instance && only.params.rest.is_some());
+        let is_plain = matches!(signatures, [only] if only.returns == Type::OF_INSTANCE && only.params.rest.is_some());
         let is_subclass =
             Owner::of(class).is_some_and(|owner| self.index.builtin(owner.class).is_none());
         let makes_class = matches!(method.owner.class.as_str(), "Struct" | "Class" | "Module");
@@ -322,51 +321,4 @@ impl Inference<'_> {
         }
         Some(actual)
     }
-}
-
-/// What a method of this name returns on any receiver, by a convention that Ruby itself relies on.
-pub(super) fn customary_result(method: Name) -> Option<Type> {
-    Some(match method.as_str() {
-        "to_s" | "to_str" | "inspect" => Type::STRING,
-        "to_i" | "to_int" | "object_id" | "bytesize" => Type::INTEGER,
-        "to_f" => Type::FLOAT,
-        "to_sym" => Type::SYMBOL,
-        "nil?" | "is_a?" | "kind_of?" | "instance_of?" | "respond_to?" | "frozen?" | "equal?"
-        | "!" | "==" | "!=" | "eql?" | "empty?" | "include?" | "key?" | "has_key?"
-        | "start_with?" | "end_with?" | "match?" | "zero?" | "any?" | "all?" | "none?" => {
-            Type::BOOL
-        }
-        _ => return None,
-    })
-}
-
-/// Whether even a class with unknown ancestors can be trusted to mean Ruby's own method by this name.
-pub(super) fn is_never_overridden(method: Name) -> bool {
-    matches!(
-        method.as_str(),
-        "raise"
-            | "new"
-            | "loop"
-            | "lambda"
-            | "proc"
-            | "block_given?"
-            | "throw"
-            | "catch"
-            | "class"
-            | "nil?"
-            | "is_a?"
-            | "freeze"
-            | "tap"
-            | "require"
-            | "require_relative"
-            | "Integer"
-            | "Float"
-            | "String"
-            | "Array"
-            | "sprintf"
-            | "__method__"
-            | "exit"
-            | "abort"
-            | "binding"
-    )
 }

@@ -10,6 +10,7 @@ mod builtin;
 mod call;
 mod collections;
 mod control;
+mod conventions;
 mod declared;
 mod effects;
 mod env;
@@ -23,6 +24,7 @@ mod plan;
 mod project;
 mod queries;
 mod rescue;
+mod specialize;
 mod variables;
 
 use std::sync::Arc;
@@ -41,12 +43,12 @@ use crate::types::{Bound, Type};
 use control::Frame;
 use env::Env;
 
-/// What all bodies of one round share.
+/// What all bodies share.
 pub(crate) struct Context<'a> {
     index: &'a Index,
     files: &'a [Arc<RubyFile>],
-    facts: &'a Facts,
-    specialized: Memo<project::Specialization, project::Specialized>,
+    facts: Facts,
+    specialized: Memo<specialize::Specialization, specialize::Specialized>,
 }
 
 /// What inferring a body gave.
@@ -70,54 +72,35 @@ pub(crate) struct Typed {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(index: &'a Index, files: &'a [Arc<RubyFile>], facts: &'a Facts) -> Self {
-        Self { index, files, facts, specialized: Memo::default() }
+    pub(crate) fn new(index: &'a Index, files: &'a [Arc<RubyFile>], facts: &Facts) -> Self {
+        Self { index, files, facts: facts.clone(), specialized: Memo::default() }
+    }
+
+    /// Takes the facts of the next round.
+    pub(crate) fn move_on_to(&mut self, facts: &Facts) {
+        self.facts = facts.clone();
     }
 
     pub(crate) fn run(&self, body: BodyRef) -> Run {
-        let (mut inference, returns) = self.infer(body);
+        let mut inference = Inference::new(self, body, 0);
+        inference.skims = true;
+        let returns = inference.infer_recursive();
         if inference.method().is_some() {
             inference.write(Key::Returns(body), returns);
         }
         Run {
-            reads: inference.reads.into(),
-            writes: inference.writes.into(),
-            asked: inference.index.into_questions(),
-            callees: inference.callees.into(),
+            reads: inference.reads.as_slice().into(),
+            writes: inference.writes.as_slice().into(),
+            asked: inference.index.questions(),
+            callees: inference.callees.as_slice().into(),
             findings: inference.findings.into(),
         }
     }
 
     pub(crate) fn typed(&self, body: BodyRef) -> Typed {
-        let (inference, returns) = self.infer(body);
+        let mut inference = Inference::new(self, body, 0);
+        let returns = inference.infer_recursive();
         Typed { exprs: inference.types, params: inference.params.into_vec(), returns }
-    }
-
-    /// A method that calls itself is first assumed never to return, then to return what that gave,
-    /// until the assumption holds.
-    fn infer(&'a self, body: BodyRef) -> (Inference<'a>, Type) {
-        let mut assumed = Type::BOT;
-        let mut inference = Inference { assumed, ..Inference::new(self, body, 0) };
-        for attempt in 1.. {
-            let returns = inference.infer_body(None);
-            let wider = assumed.join(returns.widen());
-            if !inference.recursed
-                || assumed == Type::DYNAMIC
-                || wider == assumed && assumed != Type::BOT
-            {
-                return (inference, returns);
-            }
-            assumed = if attempt < RECURSION_ATTEMPTS && !wider.is_dynamic() {
-                wider.or_dynamic()
-            } else {
-                Type::DYNAMIC
-            };
-            // The assumption rests on all that the attempts so far have looked at.
-            let Inference { index, reads, callees, .. } = inference;
-            inference =
-                Inference { assumed, index, reads, callees, ..Inference::new(self, body, 0) };
-        }
-        unreachable!("the last assumption always holds")
     }
 
     fn body(&self, body: BodyRef) -> &'a Body {
@@ -141,6 +124,10 @@ struct Inference<'a> {
     body: &'a Body,
     /// How many callers deep this is; only the outermost contributes facts.
     depth: u8,
+    /// Nobody will look at `types`, so those that bear on nothing else need not be precise.
+    skims: bool,
+    /// The latest expression whose value is thrown away, if it skims.
+    unused: Option<ExprId>,
     this: Type,
     env: Env,
     types: Vec<Type>,
@@ -152,15 +139,15 @@ struct Inference<'a> {
     /// The loops and blocks around the current expression.
     frames: Vec<Frame>,
     /// Every type given to a local so far, for handlers that may start from any of them.
-    assigned: Vec<(LocalId, Type)>,
+    assigned: SmallVec<[(LocalId, Type); 16]>,
     /// Locals whose values were changed or handed on.
-    touched: Vec<LocalId>,
+    touched: SmallVec<[LocalId; 32]>,
     /// Locals that a block may assign at any time.
     volatile: Vec<LocalId>,
     /// Locals that hold the outcome of a test of the Ruby version or platform.
     probed: Vec<LocalId>,
     /// Calls that return their receiver.
-    identities: Vec<ExprId>,
+    identities: SmallVec<[ExprId; 8]>,
     /// Whether every run of the body gets as far as the current expression.
     certain: bool,
     /// How many ways out of the body have been passed.
@@ -168,9 +155,9 @@ struct Inference<'a> {
     /// What the code around the current expression expects to be raised.
     expected: Raised,
     steps: usize,
-    reads: Vec<KeyId>,
-    writes: Vec<(KeyId, Type)>,
-    callees: Vec<BodyRef>,
+    reads: SmallVec<[KeyId; 32]>,
+    writes: SmallVec<[(KeyId, Type); 32]>,
+    callees: SmallVec<[BodyRef; 8]>,
     findings: Vec<Finding>,
 }
 
@@ -192,6 +179,8 @@ impl<'a> Inference<'a> {
             at,
             body,
             depth,
+            skims: false,
+            unused: None,
             this: if is_made_up { this.join(Type::DYNAMIC) } else { this },
             env: Env::new(body.locals.len()),
             types: vec![Type::DYNAMIC; body.len()],
@@ -200,20 +189,43 @@ impl<'a> Inference<'a> {
             assumed: Type::DYNAMIC,
             recursed: false,
             frames: Vec::new(),
-            assigned: Vec::new(),
-            touched: Vec::new(),
+            assigned: SmallVec::new(),
+            touched: SmallVec::new(),
             volatile: Vec::new(),
             probed: Vec::new(),
-            identities: Vec::new(),
+            identities: SmallVec::new(),
             certain: true,
             exits: 0,
             expected: if surroundings.guarded { Raised::ALL } else { Raised::NONE },
             steps: 0,
-            reads: Vec::new(),
-            writes: Vec::new(),
-            callees: Vec::new(),
+            reads: SmallVec::new(),
+            writes: SmallVec::new(),
+            callees: SmallVec::new(),
             findings: Vec::new(),
         }
+    }
+
+    /// A method that calls itself is first assumed never to return, then to return what that gave,
+    /// until the assumption holds.
+    fn infer_recursive(&mut self) -> Type {
+        self.assumed = Type::BOT;
+        for attempt in 1.. {
+            let returns = self.infer_body(None);
+            if !self.recursed || self.assumed == Type::DYNAMIC {
+                return returns;
+            }
+            let wider = self.assumed.join(returns.widen());
+            if wider == self.assumed && wider != Type::BOT {
+                return returns;
+            }
+            let is_hopeful = attempt < RECURSION_ATTEMPTS && !wider.is_dynamic();
+            let assumed = if is_hopeful { wider.or_dynamic() } else { Type::DYNAMIC };
+            let fresh = Self { assumed, skims: self.skims, ..Self::new(self.context, self.at, 0) };
+            let failed = std::mem::replace(self, fresh);
+            // The assumption rests on all that the attempts so far have looked at.
+            (self.index, self.reads, self.callees) = (failed.index, failed.reads, failed.callees);
+        }
+        unreachable!("the last assumption always holds")
     }
 
     /// `arguments` has one entry for each parameter; without it, they are what all callers pass.
@@ -246,7 +258,10 @@ impl<'a> Inference<'a> {
     }
 
     fn read(&mut self, key: Key) -> Type {
-        let id = self.context.facts.id(key);
+        self.read_at(self.context.facts.id(key))
+    }
+
+    fn read_at(&mut self, id: KeyId) -> Type {
         self.depend_on(id);
         self.context.facts.at(id)
     }

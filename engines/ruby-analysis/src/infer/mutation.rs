@@ -3,12 +3,8 @@
 //! A literal's value and a container's contents are known only until the object may have been
 //! changed: by a method called on it, or by code that it was handed to.
 
-use std::sync::LazyLock;
-
-use rigor_ruby_signatures::{Builtins, Libraries, RubyVersion, Side};
 use rigor_ruby_syntax::{Body, Expr, ExprId, Name, Variable};
-use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::Inference;
 use super::arguments::Arguments;
@@ -55,18 +51,15 @@ impl Change {
         }
     }
 
-    /// What a method of this name does to a string or container, if it changes any.
-    pub(super) fn by_method(name: Name, arguments: &Arguments) -> Option<Self> {
-        if !MUTATORS.contains(&name) {
-            return None;
-        }
+    /// What one of the methods that change a string or container does to it.
+    pub(super) fn by_method(name: Name, arguments: &Arguments) -> Self {
         let store = |key: Type, value: Type| Self::Store {
             key: key.absolute(),
             value: value.absolute().loosen(),
         };
         let values = || Type::union(arguments.types());
         let given: SmallVec<[Type; 4]> = arguments.types().collect();
-        Some(match (name.as_str(), &*given) {
+        match (name.as_str(), &*given) {
             _ if arguments.splat => Self::Anything,
             ("<<" | "push" | "append" | "unshift" | "prepend" | "insert" | "add" | "add?", _) => {
                 store(Type::BOT, values())
@@ -79,7 +72,7 @@ impl Change {
             ("concat", _) => store(Type::BOT, values().splatted()),
             (name, _) if keeps_contents(name) => store(Type::BOT, Type::BOT),
             _ => Self::Anything,
-        })
+        }
     }
 }
 
@@ -118,15 +111,6 @@ fn keeps_contents(method: &str) -> bool {
                 | "rehash"
         )
 }
-
-/// The names of the methods that change a string or container.
-static MUTATORS: LazyLock<FxHashSet<Name>> = LazyLock::new(|| {
-    let core = Builtins::new(RubyVersion::default(), Libraries::core());
-    let classes =
-        ["String", "Array", "Hash", "Set"].into_iter().filter_map(|name| core.class(name));
-    let methods = classes.flat_map(|class| core.methods(class, Side::Instance));
-    methods.filter(|method| method.mutates()).map(|method| Name::new(method.name())).collect()
-});
 
 impl Inference<'_> {
     /// The value of `id`, of type `ty`, goes to code that we do not follow.
@@ -280,8 +264,10 @@ impl Inference<'_> {
 /// The expressions whose value a branching expression may pass on as its own.
 pub(crate) fn sources(body: &Body, id: ExprId) -> SmallVec<[ExprId; 4]> {
     match &body[id] {
-        Expr::Sequence(list) => body[*list].last().copied().into_iter().collect(),
-        Expr::And(left, right) | Expr::Or(left, right) => [*left, *right].into_iter().collect(),
+        Expr::Sequence(list) => {
+            body[*list].last().map_or_else(SmallVec::new, |&last| smallvec![last])
+        }
+        Expr::And(left, right) | Expr::Or(left, right) => smallvec![*left, *right],
         Expr::If { then, otherwise, .. } => then.iter().chain(otherwise).copied().collect(),
         Expr::Case { clauses, otherwise, .. } => {
             clauses.iter().map(|clause| clause.body).chain(*otherwise).collect()

@@ -17,9 +17,16 @@ pub(super) struct Site {
     /// `None` for an implicit `self`.
     pub(super) receiver: Option<ExprId>,
     pub(super) is_identifier: bool,
+    /// Of its value, it matters only whether there is one.
+    pub(super) is_unused: bool,
 }
 
 impl Site {
+    /// A call that is not written as one.
+    pub(super) fn implied(id: ExprId, name: Name, span: Span, receiver: Option<ExprId>) -> Self {
+        Self { id, name, span, receiver, is_identifier: false, is_unused: false }
+    }
+
     pub(super) fn of(id: ExprId, call: &Call) -> Self {
         Self {
             id,
@@ -27,6 +34,7 @@ impl Site {
             span: call.name_span,
             receiver: call.receiver,
             is_identifier: call.form == CallForm::Identifier,
+            is_unused: false,
         }
     }
 }

@@ -1,31 +1,15 @@
 //! Calls of the project's own methods, and the parameters that they fill.
 
-use rigor_ruby_syntax::{Expr, Name, ParamKind, name};
+use rigor_ruby_syntax::{Name, ParamKind, name};
 
 use super::Inference;
 use super::arguments::{self, Arguments};
 use super::plan::{Plan, Site};
-use crate::index::{BodyRef, Callable, Method, Owner, Question};
+use crate::index::{BodyRef, Callable, Method, Owner};
 use crate::outline::{BlockUse, Record};
-use crate::rules::{Caller, Finding, Objection, Problem};
-use crate::solve::{Key, KeyId, Slot};
+use crate::rules::Objection;
+use crate::solve::{Key, Slot};
 use crate::types::{Bound, Data, Type};
-
-/// A method with at most this many expressions is inferred again for each caller's arguments:
-/// when the caller is inferred for itself, and when it is in turn inferred for its own caller.
-const MAX_SPECIALIZED_EXPRS: [usize; 2] = [48, 24];
-
-/// A method, its arguments, and how deep the caller is.
-pub(super) type Specialization = (BodyRef, arguments::Bound, u8);
-
-pub(super) struct Specialized {
-    returns: Type,
-    /// What goes wrong on every such call.
-    findings: Vec<Finding>,
-    reads: Vec<KeyId>,
-    asked: Box<[Question]>,
-    callees: Vec<BodyRef>,
-}
 
 impl Inference<'_> {
     pub(super) fn bind_parameters(&mut self, arguments: Option<&[Option<Type>]>) {
@@ -42,12 +26,7 @@ impl Inference<'_> {
                         ParamKind::Rest | ParamKind::KeywordRest | ParamKind::Block => {
                             unknown_argument(param.kind)
                         }
-                        _ => match self.read(Key::Param(self.at, position as u16)) {
-                            passed if passed == Type::DYNAMIC || self.has_hidden_callers() => {
-                                Type::DYNAMIC
-                            }
-                            passed => passed.join(Type::UNSEEN),
-                        },
+                        _ => self.passed_by_callers(position),
                     };
                     let default =
                         default.map_or(Type::BOT, |default| self.maybe(|this| this.keep(default)));
@@ -64,14 +43,25 @@ impl Inference<'_> {
         }
     }
 
-    fn has_hidden_callers(&mut self) -> bool {
+    fn passed_by_callers(&mut self, position: usize) -> Type {
         // Ruby itself calls these, with whatever it has.
-        self.method().is_some_and(|name| {
+        let is_operator = |name: Name| {
             !name.as_str().starts_with(char::is_alphabetic)
                 && name != name!("[]")
                 && name != name!("[]=")
-                || self.is_flagged(Key::UnknownCall(name))
-        })
+        };
+        let (method, facts) = (self.method(), &self.context.facts);
+        if method.is_some_and(is_operator) {
+            return Type::DYNAMIC;
+        }
+        // Either fact alone may make it unknown, and then a change of the other does not matter.
+        let passed = facts.id(Key::Param(self.at, position as u16));
+        if facts.at(passed) != Type::DYNAMIC
+            && method.is_some_and(|name| self.is_flagged(Key::UnknownCall(name)))
+        {
+            return Type::DYNAMIC;
+        }
+        self.read_at(passed).join(Type::UNSEEN)
     }
 
     pub(super) fn invoke_body(
@@ -82,7 +72,8 @@ impl Inference<'_> {
         arguments: &Arguments,
         plan: &mut Plan,
     ) -> Result<(), Objection> {
-        let interface = &self.index.context(callee).interface;
+        let context = self.index.context(callee);
+        let interface = &context.interface;
         plan.run_user_code();
         self.plan_block(callee, interface.block_use, arguments, plan);
         let bound = arguments.bind(interface)?;
@@ -103,14 +94,25 @@ impl Inference<'_> {
         }
         let recurses = callee == self.at && self.depth == 0;
         self.recursed |= recurses;
-        let general = if recurses { self.assumed } else { self.read(Key::Returns(callee)) };
         let is_wanted = plan.is_sole
-            && (self.index.context(callee).method != Some(name!("initialize"))
-                || self.tests_arguments(callee));
-        let mut returns = match self.specialize(site, callee, bound, is_wanted) {
+            && (context.method != Some(name!("initialize")) || self.tests_arguments(callee));
+        let special = if is_wanted { self.specialize(site, callee, &bound) } else { None };
+        let mut general = || {
+            let returns = self.context.facts.id(Key::Returns(callee));
+            match arguments.block {
+                _ if recurses => self.assumed,
+                // How a block is read depends on whether the result holds its value.
+                arguments::Block::Literal(_) => self.read_at(returns),
+                _ => self.read_at(if site.is_unused { returns.presence() } else { returns }),
+            }
+        };
+        let mut returns = match special {
             // That these arguments give nil is a finding about a possible nil, not about a certain one.
-            Some(special) if special.is_nil() && !general.is_nil() => general.join(Type::NIL),
-            Some(Type::BOT) | None => general,
+            Some(special) if special.is_nil() => match general() {
+                general if general.is_nil() => special,
+                general => general.join(Type::NIL),
+            },
+            Some(Type::BOT) | None => general(),
             Some(special) => special,
         };
         if receiver.bound() != Bound::Exact {
@@ -121,8 +123,7 @@ impl Inference<'_> {
                 returns.widen()
             };
         }
-        let block_value = Type::new(Data::Variable(name!("<block>")));
-        plan.add_pending(returns.relative_to(receiver, block_value), block_value);
+        plan.add_pending(returns.relative_to(receiver, Type::OF_BLOCK), Type::OF_BLOCK);
         Ok(())
     }
 
@@ -164,76 +165,6 @@ impl Inference<'_> {
             }
             _ => Type::DYNAMIC,
         }
-    }
-
-    /// Whether a method does more with its arguments than store them, and so could fail for some.
-    fn tests_arguments(&mut self, callee: BodyRef) -> bool {
-        self.callees.push(callee);
-        let body = self.context.body(callee);
-        body.len() <= MAX_SPECIALIZED_EXPRS[0]
-            && body.exprs().any(|(_, expr)| matches!(expr, Expr::Call(_) | Expr::Super { .. }))
-    }
-
-    /// What a small method returns for just these arguments.
-    fn specialize(
-        &mut self,
-        site: &Site,
-        callee: BodyRef,
-        bound: arguments::Bound,
-        is_wanted: bool,
-    ) -> Option<Type> {
-        let kinds = self.index.context(callee).interface.params.iter().map(|param| param.0);
-        let is_informative = bound.iter().zip(kinds).any(|(given, kind)| match given {
-            Some(given) => {
-                !given.is_dynamic() && kind != ParamKind::Rest
-                    || matches!(given.data(), Data::Tuple { items, .. } if !items.is_empty())
-            }
-            None => matches!(kind, ParamKind::Optional | ParamKind::OptionalKeyword),
-        });
-        let limit = *MAX_SPECIALIZED_EXPRS.get(usize::from(self.depth))?;
-        if !is_wanted || !is_informative || callee == self.at {
-            return None;
-        }
-        if self.callees.last() != Some(&callee) {
-            self.callees.push(callee);
-        }
-        if self.context.body(callee).len() > limit {
-            return None;
-        }
-        let bound: arguments::Bound = bound
-            .iter()
-            .map(|given| {
-                given.map(|given| if given == Type::NIL { given } else { given.absolute().quiet() })
-            })
-            .collect();
-        let (context, depth) = (self.context, self.depth + 1);
-        let special = context.specialized.get_ref((callee, bound.clone(), depth), || {
-            let mut inference = Inference::new(context, callee, depth);
-            let returns = inference.infer_body(Some(&bound));
-            inference.findings.retain(Finding::fails_every_call);
-            Specialized {
-                returns,
-                findings: inference.findings,
-                reads: inference.reads,
-                asked: inference.index.into_questions(),
-                callees: inference.callees,
-            }
-        });
-        special.reads.iter().for_each(|&id| self.depend_on(id));
-        self.index.repeat(&special.asked);
-        self.callees.extend(&special.callees);
-        if self.env.live && self.env.probe.is_none() && self.expected == super::Raised::NONE {
-            // A script runs, so for its calls the failure is shown where Ruby would show it.
-            let caller = Caller { body: self.at, span: site.span, name: site.name };
-            let caller = Some(caller).filter(|_| self.method().is_some() && self.depth == 0);
-            let forward = |finding: &Finding| Finding {
-                certain: self.certain,
-                caller: caller.filter(|_| !matches!(finding.problem, Problem::NilReceiver(_))),
-                ..finding.clone()
-            };
-            self.findings.extend(special.findings.iter().map(forward));
-        }
-        Some(special.returns)
     }
 
     pub(super) fn invoke_reader(
@@ -372,7 +303,7 @@ impl Inference<'_> {
                 self.flag(Key::Scrambled(method.owner.class));
                 continue;
             }
-            let site = Site { name: name!("initialize"), ..*site };
+            let site = Site { name: name!("initialize"), is_unused: true, ..*site };
             let outcome = self.invoke(
                 &site,
                 instance,

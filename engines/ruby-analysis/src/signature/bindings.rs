@@ -5,6 +5,7 @@ use rigor_ruby_syntax::{Name, name};
 use smallvec::SmallVec;
 
 use super::{Converter, RubyNames};
+use crate::memo::Memo;
 use crate::types::{Bound, Data, Type};
 
 #[derive(Clone, Default)]
@@ -22,23 +23,23 @@ impl Bindings {
     ) -> Self {
         let mut bindings = Self { receiver: Some(receiver), ..Self::default() };
         let (Some(class), Some(owner)) = (class, owner) else { return bindings };
-        if owner.type_params().is_empty() {
-            return bindings;
+        let Generics { own, inherited } = Generics::of(class, owner);
+        for (position, &name) in own.iter().enumerate() {
+            // A nil among the elements is as quiet as a read past the end.
+            bindings.variables.push((name, receiver.argument(position).quiet()));
         }
-        let names =
-            |class: builtin::Class| class.type_params().iter().map(|param| Name::new(&param.name));
-        // A nil among the elements is as quiet as a read past the end.
-        let own = names(class)
-            .zip(0..)
-            .map(|(name, position)| (name, receiver.argument(position).quiet()));
-        bindings.variables = own.collect();
-        if class != owner {
-            let mut classes = std::iter::successors(Some(class), |class| class.superclass());
-            let args = classes.find_map(|class| class.ancestor_args(owner)).unwrap_or_default();
-            let args = args.iter().map(|arg| bindings.apply(Converter::new(&RubyNames).ty(arg)));
-            bindings.variables = names(owner).zip(args).collect();
+        if let Some(inherited) = inherited {
+            let applied = inherited.iter().map(|&(name, arg)| (name, bindings.apply(arg)));
+            bindings.variables = applied.collect();
         }
         bindings
+    }
+
+    /// `ty`, with the variables that `pattern` must have to hold `actual`.
+    pub(crate) fn filled(ty: Type, pattern: Type, actual: Type) -> Type {
+        let mut bindings = Self::default();
+        bindings.unify(pattern, actual);
+        bindings.apply(ty)
     }
 
     pub(crate) fn bind(&mut self, name: Name, ty: Type) {
@@ -120,6 +121,35 @@ impl Bindings {
             ("class", Some(class)) => Some(Type::singleton(class, Bound::Below)),
             _ => None,
         }
+    }
+}
+
+/// How the type arguments of a class reach the signatures of one of its ancestors, or its own.
+#[derive(Default)]
+struct Generics {
+    own: Box<[Name]>,
+    /// The ancestor's parameters, in terms of those.
+    inherited: Option<Box<[(Name, Type)]>>,
+}
+
+impl Generics {
+    fn of(class: builtin::Class, owner: builtin::Class) -> &'static Self {
+        static KNOWN: Memo<(builtin::Class, builtin::Class), Generics> = Memo::new();
+        KNOWN.get_ref((class, owner), || {
+            if owner.type_params().is_empty() {
+                return Self::default();
+            }
+            let names = |class: builtin::Class| {
+                class.type_params().iter().map(|param| Name::new(&param.name))
+            };
+            let inherited = (class != owner).then(|| {
+                let mut classes = std::iter::successors(Some(class), |class| class.superclass());
+                let args = classes.find_map(|class| class.ancestor_args(owner)).unwrap_or_default();
+                let args = args.iter().map(|arg| Converter::new(&RubyNames).ty(arg));
+                names(owner).zip(args).collect()
+            });
+            Self { own: names(class).collect(), inherited }
+        })
     }
 }
 

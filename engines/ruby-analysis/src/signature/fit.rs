@@ -41,13 +41,11 @@ fn member_fits(index: &Inquiry, actual: Type, declared: Type) -> Fit {
                 false if dispatch.methods.is_empty() => Fit::Maybe,
                 false => Fit::Yes,
             });
-            let stray =
-                methods.iter().all(|&name| index.project_defines(name) && index.is_stray(name));
-            verdicts.min().unwrap_or(Fit::Yes).max(if stray && !actual.is_literal() {
-                Fit::Maybe
-            } else {
-                Fit::No
-            })
+            let is_stray = |&name| index.project_defines(name) && index.is_stray(name);
+            match verdicts.min().unwrap_or(Fit::Yes) {
+                Fit::No if !actual.is_literal() && methods.iter().all(is_stray) => Fit::Maybe,
+                verdict => verdict,
+            }
         }
         (Data::Singleton { class, .. }, Data::Singleton { class: given, .. }) => {
             descends(index, Owner::instance(*given), exact, *class)

@@ -4,8 +4,6 @@ mod bindings;
 mod convert;
 mod fit;
 
-use std::sync::{Arc, LazyLock};
-
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::Name;
 
@@ -106,10 +104,9 @@ pub(crate) fn as_value(declared: Type) -> Type {
 }
 
 /// The overloads of one of Ruby's own methods; none if we wrote no signature for it.
-pub(crate) fn of_builtin(method: builtin::Method) -> Arc<[Signature]> {
-    static SIGNATURES: LazyLock<Memo<builtin::Method, Arc<[Signature]>>> =
-        LazyLock::new(Memo::default);
-    SIGNATURES.get(method, || {
+pub(crate) fn of_builtin(method: builtin::Method) -> &'static [Signature] {
+    static SIGNATURES: Memo<builtin::Method, Box<[Signature]>> = Memo::new();
+    SIGNATURES.get_ref(method, || {
         method
             .overloads()
             .iter()

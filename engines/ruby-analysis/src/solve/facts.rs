@@ -2,72 +2,26 @@
 
 use std::sync::Arc;
 
-use rigor_ruby_syntax::{Interner, Name};
-
-use crate::index::{BodyRef, Owner};
+use super::keys::{Key, KeyId, Keys, Kind};
+use crate::file::RubyFile;
 use crate::types::Type;
 
-/// Names one fact. A fact is a type: the join of what every body contributes to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Key {
-    Returns(BodyRef),
-    /// The arguments of each `yield`, as tuples.
-    Yields(BodyRef),
-    /// What callers pass for the parameter at a position.
-    Param(BodyRef, u16),
-    /// What is assigned to a slot.
-    Value(Slot),
-    /// What happens to the value in a slot afterwards: a union of [`Change`](crate::infer::Change)s.
-    Changes(Slot),
-    /// `initialize` always sets the slot.
-    Initialized(Slot),
-    /// A method of this name is called on something unknown.
-    UnknownCall(Name),
-    /// The members of a record class are set in a way that we do not follow.
-    Scrambled(Name),
-    /// The class is instantiated.
-    Made(Name),
-}
-
-/// A variable that outlives a call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Slot {
-    /// An instance variable or record member, as one owner's code sets it.
-    Instance(Owner, Name),
-    /// A class variable or a global, by name alone.
-    Shared(Name),
-    Constant {
-        owner: Name,
-        name: Name,
-    },
-}
-
-/// A key, by its number among those of one project.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct KeyId {
-    /// Twice the number, plus one if the fact is `Dynamic` while nothing contributes.
-    bits: u32,
-}
-
-impl KeyId {
-    fn position(self) -> usize {
-        (self.bits / 2) as usize
-    }
-}
-
 /// The facts of one round. Clones share their values until one of them changes.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Facts {
-    keys: Arc<Interner<Key>>,
+    keys: Arc<Keys>,
     /// By [`KeyId`]. `None` before the first round, when every fact is `Dynamic`.
     values: Option<Arc<Vec<Type>>>,
 }
 
 impl Facts {
+    pub(super) fn unknown(files: &[Arc<RubyFile>]) -> Self {
+        Self { keys: Arc::new(Keys::new(files)), values: None }
+    }
+
+    #[inline]
     pub(crate) fn id(&self, key: Key) -> KeyId {
-        // Keeping the value that they start with saves inferring their readers again.
-        let is_unknown_by_default = matches!(key, Key::Param(..) | Key::Yields(_));
-        KeyId { bits: self.keys.intern(key) * 2 + u32::from(is_unknown_by_default) }
+        self.keys.id(key)
     }
 
     /// `bot` if nothing contributes, except that parameters and block arguments are then unknown.
@@ -75,14 +29,15 @@ impl Facts {
         self.at(self.id(key))
     }
 
+    #[inline]
     pub(crate) fn at(&self, id: KeyId) -> Type {
-        match self
-            .values
-            .as_ref()
-            .map(|values| values.get(id.position()).copied().unwrap_or(Type::BOT))
-        {
-            Some(Type::BOT) if id.bits % 2 == 1 => Type::DYNAMIC,
-            value => value.unwrap_or(Type::DYNAMIC),
+        let Some(values) = &self.values else { return Type::DYNAMIC };
+        match (values.get(id.position()).copied().unwrap_or(Type::BOT), id.kind()) {
+            // Keeping the value that they start with saves inferring their readers again.
+            (Type::BOT, Kind::Param | Kind::Yields) => Type::DYNAMIC,
+            (Type::BOT, _) => Type::BOT,
+            (_, Kind::Presence) => Type::DYNAMIC,
+            (value, _) => value,
         }
     }
 
@@ -107,10 +62,7 @@ impl Facts {
                 }
             }
             for &id in stale {
-                let fact = self
-                    .keys
-                    .get(id.position() as u32)
-                    .settle(fresh[id.position()].unwrap_or(Type::BOT));
+                let fact = settle(id.kind(), fresh[id.position()].unwrap_or(Type::BOT));
                 if values.get(id.position()).copied().unwrap_or(Type::BOT) != fact {
                     let values = Arc::make_mut(&mut values);
                     values.resize(values.len().max(fresh.len()), Type::BOT);
@@ -122,15 +74,13 @@ impl Facts {
     }
 }
 
-impl Key {
-    /// A fact that is partly unknown proves no more than one that is wholly so. Making them equal
-    /// saves inferring its readers again.
-    fn settle(self, fact: Type) -> Type {
-        match self {
-            Self::Param(..) if fact == Type::UNSEEN => fact,
-            _ if !fact.contains(Type::DYNAMIC) && fact != Type::UNSEEN => fact,
-            Self::Returns(_) if fact.contains(Type::NIL) => Type::DYNAMIC.join(Type::NIL),
-            _ => Type::DYNAMIC,
-        }
+/// A fact that is partly unknown proves no more than one that is wholly so. Making them equal
+/// saves inferring its readers again.
+fn settle(kind: Kind, fact: Type) -> Type {
+    match kind {
+        Kind::Param if fact == Type::UNSEEN => fact,
+        _ if !fact.contains(Type::DYNAMIC) && fact != Type::UNSEEN => fact,
+        Kind::Returns if fact.contains(Type::NIL) => Type::DYNAMIC.join(Type::NIL),
+        _ => Type::DYNAMIC,
     }
 }

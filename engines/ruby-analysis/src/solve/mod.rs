@@ -11,6 +11,7 @@
 
 mod edit;
 mod facts;
+mod keys;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -19,7 +20,8 @@ use rayon::prelude::*;
 use rigor_ruby_syntax::BodyId;
 
 pub(crate) use edit::Edit;
-pub(crate) use facts::{Facts, Key, KeyId, Slot};
+pub(crate) use facts::Facts;
+pub(crate) use keys::{Key, KeyId, Slot};
 
 use crate::file::RubyFile;
 use crate::index::{BodyRef, FileId, Index};
@@ -64,19 +66,22 @@ impl Solution {
         let earlier = earlier.as_ref();
         let mut rounds: Vec<Round> = Vec::with_capacity(ROUNDS);
         let inferred = AtomicUsize::new(0);
+        let first = earlier
+            .map_or_else(|| Facts::unknown(files), |(earlier, _)| earlier.rounds[0].facts.clone());
+        let mut context = Context::new(index, files, &first);
         for number in 0..ROUNDS {
             // Each round's facts are those that followed a like round, mended where the runs differ.
             let facts = match (earlier, &*rounds) {
-                (Some((earlier, _)), []) => earlier.rounds[0].facts.clone(),
+                (_, []) => first.clone(),
                 (Some((earlier, _)), [.., last]) => {
                     last.outcome(Some(&earlier.rounds[number - 1]), &earlier.rounds[number].facts)
                 }
-                (None, []) => Facts::default(),
-                (None, [first]) => first.outcome(None, &first.facts),
+                (None, [only]) => only.outcome(None, &only.facts),
                 (None, [.., before, last]) => last.outcome(Some(before), &last.facts),
             };
+            context.move_on_to(&facts);
             let step = Step {
-                context: Context::new(index, files, &facts),
+                context: &context,
                 facts: &facts,
                 previous: rounds.last(),
                 unedited: earlier.map(|(earlier, edit)| (&earlier.rounds[number], edit)),
@@ -86,8 +91,12 @@ impl Solution {
                 true => Err(Cancelled),
                 false => Ok(step.file(FileId(id as u32), file)),
             };
-            let runs = files.par_iter().enumerate().map(infer).collect::<Result<_, _>>()?;
-            drop(step);
+            let runs = files
+                .par_iter()
+                .with_max_len(FILES_PER_JOB)
+                .enumerate()
+                .map(infer)
+                .collect::<Result<_, _>>()?;
             rounds.push(Round { facts, files: runs });
             observer.progress(number + 1, ROUNDS);
         }
@@ -149,7 +158,7 @@ impl Round {
 
 /// One round in the making.
 struct Step<'a> {
-    context: Context<'a>,
+    context: &'a Context<'a>,
     facts: &'a Facts,
     previous: Option<&'a Round>,
     /// The same round before the edit.
@@ -196,6 +205,9 @@ impl Step<'_> {
         }
     }
 }
+
+/// Files differ so much in size that larger shares would leave threads idle at the end of a round.
+const FILES_PER_JOB: usize = 8;
 
 /// A file with more bodies than this is shared among threads.
 const BODIES_PER_JOB: usize = 128;

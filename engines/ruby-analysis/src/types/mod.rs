@@ -90,7 +90,7 @@ pub(crate) enum Bound {
 /// Containers nested deeper than this hold `Dynamic`, so that recursive code has finite types.
 const MAX_DEPTH: u8 = 5;
 /// Longer literals lose their positions and keys.
-const MAX_ITEMS: usize = 32;
+pub(crate) const MAX_ITEMS: usize = 32;
 const MAX_LITERAL_BYTES: usize = 200;
 
 impl Type {
@@ -104,7 +104,9 @@ impl Type {
     }
 
     pub(crate) fn integer(value: i64) -> Self {
-        Self::new(Data::Integer(value))
+        Self::cached(Operation::Integer, [value as u32, (value >> 32) as u32], || {
+            Self::new(Data::Integer(value))
+        })
     }
 
     pub(crate) fn integer_range(min: Option<i64>, max: Option<i64>) -> Self {
@@ -208,6 +210,11 @@ impl Type {
             _ => &[],
         };
         Members { alone: (many.is_empty() && self != Self::BOT).then_some(self), many }
+    }
+
+    /// Whether it has exactly one member.
+    pub(crate) fn is_single(self) -> bool {
+        self != Self::BOT && !self.has(table::UNION)
     }
 
     #[inline]

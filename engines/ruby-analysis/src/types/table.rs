@@ -57,7 +57,7 @@ macro_rules! atoms {
 
         #[test]
         fn atoms_have_the_flags_of_their_data() {
-            $(assert_eq!(Entry::from(&$data).flags, $flags, "{:?}", $data);)*
+            $(assert_eq!(Entry::from($data).flags, $flags, "{:?}", $data);)*
         }
     };
 }
@@ -79,6 +79,9 @@ atoms! {
     STRING = plain(name!("String")), 0;
     SYMBOL = plain(name!("Symbol")), 0;
     REGEXP = plain(name!("Regexp")), 0;
+    OF_SELF = Data::Variable(name!("self")), VARIABLES;
+    OF_INSTANCE = Data::Variable(name!("instance")), VARIABLES;
+    OF_BLOCK = Data::Variable(name!("<block>")), VARIABLES;
 }
 
 /// A function whose results are worth remembering.
@@ -101,6 +104,8 @@ pub(super) enum Operation {
     Singleton,
     Symbol,
     String,
+    Integer,
+    WithFrozen,
 }
 
 const CACHE_BITS: u32 = 13;
@@ -112,7 +117,10 @@ thread_local! {
 
 impl Type {
     pub(crate) fn new(data: Data) -> Self {
-        let position = TYPES.intern_ref(&data);
+        if let Some((position, entry)) = TYPES.find(&data) {
+            return Self(position | entry.flags);
+        }
+        let position = TYPES.intern(Entry::from(data));
         assert!(position < UNION, "a process has fewer than 16 million types");
         Self(position | TYPES.get(position).flags)
     }
@@ -145,23 +153,27 @@ impl Type {
         let slot = (mixed >> (u32::BITS - CACHE_BITS)) as usize;
         match CACHE.with(|cache| cache[slot].get()) {
             [known @ .., result] if known == [operation, a, b] => Self(result),
-            _ => {
-                let result = compute();
-                CACHE.with(|cache| cache[slot].set([operation, a, b, result.0]));
-                result
-            }
+            _ => Self::remember(slot, [operation, a, b], compute),
         }
+    }
+
+    /// Out of line, so that the many places that only hit the cache stay small.
+    #[inline(never)]
+    fn remember(slot: usize, [operation, a, b]: [u32; 3], compute: impl FnOnce() -> Self) -> Self {
+        let result = compute();
+        CACHE.with(|cache| cache[slot].set([operation, a, b, result.0]));
+        result
     }
 }
 
-impl From<&Data> for Entry {
-    fn from(data: &Data) -> Self {
-        let (mut flags, mut depth) = (own_flags(data), 0);
+impl From<Data> for Entry {
+    fn from(data: Data) -> Self {
+        let (mut flags, mut depth) = (own_flags(&data), 0);
         let mut hold = |part: Type| {
             flags |= part.0 & INHERITED;
             depth = depth.max(part.entry().depth + 1);
         };
-        match data {
+        match &data {
             Data::Tuple { items: parts, .. } | Data::Instance { args: parts, .. } => {
                 parts.iter().copied().for_each(hold)
             }
@@ -175,7 +187,7 @@ impl From<&Data> for Entry {
             }
             _ => {}
         }
-        Self { data: data.clone(), class: class_of(data), depth, flags }
+        Self { class: class_of(&data), data, depth, flags }
     }
 }
 

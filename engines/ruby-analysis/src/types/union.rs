@@ -1,6 +1,6 @@
 //! Joining types, and taking unions apart.
 
-use rigor_ruby_syntax::name;
+use rigor_ruby_syntax::{Name, name};
 use smallvec::SmallVec;
 
 use super::table::{self, Operation};
@@ -13,7 +13,7 @@ const MAX_CONTAINERS: usize = 3;
 /// A union with more members than this tells us nothing.
 const MAX_MEMBERS: usize = 16;
 
-type Members = SmallVec<[Type; 8]>;
+type Members = SmallVec<[Type; MAX_MEMBERS]>;
 
 impl Type {
     /// A type that holds the values of both.
@@ -25,6 +25,11 @@ impl Type {
         if self == Self::BOT {
             return other;
         }
+        self.join_distinct(other)
+    }
+
+    #[inline(never)]
+    fn join_distinct(self, other: Self) -> Self {
         Self::cached(Operation::Join, [self.bits(), other.bits()], || {
             normalize(self.members().chain(other.members()).collect())
         })
@@ -82,6 +87,9 @@ impl Type {
         if !self.has(flags) {
             return self;
         }
+        if !self.has(table::UNION) {
+            return Self::BOT;
+        }
         Self::cached(Operation::Without, [self.bits(), flags], || {
             self.filter(|member| !member.has(flags))
         })
@@ -118,39 +126,53 @@ fn normalize(mut members: Members) -> Type {
             members.retain(|member| *member != weak);
         }
     }
+    let mut others: SmallVec<[_; MAX_MEMBERS]> =
+        members.iter().map(|&member| (member, Kinship::of(member))).collect();
     let mut merged = Members::new();
-    while let Some(&first) = members.first() {
+    while let Some(&(_, kinship)) = others.first() {
         let mut kin = Members::new();
-        members.retain(|member| {
-            let related = are_kin(first, *member);
-            if related && !kin.contains(member) {
+        others.retain(|(member, other)| {
+            if *other == kinship && !kin.contains(member) {
                 kin.push(*member);
             }
-            !related
+            *other != kinship
         });
-        merged.extend(merge(kin));
+        match merge(&kin) {
+            Some(one) => merged.push(one),
+            None => merged.extend_from_slice(&kin),
+        }
     }
     merged.sort_unstable();
     match *merged {
         [] => Type::BOT,
         [only] => only,
         _ if merged.len() > MAX_MEMBERS => Type::DYNAMIC,
-        _ => Type::new(Data::Union(merged.into_boxed_slice())),
+        _ => Type::new(Data::Union(merged.as_slice().into())),
     }
 }
 
-fn are_kin(a: Type, b: Type) -> bool {
-    a == b
-        || match (a.data(), b.data()) {
-            (Data::Singleton { class: a, .. }, Data::Singleton { class: b, .. }) => a == b,
-            _ => a.class().is_some() && a.class() == b.class(),
-        }
+/// What the members that may be merged have in common.
+#[derive(Clone, Copy, PartialEq)]
+enum Kinship {
+    Instance(Name),
+    Singleton(Name),
+    Alone(Type),
 }
 
-/// Distinct members of one class, merged as far as they must be.
-fn merge(kin: Members) -> Members {
+impl Kinship {
+    fn of(member: Type) -> Self {
+        match (member.class(), member.data()) {
+            (Some(class), _) => Self::Instance(class),
+            (None, Data::Singleton { class, .. }) => Self::Singleton(*class),
+            (None, _) => Self::Alone(member),
+        }
+    }
+}
+
+/// Distinct members of one class as one, unless they may stay apart.
+fn merge(kin: &[Type]) -> Option<Type> {
     if kin.len() == 1 {
-        return kin;
+        return None;
     }
     let bound = if kin.iter().all(|member| member.bound() == kin[0].bound()) {
         kin[0].bound()
@@ -158,16 +180,16 @@ fn merge(kin: Members) -> Members {
         Bound::Below
     };
     let Some(class) = kin[0].class() else {
-        let Data::Singleton { class, .. } = kin[0].data() else { return kin };
-        return [Type::singleton(*class, bound)].into_iter().collect();
+        let Data::Singleton { class, .. } = kin[0].data() else { return None };
+        return Some(Type::singleton(*class, bound));
     };
     let all = |test: fn(&Data) -> bool| kin.iter().all(|member| test(member.data()));
     let containers = all(|data| matches!(data, Data::Tuple { .. } | Data::Shape { .. }));
     let literals = kin.iter().all(|member| member.is_literal());
     if literals && kin.len() <= MAX_LITERALS || containers && kin.len() <= MAX_CONTAINERS {
-        return kin;
+        return None;
     }
-    let one = if containers && let Some(same_form) = merge_by_position(&kin) {
+    let one = if containers && let Some(same_form) = merge_by_position(kin) {
         same_form
     } else if class == name!("Integer") && !literals {
         let bounds = || kin.iter().map(|member| member.integer_bounds());
@@ -180,7 +202,7 @@ fn merge(kin: Members) -> Members {
         let args = (0..arity).map(|at| Type::union(kin.iter().map(|member| member.argument(at))));
         Type::generic(class, args, bound)
     };
-    [one].into_iter().collect()
+    Some(one)
 }
 
 /// Tuples of one length, or shapes with the same keys, as one.

@@ -76,14 +76,18 @@ impl Type {
     }
 
     pub(crate) fn with_frozen(self, frozen: bool) -> Self {
-        self.map(|member| match member.data() {
-            _ if member.is_frozen() == frozen => member,
-            Data::String { text, .. } => Self::new(Data::String { text: *text, frozen }),
-            Data::Tuple { items, .. } => Self::new(Data::Tuple { items: items.clone(), frozen }),
-            Data::Shape { entries, .. } => {
-                Self::new(Data::Shape { entries: entries.clone(), frozen })
-            }
-            _ => member,
+        Self::cached(Operation::WithFrozen, [self.bits(), frozen.into()], || {
+            self.map(|member| match member.data() {
+                _ if member.is_frozen() == frozen => member,
+                Data::String { text, .. } => Self::new(Data::String { text: *text, frozen }),
+                Data::Tuple { items, .. } => {
+                    Self::new(Data::Tuple { items: items.clone(), frozen })
+                }
+                Data::Shape { entries, .. } => {
+                    Self::new(Data::Shape { entries: entries.clone(), frozen })
+                }
+                _ => member,
+            })
         })
     }
 

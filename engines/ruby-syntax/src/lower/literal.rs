@@ -15,7 +15,7 @@ pub(super) fn integer(value: &Integer<'_>) -> Option<i64> {
 }
 
 pub(super) fn text(bytes: &[u8]) -> Box<str> {
-    String::from_utf8_lossy(bytes).into()
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), Box::from)
 }
 
 impl Lowering<'_> {

@@ -12,14 +12,19 @@ mod params;
 mod pattern;
 mod scope;
 
+use std::cell::RefCell;
 use std::mem;
 
 use ruby_prism::{ConstantId, ConstantList, Location, Node, NodeList, StatementsNode};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::scope::Scopes;
 use crate::{
     Body, BodyId, Expr, ExprId, ExprList, MAX_DEPTH, Name, NodeKind, Params, SourceText, Span,
 };
+
+/// About as many distinct names as a usual file has.
+const NAMES: usize = 200;
 
 /// The bodies of a file, or the first place that is nested too deeply.
 pub(crate) fn program(root: &Node<'_>, text: &SourceText) -> Result<Box<[Body]>, Span> {
@@ -52,6 +57,8 @@ struct Lowering<'a> {
     spare_arenas: Vec<Arena>,
     /// The items of the lists that are still open, innermost last.
     open_items: Vec<ExprId>,
+    /// The names met so far, by their address: prism keeps one copy of each for the whole parse.
+    names: RefCell<FxHashMap<*const [u8], Name>>,
     depth: u32,
     too_deep: Option<Span>,
 }
@@ -64,6 +71,7 @@ impl<'a> Lowering<'a> {
             arena: Arena::default(),
             spare_arenas: Vec::new(),
             open_items: Vec::new(),
+            names: RefCell::new(FxHashMap::with_capacity_and_hasher(NAMES, FxBuildHasher)),
             depth: 0,
             too_deep: None,
         }
@@ -176,7 +184,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn name(&self, id: ConstantId<'_>) -> Name {
-        self.name_of(id.as_slice())
+        let bytes = id.as_slice();
+        *self.names.borrow_mut().entry(bytes).or_insert_with(|| self.name_of(bytes))
     }
 
     fn name_of(&self, bytes: &[u8]) -> Name {

@@ -1,0 +1,116 @@
+//! Inferring a small method again for the arguments of one call.
+
+use std::sync::OnceLock;
+
+use rigor_ruby_syntax::{Expr, ParamKind};
+
+use super::plan::Site;
+use super::{Context, Inference, arguments};
+use crate::index::{BodyRef, Question};
+use crate::rules::{Caller, Finding, Problem};
+use crate::solve::KeyId;
+use crate::types::{Data, Type};
+
+/// A method with at most this many expressions is inferred again for each caller's arguments:
+/// when the caller is inferred for itself, and when it is in turn inferred for its own caller.
+const MAX_SPECIALIZED_EXPRS: [usize; 2] = [48, 24];
+
+/// A method, its arguments, and how deep the caller is.
+pub(super) type Specialization = (BodyRef, arguments::Bound, u8);
+
+pub(super) struct Specialized {
+    returns: Type,
+    /// What goes wrong on every such call.
+    findings: Box<[Finding]>,
+    /// It holds in every round whose facts have these values.
+    reads: Box<[(KeyId, Type)]>,
+    asked: Box<[Question]>,
+    callees: Box<[BodyRef]>,
+    /// What it was in the first round in which it did not hold.
+    later: OnceLock<Box<Self>>,
+}
+
+impl Context<'_> {
+    fn specialized(&self, callee: BodyRef, bound: &arguments::Bound, depth: u8) -> &Specialized {
+        let infer = || {
+            let mut inference = Inference::new(self, callee, depth);
+            inference.skims = true;
+            let returns = inference.infer_body(Some(bound));
+            inference.findings.retain(Finding::fails_every_call);
+            Specialized {
+                returns,
+                findings: inference.findings.into(),
+                reads: inference.reads.iter().map(|&id| (id, self.facts.at(id))).collect(),
+                asked: inference.index.questions(),
+                callees: inference.callees.as_slice().into(),
+                later: OnceLock::new(),
+            }
+        };
+        let key = (callee, arguments::Bound::from_slice(bound), depth);
+        let mut special = self.specialized.get_ref(key, infer);
+        while special.reads.iter().any(|&(id, value)| self.facts.at(id) != value) {
+            // This may wait, but only for a thread that itself waits for nothing as shallow.
+            special = special.later.get_or_init(|| Box::new(infer()));
+        }
+        special
+    }
+}
+
+impl Inference<'_> {
+    /// Whether a method does more with its arguments than store them, and so could fail for some.
+    pub(super) fn tests_arguments(&mut self, callee: BodyRef) -> bool {
+        self.callees.push(callee);
+        let body = self.context.body(callee);
+        body.len() <= MAX_SPECIALIZED_EXPRS[0]
+            && body.exprs().any(|(_, expr)| matches!(expr, Expr::Call(_) | Expr::Super { .. }))
+    }
+
+    /// What a small method returns for just these arguments.
+    pub(super) fn specialize(
+        &mut self,
+        site: &Site,
+        callee: BodyRef,
+        bound: &[Option<Type>],
+    ) -> Option<Type> {
+        let kinds = self.index.context(callee).interface.params.iter().map(|param| param.0);
+        let is_informative = bound.iter().zip(kinds).any(|(given, kind)| match given {
+            Some(given) => {
+                !given.is_dynamic() && kind != ParamKind::Rest
+                    || matches!(given.data(), Data::Tuple { items, .. } if !items.is_empty())
+            }
+            None => matches!(kind, ParamKind::Optional | ParamKind::OptionalKeyword),
+        });
+        let limit = *MAX_SPECIALIZED_EXPRS.get(usize::from(self.depth))?;
+        if !is_informative || callee == self.at {
+            return None;
+        }
+        if self.callees.last() != Some(&callee) {
+            self.callees.push(callee);
+        }
+        if self.context.body(callee).len() > limit {
+            return None;
+        }
+        let bound: arguments::Bound = bound
+            .iter()
+            .map(|given| {
+                given.map(|given| if given == Type::NIL { given } else { given.absolute().quiet() })
+            })
+            .collect();
+        let special = self.context.specialized(callee, &bound, self.depth + 1);
+        special.reads.iter().for_each(|&(id, _)| self.depend_on(id));
+        self.index.repeat(&special.asked);
+        self.callees.extend_from_slice(&special.callees);
+        if self.env.live && self.env.probe.is_none() && self.expected == super::Raised::NONE {
+            // A script runs, so for its calls the failure is shown where Ruby would show it.
+            let caller = Caller { body: self.at, span: site.span, name: site.name };
+            let caller = Some(caller).filter(|_| self.method().is_some() && self.depth == 0);
+            let forward = |finding: &Finding| Finding {
+                certain: self.certain,
+                caller: caller.filter(|_| !matches!(finding.problem, Problem::NilReceiver(_))),
+                ..finding.clone()
+            };
+            self.findings.extend(special.findings.iter().map(forward));
+        }
+        Some(special.returns)
+    }
+}
