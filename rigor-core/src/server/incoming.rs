@@ -1,17 +1,30 @@
 //! Reads a client's lines as messages, and words the error for one that is none.
 
-use std::io::{self, BufRead, Read};
-
-use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ErrorCode, JsonRpcMessage, RequestId};
+use rmcp::model::{
+    CallToolRequest, ClientJsonRpcMessage, ClientRequest, ErrorCode, JsonRpcMessage, RequestId,
+};
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
+
+use super::input::{CHUNK_BYTES, Input};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// How far into a line that is too long its id is sought. Some clients write the id last.
-const MAX_SEARCHED_BYTES: u64 = 64 << 20;
+const MAX_SEARCHED_BYTES: usize = 64 << 20;
 
 const MAX_BATCH_MESSAGES: usize = 1024;
+
+pub(super) struct Incoming {
+    input: BufReader<Input>,
+    /// What has come of the current line.
+    line: Vec<u8>,
+    /// Whether that line is refused already, for its length.
+    is_refused: bool,
+    /// A terminal may give more after the end of its input, and an error may recur for ever.
+    has_ended: bool,
+}
 
 /// What one line held.
 pub(super) enum Line {
@@ -28,28 +41,28 @@ pub(super) struct Refused {
     message: String,
 }
 
-/// Passes on each line that needs it, until the input ends or `deliver` returns false.
-pub(super) fn read(mut input: impl BufRead, deliver: impl Fn(Line) -> bool) -> io::Result<()> {
-    loop {
-        let mut bytes = Vec::new();
-        let mut limited = input.by_ref().take(MAX_LINE_BYTES as u64 + 1);
-        if limited.read_until(b'\n', &mut bytes)? == 0 {
-            return Ok(());
+impl Incoming {
+    pub(super) fn new(input: Input) -> Self {
+        let input = BufReader::with_capacity(CHUNK_BYTES, input);
+        Self { input, line: Vec::new(), is_refused: false, has_ended: false }
+    }
+
+    /// The next line that needs passing on, until the input ends or fails. Dropping the future
+    /// loses nothing.
+    pub(super) async fn next(&mut self) -> Option<Line> {
+        while !self.has_ended {
+            let room = MAX_SEARCHED_BYTES - self.line.len();
+            let mut limited = (&mut self.input).take(room as u64);
+            let read = limited.read_until(b'\n', &mut self.line).await;
+            let bytes = std::mem::take(&mut self.line);
+            let is_whole = bytes.ends_with(b"\n");
+            self.has_ended = read.is_err() || (!is_whole && bytes.len() < MAX_SEARCHED_BYTES);
+            let was_refused = std::mem::replace(&mut self.is_refused, !is_whole);
+            if !was_refused && let Some(line) = parse(&bytes) {
+                return Some(line);
+            }
         }
-        let is_too_long = bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n");
-        let line = if is_too_long {
-            let id = find_id(bytes.chain(UpToNewline(&mut input)).take(MAX_SEARCHED_BYTES));
-            let message = format!("a message may be at most {} MiB", MAX_LINE_BYTES >> 20);
-            Some(Refused::invalid(id, message).into())
-        } else {
-            parse(&bytes)
-        };
-        if line.is_some_and(|line| !deliver(line)) {
-            return Ok(());
-        }
-        if is_too_long {
-            input.skip_until(b'\n')?;
-        }
+        None
     }
 }
 
@@ -72,6 +85,10 @@ impl From<Refused> for Line {
 
 /// None for a line that needs no answer: a blank one, or a notification that we cannot read.
 fn parse(line: &[u8]) -> Option<Line> {
+    if line.strip_suffix(b"\n").unwrap_or(line).len() > MAX_LINE_BYTES {
+        let message = format!("a message may be at most {} MiB", MAX_LINE_BYTES >> 20);
+        return Some(Refused::invalid(find_id(line), message).into());
+    }
     let line = without_bom(line).trim_ascii();
     if line.is_empty() {
         return None;
@@ -102,7 +119,7 @@ pub(super) fn without_bom(bytes: &[u8]) -> &[u8] {
 
 fn message(mut value: Value) -> Option<Message> {
     forgive(&mut value);
-    let parsed = ClientJsonRpcMessage::deserialize(&value).ok();
+    let parsed = tool_call(&value).or_else(|| ClientJsonRpcMessage::deserialize(&value).ok());
     let id = value.get("id");
     if id.is_none() && value["method"].is_string() {
         return parsed.map(Ok);
@@ -128,6 +145,16 @@ fn message(mut value: Value) -> Option<Message> {
     })
 }
 
+/// A short cut. rmcp finds a request's kind by trying each in turn, and comes late to this one.
+fn tool_call(message: &Value) -> Option<ClientJsonRpcMessage> {
+    if message["method"] != "tools/call" {
+        return None;
+    }
+    let call = JsonRpcMessage::<CallToolRequest>::deserialize(message).ok()?;
+    let (call, id) = call.into_request()?;
+    Some(JsonRpcMessage::request(call.into(), id))
+}
+
 /// Takes `null` for an omitted parameter, as in `"arguments": null`, and a handshake typed by hand
 /// without the parts that the server has no use for.
 pub(super) fn forgive(message: &mut Value) {
@@ -143,7 +170,7 @@ pub(super) fn forgive(message: &mut Value) {
 }
 
 /// The id of a message that cannot be read whole, so that its sender need not wait for ever.
-fn find_id(message: impl Read) -> Value {
+fn find_id(message: &[u8]) -> Value {
     struct Finder<'a>(&'a mut Option<RequestId>);
 
     impl<'de> Visitor<'de> for Finder<'_> {
@@ -163,20 +190,8 @@ fn find_id(message: impl Read) -> Value {
     }
 
     let mut id = None;
-    let mut json = serde_json::Deserializer::from_reader(io::BufReader::new(message));
+    let mut json = serde_json::Deserializer::from_slice(message);
     // The parse fails at whatever follows the id, if not before.
     let _ = json.deserialize_map(Finder(&mut id));
     json!(id)
-}
-
-/// Reads the rest of a line, and leaves its newline.
-struct UpToNewline<R>(R);
-
-impl<R: BufRead> Read for UpToNewline<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut lines = self.0.fill_buf()?.split(|&byte| byte == b'\n');
-        let count = lines.next().unwrap_or_default().read(buffer)?;
-        self.0.consume(count);
-        Ok(count)
-    }
 }

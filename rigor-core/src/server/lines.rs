@@ -3,8 +3,7 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
-use std::thread;
+use std::io::{self, Write};
 
 use rmcp::RoleServer;
 use rmcp::model::{
@@ -13,21 +12,18 @@ use rmcp::model::{
 };
 use rmcp::transport::Transport;
 use serde_json::{Value, json};
-use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use super::incoming::{self, Line, Message, Refused};
+use super::incoming::{Incoming, Line, Message, Refused};
+use super::input::Input;
 use super::ledger::{Ledger, Route};
 use super::outgoing::{self, Outgoing, Writer};
 
 /// With this many requests unanswered, reading waits.
 const MAX_UNANSWERED: usize = 4096;
 
-/// How far reading may run ahead of the protocol loop.
-const READ_AHEAD: usize = 16;
-
 pub(super) struct Lines {
-    incoming: mpsc::Receiver<Line>,
+    incoming: Incoming,
     outgoing: Outgoing,
     ledger: Ledger,
     /// Read, and not yet passed to rmcp.
@@ -39,20 +35,15 @@ pub(super) struct Lines {
     output_closed: CancellationToken,
 }
 
-/// Starts a thread for each direction, so that neither a slow nor a silent client holds up the loop.
 pub(super) fn open(
-    input: impl Read + Send + 'static,
+    input: Input,
     output: impl Write + Send + 'static,
     direct: Option<File>,
 ) -> io::Result<(Lines, Writer)> {
-    let (received, incoming) = mpsc::channel(READ_AHEAD);
     let output_closed = CancellationToken::new();
-    thread::Builder::new().spawn(move || {
-        incoming::read(BufReader::new(input), |line| received.blocking_send(line).is_ok())
-    })?;
     let (outgoing, writer) = outgoing::open(output, direct, output_closed.clone().drop_guard())?;
     let lines = Lines {
-        incoming,
+        incoming: Incoming::new(input),
         outgoing,
         ledger: Ledger::default(),
         admitted: VecDeque::new(),
@@ -76,7 +67,7 @@ impl Transport<RoleServer> for Lines {
     // rmcp drops this future to send, and then asks again. That is what ends each wait here.
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         while self.admitted.is_empty() && self.ledger.unanswered() < MAX_UNANSWERED {
-            let next = self.output_closed.run_until_cancelled(self.incoming.recv());
+            let next = self.output_closed.run_until_cancelled(self.incoming.next());
             let Some(line) = next.await? else {
                 self.give_up_asking();
                 break;

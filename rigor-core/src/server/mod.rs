@@ -8,6 +8,7 @@ mod handler;
 #[cfg(feature = "http")]
 pub(crate) mod http;
 mod incoming;
+mod input;
 mod ledger;
 mod lines;
 mod listener;
@@ -15,15 +16,18 @@ mod outgoing;
 mod paths;
 mod resources;
 pub(crate) mod stdio;
+#[cfg(unix)]
+mod watched;
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{self, Write};
 use std::time::Duration;
 
 use globset::GlobSet;
 use rmcp::service::ServerInitializeError;
 
 use self::handler::Server;
+use self::input::Input;
 use crate::catalog::{Entry, Preset};
 use crate::{App, Error, Result, Root};
 
@@ -62,23 +66,24 @@ pub(crate) enum Confirm {
 pub(crate) fn serve(
     app: &App,
     options: Options,
-    input: impl Read + Send + 'static,
+    input: impl io::Read + Send + 'static,
     output: impl Write + Send + 'static,
 ) -> Result<()> {
-    serve_lines(app, options, input, output, None)
+    serve_lines(app, options, || input::relayed(input), output, None)
 }
 
-/// `direct` is `output` again, if that is a file or a pipe.
+/// `open_input` runs within the runtime. `direct` is `output` again, if that is a file or a pipe.
 fn serve_lines(
     app: &App,
     options: Options,
-    input: impl Read + Send + 'static,
+    open_input: impl FnOnce() -> io::Result<Input>,
     output: impl Write + Send + 'static,
     direct: Option<File>,
 ) -> Result<()> {
     options.enter_root()?;
     let runtime = options.runtime().build()?;
     let server = Server::new(app.clone(), options, tokio::sync::Semaphore::MAX_PERMITS);
+    let input = runtime.block_on(async { open_input() })?;
     let (transport, writer) = lines::open(input, output, direct)?;
     let served = runtime.block_on(async {
         match rmcp::serve_server(server, transport).await {
@@ -103,7 +108,7 @@ impl Options {
     }
 
     /// A verb that is given no path works where the process is, so that must be inside the root.
-    fn enter_root(&self) -> std::io::Result<()> {
+    fn enter_root(&self) -> io::Result<()> {
         match self.root.folder() {
             Some(folder) if !self.root.contains(".".as_ref()) => std::env::set_current_dir(folder),
             _ => Ok(()),
@@ -113,7 +118,7 @@ impl Options {
     fn runtime(&self) -> tokio::runtime::Builder {
         let mut builder = tokio::runtime::Builder::new_current_thread();
         builder
-            .enable_time()
+            .enable_all()
             .max_blocking_threads(self.max_calls.into())
             .thread_stack_size(VERB_STACK_BYTES)
             .thread_name("verb");

@@ -16,11 +16,11 @@ pub(crate) fn serve(app: &App, options: Options) -> Result<()> {
     let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     rustix::stdio::dup2_stdin(File::open("/dev/null")?).map_err(io::Error::from)?;
     rustix::stdio::dup2_stdout(io::stderr()).map_err(io::Error::from)?;
-    serve_lines(app, options, input, output.try_clone()?, Some(output))
+    serve_lines(app, options, || super::watched::open(input), output.try_clone()?, Some(output))
 }
 
 /// Elsewhere the streams stay shared, and a verb must leave them alone.
 #[cfg(not(unix))]
 pub(crate) fn serve(app: &App, options: Options) -> Result<()> {
-    serve_lines(app, options, io::stdin(), io::stdout(), None)
+    serve_lines(app, options, || super::input::relayed(io::stdin()), io::stdout(), None)
 }

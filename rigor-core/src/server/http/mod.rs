@@ -49,7 +49,7 @@ const BUSY: &[u8] = b"HTTP/1.1 503 Service Unavailable\r\nretry-after: 1\r\n\
 pub(crate) fn serve(app: &App, options: Options, settings: &Settings) -> Result<()> {
     let access = Access::new(settings, app.tree.command.get_name())?;
     options.enter_root()?;
-    let runtime = options.runtime().enable_io().build()?;
+    let runtime = options.runtime().build()?;
     let server = Server::new(app.clone(), options, MAX_PENDING_CALLS as usize);
     let endpoint = Arc::new(Endpoint::new(server.clone(), access, settings.max_body()));
     let served = runtime.block_on(async {
