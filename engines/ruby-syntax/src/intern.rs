@@ -15,21 +15,25 @@ const TABLES: usize = 26;
 ///
 /// Only storing takes a lock. Finding writes nothing, so cores do not fight over common values.
 pub struct Interner<T> {
-    values: boxcar::Vec<T>,
+    values: Apart<boxcar::Vec<T>>,
     /// An outgrown table stays, since another thread may still be searching it.
     tables: [OnceLock<Table>; TABLES],
     newest: AtomicUsize,
-    storing: Mutex<()>,
+    storing: Apart<Mutex<()>>,
 }
+
+/// On cache lines of its own, so that writing to it does not slow the readers of its neighbours.
+#[repr(align(64))]
+struct Apart<T>(T);
 
 impl<T> Interner<T> {
     /// An empty interner.
     pub const fn new() -> Self {
         Self {
-            values: boxcar::Vec::new(),
+            values: Apart(boxcar::Vec::new()),
             tables: [const { OnceLock::new() }; TABLES],
             newest: AtomicUsize::new(0),
-            storing: Mutex::new(()),
+            storing: Apart(Mutex::new(())),
         }
     }
 
@@ -40,7 +44,7 @@ impl<T> Interner<T> {
     /// If this interner did not give out the id.
     #[inline]
     pub fn get(&self, id: u32) -> &T {
-        &self.values[id as usize]
+        &self.values.0[id as usize]
     }
 
     /// The stored value that equals `key`, with its id.
@@ -69,12 +73,12 @@ impl<T> Interner<T> {
     where
         T: Hash + Eq,
     {
-        let _storing = self.storing.lock().unwrap_or_else(PoisonError::into_inner);
+        let _storing = self.storing.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((id, _)) = self.find(&value) {
             return id;
         }
         let hash = hash_of(&value);
-        let id = u32::try_from(self.values.push(value)).expect("ids fit in 32 bits");
+        let id = u32::try_from(self.values.0.push(value)).expect("ids fit in 32 bits");
         self.table_with_room_for(id).insert(Entry { hash, id });
         id
     }

@@ -112,7 +112,8 @@ impl SourceText {
         self.encoding.decode_without_bom_handling(bytes).0
     }
 
-    pub(crate) fn line_number(&self, offset: u32) -> u32 {
+    /// The line of a byte.
+    pub fn line_number(&self, offset: u32) -> u32 {
         self.line_starts.partition_point(|&start| start <= offset).max(1) as u32
     }
 

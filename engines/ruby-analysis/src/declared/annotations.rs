@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
     fn new(file: &'a SourceFile, comments: &[Comment<'a>]) -> Self {
         let (mut above, mut beside) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
         for &comment in comments {
-            let line = file.text.position(comment.0 as u32).line;
+            let line = file.text.line_number(comment.0 as u32);
             if file.text.line(line).trim_start().starts_with('#') {
                 let mut run = above.remove(&line).unwrap_or_default();
                 run.push(comment);

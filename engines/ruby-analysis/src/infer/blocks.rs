@@ -10,12 +10,14 @@ use super::control::Exit;
 use super::conventions::Conventions;
 use super::plan::Site;
 use super::{Inference, Raised};
-use crate::outline::arity;
+use crate::outline::{arity, keeps_self};
 use crate::types::{Bound, Data, Type};
 
 /// How the methods that a call may reach run its block.
 #[derive(Default)]
 pub(super) struct BlockPlan {
+    /// The call has no block, so there is no need to plan for one.
+    pub(super) is_absent: bool,
     /// Each list of arguments that it may get; `None` for a list that we do not know.
     yields: SmallVec<[Option<SmallVec<[Type; 2]>>; 1]>,
     /// What `self` may be in it, if not only the caller's.
@@ -56,9 +58,12 @@ impl BlockPlan {
 
     /// For a method that we cannot read, of which only the name is known.
     pub(super) fn add_unknown(&mut self, method: Name) {
+        if self.is_absent {
+            return;
+        }
         self.add_any_arguments();
         self.guessed = true;
-        if !Conventions::of(method).keeps_self {
+        if !keeps_self(method.as_str()) {
             (self.this, self.deferred) = (Some(This::Unknown), true);
         }
     }

@@ -1,20 +1,27 @@
-//! Calls of methods that have signatures: choosing overloads and filling in their variables.
-
-use std::borrow::Cow;
+//! Calls of Ruby's own methods.
 
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::name;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::Inference;
 use super::arguments::{Arguments, Block};
 use super::conventions::Conventions;
+use super::overloads::apply_signatures;
 use super::plan::{Plan, Site};
-use crate::index::{Method, Owner};
+use crate::index::{Inquiry, Method, Owner, Question};
 use crate::rules::Objection;
-use crate::signature::{self, Bindings, Fit, Signature, fits};
-use crate::spelling;
+use crate::signature::{self, Bindings, Signature};
 use crate::types::{Bound, Type};
+
+/// A method, what its receiver says of its variables, and its positional arguments.
+pub(super) type Application = (builtin::Method, Bindings, SmallVec<[Type; 4]>);
+
+pub(super) struct Applied {
+    results: SmallVec<[(Type, Type); 2]>,
+    objection: Option<Box<Objection>>,
+    asked: Box<[Question]>,
+}
 
 impl Inference<'_> {
     pub(super) fn invoke_builtin(
@@ -54,7 +61,10 @@ impl Inference<'_> {
                 conventions.defers_block || method.owner.class.as_str().starts_with("Enumerator::");
         }
         let results = plan.result_count();
-        self.apply_signatures(signatures, &bindings, arguments, plan)?;
+        match arguments.plain().filter(|_| arguments.block == Block::None) {
+            Some(given) => self.apply_plainly(builtin, signatures, bindings, given, plan)?,
+            None => apply_signatures(&self.index, signatures, &bindings, arguments, plan)?,
+        }
         if class.is_none() {
             // `merge` and the like give an instance of the subclass that they are called on.
             let may_be_subclass = |member: Type| {
@@ -71,239 +81,28 @@ impl Inference<'_> {
         Ok(())
     }
 
-    pub(super) fn apply_signatures(
+    /// [`apply_signatures`] for a call with nothing but positional arguments, as most are.
+    fn apply_plainly(
         &self,
+        builtin: builtin::Method,
         signatures: &[Signature],
-        bindings: &Bindings,
-        arguments: &Arguments,
+        bindings: Bindings,
+        given: &[Type],
         plan: &mut Plan,
     ) -> Result<(), Objection> {
-        let has_block = arguments.block != Block::None;
-        let suits_block = |signature: &&Signature| {
-            signature.block.as_ref().map_or(!has_block, |block| has_block || !block.required)
-        };
-        let mut candidates: SmallVec<[&Signature; 8]> = signatures
-            .iter()
-            .filter(suits_block)
-            .filter(|signature| counts_agree(signature, arguments))
-            .collect();
-        if candidates.is_empty() {
-            // Ruby ignores a block that a method has no use for.
-            candidates
-                .extend(signatures.iter().filter(|signature| counts_agree(signature, arguments)));
-        }
-        if candidates.is_empty() {
-            plan.block.add_any_arguments();
-            let arities = signatures.iter().map(|signature| signature.params.arity());
-            let wanted = arities
-                .reduce(|a, b| (a.0.min(b.0), a.1.zip(b.1).map(|(a, b)| a.max(b))))
-                .unwrap_or_default();
-            return Err(Objection::Arity { given: arguments.count(false).0, wanted });
-        }
-        if matches!(arguments.block, Block::Value(block) if block.without_nil() != block || block.is_dynamic())
-            && candidates
-                .iter()
-                .all(|signature| signature.block.as_ref().is_some_and(|block| block.required))
-        {
-            plan.add(Type::DYNAMIC);
-        }
-        if candidates.len() > 1 && arguments.basis() == Type::UNSEEN {
-            plan.add(Type::UNSEEN);
-        }
-        // Each member of a lone argument may choose another overload.
-        let outcome = match arguments.plain() {
-            Some(&[only])
-                if candidates.len() > 1
-                    && !only.is_dynamic()
-                    && only.known().without_nil() != Type::BOT =>
-            {
-                let each = only.known().without_nil().members().map(|member| {
-                    let alone = Arguments {
-                        positional: smallvec![member],
-                        block: arguments.block,
-                        ..Arguments::default()
-                    };
-                    self.choose(&candidates, bindings, &alone, plan)
-                });
-                let outcome = each.reduce(|a, b| a.or(b)).unwrap_or(Ok(()));
-                let nil_fits = only.without_nil() != only
-                    && candidates.iter().any(|signature| {
-                        signature
-                            .params
-                            .positional(0, 1)
-                            .is_some_and(|wanted| fits(&self.index, Type::NIL, wanted) != Fit::No)
-                    });
-                if nil_fits {
-                    let alone = Arguments {
-                        positional: smallvec![Type::NIL],
-                        block: arguments.block,
-                        ..Arguments::default()
-                    };
-                    self.choose(&candidates, bindings, &alone, plan)
-                } else {
-                    outcome
-                }
-            }
-            _ => self.choose(&candidates, bindings, arguments, plan),
-        };
-        if outcome.is_ok() {
-            return outcome;
-        }
-        plan.block.add_any_arguments();
-        let blockless: SmallVec<[&Signature; 8]> = signatures
-            .iter()
-            .filter(|signature| {
-                has_block && signature.block.is_none() && counts_agree(signature, arguments)
-            })
-            .collect();
-        if blockless.is_empty() {
-            outcome
-        } else {
-            self.choose(&blockless, bindings, arguments, plan).or(outcome)
-        }
+        // What the receiver does not bear on is shared by all receivers.
+        let is_generic = signatures.iter().any(Signature::has_variables);
+        let bindings = if is_generic { bindings } else { Bindings::default() };
+        let call = (builtin, bindings.clone(), SmallVec::from_slice(given));
+        let applied = self.context.applied.get_ref(call, || {
+            let (index, mut plan) = (Inquiry::new(self.context.index), Plan::default());
+            let arguments = Arguments { positional: given.into(), ..Arguments::default() };
+            let outcome = apply_signatures(&index, signatures, &bindings, &arguments, &mut plan);
+            let objection = outcome.err().map(Box::new);
+            Applied { results: plan.results, objection, asked: index.questions() }
+        });
+        self.index.repeat(&applied.asked);
+        plan.results.extend_from_slice(&applied.results);
+        applied.objection.as_deref().cloned().map_or(Ok(()), Err)
     }
-
-    /// Applies the first overload that surely fits, and each before it that may.
-    fn choose(
-        &self,
-        candidates: &[&Signature],
-        bindings: &Bindings,
-        arguments: &Arguments,
-        plan: &mut Plan,
-    ) -> Result<(), Objection> {
-        let (mut first, mut objection) = (None, None);
-        for signature in candidates {
-            let fit = match self.fit(signature, bindings, arguments) {
-                Ok(fit) => fit,
-                Err(refusal) => {
-                    objection.get_or_insert(refusal);
-                    continue;
-                }
-            };
-            let (returns, block_returns) = apply(signature, bindings, arguments, plan);
-            match first {
-                None => plan.add_pending(
-                    if fit == Fit::Yes || candidates.len() == 1 {
-                        returns
-                    } else {
-                        returns.quiet()
-                    },
-                    block_returns,
-                ),
-                Some(first) if first == returns => {}
-                Some(_) => plan.add(Type::DYNAMIC),
-            }
-            first.get_or_insert(returns);
-            if fit == Fit::Yes {
-                break;
-            }
-        }
-        objection.filter(|_| first.is_none()).map_or(Ok(()), Err)
-    }
-
-    fn fit(
-        &self,
-        signature: &Signature,
-        bindings: &Bindings,
-        arguments: &Arguments,
-    ) -> Result<Fit, Objection> {
-        let params = &signature.params;
-        let (count, most) = arguments.count(params.takes_keywords());
-        let mut fit = if most == Some(count) { Fit::Yes } else { Fit::Maybe };
-        let mut check = |given: Type, wanted: Type| {
-            // A container's own element type is no limit on what it can be asked about.
-            let wanted =
-                if wanted.has_variables() { Bindings::default().apply(wanted) } else { wanted };
-            fit = fit.min(fits(&self.index, given, wanted));
-            if fit == Fit::No {
-                Err(Objection::Type { given, wanted: bindings.apply(wanted) })
-            } else {
-                Ok(())
-            }
-        };
-        for (position, given) in arguments.types().take(count).enumerate() {
-            let wanted = if most == Some(count) {
-                params.positional(position, count)
-            } else {
-                params.required.get(position).copied()
-            };
-            check(given, wanted.unwrap_or(Type::DYNAMIC))?;
-        }
-        if !params.takes_keywords() {
-            return Ok(fit);
-        }
-        for &(name, given) in arguments.keywords.iter().flat_map(|keywords| &keywords.entries) {
-            check(given, params.keyword(name).unwrap_or(Type::DYNAMIC))?;
-        }
-        let declared = params.keywords.iter().map(|keyword| (keyword.name, keyword.required));
-        match arguments.check_keywords(declared, params.keyword_rest.is_some()) {
-            // Many of Ruby's own methods ignore a keyword that they do not know.
-            Err(Objection::UnknownKeyword { name, known })
-                if spelling::slip_of(name.as_str(), known.iter().map(|name| name.as_str()))
-                    .is_none() =>
-            {
-                Ok(Fit::Maybe)
-            }
-            outcome => outcome.map(|()| fit),
-        }
-    }
-}
-
-fn counts_agree(signature: &Signature, arguments: &Arguments) -> bool {
-    arguments.check_count(signature.params.takes_keywords(), signature.params.arity()).is_ok()
-}
-
-/// Plans the block for one overload, and gives its result with what its block must return.
-fn apply(
-    signature: &Signature,
-    bindings: &Bindings,
-    arguments: &Arguments,
-    plan: &mut Plan,
-) -> (Type, Type) {
-    let mut bindings = Cow::Borrowed(bindings);
-    let params = &signature.params;
-    let (count, _) = arguments.count(params.takes_keywords());
-    for (position, given) in arguments.types().take(count).enumerate() {
-        if let Some(wanted) =
-            params.positional(position, count).filter(|wanted| wanted.has_variables())
-        {
-            // A block may fill a container that it is handed, as with `each_with_object`.
-            bindings
-                .to_mut()
-                .unify(wanted, if arguments.block == Block::None { given } else { given.loosen() });
-        }
-    }
-    if arguments.splat {
-        let all = params
-            .required
-            .iter()
-            .chain(&params.optional)
-            .chain(&params.rest)
-            .chain(&params.trailing);
-        all.for_each(|&wanted| bindings.to_mut().unify(wanted, Type::DYNAMIC));
-    }
-    let Some(block) = signature.block.as_ref().filter(|_| arguments.block != Block::None) else {
-        plan.block.add_any_arguments();
-        let returns = bindings.apply(signature.returns);
-        // An element of an empty container is unknown, not impossible.
-        return (
-            if signature.returns == Type::BOT { returns } else { returns.or_dynamic() },
-            Type::DYNAMIC,
-        );
-    };
-    match block.params.rest {
-        Some(_) => plan.block.add_any_arguments(),
-        None => plan.block.add(
-            block
-                .params
-                .required
-                .iter()
-                .chain(&block.params.optional)
-                .map(|&ty| bindings.apply(ty).or_dynamic()),
-        ),
-    }
-    if let Some(this) = block.this {
-        plan.block.rebind(bindings.apply(this));
-    }
-    (bindings.apply_known(signature.returns), block.returns)
 }

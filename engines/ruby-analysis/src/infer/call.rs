@@ -74,6 +74,7 @@ impl Inference<'_> {
 
     pub(super) fn send(&mut self, site: &Site, receiver: Type, arguments: &Arguments) -> Type {
         let (mut plan, mut tally) = (Plan::default(), Tally::default());
+        plan.block.is_absent = arguments.block == Block::None;
         let single = receiver.known().without_nil().is_single();
         for member in receiver.members() {
             let Some(owner) = Owner::of(member) else {

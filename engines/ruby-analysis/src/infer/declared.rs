@@ -4,6 +4,7 @@ use rigor_ruby_syntax::{Expr, Name};
 
 use super::Inference;
 use super::arguments::{Arguments, Block};
+use super::overloads::apply_signatures;
 use super::plan::{Plan, Site};
 use crate::declared::DeclaredMethod;
 use crate::index::{Callable, Method, Owner};
@@ -33,7 +34,8 @@ impl<'a> Inference<'a> {
             {
                 let own = self.invoke_builtin(site, receiver, method, builtin, arguments, plan);
                 return Some(own.or_else(|objection| {
-                    self.apply_signatures(overloads, &bindings, arguments, plan).or(Err(objection))
+                    apply_signatures(&self.index, overloads, &bindings, arguments, plan)
+                        .or(Err(objection))
                 }));
             }
             _ if declared.partial => return None,
@@ -53,7 +55,7 @@ impl<'a> Inference<'a> {
         let (by_definition, by_signature) =
             if infers_result { (&mut *plan, &mut spare) } else { (&mut spare, &mut *plan) };
         let defined = self.invoke_definition(site, receiver, method, arguments, by_definition);
-        let allowed = self.apply_signatures(overloads, &bindings, arguments, by_signature);
+        let allowed = apply_signatures(&self.index, overloads, &bindings, arguments, by_signature);
         trade_blocks(plan, &mut spare);
         if declares_block && self.may_keep_block(method) {
             plan.block.deferred = true;

@@ -23,7 +23,7 @@ impl Inference<'_> {
         let conventions = Conventions::of(site.name);
         plan.block.value_is_used = arguments.block != Block::None
             && plan.results.iter().any(|result| result.0.has_variables() || result.0.is_dynamic())
-            && !conventions.iterates;
+            && !site.name.as_str().starts_with("each");
         let ran = self.run_block(site, arguments.block, &plan.block);
         let mut value = Type::BOT;
         for &(returns, pattern) in &plan.results {
@@ -107,14 +107,14 @@ impl Inference<'_> {
     fn change_by_call(
         &mut self,
         site: &Site,
-        conventions: &Conventions,
+        conventions: Conventions,
         receiver: Type,
         arguments: &Arguments,
         plan: &Plan,
         block_touched: bool,
     ) -> Option<Change> {
         let by_name = conventions.mutates.then(|| Change::by_method(site.name, arguments));
-        let hands_itself_out = conventions.hands_itself_out
+        let hands_itself_out = conventions.yields_receiver
             && (block_touched || !matches!(arguments.block, Block::Literal(_)));
         let change = match by_name {
             _ if hands_itself_out
@@ -127,7 +127,7 @@ impl Inference<'_> {
             None if block_touched
                 || matches!(arguments.block, Block::Symbol(..) | Block::Value(_))
                     && receiver.is_perishable()
-                    && conventions.iterates =>
+                    && site.name.as_str().starts_with("each") =>
             {
                 Change::Parts
             }

@@ -19,6 +19,7 @@ mod fold;
 mod intrinsics;
 mod mutation;
 mod narrow;
+mod overloads;
 mod patterns;
 mod plan;
 mod project;
@@ -49,6 +50,7 @@ pub(crate) struct Context<'a> {
     files: &'a [Arc<RubyFile>],
     facts: Facts,
     specialized: Memo<specialize::Specialization, specialize::Specialized>,
+    applied: Memo<builtin::Application, builtin::Applied>,
 }
 
 /// What inferring a body gave.
@@ -73,7 +75,7 @@ pub(crate) struct Typed {
 
 impl<'a> Context<'a> {
     pub(crate) fn new(index: &'a Index, files: &'a [Arc<RubyFile>], facts: &Facts) -> Self {
-        Self { index, files, facts: facts.clone(), specialized: Memo::default() }
+        Self { index, files, facts: facts.clone(), specialized: Memo::new(), applied: Memo::new() }
     }
 
     /// Takes the facts of the next round.

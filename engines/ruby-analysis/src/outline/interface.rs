@@ -1,11 +1,12 @@
 //! What a method's callers need to know of it.
 
 use rigor_ruby_syntax::{Body, Expr, ExprId, LocalId, Name, ParamKind, Params, Variable};
+use smallvec::SmallVec;
 
 /// A method's parameters, and what it does with its block.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Interface {
-    pub(crate) params: Box<[(ParamKind, Name)]>,
+    pub(crate) params: SmallVec<[(ParamKind, Name); 4]>,
     pub(crate) block_use: BlockUse,
 }
 
@@ -25,7 +26,7 @@ impl Interface {
         Self { params: Self::params(body, &body.params), block_use: block_use(body) }
     }
 
-    fn params(body: &Body, params: &Params) -> Box<[(ParamKind, Name)]> {
+    fn params(body: &Body, params: &Params) -> SmallVec<[(ParamKind, Name); 4]> {
         params
             .list
             .iter()

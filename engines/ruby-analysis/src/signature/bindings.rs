@@ -8,7 +8,7 @@ use super::{Converter, RubyNames};
 use crate::memo::Memo;
 use crate::types::{Bound, Data, Type};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Bindings {
     variables: SmallVec<[(Name, Type); 4]>,
     receiver: Option<Type>,

@@ -54,6 +54,13 @@ impl Signature {
         self.block.as_ref().map_or(!has_block, |block| has_block || !block.required)
     }
 
+    /// Whether its result or a positional parameter depends on [`Bindings`].
+    pub(crate) fn has_variables(&self) -> bool {
+        let Parameters { required, optional, rest, trailing, .. } = &self.params;
+        let mut positional = required.iter().chain(optional).chain(rest).chain(trailing);
+        self.returns.has_variables() || positional.any(|ty| ty.has_variables())
+    }
+
     /// With all that it hands to the caller [`as_value`].
     pub(crate) fn yielding_values(mut self) -> Self {
         self.returns = as_value(self.returns);
