@@ -146,9 +146,12 @@ impl Analysis {
             Some((earlier, edit)) if !edit.redefines() => earlier.index.clone(),
             _ => Arc::new(declared::index(&files, settings)),
         };
-        let earlier = earlier.and_then(|(earlier, edit)| match edit.redefines() {
-            true => Some((&earlier.solution, edit.reindexed(&earlier.index, &index)?)),
-            false => Some((&earlier.solution, edit)),
+        let earlier = earlier.and_then(|(earlier, edit)| {
+            let Self { index: old, solution, .. } = earlier;
+            match edit.redefines() {
+                true => Some((solution, edit.reindexed(old, &index, solution)?)),
+                false => Some((solution, edit)),
+            }
         });
         Ok(Self {
             settings: settings.clone(),

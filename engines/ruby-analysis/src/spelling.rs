@@ -7,8 +7,8 @@ pub(crate) fn suggestion<'a>(
 ) -> Option<&'a str> {
     let reach = match wrong.trim_end_matches(['?', '!', '=']).chars().count() {
         0..=2 => 0,
-        3..=5 => 1,
-        6..=11 => 2,
+        3..=6 => 1,
+        7..=11 => 2,
         _ => 3,
     };
     let close = candidates

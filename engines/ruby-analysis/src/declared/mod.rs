@@ -13,7 +13,7 @@ mod supplement;
 use std::sync::Arc;
 
 use rigor_ruby_signatures::{Side, rbs};
-use rigor_ruby_syntax::{Name, SyntaxError, name};
+use rigor_ruby_syntax::{Name, Span, SyntaxError, name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use annotations::read as read_inline;
@@ -91,8 +91,10 @@ impl Written {
         self.assertions.binary_search(&end).is_ok()
     }
 
-    pub(crate) fn has_assertions(&self) -> bool {
-        !self.assertions.is_empty()
+    /// Where asserted expressions end, counted from the start of `span`.
+    pub(crate) fn assertions_in(&self, span: Span) -> impl Iterator<Item = u32> {
+        let from = &self.assertions[self.assertions.partition_point(|&end| end < span.start)..];
+        from.iter().take_while(move |&&end| end <= span.end).map(move |end| end - span.start)
     }
 
     pub(crate) fn declares_same_as(&self, other: &Self) -> bool {

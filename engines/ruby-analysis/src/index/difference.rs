@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inquiry::Topic;
 use super::{BodyRef, Callable, Class, Dispatch, FileId, Index, Members, Owner, Question, Strays};
+use crate::spelling;
 
 /// Two indexes whose classes have the same shape, and differ only in what has a name: methods,
 /// variables and constants.
@@ -17,14 +18,16 @@ pub(crate) struct Difference<'a> {
     /// Only questions about these names are worth asking again.
     suspects: FxHashSet<Name>,
     constants: FxHashSet<Name>,
+    /// The variables that other owners set than before.
+    variables: Vec<Name>,
     /// The bodies that are new or gone, or have other parameters or surroundings.
     pub(crate) resettled: FxHashSet<BodyRef>,
 }
 
 impl<'a> Difference<'a> {
     /// `None` if a class, an ancestry or a signature differs, which any answer may rest on.
-    pub(crate) fn between(old: &'a Index, new: &'a Index, edited: &[FileId]) -> Option<Self> {
-        let Strays { methods, patterns, constants: _, variables, wild } = &old.strays;
+    pub(crate) fn between(old: &'a Index, new: &'a Index, edited: &FxHashSet<FileId>) -> Option<Self> {
+        let Strays { methods, patterns, constants: _, variables: stray_variables, wild } = &old.strays;
         let is_alike = old.classes.len() == new.classes.len()
             && (patterns, wild) == (&new.strays.patterns, &new.strays.wild)
             && old.world == new.world
@@ -34,16 +37,17 @@ impl<'a> Difference<'a> {
             return None;
         }
         let resettled = edited.iter().flat_map(|&file| resettled(old, new, file)).collect();
+        let variables = unequal(&old.variable_writers, &new.variable_writers).collect();
         let (suspects, constants) = Default::default();
-        let mut difference = Self { old, new, suspects, constants, resettled };
+        let mut difference = Self { old, new, suspects, constants, variables, resettled };
         for (name, class) in &old.classes {
             difference.add_class(class, new.classes.get(name)?)?;
         }
         let suspects = &mut difference.suspects;
         suspects.extend(methods.symmetric_difference(&new.strays.methods));
-        suspects.extend(variables.symmetric_difference(&new.strays.variables));
+        suspects.extend(stray_variables.symmetric_difference(&new.strays.variables));
         suspects.extend(unequal(&old.definers, &new.definers));
-        suspects.extend(unequal(&old.variable_writers, &new.variable_writers));
+        suspects.extend(&difference.variables);
         let accessed: Vec<_> = suspects.iter().flat_map(|&name| variables_behind(name)).collect();
         suspects.extend(accessed);
         let catches = [name!("method_missing"), name!("const_missing")];
@@ -109,9 +113,11 @@ impl<'a> Difference<'a> {
         }
     }
 
-    /// Whether a variable that nothing sets is misspelt rests on the names of all the others.
+    /// Whether a variable that nothing sets is misspelt rests on the names that are like its own.
     fn is_suspect_variable(&self, name: Name) -> bool {
-        self.suspects.contains(&name) || !self.new.variable_writers.contains_key(&name)
+        let stem = |name: Name| name.as_str().trim_start_matches('@');
+        self.suspects.contains(&name)
+            || self.variables.iter().any(|&other| spelling::edit(stem(name), stem(other)).is_some())
     }
 
     fn differs(&self, old: &Dispatch, new: &Dispatch) -> bool {

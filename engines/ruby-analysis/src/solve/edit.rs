@@ -1,33 +1,30 @@
 //! Which runs an edit has made stale.
 
-use std::slice;
-use std::sync::Arc;
-
 use rigor_ruby_syntax::{Body, BodyId, SourceFile, Span};
 use rustc_hash::FxHashSet;
 
+use super::Solution;
 use crate::file::RubyFile;
 use crate::index::{BodyRef, Difference, FileId, Index};
 use crate::infer::Run;
 
 /// An edit that has left the list of files, and the shape of every class, as it was.
 #[derive(Default)]
-pub(crate) struct Edit<'a> {
-    /// The bodies whose code differs.
+pub(crate) struct Edit {
+    /// The bodies whose code differs, or whose questions the index now answers in another way.
     changed: FxHashSet<BodyRef>,
     /// Those with the same code at another place, of which only findings are stale.
     moved: FxHashSet<BodyRef>,
-    files: Vec<FileId>,
+    files: FxHashSet<FileId>,
     /// Whether what the index is built from has changed.
     redefines: bool,
-    difference: Option<Difference<'a>>,
 }
 
-impl<'a> Edit<'a> {
+impl Edit {
     pub(crate) fn add(&mut self, file: FileId, old: &RubyFile, new: &RubyFile) {
         self.redefines |=
             old.outline != new.outline || !old.signatures.declares_same_as(&new.signatures);
-        let is_asserted = old.signatures.has_assertions() || new.signatures.has_assertions();
+        let (old_notes, new_notes) = (&old.signatures, &new.signatures);
         let (old, new) = (&old.syntax, &new.syntax);
         let (before, after) = (old.text.bytes(), new.text.bytes());
         let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
@@ -38,8 +35,7 @@ impl<'a> Edit<'a> {
             .take_while(|(a, b)| a == b)
             .count();
         // Magic comments, and the parser's recovery from errors, reach into every body.
-        let is_local = !is_asserted
-            && old.errors.is_empty()
+        let is_local = old.errors.is_empty()
             && new.errors.is_empty()
             && old.frozen_string_literal == new.frozen_string_literal
             && !touches_encoding(before, head);
@@ -48,7 +44,8 @@ impl<'a> Edit<'a> {
             let from_end = |file: &SourceFile, span: Span| {
                 (file.text.bytes().len() as u32 - span.start, span.end - span.start)
             };
-            let is_alike = is_local && was.len() == is.len() && was.locals == is.locals;
+            let is_alike = is_local && was.len() == is.len() && was.locals == is.locals
+                && old_notes.assertions_in(from).eq(new_notes.assertions_in(to));
             if is_alike && from == to && from.end as usize <= head {
                 continue;
             }
@@ -58,7 +55,7 @@ impl<'a> Edit<'a> {
             if is_moved { &mut self.moved } else { &mut self.changed }
                 .insert(BodyRef { file, body });
         }
-        self.files.push(file);
+        self.files.insert(file);
     }
 
     pub(crate) fn redefines(&self) -> bool {
@@ -66,17 +63,13 @@ impl<'a> Edit<'a> {
     }
 
     /// Takes in that the index was built again; `None` if no run can be trusted after that.
-    pub(crate) fn reindexed(mut self, old: &'a Index, new: &'a Index) -> Option<Self> {
+    pub(crate) fn reindexed(mut self, old: &Index, new: &Index, runs: &Solution) -> Option<Self> {
         let difference = Difference::between(old, new, &self.files)?;
-        self.changed.extend(&difference.resettled);
-        Some(Self { difference: Some(difference), ..self })
-    }
-
-    /// Whether the index now has another answer to something that these runs asked.
-    pub(super) fn contradicts(&self, runs: &[Arc<Run>]) -> bool {
-        self.difference.as_ref().is_some_and(|difference| {
-            runs.iter().flat_map(|run| &run.asked).any(|question| difference.concerns(question))
-        })
+        let is_misled = |run: &Run| run.asked.iter().any(|question| difference.concerns(question));
+        self.changed.extend(runs.bodies_with(is_misled));
+        self.changed.extend(difference.resettled);
+        self.files.extend(self.changed.iter().map(|body| body.file));
+        Some(self)
     }
 
     pub(super) fn touches(&self, file: FileId) -> bool {
@@ -87,9 +80,8 @@ impl<'a> Edit<'a> {
         self.touches(body.file) && self.changed.contains(body)
     }
 
-    pub(super) fn spoils(&self, run: &Arc<Run>) -> bool {
-        self.contradicts(slice::from_ref(run))
-            || run.callees.iter().any(|callee| self.has_changed(callee))
+    pub(super) fn spoils(&self, run: &Run) -> bool {
+         run.callees.iter().any(|callee| self.has_changed(callee))
             || run.findings.iter().any(|finding| {
                 self.moved.contains(&finding.body) || self.moved.contains(&finding.shown_in())
             })

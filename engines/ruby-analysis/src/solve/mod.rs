@@ -112,6 +112,24 @@ impl Solution {
         &self.last().facts
     }
 
+    /// The bodies with a run, in whichever round, that passes the test.
+    fn bodies_with(&self, test: impl Fn(&Run) -> bool + Sync) -> Vec<BodyRef> {
+        let in_file = |position: usize| {
+            let mut versions: Vec<_> = self.rounds.iter().map(|it| &it.files[position]).collect();
+            versions.dedup_by(|a, b| Arc::ptr_eq(a, b));
+            let (count, test) = (versions[0].runs.len(), &test);
+            let passes = move |&body: &usize| {
+                let mut last = None;
+                let runs = versions.iter().map(|file| &file.runs[body]);
+                runs.filter(|run| last.replace(Arc::as_ptr(run)) != Some(Arc::as_ptr(run)))
+                    .any(|run| test(run))
+            };
+            let file = FileId(position as u32);
+            (0..count).filter(passes).map(move |body| BodyRef { file, body: BodyId(body as u32) })
+        };
+        (0..self.last().files.len()).into_par_iter().flat_map_iter(in_file).collect()
+    }
+
     pub(crate) fn findings_in(&self, file: FileId) -> impl Iterator<Item = &Finding> {
         let sources = (0..)
             .map(FileId)
@@ -162,7 +180,7 @@ struct Step<'a> {
     facts: &'a Facts,
     previous: Option<&'a Round>,
     /// The same round before the edit.
-    unedited: Option<(&'a Round, &'a Edit<'a>)>,
+    unedited: Option<(&'a Round, &'a Edit)>,
     inferred: &'a AtomicUsize,
 }
 
@@ -173,7 +191,7 @@ impl Step<'_> {
             !edit.touches(id)
                 && !round.files[position].callees.iter().any(|callee| edit.has_changed(callee))
                 && !round.files[position].forwards
-                && !edit.contradicts(&round.files[position].runs)
+                
         });
         for round in untouched.map(|(round, _)| round).into_iter().chain(self.previous) {
             if round.agrees(&round.files[position].reads, self.facts) {

@@ -54,6 +54,7 @@ fn statement(rng: &mut Rng) -> String {
         3 => format!("return {value} if rand > 0.5"),
         4 => format!("# a comment\n\n    {value}"),
         5 => format!("@other = {value}"),
+        7 => format!("{value} #: untyped"),
         6 => rng.choice(["super", "yield x", "self.other = x"]).unwrap().into(),
         _ => value,
     }
