@@ -13,7 +13,7 @@ use crate::file::RubyFile;
 use crate::index::{FileId, Index};
 use crate::infer::Context;
 use crate::memo::Memo;
-use crate::solve::{Edit, Facts, Solution};
+use crate::solve::{Edit, Facts, Reach, Solution};
 use crate::vocabulary::{Dictionary, Usage};
 use crate::{Diagnostic, FileView};
 
@@ -142,15 +142,16 @@ impl Analysis {
         earlier: Option<(&Self, Edit)>,
         observer: &dyn Observer,
     ) -> Result<Self, Cancelled> {
-        let index = match &earlier {
-            Some((earlier, edit)) if !edit.redefines() => earlier.index.clone(),
-            _ => Arc::new(declared::index(&files, settings)),
+        let index = match earlier.as_ref().map(|(earlier, edit)| (&earlier.index, edit.reach)) {
+            Some((index, Reach::Nothing)) => index.clone(),
+            Some((index, Reach::Variables)) => Arc::new(index.with_variables_of(&files)),
+            _ => Arc::new(Index::new(Arc::new(declared::hierarchy(&files, settings)), &files)),
         };
         let earlier = earlier.and_then(|(earlier, edit)| {
             let Self { index: old, solution, .. } = earlier;
-            match edit.redefines() {
-                true => Some((solution, edit.reindexed(old, &index, solution)?)),
-                false => Some((solution, edit)),
+            match edit.reach {
+                Reach::Nothing => Some((solution, edit)),
+                _ => Some((solution, edit.reindexed(old, &index, solution)?)),
             }
         });
         Ok(Self {

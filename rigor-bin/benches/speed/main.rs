@@ -185,7 +185,6 @@ fn quantile(values: &mut [f64], share: f64) -> f64 {
 }
 
 impl Cost {
-    #[expect(clippy::zombie_processes, reason = "`wait4` waits")]
     fn of(command: &mut Command) -> Self {
         let start = Instant::now();
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();

@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
             }
             _ => return,
         };
-        let line = |offset| self.file.text.position(offset).line;
+        let line = |offset| self.file.text.line_number(offset);
         let (first, last) = (line(span.start), line(span.end));
         let above = self.above.remove(&first).unwrap_or_default();
         let beside = match subject {

@@ -6,7 +6,7 @@ use rigor_ruby_syntax::{Name, ParamKind, name};
 use super::annotations::{Annotation, Subject};
 use super::environment::{Environment, Resolver, Section, accessors, split_constant};
 use super::{Declarations, DeclaredMethod, outside_main};
-use crate::index::{BodyRef, Callable, Index, Owner};
+use crate::index::{BodyRef, Callable, Hierarchy, Owner};
 use crate::outline::Interface;
 use crate::signature::{Bindings, Converter, Keyword, Names, Parameters, Signature, as_value};
 use crate::types::Type;
@@ -138,7 +138,7 @@ impl Declarations {
 
     fn add_annotation(
         &mut self,
-        ruby: &Index,
+        ruby: &Hierarchy,
         names: Resolver,
         body: BodyRef,
         Annotation { subject, inline, .. }: &Annotation,
@@ -172,7 +172,7 @@ impl Declarations {
 
     fn add_annotated_def(
         &mut self,
-        ruby: &Index,
+        ruby: &Hierarchy,
         names: Resolver,
         body: BodyRef,
         inline: &rbs::Inline,

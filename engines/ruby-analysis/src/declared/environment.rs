@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::annotations::{Annotation, Subject};
 use crate::file::RubyFile;
-use crate::index::{BodyRef, Constant, FileId, Index, Lookup, Owner};
+use crate::index::{BodyRef, Constant, FileId, Hierarchy, Lookup, Owner};
 use crate::signature::{Converter, Names, RubyNames};
 use crate::types::Type;
 
@@ -19,7 +19,7 @@ const MAX_ALIAS_HOPS: usize = 8;
 
 pub(super) struct Environment<'a> {
     /// Of the Ruby alone.
-    pub(super) ruby: &'a Index,
+    pub(super) ruby: &'a Hierarchy,
     pub(super) sections: Vec<Section<'a>>,
     pub(super) constants: Vec<(String, Scoped<'a, &'a rbs::Type>)>,
     pub(super) annotations: Vec<(BodyRef, Scoped<'a, &'a Annotation>)>,
@@ -62,7 +62,7 @@ pub(super) struct Resolver<'e, 'a> {
 }
 
 impl<'a> Environment<'a> {
-    pub(super) fn new(ruby: &'a Index, files: &'a [Arc<RubyFile>]) -> Self {
+    pub(super) fn new(ruby: &'a Hierarchy, files: &'a [Arc<RubyFile>]) -> Self {
         let mut environment = Self {
             ruby,
             sections: Vec::new(),

@@ -21,7 +21,7 @@ pub(crate) use rbs_file::read as read_rbs;
 
 use crate::Settings;
 use crate::file::RubyFile;
-use crate::index::{BodyRef, Index, Owner};
+use crate::index::{BodyRef, Hierarchy, Owner};
 use crate::signature::{Bindings, Signature};
 use crate::types::Type;
 use annotations::Annotation;
@@ -63,11 +63,11 @@ pub(crate) struct DeclaredMethod {
     pub(crate) partial: bool,
 }
 
-/// The index of all the files, with their signatures.
-pub(crate) fn index(files: &[Arc<RubyFile>], settings: &Settings) -> Index {
+/// The hierarchy of all the files, with their signatures.
+pub(crate) fn hierarchy(files: &[Arc<RubyFile>], settings: &Settings) -> Hierarchy {
     let mut outlines: Vec<_> =
         files.iter().map(|file| (file.path.as_str(), file.outline.clone())).collect();
-    let mut index = Index::new(&outlines, settings);
+    let mut index = Hierarchy::new(&outlines, settings);
     if files.iter().all(|file| file.signatures.is_empty()) {
         return index;
     }
@@ -78,7 +78,7 @@ pub(crate) fn index(files: &[Arc<RubyFile>], settings: &Settings) -> Index {
         outlines.push(("", Arc::new(supplement)));
         // A signature for an unknown superclass does not make its code any more read.
         let foreign = index.world.foreign;
-        index = Index::new(&outlines, settings);
+        index = Hierarchy::new(&outlines, settings);
         index.world.foreign |= foreign;
     }
     index.declared = declared;
@@ -123,7 +123,7 @@ impl Declarations {
     }
 
     /// The signature of the method that has this body.
-    pub(crate) fn of_body(&self, index: &Index, body: BodyRef) -> Option<&DeclaredMethod> {
+    pub(crate) fn of_body(&self, index: &Hierarchy, body: BodyRef) -> Option<&DeclaredMethod> {
         let name = index.context(body).method.filter(|&name| self.has_method_named(name))?;
         self.annotation(body).or_else(|| {
             let declared = self.method(index.this(body)?, name)?;
@@ -132,7 +132,7 @@ impl Declarations {
     }
 
     /// An instance variable of an object that has `owner`'s methods.
-    pub(crate) fn variable(&self, index: &Index, owner: Owner, name: Name) -> Option<Type> {
+    pub(crate) fn variable(&self, index: &Hierarchy, owner: Owner, name: Name) -> Option<Type> {
         if self.variables.is_empty() {
             return None;
         }

@@ -4,9 +4,8 @@ use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 use rustc_hash::FxHashSet;
 
-use super::{Callable, Index, Owner};
+use super::{Hierarchy, Owner};
 use crate::outline::NamePattern;
-use crate::spelling::{self, Edit};
 
 /// A class with more superclasses than this, or four times as many mixins, has unknown ancestors.
 pub(super) const MAX_ANCESTORS: usize = 64;
@@ -22,24 +21,10 @@ pub(super) struct Family {
     pub(super) builtins: Vec<Owner>,
     /// Names that some heir may answer in ways we cannot read.
     pub(super) open: Vec<NamePattern>,
-    open_variables: Vec<NamePattern>,
+    pub(super) open_variables: Vec<NamePattern>,
 }
 
-/// Where an instance variable may get its value.
-#[derive(PartialEq)]
-pub(crate) struct Variable {
-    pub(crate) writers: Vec<Owner>,
-    /// The `attr_writer` that sets it, if there is one.
-    pub(crate) setter: Option<Name>,
-    /// An `attr_reader` hands its value to anybody.
-    pub(crate) exposed: bool,
-    /// Code that we cannot read may set it too.
-    pub(crate) open: bool,
-    /// Nothing at all sets it, and its name is a slip of one that this class sets.
-    pub(crate) misspelt: bool,
-}
-
-impl Index {
+impl Hierarchy {
     /// The method resolution order.
     pub(crate) fn chain(&self, owner: Owner) -> &[Owner] {
         self.chains.get_ref(owner, || match self.parent(owner) {
@@ -198,67 +183,6 @@ impl Index {
             family
         })
     }
-
-    /// Who may set the instance variable `name` of an object that has `owner`'s methods.
-    pub(crate) fn variable(&self, owner: Owner, name: Name) -> &Variable {
-        self.variables.get_ref((owner, name), || {
-            let (chain, family) = (self.chain(owner), self.family(owner));
-            let all_writers = self.variable_writers.get(&name).map_or(&[][..], Vec::as_slice);
-            let related = |writer: &Owner| chain.contains(writer) || family.links.contains(writer);
-            let writers: Vec<_> = all_writers.iter().copied().filter(related).collect();
-            let (reader, setter) = accessors(name);
-            let has_setter = writers
-                .iter()
-                .filter_map(|&writer| self.members(writer)?.methods.get(&setter))
-                .any(|entry| entry.callables.contains(&Callable::Writer(name)));
-            let own_patterns = chain
-                .iter()
-                .filter_map(|&link| self.members(link))
-                .flat_map(|members| &members.open_variables);
-            let open = owner.is_universal()
-                || self.strays.variables.contains(&name)
-                || own_patterns.chain(&family.open_variables).any(|pattern| pattern.matches(name))
-                || chain
-                    .iter()
-                    .filter_map(|&link| self.members(link))
-                    .flat_map(|members| &members.open)
-                    .any(|pattern| pattern.matches(setter))
-                || chain
-                    .iter()
-                    .any(|link| *link == Owner::unknown() || self.is_unread_library(link.class));
-            let readers = self.dispatch(owner, false, reader);
-            let exposed =
-                readers.methods.iter().any(|method| method.callable == Callable::Reader(name))
-                    || chain
-                        .iter()
-                        .chain(&family.links)
-                        .filter_map(|&link| self.members(link))
-                        .any(|members| members.exposed_variables.contains(&name));
-            let misspelt =
-                all_writers.is_empty() && !open && self.sets_variable_like(name, related);
-            Variable { writers, setter: has_setter.then_some(setter), exposed, open, misspelt }
-        })
-    }
-
-    fn sets_variable_like(&self, name: Name, related: impl Fn(&Owner) -> bool) -> bool {
-        let set = self.variable_writers.iter().filter(|(_, writers)| writers.iter().any(&related));
-        let written = name.as_str().trim_start_matches('@');
-        let mut slips =
-            spelling::slips(written, set.map(|(other, _)| other.as_str().trim_start_matches('@')));
-        slips.any(|meant| spelling::edit(written, meant).is_some_and(Edit::is_unnatural))
-    }
-
-    /// A standard library's class is mostly Ruby code, with instance variables of its own.
-    fn is_unread_library(&self, class: Name) -> bool {
-        !self.classes.get(&class).is_some_and(|class| class.declared)
-            && self.builtin(class).is_some_and(|builtin| !builtin.is_core() && !builtin.is_module())
-    }
-}
-
-/// The names of a variable's reader and writer.
-fn accessors(variable: Name) -> (Name, Name) {
-    let stem = variable.as_str().trim_start_matches('@');
-    (Name::new(stem), Name::new(&format!("{stem}=")))
 }
 
 /// `mkmf` and `un` mix these into Object, but only for the script that requires them.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::{Name, name};
 
-use super::{BodyRef, FileId, Index, Owner};
+use super::{BodyRef, FileId, Hierarchy, Owner};
 use crate::outline::NestingId;
 
 /// A constant of one of the project's classes.
@@ -36,7 +36,7 @@ pub(crate) enum Lookup {
     Missing,
 }
 
-impl Index {
+impl Hierarchy {
     /// `name`, as written in `body`.
     pub(crate) fn constant_in(&self, body: BodyRef, name: Name) -> Lookup {
         let nesting = self.context(body).nesting;
@@ -194,7 +194,7 @@ impl Index {
     }
 }
 
-impl Index {
+impl Hierarchy {
     /// Whether `scope::name` is refused.
     pub(crate) fn is_private_constant(&self, scope: Name, name: Name) -> bool {
         self.classes.get(&scope).is_some_and(|class| class.private_constants.contains(&name))

@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 use std::mem::discriminant;
+use std::sync::Arc;
 
 use rigor_ruby_syntax::{BodyId, Name, name};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -26,28 +27,38 @@ pub(crate) struct Difference<'a> {
 
 impl<'a> Difference<'a> {
     /// `None` if a class, an ancestry or a signature differs, which any answer may rest on.
-    pub(crate) fn between(old: &'a Index, new: &'a Index, edited: &FxHashSet<FileId>) -> Option<Self> {
-        let Strays { methods, patterns, constants: _, variables: stray_variables, wild } = &old.strays;
+    pub(crate) fn between(
+        old: &'a Index,
+        new: &'a Index,
+        edited: &FxHashSet<FileId>,
+    ) -> Option<Self> {
+        let (was, is) = (&old.variables, &new.variables);
+        let variables: Vec<_> = unequal(&was.writers, &is.writers).collect();
+        let suspects = was.strays.symmetric_difference(&is.strays).chain(&variables).copied();
+        let (suspects, (constants, resettled)) = (suspects.collect(), Default::default());
+        let mut difference = Self { old, new, suspects, constants, variables, resettled };
+        if !Arc::ptr_eq(&old.hierarchy, &new.hierarchy) {
+            difference.add_hierarchies(edited)?;
+        }
+        Some(difference)
+    }
+
+    fn add_hierarchies(&mut self, edited: &FxHashSet<FileId>) -> Option<()> {
+        let Self { old, new, .. } = *self;
+        let Strays { methods, patterns, constants: _, wild } = &old.strays;
         let is_alike = old.classes.len() == new.classes.len()
             && (patterns, wild) == (&new.strays.patterns, &new.strays.wild)
             && old.world == new.world
             && old.declared == new.declared
             && old.heirs == new.heirs;
-        if !is_alike {
-            return None;
-        }
-        let resettled = edited.iter().flat_map(|&file| resettled(old, new, file)).collect();
-        let variables = unequal(&old.variable_writers, &new.variable_writers).collect();
-        let (suspects, constants) = Default::default();
-        let mut difference = Self { old, new, suspects, constants, variables, resettled };
+        is_alike.then_some(())?;
+        self.resettled.extend(edited.iter().flat_map(|&file| resettled(old, new, file)));
         for (name, class) in &old.classes {
-            difference.add_class(class, new.classes.get(name)?)?;
+            self.add_class(class, new.classes.get(name)?)?;
         }
-        let suspects = &mut difference.suspects;
+        let suspects = &mut self.suspects;
         suspects.extend(methods.symmetric_difference(&new.strays.methods));
-        suspects.extend(stray_variables.symmetric_difference(&new.strays.variables));
         suspects.extend(unequal(&old.definers, &new.definers));
-        suspects.extend(&difference.variables);
         let accessed: Vec<_> = suspects.iter().flat_map(|&name| variables_behind(name)).collect();
         suspects.extend(accessed);
         let catches = [name!("method_missing"), name!("const_missing")];
@@ -59,7 +70,7 @@ impl<'a> Difference<'a> {
             old.definers(name) == new.definers(name)
                 && old.definers(name).iter().all(|owner| kinds(old, owner).eq(kinds(new, owner)))
         };
-        catches.iter().all(is_kept).then_some(difference)
+        catches.iter().all(is_kept).then_some(())
     }
 
     fn add_class(&mut self, old: &Class, new: &Class) -> Option<()> {

@@ -6,7 +6,7 @@ use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::Name;
 use smallvec::SmallVec;
 
-use super::ancestry::Variable;
+use super::variables::Variable;
 use super::{BodyRef, Dispatch, Index, Lookup, Owner, World};
 use crate::declared::Declarations;
 use crate::outline::BodyContext;

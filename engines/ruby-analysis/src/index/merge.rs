@@ -9,11 +9,13 @@ use smallvec::smallvec;
 use super::ancestry::MAX_ANCESTORS;
 use super::constants::Declaration;
 use super::targets::hosts_of;
-use super::{BodyRef, Callable, Entry, FileId, Index, Members, Method, Owner, Placed, World};
+use super::{
+    BodyRef, Callable, Entry, FileId, Hierarchy, Members, Method, Owner, Placed, World, push_new,
+};
 use crate::Settings;
 use crate::outline::{Definition, Hook, MethodSource, NamePattern, Outline};
 
-impl Index {
+impl Hierarchy {
     /// `files` are paths with their outlines, in the order of their [`FileId`]s.
     pub(crate) fn new(files: &[(&str, Arc<Outline>)], settings: &Settings) -> Self {
         let place = |(_, outline): &(_, Arc<Outline>)| Placed {
@@ -27,7 +29,7 @@ impl Index {
             classes: Default::default(),
             strays: Default::default(),
             definers: Default::default(),
-            variable_writers: Default::default(),
+
             heirs: Default::default(),
             dictionary: Default::default(),
             chains: Default::default(),
@@ -40,7 +42,6 @@ impl Index {
             builtin_heirs: Default::default(),
             builtin_names: Default::default(),
             lookups: Default::default(),
-            variables: Default::default(),
         };
         index.resolve_targets();
         index.cut_long_ancestries();
@@ -113,12 +114,6 @@ impl Index {
                     MethodSource::Opaque => Callable::Opaque,
                     MethodSource::Undefined => Callable::Undefined,
                 };
-                let set: &[Name] = match source {
-                    MethodSource::Writer(variable) => std::slice::from_ref(variable),
-                    MethodSource::Record(record) => &record.members,
-                    _ => &[],
-                };
-                set.iter().for_each(|variable| self.add_writer(owner, *variable));
                 let entry = Entry {
                     callables: smallvec![callable],
                     visibility: *visibility,
@@ -152,7 +147,6 @@ impl Index {
             Definition::OpenConstants(pattern) => {
                 self.class_mut(owner.class).open_constants.push(pattern.clone())
             }
-            Definition::WritesVariable(variable) => self.add_writer(owner, *variable),
             Definition::ExposesVariable(variable) => {
                 self.members_mut(owner).exposed_variables.push(*variable)
             }
@@ -166,6 +160,7 @@ impl Index {
             Definition::UnknownVisibility => self.members_mut(owner).unknown_visibility = true,
             Definition::Visibility(..)
             | Definition::ModuleFunction(_)
+            | Definition::WritesVariable(_)
             | Definition::Macro { .. }
             | Definition::Mixin { .. }
             | Definition::Constant { .. } => {}
@@ -182,9 +177,6 @@ impl Index {
             | Definition::Alias { new: name, .. }
             | Definition::Visibility(name, Visibility::Public) => _ = strays.methods.insert(*name),
             Definition::Autoload(name) => _ = strays.constants.insert(*name),
-            Definition::WritesVariable(name) | Definition::ExposesVariable(name) => {
-                _ = strays.variables.insert(*name)
-            }
             Definition::OpenMethods(pattern) if !pattern.is_vague() => {
                 push_new(&mut strays.patterns, pattern.clone())
             }
@@ -412,17 +404,7 @@ impl Index {
         }
     }
 
-    fn add_writer(&mut self, owner: Owner, variable: Name) {
-        push_new(self.variable_writers.entry(variable).or_default(), owner);
-    }
-
     fn open(&mut self, owner: Owner, pattern: &NamePattern) {
         push_new(&mut self.members_mut(owner).open, pattern.clone());
-    }
-}
-
-fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if !list.iter().rev().any(|known| *known == item) {
-        list.push(item);
     }
 }

@@ -8,7 +8,7 @@ use rigor_ruby_syntax::{Name, name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Callable, Index, Owner};
+use super::{Callable, Hierarchy, Owner};
 
 const MAX_ALIAS_HOPS: usize = 8;
 
@@ -44,7 +44,7 @@ impl Dispatch {
     }
 }
 
-impl Index {
+impl Hierarchy {
     /// With `exact` false, the receiver may be of any class below `owner`.
     pub(crate) fn dispatch(&self, owner: Owner, exact: bool, name: Name) -> &Dispatch {
         self.dispatches.get_ref((owner, exact, name), || {

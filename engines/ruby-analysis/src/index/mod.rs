@@ -9,8 +9,10 @@ mod inquiry;
 mod merge;
 mod methods;
 mod targets;
+mod variables;
 mod world;
 
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use rigor_ruby_signatures::{self as builtin, Builtins, Side, Visibility};
@@ -24,6 +26,7 @@ pub(crate) use inquiry::{Inquiry, Question};
 pub(crate) use methods::{Dispatch, Method};
 pub(crate) use world::World;
 
+use crate::file::RubyFile;
 use crate::memo::Memo;
 use crate::outline::{Arity, BodyContext, NamePattern, Outline, Record, TargetId};
 use crate::types::{Bound, Data, Type};
@@ -46,7 +49,14 @@ pub(crate) struct BodyRef {
     pub(crate) body: BodyId,
 }
 
+/// A [`Hierarchy`], whose methods it offers too, and who sets each instance variable.
 pub(crate) struct Index {
+    hierarchy: Arc<Hierarchy>,
+    variables: variables::Variables,
+}
+
+/// The classes, with their ancestors, methods and constants.
+pub(crate) struct Hierarchy {
     pub(crate) world: World,
     /// Empty while the index is built, since signatures name its classes.
     pub(crate) declared: crate::declared::Declarations,
@@ -56,8 +66,6 @@ pub(crate) struct Index {
     strays: Strays,
     /// For each method name, the project's owners that define it.
     definers: FxHashMap<Name, Vec<Owner>>,
-    /// For each instance variable, the owners whose code sets it.
-    variable_writers: FxHashMap<Name, Vec<Owner>>,
     /// For each owner, the project's owners that inherit from it or mix it in.
     heirs: FxHashMap<Owner, Vec<Owner>>,
     dictionary: OnceLock<Dictionary>,
@@ -71,7 +79,6 @@ pub(crate) struct Index {
     builtin_heirs: Memo<Name, Box<[Name]>>,
     builtin_names: Memo<Name, bool>,
     lookups: Memo<(FileId, u32, Name), Lookup>,
-    variables: Memo<(Owner, Name), ancestry::Variable>,
 }
 
 /// An outline, and what its targets turned out to be.
@@ -146,7 +153,6 @@ struct Strays {
     methods: FxHashSet<Name>,
     patterns: Vec<NamePattern>,
     constants: FxHashSet<Name>,
-    variables: FxHashSet<Name>,
     /// Methods or constants with wholly unknown names go to wholly unknown classes.
     wild: bool,
 }
@@ -209,6 +215,25 @@ impl Owner {
 }
 
 impl Index {
+    pub(crate) fn new(hierarchy: Arc<Hierarchy>, files: &[Arc<RubyFile>]) -> Self {
+        Self { variables: variables::Variables::new(&hierarchy, files), hierarchy }
+    }
+
+    /// The index of files that differ from this one's only in the variables that they set.
+    pub(crate) fn with_variables_of(&self, files: &[Arc<RubyFile>]) -> Self {
+        Self::new(self.hierarchy.clone(), files)
+    }
+}
+
+impl Deref for Index {
+    type Target = Hierarchy;
+
+    fn deref(&self) -> &Hierarchy {
+        &self.hierarchy
+    }
+}
+
+impl Hierarchy {
     fn builtins(&self) -> &Builtins {
         &self.world.available
     }
@@ -296,5 +321,11 @@ impl Index {
         let project = self.definers.keys().map(|name| name.as_str());
         self.dictionary
             .get_or_init(|| Dictionary::of(project.chain(self.builtins().method_names())))
+    }
+}
+
+fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.iter().rev().any(|known| *known == item) {
+        list.push(item);
     }
 }

@@ -7,14 +7,14 @@ use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 
 use super::constants::Declaration;
-use super::{Class, Constant, FileId, Index, Lookup, Members, Owner};
+use super::{Class, Constant, FileId, Hierarchy, Lookup, Members, Owner};
 use crate::outline::{
     ConstantPath, Definition, Hook, Kind, NamePattern, PathStart, Target, TargetId,
 };
 
 type Item = (FileId, TargetId);
 
-impl Index {
+impl Hierarchy {
     /// Declares every class and constant, and links superclasses and mixins.
     pub(super) fn resolve_targets(&mut self) {
         let mut targets: Vec<Item> = Vec::new();

@@ -35,6 +35,15 @@ impl Outline {
         walk::outline(file, None).0
     }
 
+    /// Whether the two differ in nothing but the instance variables that their code sets.
+    pub(crate) fn has_hierarchy_of(&self, other: &Self) -> bool {
+        let Self { targets, nestings, definitions, bodies, requires } = self;
+        let counts = |entry: &&(_, _)| !matches!(entry.1, Definition::WritesVariable(_));
+        (targets, nestings, bodies, requires)
+            == (&other.targets, &other.nestings, &other.bodies, &other.requires)
+            && definitions.iter().filter(counts).eq(other.definitions.iter().filter(counts))
+    }
+
     /// An outline with the fixed targets and the top level, to add definitions to.
     pub(crate) fn blank() -> Self {
         Self {

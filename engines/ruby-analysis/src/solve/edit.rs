@@ -16,14 +16,35 @@ pub(crate) struct Edit {
     /// Those with the same code at another place, of which only findings are stale.
     moved: FxHashSet<BodyRef>,
     files: FxHashSet<FileId>,
-    /// Whether what the index is built from has changed.
-    redefines: bool,
+    pub(crate) reach: Reach,
+}
+
+/// How much of what the index is built from has changed.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    #[default]
+    Nothing,
+    Variables,
+    Hierarchy,
+}
+
+impl Reach {
+    fn between(old: &RubyFile, new: &RubyFile) -> Self {
+        if !old.signatures.declares_same_as(&new.signatures) {
+            Self::Hierarchy
+        } else if old.outline == new.outline {
+            Self::Nothing
+        } else if old.outline.has_hierarchy_of(&new.outline) {
+            Self::Variables
+        } else {
+            Self::Hierarchy
+        }
+    }
 }
 
 impl Edit {
     pub(crate) fn add(&mut self, file: FileId, old: &RubyFile, new: &RubyFile) {
-        self.redefines |=
-            old.outline != new.outline || !old.signatures.declares_same_as(&new.signatures);
+        self.reach = self.reach.max(Reach::between(old, new));
         let (old_notes, new_notes) = (&old.signatures, &new.signatures);
         let (old, new) = (&old.syntax, &new.syntax);
         let (before, after) = (old.text.bytes(), new.text.bytes());
@@ -44,7 +65,9 @@ impl Edit {
             let from_end = |file: &SourceFile, span: Span| {
                 (file.text.bytes().len() as u32 - span.start, span.end - span.start)
             };
-            let is_alike = is_local && was.len() == is.len() && was.locals == is.locals
+            let is_alike = is_local
+                && was.len() == is.len()
+                && was.locals == is.locals
                 && old_notes.assertions_in(from).eq(new_notes.assertions_in(to));
             if is_alike && from == to && from.end as usize <= head {
                 continue;
@@ -56,10 +79,6 @@ impl Edit {
                 .insert(BodyRef { file, body });
         }
         self.files.insert(file);
-    }
-
-    pub(crate) fn redefines(&self) -> bool {
-        self.redefines
     }
 
     /// Takes in that the index was built again; `None` if no run can be trusted after that.
@@ -81,7 +100,7 @@ impl Edit {
     }
 
     pub(super) fn spoils(&self, run: &Run) -> bool {
-         run.callees.iter().any(|callee| self.has_changed(callee))
+        run.callees.iter().any(|callee| self.has_changed(callee))
             || run.findings.iter().any(|finding| {
                 self.moved.contains(&finding.body) || self.moved.contains(&finding.shown_in())
             })

@@ -19,7 +19,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use rigor_ruby_syntax::BodyId;
 
-pub(crate) use edit::Edit;
+pub(crate) use edit::{Edit, Reach};
 pub(crate) use facts::Facts;
 pub(crate) use keys::{Key, KeyId, Slot};
 
@@ -191,7 +191,6 @@ impl Step<'_> {
             !edit.touches(id)
                 && !round.files[position].callees.iter().any(|callee| edit.has_changed(callee))
                 && !round.files[position].forwards
-                
         });
         for round in untouched.map(|(round, _)| round).into_iter().chain(self.previous) {
             if round.agrees(&round.files[position].reads, self.facts) {

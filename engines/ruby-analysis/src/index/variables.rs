@@ -1,0 +1,135 @@
+//! Who sets each instance variable.
+//!
+//! Edits to method bodies often change this and nothing else, so it is kept apart from the hierarchy.
+
+use std::sync::Arc;
+
+use rigor_ruby_syntax::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Callable, FileId, Hierarchy, Index, Owner, push_new};
+use crate::file::RubyFile;
+use crate::memo::Memo;
+use crate::outline::{Definition, MethodSource};
+use crate::spelling::{self, Edit};
+
+/// Where an instance variable may get its value.
+#[derive(PartialEq)]
+pub(crate) struct Variable {
+    pub(crate) writers: Vec<Owner>,
+    /// The `attr_writer` that sets it, if there is one.
+    pub(crate) setter: Option<Name>,
+    /// An `attr_reader` hands its value to anybody.
+    pub(crate) exposed: bool,
+    /// Code that we cannot read may set it too.
+    pub(crate) open: bool,
+    /// Nothing at all sets it, and its name is a slip of one that this class sets.
+    pub(crate) misspelt: bool,
+}
+
+pub(super) struct Variables {
+    /// For each variable, the owners whose code sets it.
+    pub(super) writers: FxHashMap<Name, Vec<Owner>>,
+    /// Those that are set on objects that we could not identify.
+    pub(super) strays: FxHashSet<Name>,
+    answers: Memo<(Owner, Name), Variable>,
+}
+
+impl Variables {
+    pub(super) fn new(hierarchy: &Hierarchy, files: &[Arc<RubyFile>]) -> Self {
+        let (mut writers, mut strays) = (FxHashMap::default(), FxHashSet::default());
+        let supplement = hierarchy.files[files.len()..].iter().map(|placed| &placed.outline);
+        let outlines = files.iter().map(|file| &file.outline).chain(supplement);
+        for (file, outline) in (0..).map(FileId).zip(outlines) {
+            for (target, definition) in &outline.definitions {
+                match (hierarchy.target(file, *target), definition) {
+                    (Some(owner), _) => set_by(definition)
+                        .iter()
+                        .for_each(|&name| push_new(writers.entry(name).or_default(), owner)),
+                    (
+                        None,
+                        Definition::WritesVariable(name) | Definition::ExposesVariable(name),
+                    ) => {
+                        strays.insert(*name);
+                    }
+                    (None, _) => {}
+                }
+            }
+        }
+        Self { writers, strays, answers: Memo::new() }
+    }
+}
+
+fn set_by(definition: &Definition) -> &[Name] {
+    match definition {
+        Definition::WritesVariable(name)
+        | Definition::Method { source: MethodSource::Writer(name), .. } => {
+            std::slice::from_ref(name)
+        }
+        Definition::Method { source: MethodSource::Record(record), .. } => &record.members,
+        _ => &[],
+    }
+}
+
+impl Index {
+    /// Who may set the instance variable `name` of an object that has `owner`'s methods.
+    pub(crate) fn variable(&self, owner: Owner, name: Name) -> &Variable {
+        self.variables.answers.get_ref((owner, name), || {
+            let (chain, family) = (self.chain(owner), self.family(owner));
+            let all_writers = self.variables.writers.get(&name).map_or(&[][..], Vec::as_slice);
+            let related = |writer: &Owner| chain.contains(writer) || family.links.contains(writer);
+            let writers: Vec<_> = all_writers.iter().copied().filter(related).collect();
+            let (reader, setter) = accessors(name);
+            let has_setter = writers
+                .iter()
+                .filter_map(|&writer| self.members(writer)?.methods.get(&setter))
+                .any(|entry| entry.callables.contains(&Callable::Writer(name)));
+            let own_patterns = chain
+                .iter()
+                .filter_map(|&link| self.members(link))
+                .flat_map(|members| &members.open_variables);
+            let open = owner.is_universal()
+                || self.variables.strays.contains(&name)
+                || own_patterns.chain(&family.open_variables).any(|pattern| pattern.matches(name))
+                || chain
+                    .iter()
+                    .filter_map(|&link| self.members(link))
+                    .flat_map(|members| &members.open)
+                    .any(|pattern| pattern.matches(setter))
+                || chain
+                    .iter()
+                    .any(|link| *link == Owner::unknown() || self.is_unread_library(link.class));
+            let readers = self.dispatch(owner, false, reader);
+            let exposed =
+                readers.methods.iter().any(|method| method.callable == Callable::Reader(name))
+                    || chain
+                        .iter()
+                        .chain(&family.links)
+                        .filter_map(|&link| self.members(link))
+                        .any(|members| members.exposed_variables.contains(&name));
+            let misspelt =
+                all_writers.is_empty() && !open && self.sets_variable_like(name, related);
+            Variable { writers, setter: has_setter.then_some(setter), exposed, open, misspelt }
+        })
+    }
+
+    fn sets_variable_like(&self, name: Name, related: impl Fn(&Owner) -> bool) -> bool {
+        let set = self.variables.writers.iter().filter(|(_, writers)| writers.iter().any(&related));
+        let written = name.as_str().trim_start_matches('@');
+        let mut slips =
+            spelling::slips(written, set.map(|(other, _)| other.as_str().trim_start_matches('@')));
+        slips.any(|meant| spelling::edit(written, meant).is_some_and(Edit::is_unnatural))
+    }
+
+    /// A standard library's class is mostly Ruby code, with instance variables of its own.
+    fn is_unread_library(&self, class: Name) -> bool {
+        !self.classes.get(&class).is_some_and(|class| class.declared)
+            && self.builtin(class).is_some_and(|builtin| !builtin.is_core() && !builtin.is_module())
+    }
+}
+
+/// The names of a variable's reader and writer.
+fn accessors(variable: Name) -> (Name, Name) {
+    let stem = variable.as_str().trim_start_matches('@');
+    (Name::new(stem), Name::new(&format!("{stem}=")))
+}
