@@ -75,6 +75,7 @@ pub struct Analysis {
     usage: Usage,
     used_names: OnceLock<Dictionary>,
     mentions: Memo<Name, bool>,
+    tested: Memo<Name, bool>,
     /// For a method name that nothing defines, the one that it is probably a slip of.
     pub(crate) typos: Memo<Name, Option<&'static str>>,
 }
@@ -163,6 +164,7 @@ impl Analysis {
             usage,
             used_names: OnceLock::new(),
             mentions: Memo::default(),
+            tested: Memo::default(),
             typos: Memo::default(),
         })
     }
@@ -228,7 +230,7 @@ impl Analysis {
 
     /// Whether some file asks if the name is defined.
     pub(crate) fn tests_for(&self, name: Name) -> bool {
-        self.files.iter().any(|file| file.vocabulary.tests_for(name))
+        self.tested.get(name, || self.files.iter().any(|file| file.vocabulary.tests_for(name)))
     }
 
     /// The names of about this length that are defined or used, with repeats.

@@ -9,9 +9,7 @@ use smallvec::smallvec;
 use super::ancestry::MAX_ANCESTORS;
 use super::constants::Declaration;
 use super::targets::hosts_of;
-use super::{
-    BodyRef, Callable, Entry, FileId, Hierarchy, Members, Method, Owner, Placed, World, push_new,
-};
+use super::{BodyRef, Callable, Entry, FileId, Hierarchy, Members, Method, Owner, Placed, World};
 use crate::Settings;
 use crate::outline::{Definition, Hook, MethodSource, NamePattern, Outline};
 
@@ -406,5 +404,11 @@ impl Hierarchy {
 
     fn open(&mut self, owner: Owner, pattern: &NamePattern) {
         push_new(&mut self.members_mut(owner).open, pattern.clone());
+    }
+}
+
+fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.iter().rev().any(|known| *known == item) {
+        list.push(item);
     }
 }

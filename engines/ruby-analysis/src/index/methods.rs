@@ -231,7 +231,8 @@ impl Hierarchy {
             return;
         }
         let family = self.family(owner);
-        let definers = self.definers.get(&name).into_iter().flatten();
+        // Most classes have no heirs, and a name such as `initialize` has thousands of definers.
+        let definers = if family.links.is_empty() { &[] } else { self.definers(name) }.iter();
         let project = definers
             .filter(|definer| family.links.contains(definer) && !family.builtins.contains(definer));
         let own = self.chain(owner);

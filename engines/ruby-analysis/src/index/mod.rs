@@ -323,9 +323,3 @@ impl Hierarchy {
             .get_or_init(|| Dictionary::of(project.chain(self.builtins().method_names())))
     }
 }
-
-fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if !list.iter().rev().any(|known| *known == item) {
-        list.push(item);
-    }
-}

@@ -2,12 +2,13 @@
 //!
 //! Edits to method bodies often change this and nothing else, so it is kept apart from the hierarchy.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rigor_ruby_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Callable, FileId, Hierarchy, Index, Owner, push_new};
+use super::{Callable, FileId, Hierarchy, Index, Owner};
 use crate::file::RubyFile;
 use crate::memo::Memo;
 use crate::outline::{Definition, MethodSource};
@@ -30,6 +31,8 @@ pub(crate) struct Variable {
 pub(super) struct Variables {
     /// For each variable, the owners whose code sets it.
     pub(super) writers: FxHashMap<Name, Vec<Owner>>,
+    /// Where each owner stands in that list.
+    positions: FxHashMap<(Name, Owner), usize>,
     /// Those that are set on objects that we could not identify.
     pub(super) strays: FxHashSet<Name>,
     answers: Memo<(Owner, Name), Variable>,
@@ -37,15 +40,21 @@ pub(super) struct Variables {
 
 impl Variables {
     pub(super) fn new(hierarchy: &Hierarchy, files: &[Arc<RubyFile>]) -> Self {
-        let (mut writers, mut strays) = (FxHashMap::default(), FxHashSet::default());
+        let (mut writers, mut strays) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
+        let mut positions = FxHashMap::default();
         let supplement = hierarchy.files[files.len()..].iter().map(|placed| &placed.outline);
         let outlines = files.iter().map(|file| &file.outline).chain(supplement);
         for (file, outline) in (0..).map(FileId).zip(outlines) {
             for (target, definition) in &outline.definitions {
                 match (hierarchy.target(file, *target), definition) {
-                    (Some(owner), _) => set_by(definition)
-                        .iter()
-                        .for_each(|&name| push_new(writers.entry(name).or_default(), owner)),
+                    (Some(owner), _) => {
+                        for &name in set_by(definition) {
+                            let list = writers.entry(name).or_default();
+                            if *positions.entry((name, owner)).or_insert(list.len()) == list.len() {
+                                list.push(owner);
+                            }
+                        }
+                    }
                     (
                         None,
                         Definition::WritesVariable(name) | Definition::ExposesVariable(name),
@@ -56,7 +65,7 @@ impl Variables {
                 }
             }
         }
-        Self { writers, strays, answers: Memo::new() }
+        Self { writers, positions, strays, answers: Memo::new() }
     }
 }
 
@@ -78,7 +87,14 @@ impl Index {
             let (chain, family) = (self.chain(owner), self.family(owner));
             let all_writers = self.variables.writers.get(&name).map_or(&[][..], Vec::as_slice);
             let related = |writer: &Owner| chain.contains(writer) || family.links.contains(writer);
-            let writers: Vec<_> = all_writers.iter().copied().filter(related).collect();
+            let writers: Vec<_> = if all_writers.len() <= chain.len() + family.links.len() {
+                all_writers.iter().copied().filter(related).collect()
+            } else {
+                let position = |&link| self.variables.positions.get(&(name, link));
+                let found: BTreeSet<_> =
+                    chain.iter().chain(&family.links).filter_map(position).collect();
+                found.into_iter().map(|&position| all_writers[position]).collect()
+            };
             let (reader, setter) = accessors(name);
             let has_setter = writers
                 .iter()
@@ -114,11 +130,13 @@ impl Index {
     }
 
     fn sets_variable_like(&self, name: Name, related: impl Fn(&Owner) -> bool) -> bool {
-        let set = self.variables.writers.iter().filter(|(_, writers)| writers.iter().any(&related));
-        let written = name.as_str().trim_start_matches('@');
-        let mut slips =
-            spelling::slips(written, set.map(|(other, _)| other.as_str().trim_start_matches('@')));
-        slips.any(|meant| spelling::edit(written, meant).is_some_and(Edit::is_unnatural))
+        let stem = |name: &Name| name.as_str().trim_start_matches('@');
+        self.variables.writers.iter().any(|(other, writers)| {
+            spelling::slip_of(stem(&name), [stem(other)])
+                .and_then(|meant| spelling::edit(stem(&name), meant))
+                .is_some_and(Edit::is_unnatural)
+                && writers.iter().any(&related)
+        })
     }
 
     /// A standard library's class is mostly Ruby code, with instance variables of its own.

@@ -13,11 +13,12 @@ mod edit;
 mod facts;
 mod keys;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rigor_ruby_syntax::BodyId;
+use rustc_hash::FxHashMap;
 
 pub(crate) use edit::{Edit, Reach};
 pub(crate) use facts::Facts;
@@ -35,6 +36,7 @@ const ROUNDS: usize = 6;
 
 pub(crate) struct Solution {
     rounds: Vec<Round>,
+    forwarders: OnceLock<FxHashMap<FileId, Vec<FileId>>>,
     /// How many runs had to be made for it.
     pub(crate) inferred: usize,
 }
@@ -100,7 +102,7 @@ impl Solution {
             rounds.push(Round { facts, files: runs });
             observer.progress(number + 1, ROUNDS);
         }
-        Ok(Self { rounds, inferred: inferred.into_inner() })
+        Ok(Self { rounds, forwarders: OnceLock::new(), inferred: inferred.into_inner() })
     }
 
     fn last(&self) -> &Round {
@@ -131,11 +133,9 @@ impl Solution {
     }
 
     pub(crate) fn findings_in(&self, file: FileId) -> impl Iterator<Item = &Finding> {
-        let sources = (0..)
-            .map(FileId)
-            .zip(&self.last().files)
-            .filter(move |(id, runs)| *id == file || runs.forwards);
-        let findings = sources.flat_map(|(_, file)| &file.runs).flat_map(|run| &run.findings);
+        let forwarders = self.forwarders.get_or_init(|| self.last().forwarders());
+        let sources = forwarders.get(&file).map_or(vec![file], Vec::clone).into_iter();
+        let findings = sources.flat_map(|source| self.last().files[source.0 as usize].findings());
         findings.filter(move |finding| finding.shown_in().file == file)
     }
 }
@@ -166,6 +166,20 @@ impl Round {
             }
         }
         its_outcome.refreshed(&stale, self.files.iter().flat_map(|file| &file.writes))
+    }
+
+    /// For each file that others have findings about, all the files that may have some, in order.
+    fn forwarders(&self) -> FxHashMap<FileId, Vec<FileId>> {
+        let mut forwarders = FxHashMap::default();
+        for (source, runs) in (0..).map(FileId).zip(&self.files).filter(|(_, runs)| runs.forwards) {
+            for file in runs.findings().map(|finding| finding.shown_in().file) {
+                let sources = forwarders.entry(file).or_insert_with(|| vec![file]);
+                if let Err(position) = sources.binary_search(&source) {
+                    sources.insert(position, source);
+                }
+            }
+        }
+        forwarders
     }
 
     /// Whether these facts were the same in this round as they are in `now`.
@@ -244,5 +258,9 @@ impl FileRuns {
                 .any(|finding| finding.body.file != file),
             runs,
         }
+    }
+
+    fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.runs.iter().flat_map(|run| &run.findings)
     }
 }
