@@ -1,9 +1,11 @@
 //! The verbs of the `rigor` binary. Each is one file under `verbs/` and one variant of `Verbs`.
 
+mod coordination;
 mod diagnostic;
 mod formats;
 mod paging;
 mod ruby;
+mod table;
 mod verbs;
 mod words;
 
@@ -30,6 +32,9 @@ enum Verbs {
     Explain(verbs::Explain),
     Init(verbs::Init),
     Baseline(verbs::Baseline),
+    Agent(verbs::Agent),
+    Checkpoint(verbs::Checkpoint),
+    Handoff(verbs::Handoff),
     Mcp(verbs::Mcp),
     Lsp(verbs::Lsp),
     Catalog(rigor_core::verbs::Catalog),

@@ -40,7 +40,7 @@ fn real_clients_accept_the_tools() {
 fn playbooks_make_calls_that_exist() {
     let export: Value = catalog(&["--format=json"]).parse().unwrap();
     let tools = export["tools"].as_array().unwrap();
-    for name in ["rigor-check-edit", "rigor-triage-project"] {
+    for name in ["rigor-check-edit", "rigor-coordinate", "rigor-triage-project"] {
         let text = fs::read_to_string(format!("../skills/{name}/SKILL.md")).unwrap();
         assert_eq!(text.lines().nth(1), Some(format!("name: {name}").as_str()));
         let calls: Vec<_> = text.split('`').filter(|span| span.starts_with("rigor_")).collect();

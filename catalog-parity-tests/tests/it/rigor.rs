@@ -4,7 +4,21 @@ use rigor_core::parity::Parity;
 
 #[test]
 fn surfaces_agree() {
-    Parity::new(::rigor::app(), "snapshots/rigor.json")
+    let writers = [
+        "agent register",
+        "agent deregister",
+        "checkpoint",
+        "handoff",
+        "handoff accept",
+        "handoff decline",
+    ];
+    let skip = |parity: Parity, verb| {
+        let reason = "its store records the time; rigor-bin's tests compare the two results";
+        parity.skip_runs(&format!("rigor {verb}"), reason)
+    };
+    writers
+        .into_iter()
+        .fold(Parity::new(::rigor::app(), "snapshots/rigor.json"), skip)
         .program(env!("CARGO_BIN_EXE_rigor-under-test"), "../examples/shop")
         .editor("lsp", |tool| tool.pointer("/inputSchema/properties/config").is_some())
         .assert();

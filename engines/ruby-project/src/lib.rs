@@ -25,7 +25,7 @@ mod yaml;
 pub use baseline::{Baseline, Bucket, Drift, MatchMode};
 pub use changes::Changes;
 pub use error::{Position, ProjectError};
-pub use files::real;
+pub use files::{is_ruby, real};
 pub use project::Project;
 pub use sig_gen::{Candidate, Classification, Edit, Proposal};
 pub use starter::Starter;

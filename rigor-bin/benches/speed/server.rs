@@ -15,7 +15,8 @@ pub(crate) struct Server {
 
 impl Server {
     pub(crate) fn start(folder: &Path) -> Self {
-        let mut command = crate::rigor(folder, "mcp");
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rigor"));
+        command.arg("mcp").current_dir(folder);
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
         let mut server = Self { process, replies, requests: 0 };
@@ -40,8 +41,7 @@ impl Server {
     pub(crate) fn megabytes(&self) -> f64 {
         let id = self.process.id().to_string();
         let kibibytes = Command::new("ps").args(["-o", "rss=", "-p", &id]).output().unwrap().stdout;
-        String::from_utf8_lossy(&kibibytes).trim().parse::<f64>().unwrap() * 1024.0
-            / crate::MEGABYTE
+        String::from_utf8_lossy(&kibibytes).trim().parse::<f64>().unwrap() * 1024.0 / 1e6
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {

@@ -1,10 +1,13 @@
 //! One file for each verb.
 
+mod agent;
 mod annotate;
 mod baseline;
 mod check;
+mod checkpoint;
 mod coverage;
 mod explain;
+mod handoff;
 mod init;
 mod lsp;
 mod mcp;
@@ -12,11 +15,14 @@ mod sig_gen;
 mod triage;
 mod type_of;
 
+pub(crate) use agent::Agent;
 pub(crate) use annotate::Annotate;
 pub(crate) use baseline::Baseline;
 pub(crate) use check::Check;
+pub(crate) use checkpoint::Checkpoint;
 pub(crate) use coverage::Coverage;
 pub(crate) use explain::Explain;
+pub(crate) use handoff::Handoff;
 pub(crate) use init::Init;
 pub(crate) use lsp::Lsp;
 pub(crate) use mcp::Mcp;

@@ -22,23 +22,9 @@ fn edit(before: &str, after: &str) -> [Vec<String>; 2] {
     places(&sandbox.json("check --tmp-file buffer --instead-of a.rb --changes"))
 }
 
-fn git(sandbox: &Sandbox, command: &str) {
-    let mut git = Command::new("git");
-    git.args([
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test@example.com",
-        "-c",
-        "commit.gpgsign=false",
-    ]);
-    let output = git.args(command.split(' ')).current_dir(sandbox.path("")).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-}
-
 fn committed(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new(files);
-    ["init", "add .", "commit -m first"].iter().for_each(|command| git(&sandbox, command));
+    ["init", "add .", "commit -m first"].iter().for_each(|command| sandbox.git("", command));
     sandbox
 }
 
@@ -111,8 +97,8 @@ fn since_compares_the_working_tree_with_a_commit() {
         |rest: &str| sandbox.json(&format!("check --config app/.rigor.yml --since HEAD {rest}"));
     assert_eq!(places(&since("")), [[""; 0]; 2]);
 
-    git(&sandbox, "mv app/moved.rb app/renamed.rb");
-    git(&sandbox, "rm app/gone* app/old/excluded.rb");
+    sandbox.git("", "mv app/moved.rb app/renamed.rb");
+    sandbox.git("", "rm app/gone* app/old/excluded.rb");
     sandbox.write("app/name.rb", NUMBER);
     sandbox.write("app/untracked.rb", "1.evn?\n");
     assert_eq!(
@@ -145,7 +131,7 @@ fn a_file_that_git_ignores_counts_as_saved() {
 
     sandbox.write("lib/new/written.rb", TYPO);
     sandbox.write("lib/made_but_added.rb", TYPO);
-    git(&sandbox, "add --force lib/made_but_added.rb");
+    sandbox.git("", "add --force lib/made_but_added.rb");
     assert_eq!(
         places(&sandbox.json("check --since HEAD")),
         [vec!["lib/made_but_added.rb:1", "lib/new/written.rb:1"], vec![]]

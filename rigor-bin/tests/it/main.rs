@@ -4,6 +4,7 @@ mod baseline;
 mod changes;
 mod check;
 mod config;
+mod coordination;
 mod files;
 mod formats;
 mod inspect;

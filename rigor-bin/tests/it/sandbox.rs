@@ -49,6 +49,14 @@ impl Sandbox {
         run_in(self.0.path(), command, "")
     }
 
+    pub(crate) fn git(&self, folder: &str, command: &str) {
+        let settings = ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"];
+        let mut git = Command::new("git");
+        git.args(settings.iter().flat_map(|setting| ["-c", setting])).args(command.split(' '));
+        let output = git.current_dir(self.path(folder)).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+
     pub(crate) fn json(&self, command: &str) -> Value {
         self.run(&format!("{command} --format json")).json()
     }

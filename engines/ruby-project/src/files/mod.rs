@@ -17,6 +17,11 @@ pub(crate) use stamp::Stamp;
 pub(crate) use trail::Trail;
 pub(crate) use walk::{Found, Kind, Walker};
 
+/// Whether a file is Ruby, by its name or its first line.
+pub fn is_ruby(path: &Path) -> bool {
+    Kind::Ruby.resembles(path)
+}
+
 const MAX_MEGABYTES: u64 = 10;
 const MAX_BYTES: u64 = MAX_MEGABYTES * 1024 * 1024;
 

@@ -1,0 +1,241 @@
+//! Agents, and their leases on scopes.
+
+use std::fmt;
+
+use rusqlite::{OptionalExtension, Row, params};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::board::{MILLISECONDS, Moment};
+use crate::scope::{self, Claim};
+use crate::store::{Access, Json, Outcome};
+use crate::{Board, CoordinationError, Result, limits};
+
+/// How an agent holds its scope.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    /// Whether to refuse any overlap, now and later, in place of warning of it.
+    pub exclusive: bool,
+    /// How long the claim outlasts the agent's last call.
+    pub lease_seconds: u32,
+    /// How long it may go without a checkpoint before one is overdue.
+    pub checkpoint_seconds: u32,
+}
+
+/// A scope that has been claimed.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Registration {
+    /// Who claimed it.
+    pub agent_id: String,
+    /// Its patterns, from the top of the repository.
+    pub task_scope: Vec<String>,
+    /// How many agents hold a lease, this one included.
+    pub active_agents: usize,
+    /// Each pattern of another agent that it overlaps.
+    pub conflicts: Vec<Conflict>,
+    /// The ids of the handoffs that wait for this agent's answer.
+    pub pending_handoffs: Vec<String>,
+}
+
+/// An overlap with another agent's scope.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Conflict {
+    /// The other agent.
+    pub agent_id: String,
+    /// Its pattern.
+    pub pattern: String,
+    /// The pattern of yours that overlaps it.
+    pub own_pattern: String,
+    /// A path that both match. It need not exist.
+    pub example: String,
+    /// Whether either claim is exclusive.
+    #[serde(skip)]
+    pub(crate) exclusive: bool,
+}
+
+/// An agent that has left.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Departure {
+    /// Who left.
+    pub agent_id: String,
+    /// The patterns that are now free.
+    pub released_scope: Vec<String>,
+    /// How many agents still hold a lease.
+    pub active_agents: usize,
+}
+
+/// A row of `agents`.
+pub(crate) struct Agent {
+    pub(crate) id: String,
+    pub(crate) scope: Vec<Claim>,
+    pub(crate) base: Option<String>,
+    pub(crate) lease_seconds: u32,
+    pub(crate) checkpoint_seconds: u32,
+    pub(crate) joined: i64,
+    pub(crate) expires: Option<i64>,
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        Self { exclusive: false, lease_seconds: 3600, checkpoint_seconds: 900 }
+    }
+}
+
+impl Board {
+    /// Claims `scope` for an agent, in place of any that it held.
+    pub fn register(&self, agent_id: &str, scope: &[String], terms: Terms) -> Result<Registration> {
+        limits::id("the agent's id", agent_id)?;
+        let mut scope = self.project.claims("the scope", scope)?;
+        scope.iter_mut().for_each(|claim| claim.exclusive = terms.exclusive);
+        let mut agent = Agent { scope, ..self.newcomer(agent_id, terms) };
+        self.transact(Access::Create, |moment| {
+            let (earlier, others) = moment.active_beside(agent_id)?;
+            let conflicts = tolerable(conflicts(&agent.scope, &others))?;
+            (agent.joined, agent.base) = match earlier {
+                Some(earlier) => (earlier.joined, earlier.base.or(agent.base)),
+                None => (moment.now, agent.base),
+            };
+            moment.renew(&mut agent)?;
+            Ok(Registration {
+                task_scope: scope::patterns(&agent.scope),
+                active_agents: others.len() + 1,
+                conflicts,
+                pending_handoffs: moment.pending_ids(agent_id)?,
+                agent_id: agent.id,
+            })
+        })
+    }
+
+    /// Releases an agent's scope. Its checkpoints and handoffs stay.
+    pub fn deregister(&self, agent_id: &str) -> Result<Departure> {
+        limits::id("the agent's id", agent_id)?;
+        self.transact(Access::Change, |moment| {
+            let mut agent = moment.registered(agent_id)?;
+            let released_scope = scope::patterns(&std::mem::take(&mut agent.scope));
+            agent.expires = None;
+            moment.save(&agent)?;
+            Ok(Departure {
+                agent_id: agent.id,
+                released_scope,
+                active_agents: moment.active()?.len(),
+            })
+        })
+    }
+
+    /// An agent that holds nothing yet. This runs git, so call it before taking the store's lock.
+    pub(crate) fn newcomer(&self, id: &str, terms: Terms) -> Agent {
+        Agent {
+            id: id.to_owned(),
+            scope: Vec::new(),
+            base: self.project.head(),
+            lease_seconds: terms.lease_seconds,
+            checkpoint_seconds: terms.checkpoint_seconds,
+            joined: 0,
+            expires: None,
+        }
+    }
+}
+
+impl Agent {
+    pub(crate) fn is_active(&self, now: i64) -> bool {
+        self.expires.is_some_and(|expires| expires > now)
+    }
+
+    pub(crate) fn covers(&self, path: &str) -> bool {
+        self.scope.iter().any(|claim| claim.covers(path))
+    }
+
+    fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
+        let (id, Json(scope), base, lease_seconds, checkpoint_seconds, joined, expires) =
+            row.try_into()?;
+        Ok(Self { id, scope, base, lease_seconds, checkpoint_seconds, joined, expires })
+    }
+}
+
+impl Moment<'_> {
+    /// Whoever has ever had this id.
+    pub(crate) fn agent(self, id: &str) -> Outcome<Option<Agent>> {
+        let query = "SELECT * FROM agents WHERE id = ?";
+        Ok(self.db.query_row(query, [id], Agent::from_row).optional()?)
+    }
+
+    /// An agent that has not deregistered. Its lease may have run out.
+    pub(crate) fn registered(self, id: &str) -> Outcome<Agent> {
+        let agent = self.agent(id)?.filter(|agent| agent.expires.is_some());
+        Ok(agent.ok_or_else(|| CoordinationError::UnknownAgent(id.to_owned()))?)
+    }
+
+    pub(crate) fn active(self) -> Outcome<Vec<Agent>> {
+        let mut query = self.db.prepare("SELECT * FROM agents WHERE expires > ? ORDER BY +id")?;
+        Ok(query.query_map([self.now], Agent::from_row)?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// The agent of this id if it is active, and all the others that are.
+    pub(crate) fn active_beside(self, id: &str) -> Outcome<(Option<Agent>, Vec<Agent>)> {
+        let mut agents = self.active()?;
+        let own = agents.iter().position(|agent| agent.id == id);
+        Ok((own.map(|position| agents.remove(position)), agents))
+    }
+
+    /// Saves the agent with a fresh lease.
+    pub(crate) fn renew(self, agent: &mut Agent) -> Outcome<()> {
+        agent.expires = Some(self.now + i64::from(agent.lease_seconds) * MILLISECONDS);
+        self.save(agent)
+    }
+
+    /// A lease that has run out stays so, since others may have claimed the scope meanwhile.
+    pub(crate) fn renew_if_active(self, agent: &mut Agent) -> Outcome<()> {
+        if agent.is_active(self.now) { self.renew(agent) } else { Ok(()) }
+    }
+
+    pub(crate) fn save(self, agent: &Agent) -> Outcome<()> {
+        let Agent { id, scope, base, lease_seconds, checkpoint_seconds, joined, expires } = agent;
+        let row = params![
+            id,
+            json!(scope).to_string(),
+            base,
+            lease_seconds,
+            checkpoint_seconds,
+            joined,
+            expires
+        ];
+        self.db.execute("REPLACE INTO agents VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
+        Ok(())
+    }
+}
+
+/// One for each pattern of the others that `scope` overlaps.
+pub(crate) fn conflicts(scope: &[Claim], others: &[Agent]) -> Vec<Conflict> {
+    let theirs = others.iter().flat_map(|agent| agent.scope.iter().map(move |it| (agent, it)));
+    let conflicts = theirs.filter_map(|(agent, claim)| {
+        let (own, example) = scope.iter().find_map(|own| Some((own, own.overlap(claim)?)))?;
+        Some(Conflict {
+            agent_id: agent.id.clone(),
+            pattern: claim.pattern.clone(),
+            own_pattern: own.pattern.clone(),
+            example,
+            exclusive: own.exclusive || claim.exclusive,
+        })
+    });
+    conflicts.collect()
+}
+
+/// Fails if any of them is with an exclusive claim.
+pub(crate) fn tolerable(mut conflicts: Vec<Conflict>) -> Result<Vec<Conflict>> {
+    let barred: Vec<_> = conflicts.extract_if(.., |conflict| conflict.exclusive).collect();
+    if barred.is_empty() { Ok(conflicts) } else { Err(CoordinationError::ScopeConflict(barred)) }
+}
+
+impl fmt::Display for Conflict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { agent_id, pattern, own_pattern, example, .. } = self;
+        write!(out, "`{own_pattern}` overlaps `{pattern}` of {agent_id}, for example at {example}")
+    }
+}

@@ -1,0 +1,128 @@
+//! Where a project and its store are, and what a path or pattern means in it.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use rigor_core::Root;
+
+use crate::glob::{self, Glob};
+use crate::limits::{self, MAX_PATH_BYTES, MAX_PATTERNS};
+use crate::scope::Claim;
+use crate::{CoordinationError, Result, git};
+
+const STORE: &str = "coordination.db";
+
+pub(crate) struct Project {
+    /// What stored paths count from: the top of the work tree, so that they mean the same in each.
+    pub(crate) top: PathBuf,
+    /// What given paths count from.
+    pub(crate) base: PathBuf,
+    /// No given path may lead out of this.
+    fence: PathBuf,
+    pub(crate) store: PathBuf,
+    pub(crate) is_repository: bool,
+}
+
+impl Project {
+    pub(crate) fn locate(bounds: &Root, folder: Option<&Path>) -> Result<Self> {
+        let given = folder.unwrap_or(Path::new("."));
+        bounds.check(given)?;
+        let base = given
+            .canonicalize()
+            .and_then(|it| if it.is_dir() { Ok(it) } else { Err(ErrorKind::NotADirectory.into()) })
+            .map_err(|cause| CoordinationError::ProjectNotFound { path: given.into(), cause })?;
+        let work_tree = base.ancestors().find(|folder| folder.join(".git").exists());
+        let store = match work_tree {
+            Some(top) => shared_git_folder(top).join("rigor").join(STORE),
+            None => base.join(".rigor").join(STORE),
+        };
+        bounds.check(&store)?;
+        let (top, is_repository) = (work_tree.unwrap_or(&base).to_owned(), work_tree.is_some());
+        let fence = if folder.is_some() { base.clone() } else { top.clone() };
+        Ok(Self { top, base, fence, store, is_repository })
+    }
+
+    /// The commit that is checked out.
+    pub(crate) fn head(&self) -> Option<String> {
+        self.is_repository.then(|| git::head(&self.top))?
+    }
+
+    /// What these globs, files and folders cover, without repeats.
+    pub(crate) fn claims(&self, what: &'static str, patterns: &[String]) -> Result<Vec<Claim>> {
+        limits::at_most(what, patterns.len(), MAX_PATTERNS, "patterns")?;
+        let mut claims: Vec<Claim> = Vec::new();
+        for pattern in patterns {
+            let claim = self.claim(pattern)?;
+            if !claims.iter().any(|earlier| earlier.glob == claim.glob) {
+                claims.push(claim);
+            }
+        }
+        Ok(claims)
+    }
+
+    fn claim(&self, written: &str) -> Result<Claim> {
+        let invalid = |problem| CoordinationError::InvalidGlob { pattern: written.into(), problem };
+        if written.starts_with('!') {
+            return Err(invalid("a scope cannot leave paths out with `!`".into()));
+        }
+        let path = self.path(written)?;
+        // `app/[id]` is that folder if there is one, and else a class of characters.
+        let known = Path::new(&path).ancestors().find(|part| self.top.join(part).exists());
+        let (known, rest) = path.split_at(known.map_or(0, |known| known.as_os_str().len()));
+        let glob = glob::escape(known) + rest;
+        let is_folder = written.ends_with('/') || self.top.join(&path).is_dir();
+        let may_be_folder =
+            !rest.is_empty() && glob::is_literal(rest) && Path::new(&path).extension().is_none();
+        let claim = match path.as_str() {
+            "" => Claim::new("**".into(), "**".into()),
+            _ if is_folder => Claim::new(path + "/**", glob + "/**"),
+            _ if may_be_folder => Claim::new(path, glob + "{,/**}"),
+            _ => Claim::new(path, glob),
+        };
+        Glob::new(&claim.glob).map_err(invalid)?;
+        Ok(claim)
+    }
+
+    /// A given path as it is stored: from the top, with single slashes and no `.` or `..`.
+    pub(crate) fn path(&self, written: &str) -> Result<String> {
+        limits::filled("a path", written)?;
+        limits::at_most("a path", written.len(), MAX_PATH_BYTES, "bytes")?;
+        let mut absolute = PathBuf::new();
+        for part in self.base.join(written).components() {
+            match part {
+                std::path::Component::ParentDir => _ = absolute.pop(),
+                _ => absolute.push(part),
+            }
+        }
+        // An absolute path may reach the project through a link, as `/tmp` is on macOS.
+        let resolved = |part: &Path| {
+            let real = part.canonicalize().ok()?.join(absolute.strip_prefix(part).ok()?);
+            real.starts_with(&self.fence).then_some(real)
+        };
+        let inside = match absolute.starts_with(&self.fence) {
+            true => Some(absolute.clone()),
+            false => absolute.ancestors().find_map(resolved),
+        };
+        let relative = inside.as_ref().and_then(|path| path.strip_prefix(&self.top).ok());
+        let relative = relative.filter(|_| !written.starts_with("~/")).ok_or_else(|| {
+            CoordinationError::OutsideProject {
+                pattern: written.into(),
+                project: self.fence.clone(),
+            }
+        })?;
+        Ok(relative.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/"))
+    }
+}
+
+/// The folder that all work trees of a repository share, by the files of gitrepository-layout(5).
+fn shared_git_folder(top: &Path) -> PathBuf {
+    let mut folder = top.join(".git");
+    if let Ok(link) = fs::read_to_string(&folder) {
+        folder = top.join(link.trim_start_matches("gitdir:").trim());
+    }
+    if let Ok(common) = fs::read_to_string(folder.join("commondir")) {
+        folder.push(common.trim());
+    }
+    folder
+}

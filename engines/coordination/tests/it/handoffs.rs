@@ -1,0 +1,58 @@
+use crate::{EXCLUSIVE, board, claim, holders, offer, refusal, strings};
+
+#[test]
+fn a_handoff_outlives_its_sender_and_is_answered_once_by_its_recipient() {
+    let (board, _folder) = board();
+    claim(&board, "a", &["src/"]);
+    let offered = offer("a", "b", &["src/"]);
+    let first = board.hand_off(offered.clone()).unwrap().handoff_id;
+    board.deregister("a").unwrap();
+    let second = board.hand_off(offered.clone()).unwrap().handoff_id;
+    assert_eq!(board.status(&[], None).unwrap().handoffs.len(), 2);
+
+    assert_eq!(refusal(board.accept(&first, "c")), "not_recipient");
+    board.decline(&second, "b").unwrap();
+    assert!(holders(&board, "src/a.rb").is_empty());
+    let accepted = board.accept(&first, "b").unwrap().handoff;
+    assert_eq!(accepted.task_description, offered.task_description);
+    assert_eq!(accepted.context, offered.context);
+    assert_eq!(holders(&board, "src/a.rb"), ["b"]);
+
+    for id in [&first, &second] {
+        assert_eq!(refusal(board.accept(id, "b")), "handoff_answered");
+        assert_eq!(refusal(board.decline(id, "b")), "handoff_answered");
+    }
+    assert!(board.status(&[], None).unwrap().handoffs.is_empty());
+    assert_eq!(refusal(board.hand_off(offer("nobody", "b", &[]))), "unknown_agent");
+    assert_eq!(refusal(board.hand_off(offer("b", "b", &[]))), "invalid_value");
+}
+
+#[test]
+fn files_move_out_of_a_wider_claim_and_back() {
+    let (board, _folder) = board();
+    let pass = |from, to| {
+        let handoff = board.hand_off(offer(from, to, &["src/a.rb", "doc/"])).unwrap();
+        assert_eq!(holders(&board, "src/a.rb"), [from]);
+        assert!(board.accept(&handoff.handoff_id, to).unwrap().conflicts.is_empty());
+        assert_eq!(holders(&board, "src/a.rb"), [to]);
+        assert_eq!(holders(&board, "src/b.rb"), ["a"]);
+    };
+    board.register("a", &strings(&["src/", "doc/*.md"]), EXCLUSIVE).unwrap();
+    pass("a", "b");
+    let status = board.status(&[], None).unwrap();
+    assert_eq!(status.agents[0].task_scope, ["src/**"]);
+    assert!(status.agents[1].exclusive);
+    pass("b", "a");
+}
+
+#[test]
+fn a_refused_acceptance_moves_nothing() {
+    let (board, _folder) = board();
+    claim(&board, "a", &["src/"]);
+    board.register("c", &strings(&["lib/"]), EXCLUSIVE).unwrap();
+    let handoff = board.hand_off(offer("a", "b", &["src/", "lib/"])).unwrap().handoff_id;
+    assert_eq!(refusal(board.accept(&handoff, "b")), "scope_conflict");
+    assert_eq!(holders(&board, "src/a.rb"), ["a"]);
+    board.deregister("c").unwrap();
+    assert_eq!(board.accept(&handoff, "b").unwrap().task_scope, ["src/**", "lib/**"]);
+}

@@ -1,0 +1,31 @@
+use std::fs;
+
+use crate::{EXCLUSIVE, board, claim, holders, refusal};
+
+#[test]
+fn a_damaged_or_newer_store_is_refused_and_left_alone() {
+    let (board, folder) = board();
+    claim(&board, "a", &["src/"]);
+    let file = folder.path().join(".rigor/coordination.db");
+    let sound = fs::read(&file).unwrap();
+    let patched = |offset: usize, bytes: &[u8]| {
+        [&sound[..offset], bytes, &sound[offset + bytes.len()..]].concat()
+    };
+    // SQLite's header has the user's version at 60, and the application's id at 68.
+    for (bytes, code) in [
+        (patched(60, &[0, 0, 0, 2]), "store_newer"),
+        (patched(68, b"else"), "store_damaged"),
+        (patched(4096, &[0xff; 8192]), "store_damaged"),
+        (sound[..5000].to_vec(), "store_damaged"),
+        (b"not a database".to_vec(), "store_damaged"),
+        (b"x".to_vec(), "store_damaged"),
+    ] {
+        fs::write(&file, &bytes).unwrap();
+        assert_eq!(refusal(board.status(&[], None)), code);
+        assert_eq!(refusal(board.register("b", &[], EXCLUSIVE)), code);
+        assert!(fs::read(&file).unwrap() == bytes);
+    }
+    fs::write(&file, &sound).unwrap();
+    assert_eq!(holders(&board, "src/a.rb"), ["a"]);
+    assert_eq!(fs::read_dir(file.parent().unwrap()).unwrap().count(), 1);
+}

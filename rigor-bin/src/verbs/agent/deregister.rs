@@ -1,0 +1,39 @@
+use rigor_coordination::Departure;
+use rigor_core::{Context, OneLine, Report, Result, Text, Tool, Verb};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::coordination::{ProjectArg, list};
+use crate::words::count;
+
+/// Release an agent's scope. Its checkpoints and pending handoffs stay.
+#[derive(clap::Args, Tool)]
+#[tool(writes, example = "rigor agent deregister --agent-id cart")]
+pub(crate) struct Deregister {
+    /// The agent that leaves.
+    #[arg(long, value_name = "ID")]
+    agent_id: String,
+
+    #[command(flatten)]
+    project: ProjectArg,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(transparent)]
+pub(crate) struct Deregistered(Departure);
+
+impl Verb for Deregister {
+    type Output = Deregistered;
+
+    fn run(self, cx: &Context) -> Result<Deregistered> {
+        Ok(Deregistered(self.project.board(cx)?.deregister(&self.agent_id)?))
+    }
+}
+
+impl Report for Deregistered {
+    fn render(&self, out: &mut Text) {
+        let (agent, scope) = (OneLine(&self.0.agent_id), list(&self.0.released_scope, "nothing"));
+        let active = count(self.0.active_agents, "agent");
+        writeln!(out, "{agent} has left, and released {scope}. {active} active.");
+    }
+}
