@@ -1,0 +1,18 @@
+//! Connects to any MCP server and checks what it claims.
+//!
+//! [`Servers`] is the project's file, and a [`Session`] is a connection to one of its servers. Every
+//! call blocks and has a time limit. What a server says is untrusted: pass it through [`printable`]
+//! before it reaches a terminal.
+
+mod error;
+mod servers;
+mod session;
+mod text;
+
+pub use error::VerifierError;
+pub use rmcp::model::{CallToolResult, JsonObject, Tool};
+pub use servers::{Call, Endpoint, OAuth, Server, Servers};
+pub use session::{Fault, Session};
+pub use text::printable;
+
+type Result<T> = std::result::Result<T, VerifierError>;
