@@ -41,9 +41,19 @@ impl Facts {
         }
     }
 
-    /// Whether the two are surely equal, by a test that takes no time.
-    pub(super) fn is_shared_with(&self, other: &Self) -> bool {
-        self.values.as_ref().map(Arc::as_ptr) == other.values.as_ref().map(Arc::as_ptr)
+    /// Whether reading these facts gives the same in both.
+    pub(super) fn agree_on(&self, reads: &[KeyId], other: &Self) -> bool {
+        let reads_same = |&id: &KeyId| self.at(id) == other.at(id);
+        match (&self.values, &other.values) {
+            (Some(own), Some(others)) if !Arc::ptr_eq(own, others) => {
+                // Nearly all are stored alike, which is quicker to see.
+                let (own, others) = (own.as_slice(), others.as_slice());
+                let is_alike = |id: &KeyId| own.get(id.position()) == others.get(id.position());
+                reads.iter().all(|id| is_alike(id) || reads_same(id))
+            }
+            (Some(_), Some(_)) | (None, None) => true,
+            _ => reads.iter().all(reads_same),
+        }
     }
 
     /// These facts, with the `stale` ones joined afresh from `contributions`, in the order given.

@@ -184,7 +184,7 @@ impl Round {
 
     /// Whether these facts were the same in this round as they are in `now`.
     fn agrees(&self, reads: &[KeyId], now: &Facts) -> bool {
-        self.facts.is_shared_with(now) || reads.iter().all(|&id| self.facts.at(id) == now.at(id))
+        self.facts.agree_on(reads, now)
     }
 }
 
@@ -248,10 +248,15 @@ impl FileRuns {
         fn joined<T: Copy>(runs: &[Arc<Run>], part: fn(&Run) -> &[T]) -> Vec<T> {
             runs.iter().map(|run| part(run)).collect::<Vec<_>>().concat()
         }
+        // A file's own bodies change only when the file does.
+        let callees = runs.iter().flat_map(|run| &run.callees).filter(|callee| callee.file != file);
+        let mut callees: Vec<_> = callees.copied().collect();
+        callees.sort_unstable();
+        callees.dedup();
         Self {
             reads: joined(&runs, |run| &run.reads),
             writes: joined(&runs, |run| &run.writes),
-            callees: joined(&runs, |run| &run.callees),
+            callees,
             forwards: runs
                 .iter()
                 .flat_map(|run| &run.findings)

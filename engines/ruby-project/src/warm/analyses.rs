@@ -1,7 +1,7 @@
 //! The analyses of one project that are kept for the next call to start from.
 
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rigor_ruby_analysis::{Analysis, Observer, Settings, Source};
 
@@ -10,6 +10,9 @@ use crate::{ProjectError, Result};
 
 /// How often a call that waits for its turn looks whether it has been cancelled.
 const PATIENCE: Duration = Duration::from_millis(10);
+
+/// An analysis that took longer than this has replaced much of the one before it.
+const LARGE_WORK: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(crate) struct Analyses {
@@ -68,7 +71,7 @@ impl Analyses {
         kept.is_writing = true;
         drop(kept);
 
-        let _turn = Turn(self);
+        let (_turn, start) = (Turn(self), Instant::now());
         let analysis = match nearest {
             Some((analysis, it)) => analysis.edited(it.written, &it.removed, observer),
             None => Analysis::new(sources, settings, observer),
@@ -77,10 +80,30 @@ impl Analyses {
         let mut kept = lock(&self.kept);
         let replaced =
             if is_plain { &mut kept.plain } else { &mut kept.varied }.replace(analysis.clone());
-        // Freeing it may take a while, and no reader need wait for that.
-        drop(kept);
-        drop(replaced);
+        if let Some(replaced) = replaced {
+            let was_large = start.elapsed() > LARGE_WORK;
+            // Freeing it takes a while, and nobody need wait for that.
+            rayon::spawn(move || {
+                drop(replaced);
+                if was_large {
+                    return_free_memory();
+                }
+            });
+        }
         Ok(analysis)
+    }
+}
+
+/// By itself, glibc keeps what is freed in the middle of its heaps, and so the room for two analyses.
+fn return_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is its signature in `malloc.h`. It takes any value, from any thread.
+        #[expect(unsafe_code, reason = "the standard library has no such call")]
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
     }
 }
 
