@@ -106,3 +106,10 @@ fn links_are_followed_once() {
     let paths = ["p/dangling.rb", "p/lib/a.rb", "p/one/s.rb", "p/self.rb"];
     assert_eq!(sandbox.each("check p", "path"), paths);
 }
+
+#[test]
+fn a_generator_s_templates_are_not_ruby() {
+    let template = ("lib/generators/model/templates/model.rb", "class <%= name %>\nend\n");
+    let sandbox = Sandbox::new(&[template, ("lib/templates/page.rb", TYPO)]);
+    assert_eq!(sandbox.each("check", "path"), ["lib/templates/page.rb"]);
+}

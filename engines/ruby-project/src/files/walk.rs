@@ -201,7 +201,14 @@ struct Search<'a> {
 }
 
 fn admits(excluded: &GlobSet, path: &Path) -> bool {
-    !DEPENDENCY_FOLDERS.iter().any(|name| path.ends_with(name)) && !excluded.is_match(path)
+    !DEPENDENCY_FOLDERS.iter().any(|name| path.ends_with(name))
+        && !holds_generator_templates(path)
+        && !excluded.is_match(path)
+}
+
+/// The `.rb` files of a Rails generator's templates are ERB.
+fn holds_generator_templates(path: &Path) -> bool {
+    path.ends_with("templates") && path.iter().any(|name| name == "generators")
 }
 
 fn is_ruby_script(path: &Path) -> bool {
