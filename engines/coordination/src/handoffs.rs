@@ -127,8 +127,16 @@ impl Board {
             let conflicts = agents::tolerable(agents::conflicts(&files, &others))?;
             let mut recipient = recipient.unwrap_or(Agent { joined: moment.now, ..newcomer });
             for file in files {
+                // What comes back is no longer handed off, unless that would make it exclusive.
+                for own in recipient.scope.iter_mut().filter(|own| file.exclusive || !own.exclusive)
+                {
+                    own.except.retain(|it| *it != file.glob);
+                }
                 match recipient.scope.iter_mut().find(|own| own.glob == file.glob) {
-                    Some(own) => own.except.clear(),
+                    Some(own) => {
+                        own.except.clear();
+                        own.exclusive |= file.exclusive;
+                    }
                     None => recipient.scope.push(file),
                 }
             }

@@ -30,14 +30,20 @@ impl Claim {
         if glob::are_apart(&self.glob, &other.glob) {
             return None;
         }
-        let except: Vec<_> = self.exceptions().chain(other.exceptions()).collect();
+        // Most patterns name one file, which takes no search.
+        if let Some(file) = [self, other].iter().find(|claim| glob::is_literal(&claim.glob)) {
+            return (self.covers(&file.glob) && other.covers(&file.glob))
+                .then(|| file.glob.clone());
+        }
+        let except = self.exceptions_near(&other.glob).chain(other.exceptions_near(&self.glob));
+        let except: Vec<_> = except.collect();
         glob::common_path(self.automaton()?, other.automaton()?, &except)
     }
 
     pub(crate) fn covers(&self, path: &str) -> bool {
         !glob::are_apart(&self.glob, path)
             && self.automaton().is_some_and(|glob| glob.matches(path))
-            && !self.exceptions().any(|glob| glob.matches(path))
+            && !self.exceptions_near(path).any(|glob| glob.matches(path))
     }
 
     /// Gives up what `taken` covers, and says whether anything is left.
@@ -51,8 +57,10 @@ impl Claim {
         self.automaton.get_or_init(|| Glob::new(&self.glob).ok()).as_ref()
     }
 
-    fn exceptions(&self) -> impl Iterator<Item = Glob> {
-        self.except.iter().filter_map(|pattern| Glob::new(pattern).ok())
+    /// Leaves unparsed those that plainly have nothing in common with `pattern`.
+    fn exceptions_near(&self, pattern: &str) -> impl Iterator<Item = Glob> {
+        let near = self.except.iter().filter(move |it| !glob::are_apart(it, pattern));
+        near.filter_map(|it| Glob::new(it).ok())
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct Checkpoint {
     progress_pct: f64,
 
     /// What has been done since the last checkpoint.
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     summary: String,
 
     /// The agent's own rating of its work, from 0 to 100.

@@ -188,3 +188,15 @@ fn status_is_a_table_and_thresholds_can_be_set() {
          名     50%       █▇▇ 92   3            100 min  src/** (exclusive)\n"
     );
 }
+
+#[test]
+fn an_agent_may_hold_nothing_and_a_text_may_start_with_a_hyphen() {
+    let sandbox = Sandbox::new(&[]);
+    let arguments = json!({ "agentId": "reviewer", "taskScope": [] });
+    let result = sandbox.call("mcp", "rigor_agent_register", arguments);
+    assert_eq!(result["structuredContent"]["taskScope"], json!([]), "{result}");
+    let offer =
+        "handoff --from-agent-id reviewer --to-agent-id b --task-description -x --context -y";
+    let handoff = sandbox.json(offer);
+    assert_eq!([&handoff["taskDescription"], &handoff["context"]], ["-x", "-y"]);
+}

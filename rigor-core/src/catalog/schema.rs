@@ -101,7 +101,8 @@ pub(super) fn of_key(key: &Key) -> Value {
         Shape::One(scalar) => of_scalar(scalar),
         Shape::OneOrBare(scalar) => json!({ "anyOf": [of_scalar(scalar), { "type": "boolean" }] }),
         Shape::List(scalar) => {
-            let least = if arity.min > 1 { arity.min } else { key.required.into() };
+            let needs_one = key.required && (arity.min > 0 || arg.is_positional());
+            let least = if arity.min > 1 { arity.min } else { needs_one.into() };
             let is_unlimited = repeats(arg) && (!arg.is_positional() || arity.max == 1);
             array(of_scalar(scalar), least, most.filter(|_| !is_unlimited))
         }

@@ -7,6 +7,11 @@ use super::{Chars, Step};
 const MAX_ALTERNATIVES: usize = 256;
 const MAX_NESTING: usize = 16;
 
+/// Over all alternatives: their characters, and those of them that follow a star. The search for an
+/// overlap takes time and room in proportion to the second of one glob times the first of the other.
+const MAX_EXPANDED: usize = 16_384;
+const MAX_AFTER_STARS: usize = 1024;
+
 type Input<'a> = Peekable<std::str::Chars<'a>>;
 
 #[derive(Clone, PartialEq)]
@@ -19,7 +24,19 @@ const SLASH: Token = Token::One(Chars::Just('/'));
 const DOT: Token = Token::One(Chars::Just('.'));
 
 pub(super) fn alternatives(pattern: &str) -> Result<Vec<Vec<Step>>, String> {
-    rows(&mut pattern.chars().peekable(), 0)?.iter().map(|row| steps(row)).collect()
+    let rows = rows(&mut pattern.chars().peekable(), 0)?;
+    let after_star = |row: &Vec<Token>| row.iter().skip_while(|it| **it != Token::Star).count();
+    for (size, limit, which) in [
+        (rows.iter().map(Vec::len).sum::<usize>(), MAX_EXPANDED, ""),
+        (rows.iter().map(after_star).sum(), MAX_AFTER_STARS, " after a `*`"),
+    ] {
+        if size > limit {
+            return Err(format!(
+                "written out, it has more than {limit} characters{which}; split it"
+            ));
+        }
+    }
+    rows.iter().map(|row| steps(row)).collect()
 }
 
 /// Reads up to the end, or inside braces up to a comma or the closing brace.

@@ -43,6 +43,21 @@ fn files_move_out_of_a_wider_claim_and_back() {
     assert_eq!(status.agents[0].task_scope, ["src/**"]);
     assert!(status.agents[1].exclusive);
     pass("b", "a");
+    assert!(board.status(&[], None).unwrap().agents[0].handed_off.is_empty());
+}
+
+#[test]
+fn a_thousand_files_move_out_of_one_claim() {
+    let (board, _folder) = board();
+    claim(&board, "a", &["src/"]);
+    let files: Vec<_> = (0..1000).map(|number| format!("src/{number}.rb")).collect();
+    let files: Vec<_> = files.iter().map(String::as_str).collect();
+    let handoff = board.hand_off(offer("a", "b", &files)).unwrap().handoff_id;
+    assert!(board.accept(&handoff, "b").unwrap().conflicts.is_empty());
+    assert_eq!(holders(&board, "src/999.rb"), ["b"]);
+    assert_eq!(holders(&board, "src/1000.rb"), ["a"]);
+    assert_eq!(holders(&board, "src/?.rb"), ["a", "b"]);
+    assert_eq!(holders(&board, "src/[0-9].rb"), ["b"]);
 }
 
 #[test]

@@ -50,7 +50,9 @@ fn bad_input_is_named_and_stores_nothing() {
     let (board, folder) = board();
     let register = |id, scope: &str| refusal(board.register(id, &strings(&[scope]), EXCLUSIVE));
     let (many, deep) = ("{a,b}".repeat(9), "{".repeat(4000));
-    for glob in ["a[b", "{a,b", "a}", "[z-a]", "a\\", "!lib/**", "{../x,a}", &many, &deep] {
+    let (wide, starry) = ("{a,b}".repeat(8) + &"c".repeat(100), "*a".repeat(600));
+    let malformed = ["a[b", "{a,b", "a}", "[z-a]", "a\\", "!lib/**", "{../x,a}"];
+    for glob in malformed.into_iter().chain([&*many, &deep, &wide, &starry]) {
         assert_eq!(register("a", glob), "invalid_glob", "{glob}");
     }
     for path in ["../other", "/etc/**", "src/../../x", "~/src"] {

@@ -18,8 +18,8 @@ pub(crate) struct Register {
     #[arg(long, value_name = "ID")]
     agent_id: String,
 
-    /// The files, folders and globs to claim, such as `src/api/**/*.rb`.
-    #[arg(long, value_name = "GLOB", num_args = 1.., required = true)]
+    /// The files, folders and globs to claim, such as `src/api/**/*.rb`. There may be none.
+    #[arg(long, value_name = "GLOB", num_args = 0.., required = true)]
     task_scope: Vec<String>,
 
     /// Refuse to share: fail if the scope overlaps another, and bar later claims that overlap it.

@@ -26,7 +26,7 @@ pub(crate) struct Handoff {
     to_agent_id: Option<String>,
 
     /// What is left to do.
-    #[arg(long, value_name = "TEXT", required = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, required = true)]
     task_description: Option<String>,
 
     /// The files, folders and globs that move to the recipient's scope when it accepts.
@@ -34,7 +34,7 @@ pub(crate) struct Handoff {
     files_in_scope: Vec<String>,
 
     /// What the recipient should know: decisions, dead ends, how to test.
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     context: Option<String>,
 
     #[command(flatten)]
