@@ -41,6 +41,23 @@ typescript_project() {
   ln -s "$tools/node_modules" "$1/node_modules"
 }
 
+node_22_prefix() {
+  conda_prefix node-22 nodejs=22
+}
+
+# conformance_suite: a folder whose node_modules holds the official suite, which needs Node 22.
+conformance_suite() {
+  local version=0.2.0-alpha.12 node
+  local folder=$RIGOR_CACHE/conformance-$version
+  if [ ! -e "$folder/.ready" ]; then
+    node=$(node_22_prefix) || return
+    PATH=$node/bin:$PATH npm install --prefix "$folder" --no-audit --no-fund --ignore-scripts \
+      --loglevel error "@modelcontextprotocol/conformance@$version" >&2 || return
+    touch "$folder/.ready"
+  fi
+  echo "$folder"
+}
+
 neovim_prefix() {
   conda_prefix neovim nvim=0.12
 }

@@ -35,6 +35,8 @@ enum Verbs {
     Agent(verbs::Agent),
     Checkpoint(verbs::Checkpoint),
     Handoff(verbs::Handoff),
+    Connect(verbs::Connect),
+    Call(verbs::Call),
     Mcp(verbs::Mcp),
     Lsp(verbs::Lsp),
     Catalog(rigor_core::verbs::Catalog),

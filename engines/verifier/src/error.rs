@@ -22,9 +22,41 @@ pub enum VerifierError {
     #[explain(hint = "Add it with `rigor connect NAME -- PROGRAM` or `--url URL`.")]
     UnknownServer { name: String, known: String },
 
-    /// A server did not start, or it died, hung, flooded or broke the protocol.
+    /// A server's name, URL or settings are not valid.
+    #[error("{0}")]
+    #[explain(code = "invalid_server", hint = "Correct it, and run `rigor connect` again.")]
+    InvalidServer(String),
+
+    /// An `mcpServers` file cannot be read, or has no usable entry of that name.
+    #[error("cannot import from {}: {problem}", path.display())]
+    #[explain(code = "invalid_import")]
+    #[explain(hint = "Correct the file, or name another of its entries with `--entry`.")]
+    InvalidImport { path: PathBuf, problem: String },
+
+    /// Saving the server would put a secret in the project's file. Nothing was saved.
+    #[error("{0}")]
+    #[explain(code = "exposed_secret")]
+    #[explain(hint = "Use `--env NAME` or `--header NAME`, and give the value on standard input. \
+        If it is no secret, write the server in .rigor-servers.yml by hand.")]
+    ExposedSecret(String),
+
+    /// A variable or header that a server needs is neither in the environment nor stored.
+    #[error("`{server}` needs a value for `{key}`")]
+    #[explain(code = "missing_secret")]
+    #[explain(hint = "Set {variable}, or store it with `rigor connect {server} {flag} {key}`.")]
+    MissingSecret { server: String, key: String, flag: &'static str, variable: String },
+
+    /// The system's credential store, or the folder that stands in for it, cannot be used.
+    #[error("cannot use the credential store: {0}")]
+    #[explain(code = "credential_store_unavailable", exit = Exit::INTERNAL)]
+    #[explain(hint = "Unlock it, or set RIGOR_CREDENTIALS to a private folder to use instead.")]
+    CredentialStore(String),
+
+    /// A server did not start or let us in, or it died, hung, flooded or broke the protocol.
     #[error("the server {0}")]
     #[explain(code = "server_unavailable", exit = Exit::UNAVAILABLE)]
-    #[explain(hint = "Check the server's command or URL. The next command connects afresh.")]
+    #[explain(
+        hint = "Check its command or URL. `rigor connect NAME --forget` drops its credentials."
+    )]
     Unavailable(#[from] Fault),
 }

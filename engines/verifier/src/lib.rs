@@ -5,13 +5,16 @@
 //! before it reaches a terminal.
 
 mod error;
+mod oauth;
+mod secrets;
 mod servers;
 mod session;
 mod text;
 
 pub use error::VerifierError;
 pub use rmcp::model::{CallToolResult, JsonObject, Tool};
-pub use servers::{Call, Endpoint, OAuth, Server, Servers};
+pub use secrets::Secrets;
+pub use servers::{Call, Endpoint, Imported, OAuth, Server, Servers};
 pub use session::{Fault, Session};
 pub use text::printable;
 

@@ -4,6 +4,8 @@ mod baseline;
 mod changes;
 mod check;
 mod config;
+#[cfg(unix)]
+mod connect;
 mod coordination;
 mod files;
 mod formats;

@@ -102,6 +102,7 @@ pub(crate) fn run_in(folder: &Path, command: &str, input: &str) -> Run {
         .args(command.split_whitespace())
         .current_dir(folder)
         .env_remove("CLICOLOR_FORCE")
+        .env("RIGOR_CREDENTIALS", folder.join("credentials"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

@@ -1,16 +1,23 @@
 //! The project's file of servers, with the operator's answers about each.
 
+mod edit;
+mod endpoint;
 mod entry;
+mod import;
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::endpoint::parse_url;
+pub use self::endpoint::{Endpoint, OAuth};
 use self::entry::Entry;
-use crate::{JsonObject, Result, VerifierError, printable};
+pub use self::import::Imported;
+use crate::{JsonObject, Result, Secrets, VerifierError, printable};
 
 /// The file `.rigor-servers.yml`.
 #[derive(Debug)]
@@ -37,41 +44,6 @@ pub struct Server {
     pub samples: BTreeMap<String, Vec<JsonObject>>,
 }
 
-/// How to reach a server. It holds the names of secrets, and never their values.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Endpoint {
-    /// A program that speaks MCP on its standard streams.
-    Local {
-        /// A name to find on `PATH`, or a path from `cwd`.
-        program: String,
-        /// Its arguments, which no shell sees.
-        args: Vec<String>,
-        /// Its working folder.
-        cwd: PathBuf,
-        /// The variables that it needs.
-        env: Vec<String>,
-    },
-    /// A streamable HTTP endpoint.
-    Remote {
-        /// Its address.
-        url: String,
-        /// The headers that it needs.
-        headers: Vec<String>,
-        /// How to sign in, should it ask.
-        oauth: OAuth,
-    },
-}
-
-/// What OAuth cannot discover. Most servers need none of it.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct OAuth {
-    /// A client registered in advance, or the URL of a client metadata document.
-    pub client_id: Option<String>,
-    /// The loopback port of that client's redirect URL.
-    pub callback_port: Option<u16>,
-}
-
 /// A tool and its arguments.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -79,7 +51,7 @@ pub struct Call {
     /// The tool's name.
     pub tool: String,
     /// Its arguments.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "JsonObject::is_empty")]
     pub arguments: JsonObject,
 }
 
@@ -92,11 +64,7 @@ impl Servers {
         let folder = std::path::absolute(folder).map_err(|cause| invalid(folder, cause))?;
         let nearest = folder.ancestors().map(|up| up.join(Self::FILE)).find(|path| path.exists());
         let path = nearest.unwrap_or_else(|| folder.join(Self::FILE));
-        let entries = match fs::read_to_string(&path) {
-            Ok(text) => entry::parse(&text).map_err(|problem| invalid(&path, problem))?,
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => BTreeMap::new(),
-            Err(cause) => return Err(invalid(&path, cause)),
-        };
+        let (_, entries) = read(&path)?;
         Ok(Self { path, entries })
     }
 
@@ -110,6 +78,41 @@ impl Servers {
         let entry = self.entries.get(name).ok_or_else(|| self.unknown(name))?;
         let server = entry.clone().into_server(self.folder());
         server.map_err(|problem| invalid(&self.path, format!("`{name}` {problem}")))
+    }
+
+    /// Records `server` as `name`. The rest of the file stays as it was written, comments and all.
+    pub fn save(&mut self, name: &str, server: &Server) -> Result<()> {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+        let is_valid = (1..=64).contains(&name.len()) && name.chars().all(is_plain);
+        if !is_valid && !self.entries.contains_key(name) {
+            let problem = "a server's name is up to 64 letters, digits, `_`, `-` and `.`";
+            return Err(VerifierError::InvalidServer(problem.into()));
+        }
+        let known = self.get(name).ok();
+        if known.as_ref() == Some(server) {
+            return Ok(());
+        }
+        if known.is_none_or(|known| known.endpoint != server.endpoint) {
+            server.endpoint.check_public()?;
+        }
+        let failed = |cause: io::Error| invalid(&self.path, cause);
+        // The file itself is about to be replaced, so its folder is what other commands wait for.
+        #[cfg(unix)]
+        let _lock =
+            fs::File::open(self.folder()).and_then(|it| it.lock().map(|()| it)).map_err(failed)?;
+
+        let (text, before) = read(&self.path)?;
+        let mut after = before.clone();
+        after.insert(name.to_owned(), Entry::new(server, self.folder(), before.get(name)));
+        let text = edit::rewrite(&text, &entry::document(&before), &entry::document(&after));
+        if entry::parse(&text).as_ref() != Ok(&after) {
+            let problem =
+                format!("its layout cannot be edited safely, so write `{name}` there by hand");
+            return Err(invalid(&self.path, problem));
+        }
+        replace(&self.path, &text).map_err(failed)?;
+        self.entries = after;
+        Ok(())
     }
 
     fn folder(&self) -> &Path {
@@ -140,9 +143,11 @@ impl Server {
     }
 
     /// The values of the variables that the local server `name` needs.
-    pub fn environment(&self, _name: &str) -> Result<Vec<(String, String)>> {
-        let Endpoint::Local { env, .. } = &self.endpoint else { return Ok(Vec::new()) };
-        Ok(env.iter().filter_map(|key| Some((key.clone(), std::env::var(key).ok()?))).collect())
+    pub fn environment(&self, name: &str) -> Result<Vec<(String, String)>> {
+        match self.endpoint {
+            Endpoint::Local { .. } => Secrets::of(name, &self.endpoint).values(),
+            Endpoint::Remote { .. } => Ok(Vec::new()),
+        }
     }
 }
 
@@ -152,6 +157,29 @@ pub(crate) fn command(program: &str, args: &[String], cwd: &Path) -> Command {
     let mut command = Command::new(if is_path { cwd.join(program) } else { program.into() });
     command.args(args).current_dir(cwd);
     command
+}
+
+/// The file's text and its entries. A missing file is an empty one.
+fn read(path: &Path) -> Result<(String, BTreeMap<String, Entry>)> {
+    let text = match fs::read_to_string(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
+        text => text.map_err(|cause| invalid(path, cause))?,
+    };
+    let entries = entry::parse(&text).map_err(|problem| invalid(path, problem))?;
+    Ok((text, entries))
+}
+
+/// Writes all of `text` or none, through a link and with the old file's permissions.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().expect("the path ends in the file's name");
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    if let Ok(old) = fs::metadata(&path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(&path).map(drop).map_err(|failed| failed.error)
 }
 
 fn invalid(path: &Path, problem: impl ToString) -> VerifierError {

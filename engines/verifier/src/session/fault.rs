@@ -1,11 +1,13 @@
 //! The ways in which a server fails to answer.
 
+use std::error::Error;
 use std::time::Duration;
 
-use rmcp::model::ErrorData;
 use rmcp::service::{ClientInitializeError, ServiceError};
+use rmcp::transport::streamable_http_client::StreamableHttpError;
 
-use crate::text::excerpt;
+use super::MAX_ANSWER_BYTES;
+use crate::secrets::Mask;
 
 /// Why a request got no result. The texts are fit for a terminal, and follow "the server".
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -21,6 +23,9 @@ pub enum Fault {
     /// It did not start, or no connection could be made.
     #[error("cannot be reached: {0}")]
     Unreachable(String),
+    /// It wants credentials, and none that it accepts could be had.
+    #[error("did not let us in: {0}")]
+    Unauthorized(String),
     /// Its process ended. `stderr` is the last of what it wrote there.
     #[error("died ({status}){}", last_words(.stderr))]
     Died { status: String, stderr: String },
@@ -35,32 +40,84 @@ pub enum Fault {
     Junk(String),
 }
 
+/// Why a request failed, this time.
+pub(super) enum Setback {
+    /// The server asks for authorization. This is its `WWW-Authenticate`, which may be empty.
+    Challenge(String),
+    Fault(Fault),
+}
+
+impl Fault {
+    pub(super) fn too_large() -> Self {
+        Self::Flooded(format!("more than {} MiB", MAX_ANSWER_BYTES >> 20))
+    }
+
+    /// A failure to connect, by its root cause: the outer ones only say that a request failed.
+    pub(super) fn from_error(error: &dyn Error, mask: &Mask) -> Self {
+        let root = std::iter::successors(Some(error), |&error| error.source()).last();
+        Self::Unreachable(mask.excerpt(&root.unwrap_or(error).to_string()))
+    }
+}
+
+impl Setback {
+    pub(super) fn of_request(error: ServiceError, mask: &Mask) -> Self {
+        Self::Fault(match error {
+            ServiceError::McpError(error) => {
+                Fault::Protocol { code: error.code.0, message: mask.excerpt(&error.message) }
+            }
+            ServiceError::TransportSend(error) => return Self::of_transport(&*error.error, mask),
+            ServiceError::TransportClosed => Fault::Unreachable("the connection is closed".into()),
+            ServiceError::ResponseTooLarge { .. } => Fault::too_large(),
+            ServiceError::ListPaginationExceeded { max_pages } => {
+                Fault::Flooded(format!("more than {max_pages} pages"))
+            }
+            error => Fault::Malformed(mask.excerpt(&error.to_string())),
+        })
+    }
+
+    pub(super) fn of_greeting(error: ClientInitializeError, mask: &Mask) -> Self {
+        use ClientInitializeError as Greeting;
+        match error {
+            Greeting::LegacyFallbackFailed { fallback, .. } => Self::of_greeting(*fallback, mask),
+            Greeting::JsonRpcError(error) => Self::of_request(ServiceError::McpError(error), mask),
+            Greeting::TransportError { error, .. } => Self::of_transport(&*error.error, mask),
+            error => Self::Fault(Fault::Malformed(mask.excerpt(&error.to_string()))),
+        }
+    }
+
+    fn of_transport(error: &(dyn Error + 'static), mask: &Mask) -> Self {
+        use StreamableHttpError as Http;
+        let Some(error) = error.downcast_ref::<Http<reqwest::Error>>() else {
+            return Self::Fault(Fault::from_error(error, mask));
+        };
+        if let Some(challenge) = error.auth_challenge() {
+            return Self::Challenge(challenge.to_owned());
+        }
+        Self::Fault(match error {
+            // rmcp gives these statuses only as text, when they come with no challenge.
+            Http::UnexpectedServerResponse(text) if text.starts_with("HTTP 401") => {
+                return Self::Challenge(String::new());
+            }
+            Http::UnexpectedServerResponse(text) if text.starts_with("HTTP 403") => {
+                Fault::Unauthorized(mask.excerpt(text))
+            }
+            Http::Auth(cause) => Fault::Unauthorized(mask.excerpt(&cause.to_string())),
+            Http::Client(cause) => Fault::from_error(cause, mask),
+            Http::ResponseBodyTooLarge { .. } => Fault::too_large(),
+            error => Fault::Malformed(mask.excerpt(&error.to_string())),
+        })
+    }
+}
+
+impl From<Setback> for Fault {
+    fn from(setback: Setback) -> Self {
+        match setback {
+            Setback::Challenge(_) => Self::Unauthorized("it asks for a sign-in".into()),
+            Setback::Fault(fault) => fault,
+        }
+    }
+}
+
 fn last_words(stderr: &str) -> String {
     if stderr.is_empty() { String::new() } else { format!("; its stderr ends:\n{stderr}") }
-}
-
-impl From<ErrorData> for Fault {
-    fn from(error: ErrorData) -> Self {
-        Self::Protocol { code: error.code.0, message: excerpt(&error.message) }
-    }
-}
-
-impl From<ServiceError> for Fault {
-    fn from(error: ServiceError) -> Self {
-        match error {
-            ServiceError::McpError(error) => error.into(),
-            ServiceError::TransportClosed => Self::Unreachable("the connection is closed".into()),
-            error => Self::Malformed(excerpt(&error.to_string())),
-        }
-    }
-}
-
-impl From<ClientInitializeError> for Fault {
-    fn from(error: ClientInitializeError) -> Self {
-        match error {
-            ClientInitializeError::LegacyFallbackFailed { fallback, .. } => (*fallback).into(),
-            ClientInitializeError::JsonRpcError(error) => error.into(),
-            error => Self::Malformed(excerpt(&error.to_string())),
-        }
-    }
 }

@@ -2,111 +2,201 @@
 
 mod fault;
 mod process;
+mod remote;
 
 use std::process::Command;
+use std::sync::RwLock;
 use std::time::Duration;
 
 use rmcp::RoleClient;
-use rmcp::model::{CallToolRequestParams, ClientConfig, Implementation, ProtocolVersion};
-use rmcp::service::{ClientCacheConfig, ClientLifecycleMode, ClientServiceExt, RunningService};
+use rmcp::model::{
+    CallToolRequestParams, ClientConfig, ErrorCode, Implementation, ProtocolVersion,
+};
+use rmcp::service::{
+    ClientCacheConfig, ClientLifecycleMode, ClientServiceExt, RunningService, ServiceError,
+};
+use rmcp::transport::Transport;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio::runtime::Runtime;
+use tokio::time::timeout;
 
 pub use self::fault::Fault;
+use self::fault::Setback;
 use self::process::Process;
-use crate::{CallToolResult, Endpoint, JsonObject, Server, Tool, servers};
+use self::remote::Remote;
+use crate::secrets::{Mask, VARIABLE_PREFIX, names_a_secret};
+use crate::{CallToolResult, Endpoint, JsonObject, Secrets, Server, Tool, servers};
 
 /// The most that a server may send in answer to one request.
 const MAX_ANSWER_BYTES: usize = 32 << 20;
+/// How long a remote server may take to acknowledge the end of a session.
+const FAREWELL: Duration = Duration::from_secs(1);
 
 type Client = RunningService<RoleClient, ClientConfig>;
 
 /// A connection to one server. Threads may share it, but async tasks must not call or drop it.
 ///
-/// Dropping it kills a local server, with its process group.
+/// The secrets that the server was given are hidden in all that it answers. Dropping the session
+/// kills a local server, with its process group.
 pub struct Session {
-    client: Client,
-    process: Process,
+    client: RwLock<Client>,
+    link: Link,
+    mask: Mask,
     limit: Duration,
     runtime: Runtime,
 }
 
+enum Link {
+    Local(Process),
+    Remote(Box<Remote>),
+}
+
 impl Session {
     /// Connects to the server that the project's file calls `name`. Each request may take `limit`.
+    ///
+    /// Whenever a remote server asks for a sign-in, this prints a URL to stderr and opens a browser.
     pub fn open(name: &str, server: &Server, limit: Duration) -> crate::Result<Self> {
+        let (mask, secrets) = (Mask::default(), Secrets::of(name, &server.endpoint));
         match &server.endpoint {
             Endpoint::Local { program, args, cwd, .. } => {
                 let mut command = servers::command(program, args, cwd);
-                command.envs(server.environment(name)?);
-                Ok(Self::local(command, limit)?)
+                for (key, value) in secrets.values()? {
+                    mask.add_variable(&key, &value);
+                    command.env(key, value);
+                }
+                Ok(Self::start(command, mask, limit)?)
             }
-            Endpoint::Remote { .. } => Err(Fault::Unreachable("it is remote".into()).into()),
+            Endpoint::Remote { url, oauth, .. } => {
+                let (url, runtime) = (servers::parse_url(url)?, runtime()?);
+                let remote = Remote::new(url, oauth.clone(), secrets, mask.clone(), limit);
+                let remote = Box::new(runtime.block_on(remote)?);
+                let client = in_either_era(|era| {
+                    let greeting =
+                        async || greet(remote.transport(), era.clone(), &mask, limit).await;
+                    runtime.block_on(remote.authorized(greeting))
+                })?;
+                Ok(Self { client: client.into(), link: Link::Remote(remote), mask, limit, runtime })
+            }
         }
     }
 
     /// Starts `command` from this thread and connects to it. Each request may take `limit`.
     ///
     /// Some older servers exit when asked which protocol they speak. Those are started twice.
-    pub fn local(mut command: Command, limit: Duration) -> Result<Self, Fault> {
-        let runtime = runtime()?;
-        let mut start = |lifecycle| {
-            let (process, pipes) = Process::spawn(&mut command)?;
-            let greeting = identity().serve_with_lifecycle(pipes, lifecycle);
-            match within(&runtime, limit, greeting) {
-                Ok(client) => Ok((client, process)),
-                Err(fault) => Err(process.fault().unwrap_or(fault)),
+    pub fn local(command: Command, limit: Duration) -> Result<Self, Fault> {
+        let mask = Mask::default();
+        for (key, value) in command.get_envs() {
+            if let Some(value) = value.filter(|_| names_a_secret(&key.to_string_lossy())) {
+                mask.add(&value.to_string_lossy());
             }
-        };
-        let (client, process) = match start(either_era()) {
-            Err(Fault::Died { .. }) => start(ClientLifecycleMode::Initialize),
-            started => started,
-        }?;
-        runtime.block_on(client.set_response_cache_config(ClientCacheConfig::disabled()));
-        Ok(Self { client, process, limit, runtime })
+        }
+        Self::start(command, mask, limit)
+    }
+
+    /// The version of the protocol that was agreed.
+    pub fn protocol(&self) -> String {
+        let server = self.client.read().unwrap().peer_info();
+        server.map(|server| server.protocol_version.to_string()).unwrap_or_default()
     }
 
     /// The server's tools, from all pages.
     pub fn tools(&self) -> Result<Vec<Tool>, Fault> {
-        let tools = within(&self.runtime, self.limit, self.client.list_all_tools());
-        tools.map_err(|fault| self.process.fault().unwrap_or(fault))
+        match self.request(async |client| client.list_all_tools().await) {
+            Err(Fault::Protocol { code, .. }) if code == ErrorCode::METHOD_NOT_FOUND.0 => {
+                Ok(Vec::new())
+            }
+            listed => listed,
+        }
     }
 
     /// Calls one tool. A result with `isError` is still a result.
     pub fn call(&self, tool: &str, arguments: JsonObject) -> Result<CallToolResult, Fault> {
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
-        let result = within(&self.runtime, self.limit, self.client.call_tool(request));
-        result.map_err(|fault| self.process.fault().unwrap_or(fault))
+        self.request(async |client| client.call_tool(request.clone()).await)
     }
 
     /// Ends the session. A local server gets a moment to exit before it is killed.
     pub fn close(&self) {
-        self.process.close();
+        match &self.link {
+            Link::Local(process) => process.close(),
+            Link::Remote(_) => {
+                _ = self
+                    .runtime
+                    .block_on(self.client.write().unwrap().close_with_timeout(FAREWELL));
+            }
+        }
     }
+
+    fn start(mut command: Command, mask: Mask, limit: Duration) -> Result<Self, Fault> {
+        let inherited = std::env::vars_os().map(|(key, _)| key);
+        for key in inherited.filter(|key| key.to_string_lossy().starts_with(VARIABLE_PREFIX)) {
+            command.env_remove(key);
+        }
+        let runtime = runtime()?;
+        let (client, process) = in_either_era(|era| {
+            let (process, pipes) = Process::spawn(&mut command, &mask)?;
+            match runtime.block_on(greet(pipes, era, &mask, limit)) {
+                Ok(client) => Ok((client, process)),
+                Err(setback) => Err(process.fault().unwrap_or(setback.into())),
+            }
+        })?;
+        Ok(Self { client: client.into(), link: Link::Local(process), mask, limit, runtime })
+    }
+
+    fn request<T: Serialize + DeserializeOwned>(
+        &self,
+        send: impl AsyncFn(&Client) -> Result<T, ServiceError>,
+    ) -> Result<T, Fault> {
+        let client = self.client.read().unwrap();
+        let attempt = async || {
+            let answer = within(self.limit, send(&client)).await?;
+            answer.map_err(|error| Setback::of_request(error, &self.mask))
+        };
+        let answer = match &self.link {
+            Link::Local(process) => {
+                let answer = self.runtime.block_on(attempt());
+                answer.map_err(|setback| process.fault().unwrap_or(setback.into()))
+            }
+            Link::Remote(remote) => self.runtime.block_on(remote.authorized(attempt)),
+        }?;
+        self.mask.answer(answer).map_err(|error| Fault::Malformed(error.to_string()))
+    }
+}
+
+/// Asks the server which protocol it speaks. If the question itself upsets it, greets it the old way.
+fn in_either_era<T>(
+    mut connect: impl FnMut(ClientLifecycleMode) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    let preferred_versions = vec![ProtocolVersion::LATEST];
+    match connect(ClientLifecycleMode::Auto { preferred_versions, legacy_version: None }) {
+        Err(Fault::Died { .. } | Fault::Malformed(_)) => connect(ClientLifecycleMode::Initialize),
+        connected => connected,
+    }
+}
+
+async fn greet(
+    transport: impl Transport<RoleClient> + 'static,
+    era: ClientLifecycleMode,
+    mask: &Mask,
+    limit: Duration,
+) -> Result<Client, Setback> {
+    let rigor = Implementation::new("rigor", env!("CARGO_PKG_VERSION"));
+    let rigor = ClientConfig::new(Default::default(), rigor)
+        .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE);
+    let client = within(limit, rigor.serve_with_lifecycle(transport, era)).await?;
+    let client = client.map_err(|error| Setback::of_greeting(error, mask))?;
+    // A cached answer would hide a server that has stopped answering.
+    client.set_response_cache_config(ClientCacheConfig::disabled()).await;
+    Ok(client)
+}
+
+async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Result<T, Setback> {
+    timeout(limit, work).await.map_err(|_| Setback::Fault(Fault::TimedOut(limit)))
 }
 
 fn runtime() -> Result<Runtime, Fault> {
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
     runtime.map_err(|cause| Fault::Unreachable(cause.to_string()))
-}
-
-fn within<T, E: Into<Fault>>(
-    runtime: &Runtime,
-    limit: Duration,
-    work: impl Future<Output = Result<T, E>>,
-) -> Result<T, Fault> {
-    let outcome = runtime.block_on(async { tokio::time::timeout(limit, work).await });
-    outcome.map_err(|_| Fault::TimedOut(limit))?.map_err(Into::into)
-}
-
-fn identity() -> ClientConfig {
-    let rigor = Implementation::new("rigor", env!("CARGO_PKG_VERSION"));
-    ClientConfig::new(Default::default(), rigor)
-        .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
-}
-
-fn either_era() -> ClientLifecycleMode {
-    ClientLifecycleMode::Auto {
-        preferred_versions: vec![ProtocolVersion::LATEST],
-        legacy_version: None,
-    }
 }

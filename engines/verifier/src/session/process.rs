@@ -15,6 +15,7 @@ use rmcp::transport::Transport;
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 use super::{Fault, MAX_ANSWER_BYTES};
+use crate::secrets::Mask;
 use crate::text::{excerpt, printable};
 
 /// The most lines that may follow one request.
@@ -38,6 +39,7 @@ struct Shared {
     stderr: Mutex<Tail>,
     stderr_closed: Condvar,
     fault: OnceLock<Fault>,
+    mask: Mask,
     bytes_since_request: AtomicUsize,
     lines_since_request: AtomicUsize,
 }
@@ -49,7 +51,7 @@ struct Tail {
 }
 
 impl Process {
-    pub(super) fn spawn(command: &mut Command) -> Result<(Self, Pipes), Fault> {
+    pub(super) fn spawn(command: &mut Command, mask: &Mask) -> Result<(Self, Pipes), Fault> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
@@ -66,6 +68,7 @@ impl Process {
             stderr: Mutex::default(),
             stderr_closed: Condvar::new(),
             fault: OnceLock::new(),
+            mask: mask.clone(),
             bytes_since_request: AtomicUsize::new(0),
             lines_since_request: AtomicUsize::new(0),
         });
@@ -117,12 +120,12 @@ impl Shared {
                 return self.death();
             };
             if self.bytes_since_request.fetch_add(length, Relaxed) + length > MAX_ANSWER_BYTES {
-                return Fault::Flooded(format!("more than {} MiB", MAX_ANSWER_BYTES >> 20));
+                return Fault::too_large();
             }
             if self.lines_since_request.fetch_add(1, Relaxed) >= MAX_LINES {
                 return Fault::Flooded(format!("more than {MAX_LINES} lines"));
             }
-            match decode(&line) {
+            match decode(&line, &self.mask) {
                 // With no receiver the session is closing, and the server may finish writing.
                 Ok(Some(message)) => drop(messages.blocking_send(message)),
                 Ok(None) => {}
@@ -152,7 +155,7 @@ impl Shared {
         self.await_exit();
         let status = self.kill().unwrap_or_else(|| "closed".into());
         let tail = self.stderr.lock().unwrap();
-        let text = String::from_utf8_lossy(&tail.bytes);
+        let text = self.mask.text(&String::from_utf8_lossy(&tail.bytes));
         let lines: Vec<_> = text.trim_end().lines().collect();
         let last = &lines[lines.len().saturating_sub(STDERR_LINES)..];
         Fault::Died {
@@ -207,12 +210,12 @@ impl Transport<RoleClient> for Pipes {
 }
 
 /// The message on `line`, unless it is blank or a notification, which nothing here listens to.
-fn decode(line: &[u8]) -> Result<Option<ServerJsonRpcMessage>, Fault> {
+fn decode(line: &[u8], mask: &Mask) -> Result<Option<ServerJsonRpcMessage>, Fault> {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
     if line.is_empty() {
         return Ok(None);
     }
-    let junk = || Fault::Junk(excerpt(&String::from_utf8_lossy(line)));
+    let junk = || Fault::Junk(mask.excerpt(&String::from_utf8_lossy(line)));
     let value: serde_json::Value = serde_json::from_slice(line).map_err(|_| junk())?;
     if value["jsonrpc"] == "2.0" && value["method"].is_string() && value.get("id").is_none() {
         return Ok(None);

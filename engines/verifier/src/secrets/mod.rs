@@ -1,0 +1,140 @@
+//! The values that a server needs and the project's file must not hold.
+
+mod mask;
+mod store;
+
+use std::{env, fs};
+
+use sha2::{Digest, Sha256};
+
+pub(crate) use self::mask::{Mask, names_a_secret, secret_argument, url_has_secret};
+use crate::{Endpoint, Result, VerifierError};
+
+/// How the variables begin that stand in for the credential store.
+pub(crate) const VARIABLE_PREFIX: &str = "RIGOR_SECRET_";
+
+/// One server's secrets. Another name, URL, client, program or folder has other secrets.
+#[derive(Clone, Debug)]
+pub struct Secrets {
+    name: String,
+    endpoint: Endpoint,
+}
+
+/// What OAuth keeps between commands.
+#[derive(Clone, Copy)]
+pub(crate) enum Record {
+    Grant,
+    /// The issuer with which the operator's own client is registered.
+    ClientIssuer,
+}
+
+impl Secrets {
+    /// The key of the secret that goes with [`OAuth::client_id`](crate::OAuth::client_id).
+    pub const CLIENT_SECRET: &str = "client-secret";
+
+    /// The secrets of the server `name`.
+    pub fn of(name: &str, endpoint: &Endpoint) -> Self {
+        Self { name: name.to_owned(), endpoint: endpoint.clone() }
+    }
+
+    /// Whether the environment has a value for the variable or header `key`.
+    pub fn is_in_environment(&self, key: &str) -> bool {
+        self.overriding(key).or_else(|| self.inherited(key)).is_some()
+    }
+
+    /// Keeps the value of the variable or header `key` in the credential store.
+    pub fn store(&self, key: &str, value: &str) -> Result<()> {
+        store::write(&self.account(key), value)
+    }
+
+    /// Removes all that is stored for this server.
+    pub fn forget(&self) -> Result<()> {
+        let others = [Self::CLIENT_SECRET, Record::Grant.key(), Record::ClientIssuer.key()];
+        let mut keys = self.endpoint.keys().iter().map(String::as_str).chain(others);
+        keys.try_for_each(|key| store::remove(&self.account(key)))
+    }
+
+    /// Each variable or header that the server needs, with its value.
+    pub(crate) fn values(&self) -> Result<Vec<(String, String)>> {
+        let with_value = |key: &String| match self.value(key)? {
+            Some(value) => Ok((key.clone(), value)),
+            None => Err(VerifierError::MissingSecret {
+                server: self.name.clone(),
+                key: key.clone(),
+                flag: if self.is_local() { "--env" } else { "--header" },
+                variable: self.variable(key),
+            }),
+        };
+        self.endpoint.keys().iter().map(with_value).collect()
+    }
+
+    /// A stored value beats an inherited one, or a server could never have a `PATH` of its own.
+    pub(crate) fn value(&self, key: &str) -> Result<Option<String>> {
+        match self.overriding(key) {
+            Some(value) => Ok(Some(value)),
+            None => Ok(store::read(&self.account(key))?.or_else(|| self.inherited(key))),
+        }
+    }
+
+    pub(crate) fn read(&self, record: Record) -> Result<Option<String>> {
+        store::read(&self.account(record.key()))
+    }
+
+    pub(crate) fn write(&self, record: Record, text: &str) -> Result<()> {
+        self.store(record.key(), text)
+    }
+
+    pub(crate) fn remove(&self, record: Record) -> Result<()> {
+        store::remove(&self.account(record.key()))
+    }
+
+    pub(crate) fn lock(&self, record: Record) -> Result<fs::File> {
+        store::lock(&self.account(record.key()))
+    }
+
+    fn is_local(&self) -> bool {
+        matches!(self.endpoint, Endpoint::Local { .. })
+    }
+
+    fn variable(&self, key: &str) -> String {
+        VARIABLE_PREFIX.to_owned() + &word(&format!("{}_{key}", self.name)).to_ascii_uppercase()
+    }
+
+    fn overriding(&self, key: &str) -> Option<String> {
+        env::var(self.variable(key)).ok().filter(|value| !value.is_empty())
+    }
+
+    fn inherited(&self, key: &str) -> Option<String> {
+        env::var(key).ok().filter(|_| self.is_local())
+    }
+
+    /// A name that is safe for a file, and that its owner can recognise in a keychain.
+    fn account(&self, key: &str) -> String {
+        let name = &self.name;
+        let identity = match &self.endpoint {
+            Endpoint::Local { program, cwd, .. } => {
+                serde_json::json!([name, key, program, cwd.to_string_lossy()])
+            }
+            Endpoint::Remote { url, oauth, .. } => {
+                serde_json::json!([name, key.to_ascii_lowercase(), url, oauth.client_id])
+            }
+        };
+        let digest = Sha256::digest(identity.to_string());
+        let hex: String = digest[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        format!("{:.64}.{:.64}.{hex}", word(name), word(key).to_ascii_lowercase())
+    }
+}
+
+impl Record {
+    /// The space keeps these apart from the names of variables and headers.
+    fn key(self) -> &'static str {
+        match self {
+            Self::Grant => "oauth grant",
+            Self::ClientIssuer => "oauth issuer",
+        }
+    }
+}
+
+fn word(text: &str) -> String {
+    text.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+}
