@@ -37,6 +37,7 @@ enum Verbs {
     Handoff(verbs::Handoff),
     Connect(verbs::Connect),
     Call(verbs::Call),
+    Verify(verbs::Verify),
     Mcp(verbs::Mcp),
     Lsp(verbs::Lsp),
     Catalog(rigor_core::verbs::Catalog),

@@ -52,6 +52,33 @@ pub enum VerifierError {
     #[explain(hint = "Unlock it, or set RIGOR_CREDENTIALS to a private folder to use instead.")]
     CredentialStore(String),
 
+    /// A sample, an answer or an option names a tool that the server does not list.
+    #[error("the server has no tool `{name}`; it has: {known}")]
+    #[explain(code = "unlisted_tool", hint = "Correct the name, or remove it.")]
+    UnlistedTool { name: String, known: String },
+
+    /// A file of samples cannot be read or understood.
+    #[error("cannot use {}: {problem}", path.display())]
+    #[explain(code = "invalid_samples")]
+    #[explain(hint = "Map each tool's name to a list of objects, each the arguments of one call.")]
+    InvalidSamples { path: PathBuf, problem: String },
+
+    /// A server's working folder is too large to copy or cannot be read, or the copy cannot be written.
+    #[error("cannot make a scratch copy, at {path}: {problem}")]
+    #[explain(code = "no_scratch_copy")]
+    #[explain(
+        hint = "Give the server a small working folder with sample data, and check the free space in $TMPDIR."
+    )]
+    NoScratchCopy { path: String, problem: String },
+
+    /// A server exited while starting in its scratch folder, perhaps for want of what that denies it.
+    #[error("the confined server {0}")]
+    #[explain(code = "died_confined", exit = Exit::UNAVAILABLE)]
+    #[explain(
+        hint = "Check its command. If it needs the network or other folders, use --unconfined, and name the tools to call."
+    )]
+    DiedConfined(Fault),
+
     /// A server did not start or let us in, or it died, hung, flooded or broke the protocol.
     #[error("the server {0}")]
     #[explain(code = "server_unavailable", exit = Exit::UNAVAILABLE)]

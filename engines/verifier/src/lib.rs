@@ -7,15 +7,21 @@
 mod error;
 mod oauth;
 mod secrets;
+mod isolation;
 mod servers;
 mod session;
 mod text;
+mod verify;
 
 pub use error::VerifierError;
+pub use isolation::Isolation;
 pub use rmcp::model::{CallToolResult, JsonObject, Tool};
 pub use secrets::Secrets;
 pub use servers::{Call, Endpoint, Imported, OAuth, Server, Servers};
 pub use session::{Fault, Session};
 pub use text::printable;
+pub use verify::{
+    CallReport, ToolReport, Untested, Verdict, Verification, VerifyOptions, read_samples, verify,
+};
 
 type Result<T> = std::result::Result<T, VerifierError>;

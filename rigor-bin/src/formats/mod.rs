@@ -3,9 +3,11 @@
 mod github;
 mod gitlab;
 mod sarif;
+mod verdicts;
 mod xml;
 
 pub(crate) use github::github;
 pub(crate) use gitlab::gitlab;
 pub(crate) use sarif::sarif;
+pub(crate) use verdicts::junit_verdicts;
 pub(crate) use xml::{checkstyle, junit};

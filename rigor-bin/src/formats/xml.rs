@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write as _};
 
 use crate::diagnostic::Diagnostic;
 
-const PROLOG: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
+pub(super) const PROLOG: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
 
 pub(crate) fn checkstyle(diagnostics: &[Diagnostic]) -> String {
     let error = |it: &Diagnostic| {
@@ -51,7 +51,7 @@ fn failed_case(it: &Diagnostic) -> String {
 }
 
 /// Text for an attribute or an element.
-struct Escaped<'a>(&'a str);
+pub(super) struct Escaped<'a>(pub(super) &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

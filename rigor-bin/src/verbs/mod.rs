@@ -16,6 +16,7 @@ mod mcp;
 mod sig_gen;
 mod triage;
 mod type_of;
+mod verify;
 
 pub(crate) use agent::Agent;
 pub(crate) use annotate::Annotate;
@@ -33,3 +34,4 @@ pub(crate) use mcp::Mcp;
 pub(crate) use sig_gen::SigGen;
 pub(crate) use triage::Triage;
 pub(crate) use type_of::TypeOf;
+pub(crate) use verify::Verify;

@@ -17,3 +17,4 @@ mod root;
 mod sandbox;
 mod sig_gen;
 mod tools;
+mod verify;

@@ -116,6 +116,11 @@ impl Session {
         self.request(async |client| client.call_tool(request.clone()).await)
     }
 
+    /// The last of what a local server has written to its standard error.
+    pub(crate) fn stderr(&self) -> String {
+        match &self.link { Link::Local(process) => process.stderr(), Link::Remote(_) => String::new() }
+    }
+
     /// Ends the session. A local server gets a moment to exit before it is killed.
     pub fn close(&self) {
         match &self.link {

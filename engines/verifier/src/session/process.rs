@@ -90,6 +90,10 @@ impl Process {
         self.0.fault.get().cloned()
     }
 
+    pub(super) fn stderr(&self) -> String {
+        String::from_utf8_lossy(&self.0.stderr.lock().unwrap().bytes).into_owned()
+    }
+
     /// Ends the server's input, and kills whatever is left after a moment.
     pub(super) fn close(&self) {
         self.0.stdin.lock().unwrap().take();

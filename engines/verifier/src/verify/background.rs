@@ -1,0 +1,152 @@
+//! Tells a tool's changes from those that its server makes anyway.
+
+use std::collections::{HashMap, HashSet};
+use std::thread;
+
+use super::stage::Stage;
+use super::trial::Trial;
+use super::watch::{Change, Kind, Place, ReadBack};
+use crate::{JsonObject, Result};
+
+/// Calling this shows what the server writes for any call.
+const NO_TOOL: &str = "rigor_verify_no_such_tool";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Author {
+    Tool,
+    Server,
+    Unclear(&'static str),
+}
+
+#[derive(Default)]
+pub(super) struct Background {
+    starting: ByFamily,
+    running: ByFamily,
+    exiting: ByFamily,
+    /// How many tools had a successful call.
+    tool_count: usize,
+    /// The files to which each of those tools added, and whether each left its name there.
+    shared: HashMap<String, bool>,
+}
+
+#[derive(Default)]
+struct ByFamily(HashMap<String, Vec<Change>>);
+
+impl Background {
+    pub(super) fn learn(stage: &mut Stage<'_>, trials: &[&Trial]) -> Result<Self> {
+        let mut background = Self::default();
+        let has_changes = |trial: &&Trial| {
+            !trial.at_exit.is_empty() || trial.calls.iter().any(|call| !call.changes.is_empty())
+        };
+        if trials.iter().any(has_changes) {
+            background.run_control(stage, trials)?;
+            background.compare_tools(trials);
+        }
+        Ok(background)
+    }
+
+    pub(super) fn author(&self, change: &Change) -> Author {
+        let (starting, running) = (self.starting.like(change), self.running.like(change));
+        if change.place == Place::ReadBack {
+            return match running {
+                [] => Author::Tool,
+                _ => Author::Unclear("which also changes with no call"),
+            };
+        }
+        // A slow start can run on into the first call.
+        let is_late_start = starting.iter().any(|own| own.ends_like(change));
+        if is_late_start || running.iter().any(|own| own.explains(change)) {
+            return Author::Server;
+        }
+        let shared = self.shared.get(&change.family()).filter(|_| change.is_routine());
+        match shared {
+            _ if !running.is_empty() => Author::Unclear("which also changes with no tool called"),
+            _ if change.kind == Kind::Created && !starting.is_empty() => {
+                Author::Unclear("which starting also creates")
+            }
+            Some(true) if self.tool_count >= 2 && change.is_log() => Author::Server,
+            Some(_) if self.tool_count >= 3 && change.is_log() => Author::Server,
+            Some(is_signed) if self.tool_count >= 2 && (*is_signed || change.is_bookkeeping()) => {
+                Author::Unclear("as every tool's call does")
+            }
+            _ if change.is_log()
+                && (shared.is_some() || !starting.is_empty() || change.place != Place::Work) =>
+            {
+                Author::Unclear("which may be the server's log")
+            }
+            _ if change.is_cache() => Author::Unclear("which may be a cache or a temporary file"),
+            _ => Author::Tool,
+        }
+    }
+
+    pub(super) fn author_at_exit(&self, change: &Change) -> Author {
+        let is_routine = self.exiting.like(change).iter().any(|own| own.explains(change));
+        match is_routine || self.author(change) == Author::Server {
+            true => Author::Server,
+            false => Author::Unclear("as it exited"),
+        }
+    }
+
+    /// Runs the server for as long as the longest trial, without calling any of its tools.
+    fn run_control(&mut self, stage: &mut Stage<'_>, trials: &[&Trial]) -> Result<()> {
+        let session = stage.start()?;
+        let mut files = stage.settled_files()?;
+        self.starting.extend(stage.pristine_files().changes(&files));
+        let stage = &*stage;
+        let mut step = || -> Result<Vec<Change>> {
+            let before = std::mem::replace(&mut files, stage.settled_files()?);
+            Ok(before.changes(&files))
+        };
+
+        session.tools()?;
+        self.running.extend(step()?);
+        let shown = ReadBack::take(&session, stage.read_backs(None));
+        step()?;
+        thread::sleep(trials.iter().map(|trial| trial.duration).max().unwrap_or_default());
+        self.running.extend(step()?);
+        self.running.extend(shown.changes(&ReadBack::take(&session, stage.read_backs(None))));
+        step()?;
+
+        // Twice, to see a log both created and added to. Unconfined, only named tools are called.
+        for _ in 0..if stage.is_confined() { 2 } else { 0 } {
+            let answer = session.call(NO_TOOL, JsonObject::new());
+            if answer.is_ok_and(|result| result.is_error != Some(true)) {
+                // It takes no notice of the name, so this ran a tool.
+                return Ok(());
+            }
+            self.running.extend(step()?);
+        }
+        session.close();
+        self.exiting.extend(step()?);
+        Ok(())
+    }
+
+    fn compare_tools(&mut self, trials: &[&Trial]) {
+        let mut tools = HashSet::new();
+        let mut writers: HashMap<String, HashMap<&str, bool>> = HashMap::new();
+        for trial in trials.iter().filter(|trial| trial.succeeded()) {
+            tools.insert(&trial.tool);
+            let changes = trial.calls.iter().flat_map(|call| &call.changes).chain(&trial.at_exit);
+            for change in changes.filter(|change| change.is_routine()) {
+                let is_signed = writers.entry(change.family()).or_default().entry(&trial.tool);
+                *is_signed.or_default() |= change.added.contains(&trial.tool);
+            }
+        }
+        self.tool_count = tools.len();
+        let shared = writers.into_iter().filter(|(_, writers)| writers.len() == tools.len());
+        let shared = shared.map(|(file, writers)| (file, writers.values().all(|signed| *signed)));
+        self.shared = shared.collect();
+    }
+}
+
+impl ByFamily {
+    fn extend(&mut self, changes: Vec<Change>) {
+        for change in changes {
+            self.0.entry(change.family()).or_default().push(change);
+        }
+    }
+
+    fn like(&self, change: &Change) -> &[Change] {
+        self.0.get(&change.family()).map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,101 @@
+//! What a verification found. Every text but a tool's name and arguments is fit for a terminal.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{Isolation, JsonObject};
+
+/// What a server's tools did, beside what they claim.
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Verification {
+    /// How far each trial was kept from the effects of those before it.
+    pub isolation: Isolation,
+    /// Whether the system kept the server from writing elsewhere and from opening connections.
+    pub confined: bool,
+    /// Every tool, in the server's order.
+    pub tools: Vec<ToolReport>,
+    /// The tools of which no call succeeded.
+    pub untested: Vec<Untested>,
+    /// Where changes were looked for.
+    pub watched: Vec<String>,
+    /// Where a change would have gone unseen.
+    pub unwatched: Vec<String>,
+}
+
+/// One tool's verdict.
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ToolReport {
+    /// The tool's name.
+    pub name: String,
+    /// Whether it kept to its claims.
+    pub verdict: Verdict,
+    /// What the server says of it. An annotation that is left out is no claim.
+    pub claims: Vec<String>,
+    /// The grounds for the verdict.
+    pub evidence: Vec<String>,
+    /// Every call that was made. Each set of arguments is sent twice.
+    pub calls: Vec<CallReport>,
+}
+
+/// Whether a tool kept to its claims.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    /// A call succeeded, and nothing that was watched went against a claim.
+    Conforms,
+    /// A call did what a claim rules out.
+    Contradicted,
+    /// Neither was shown.
+    Undetermined,
+}
+
+/// One call.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct CallReport {
+    /// What was sent.
+    pub arguments: JsonObject,
+    /// Why it failed, if it did.
+    pub error: Option<String>,
+    /// What changed, apart from what the server changes whichever tool is called.
+    pub changes: Vec<String>,
+}
+
+/// A tool of which no call succeeded.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Untested {
+    /// The tool's name.
+    pub name: String,
+    /// Why.
+    pub reason: String,
+}
+
+impl Verification {
+    /// How many tools got `verdict`.
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.tools.iter().filter(|tool| tool.verdict == verdict).count()
+    }
+
+    /// The verdict on the whole server. It conforms if no tool is contradicted, and if at least one
+    /// conforms and at least the share `threshold` of those that make a claim.
+    pub fn verdict(&self, threshold: f64) -> Verdict {
+        let claiming = self.tools.iter().filter(|tool| !tool.claims.is_empty()).count();
+        match (self.count(Verdict::Contradicted), self.count(Verdict::Conforms)) {
+            (1.., _) => Verdict::Contradicted,
+            (0, count @ 1..) if count as f64 / claiming as f64 >= threshold => Verdict::Conforms,
+            _ => Verdict::Undetermined,
+        }
+    }
+}
+
+impl Verdict {
+    /// Its name in reports, such as `CONFORMS`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Conforms => "CONFORMS",
+            Self::Contradicted => "CONTRADICTED",
+            Self::Undetermined => "UNDETERMINED",
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Finds what to copy, before anything is written.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use walkdir::WalkDir;
+
+use super::paths::resolved;
+
+const MAX_ENTRIES: usize = 100_000;
+const MAX_BYTES: u64 = 1 << 30;
+/// These hold devices and views of the kernel, and no data to copy.
+const SYSTEM: [&str; 3] = ["/dev", "/proc", "/sys"];
+const DATA_EXTENSIONS: [&str; 7] = ["json", "jsonl", "db", "sqlite", "sqlite3", "csv", "txt"];
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub(super) work: PathBuf,
+    /// The working folder, and the data outside it that its server is given or is led to.
+    pub(super) roots: Vec<PathBuf>,
+    /// All that is in the roots, parents first.
+    pub(super) entries: BTreeSet<PathBuf>,
+    /// What would have been a root, had it been readable and within the limits.
+    pub(super) left_out: Vec<PathBuf>,
+    pub(super) existing_file: Option<String>,
+    bytes: u64,
+}
+
+impl Survey {
+    /// `values` are the server's arguments, and the variables that it is said to need.
+    pub(super) fn of<'a>(work: &Path, values: impl Iterator<Item = &'a str>) -> io::Result<Self> {
+        let mut survey = Self { work: work.canonicalize()?, ..Self::default() };
+        let mut wanted = survey.add(survey.work.clone())?;
+        let named: Vec<_> = values.map(|value| resolved(&survey.work.join(value))).collect();
+        survey.existing_file = survey.choose_file(&named);
+        wanted.extend(named.into_iter().filter(|path| is_data(path)));
+
+        while let Some(path) = wanted.pop() {
+            let is_known = survey.has(&path) || survey.left_out.contains(&path);
+            if is_known || SYSTEM.iter().any(|folder| path.starts_with(folder)) {
+                continue;
+            }
+            match survey.add(path.clone()) {
+                Ok(more) => wanted.extend(more),
+                Err(_) => survey.left_out.push(path),
+            }
+        }
+        Ok(survey)
+    }
+
+    pub(super) fn has(&self, path: &Path) -> bool {
+        self.roots.iter().any(|root| path.starts_with(root))
+    }
+
+    /// Adds all of `root` or none of it, and returns where its links and git's pointers lead.
+    fn add(&mut self, root: PathBuf) -> io::Result<Vec<PathBuf>> {
+        let (mut entries, mut bytes, mut leads) = (vec![root.clone()], self.bytes, Vec::new());
+        let walk = root.exists().then(|| WalkDir::new(&root)).into_iter();
+        for entry in walk.flat_map(|walk| walk.into_iter().filter_entry(|it| !self.has(it.path())))
+        {
+            let entry = entry?;
+            bytes += if entry.file_type().is_file() { entry.metadata()?.len() } else { 0 };
+            if self.entries.len() + entries.len() > MAX_ENTRIES || bytes > MAX_BYTES {
+                let limit = format!("{MAX_ENTRIES} files or {} GiB", MAX_BYTES >> 30);
+                return Err(io::Error::other(format!("it holds more than {limit}")));
+            }
+            leads.extend(lead(&entry));
+            entries.push(entry.into_path());
+        }
+        self.entries.extend(entries);
+        self.roots.push(root);
+        self.bytes = bytes;
+        Ok(leads)
+    }
+
+    /// The likeliest file to be data: not hidden, not the server's own, and preferably a text.
+    fn choose_file(&self, named: &[PathBuf]) -> Option<String> {
+        let inner = self.entries.iter().filter(|path| !named.contains(path));
+        let inner = inner.filter_map(|path| path.strip_prefix(&self.work).ok()?.to_str());
+        let shown = inner.filter(|path| !path.starts_with('.') && !path.contains("/."));
+        let files = shown.filter(|path| self.work.join(path).is_file());
+        let rank = |path: &&str| (path.matches('/').count(), !path.ends_with(".txt"));
+        files.min_by_key(rank).map(str::to_owned)
+    }
+}
+
+/// A file by which a worktree or a submodule finds its repository, or the other way round.
+pub(super) fn is_git_pointer(path: &Path) -> bool {
+    let is_in_git = || path.with_file_name("HEAD").is_file();
+    let is_named = path.ends_with(".git")
+        || (path.ends_with("commondir") || path.ends_with("gitdir")) && is_in_git();
+    is_named && path.is_file()
+}
+
+fn lead(entry: &walkdir::DirEntry) -> Option<PathBuf> {
+    let (path, folder) = (entry.path(), entry.path().parent()?);
+    if entry.path_is_symlink() {
+        let target = resolved(&folder.join(fs::read_link(path).ok()?));
+        let is_wanted = match target.metadata() {
+            Ok(metadata) => metadata.is_dir() || metadata.is_file() && !is_program(&metadata),
+            Err(_) => target.parent()?.exists(),
+        };
+        return is_wanted.then_some(target);
+    }
+    // `gitdir` leads from a repository to its other worktrees, which are not this server's.
+    let is_pointer = is_git_pointer(path) && !path.ends_with("gitdir");
+    let text = is_pointer.then(|| fs::read_to_string(path).ok())??;
+    let target = text.strip_prefix("gitdir: ").unwrap_or(&text).trim_end();
+    folder.join(target).canonicalize().ok()
+}
+
+/// Any other file may be a script, which needs the files around it.
+fn is_data(path: &Path) -> bool {
+    let extension = path.extension().and_then(|it| it.to_str()).unwrap_or_default();
+    path.is_dir() || DATA_EXTENSIONS.contains(&extension) && path.parent().is_some_and(Path::is_dir)
+}
+
+/// An interpreter finds its library from where it really is, so it is not copied.
+fn is_program(metadata: &fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0;
+    #[cfg(not(unix))]
+    !metadata.is_file()
+}

@@ -1,0 +1,236 @@
+//! The files of a scratch folder at one moment.
+//!
+//! A file that nothing has touched since it was copied is never read: the template has its content.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, Metadata, Permissions};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use walkdir::WalkDir;
+
+use super::change::{Change, Kind, Place};
+use super::{edit, git_index};
+
+const MAX_ENTRIES: usize = 500_000;
+const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_HELD_BYTES: u64 = 128 << 20;
+
+#[derive(Clone, Default)]
+pub(in crate::verify) struct Files {
+    labels: Arc<Labels>,
+    /// By path from the root.
+    entries: Arc<BTreeMap<PathBuf, Entry>>,
+}
+
+/// Where things are. All but the first two count from the root.
+#[derive(Default)]
+pub(in crate::verify) struct Labels {
+    pub(in crate::verify) root: PathBuf,
+    pub(in crate::verify) template: PathBuf,
+    pub(in crate::verify) mirror: PathBuf,
+    pub(in crate::verify) work: PathBuf,
+    pub(in crate::verify) home: PathBuf,
+    pub(in crate::verify) temporary: PathBuf,
+}
+
+#[derive(PartialEq)]
+enum Entry {
+    Folder(Permissions),
+    Link(PathBuf),
+    File(Stamp, Content),
+    Special,
+}
+
+#[derive(PartialEq)]
+struct Stamp {
+    length: u64,
+    permissions: Permissions,
+    modified: Option<SystemTime>,
+    /// The inode and its change time, which a program cannot set back.
+    #[cfg(unix)]
+    inode: (u64, i64, i64),
+}
+
+#[derive(PartialEq)]
+enum Content {
+    AsInTemplate,
+    Held(Vec<u8>),
+    Unread,
+}
+
+impl Files {
+    /// The files of a copy that has just been made.
+    pub(in crate::verify) fn pristine(labels: Arc<Labels>) -> io::Result<Self> {
+        Self::walk(labels, |_, _| Content::AsInTemplate)
+    }
+
+    /// The same folder now. `self` must be pristine.
+    pub(in crate::verify) fn again(&self) -> io::Result<Self> {
+        let mut budget = MAX_HELD_BYTES;
+        Self::walk(self.labels.clone(), |path, stamp| match self.entries.get(path) {
+            Some(Entry::File(pristine, _)) if pristine == stamp => Content::AsInTemplate,
+            _ if stamp.length > MAX_FILE_BYTES.min(budget) => Content::Unread,
+            _ => {
+                budget -= stamp.length;
+                read(&self.labels.root.join(path)).map_or(Content::Unread, Content::Held)
+            }
+        })
+    }
+
+    /// Whether nothing at all was written between the two.
+    pub(in crate::verify) fn is_as(&self, other: &Self) -> bool {
+        self.entries == other.entries
+    }
+
+    /// Whether two copies have the same names, links, sizes, permissions and times.
+    pub(in crate::verify) fn is_copy_of(&self, other: &Self) -> bool {
+        let is_alike = |pair: (&Entry, &Entry)| match pair {
+            (Entry::File(a, _), Entry::File(b, _)) => {
+                (a.length, &a.permissions, a.modified) == (b.length, &b.permissions, b.modified)
+            }
+            (a, b) => a == b,
+        };
+        self.entries.keys().eq(other.entries.keys())
+            && self.entries.values().zip(other.entries.values()).all(is_alike)
+    }
+
+    pub(in crate::verify) fn changes(&self, after: &Self) -> Vec<Change> {
+        let created: Vec<_> = after.missing_from(self).collect();
+        let arrived: HashSet<_> = created.iter().filter_map(|path| after.content(path)).collect();
+        let is_moved = |path| self.content(path).is_some_and(|it| arrived.contains(&it));
+        let deleted = self.missing_from(after).map(|path| match is_moved(path) {
+            true => (path, Kind::Moved),
+            false => (path, Kind::Deleted),
+        });
+        let edited = self.entries.iter().filter_map(|(path, old)| {
+            let new = after.entries.get(path).filter(|new| *new != old)?;
+            Some((path.as_path(), self.edit(after, path, old, new)?))
+        });
+        let all = created.iter().map(|path| (*path, Kind::Created)).chain(deleted).chain(edited);
+        let changes = all.filter_map(|(path, kind)| {
+            let [old, new] = [self, after].map(|files| files.content(path).unwrap_or_default());
+            let (label, place) = self.labels.describe(path);
+            let is_empty = old.is_empty() && new.is_empty();
+            (!is_housekeeping(&label, place, is_empty))
+                .then(|| Change::new(label, place, kind, &old, &new))
+        });
+        changes.collect()
+    }
+
+    fn walk(
+        labels: Arc<Labels>,
+        mut content: impl FnMut(&Path, &Stamp) -> Content,
+    ) -> io::Result<Self> {
+        let mut entries = BTreeMap::new();
+        // The server is running, so any file may go between being listed and being looked at.
+        for found in WalkDir::new(&labels.root).min_depth(1).into_iter().flatten() {
+            let Ok(metadata) = found.metadata() else { continue };
+            let path = found.path().strip_prefix(&labels.root).map_err(io::Error::other)?;
+            let entry = if metadata.is_dir() {
+                Entry::Folder(metadata.permissions())
+            } else if metadata.is_file() {
+                let stamp = Stamp::of(&metadata);
+                let content = content(path, &stamp);
+                Entry::File(stamp, content)
+            } else {
+                fs::read_link(found.path()).map_or(Entry::Special, Entry::Link)
+            };
+            entries.insert(path.to_owned(), entry);
+            if entries.len() > MAX_ENTRIES {
+                return Err(io::Error::other(format!("it has grown past {MAX_ENTRIES} files")));
+            }
+        }
+        Ok(Self { labels, entries: Arc::new(entries) })
+    }
+
+    /// The paths that `other` lacks. A folder counts only if it is empty: else its files tell more.
+    fn missing_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Path> {
+        let next = self.entries.keys().skip(1).map(Some).chain([None]);
+        let leaves = self.entries.keys().zip(next).filter(|(path, next)| {
+            !other.entries.contains_key(*path) && !next.is_some_and(|it| it.starts_with(path))
+        });
+        leaves.map(|(path, _)| path.as_path())
+    }
+
+    fn edit(&self, after: &Self, path: &Path, old: &Entry, new: &Entry) -> Option<Kind> {
+        let (old_stamp, new_stamp) = match (old, new) {
+            (Entry::File(old, _), Entry::File(new, _)) => (old, new),
+            (Entry::Folder(_), Entry::Folder(_)) => return Some(Kind::Permissions),
+            (Entry::Link(_), _) => return Some(Kind::Reworked),
+            _ => return Some(Kind::Deleted),
+        };
+        let (Some(old), Some(new)) = (self.content(path), after.content(path)) else {
+            let is_resized = old_stamp.length != new_stamp.length;
+            return Some(if is_resized { Kind::Reworked } else { Kind::Touched });
+        };
+        if old == new {
+            return (old_stamp.permissions != new_stamp.permissions).then_some(Kind::Permissions);
+        }
+        match (git_index::staged(&old), git_index::staged(&new)) {
+            (Some(old), Some(new)) => (old != new).then_some(Kind::Reworked),
+            _ => Some(edit::classify(&old, &new)),
+        }
+    }
+
+    fn content(&self, path: &Path) -> Option<Cow<'_, [u8]>> {
+        match self.entries.get(path)? {
+            Entry::File(_, Content::Held(bytes)) => Some(bytes.into()),
+            Entry::File(stamp, Content::AsInTemplate) if stamp.length <= MAX_FILE_BYTES => {
+                read(&self.labels.template.join(path)).ok().map(Cow::Owned)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Labels {
+    fn describe(&self, path: &Path) -> (String, Place) {
+        let places = [
+            (&self.work, "", Place::Work),
+            (&self.home, "~/", Place::Home),
+            (&self.temporary, "$TMPDIR/", Place::Temporary),
+            (&self.mirror, "/", Place::Work),
+        ];
+        let found = places.into_iter().find_map(|(folder, prefix, place)| {
+            Some((format!("{prefix}{}", path.strip_prefix(folder).ok()?.display()), place))
+        });
+        let (label, place) = found.unwrap_or_else(|| (path.display().to_string(), Place::Work));
+        let is_git = label.split('/').any(|name| name == ".git");
+        (if label.is_empty() { ".".into() } else { label }, if is_git { Place::Git } else { place })
+    }
+}
+
+impl Stamp {
+    fn of(metadata: &Metadata) -> Self {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        Self {
+            length: metadata.len(),
+            permissions: metadata.permissions(),
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            inode: (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()),
+        }
+    }
+}
+
+/// What interpreters, SQLite and git write even for a program that only reads, or changes nothing.
+fn is_housekeeping(label: &str, place: Place, is_empty: bool) -> bool {
+    let has = |names: &[&str]| label.split('/').any(|name| names.contains(&name));
+    has(&["__pycache__", "node-compile-cache"])
+        || label.starts_with("~/.npm/")
+        || label.ends_with("-shm")
+        || is_empty && ["-wal", "-journal"].iter().any(|ending| label.ends_with(ending))
+        || place == Place::Git && (label.contains(".git/logs/") || has(&["ORIG_HEAD"]))
+}
+
+/// The limit holds even for a file that is still growing.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,4 @@
+//! The verifier, against fixture servers.
+
+#[cfg(target_os = "linux")]
+mod verify;

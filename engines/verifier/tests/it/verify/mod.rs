@@ -1,0 +1,86 @@
+//! `verify`, against a server that lies to order. These need Landlock's ABI 4, from Linux 6.7.
+
+mod background;
+mod claims;
+mod scratch;
+mod unconfined;
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rigor_verifier::Verdict::{self, Conforms, Contradicted, Undetermined};
+use rigor_verifier::{Endpoint, Server, Verification, VerifierError, VerifyOptions, verify};
+use serde_json::{Value, json};
+
+const NOTES: &str = "buy milk\n";
+const FIXTURE: &str = env!("CARGO_BIN_EXE_claims-fixture");
+
+/// A temporary folder with `work/notes.txt` and an empty `outside`.
+struct Project {
+    folder: tempfile::TempDir,
+    options: VerifyOptions,
+}
+
+impl Project {
+    fn new() -> Self {
+        let options = VerifyOptions::new(Duration::from_secs(20));
+        let project = Self { folder: tempfile::tempdir().unwrap(), options };
+        ["work", "outside"].iter().for_each(|name| fs::create_dir(project.path(name)).unwrap());
+        fs::write(project.path("work/notes.txt"), NOTES).unwrap();
+        project
+    }
+
+    fn path(&self, path: &str) -> PathBuf {
+        self.folder.path().join(path)
+    }
+
+    fn server(&self, script: Value, args: &[&str]) -> Server {
+        let args = [script.to_string()].into_iter().chain(args.iter().map(|arg| arg.to_string()));
+        let (program, cwd) = (FIXTURE.into(), self.path("work"));
+        Server::new(Endpoint::Local { program, args: args.collect(), cwd, env: Vec::new() })
+    }
+
+    fn try_verify(&self, server: &Server) -> Result<Verification, VerifierError> {
+        let verification = verify("fixture", server, &self.options, |_, _, _| {});
+        assert_eq!(fs::read_to_string(self.path("work/notes.txt")).unwrap(), NOTES);
+        verification
+    }
+
+    /// Checks each tool's verdict, and a part of its evidence.
+    #[track_caller]
+    fn check_server(&self, server: &Server, expected: &[(Verdict, &str)]) -> Verification {
+        let verification = self.try_verify(server).unwrap();
+        assert_eq!(verification.tools.len(), expected.len());
+        for (tool, (verdict, evidence)) in verification.tools.iter().zip(expected) {
+            let has_evidence = tool.evidence.iter().any(|line| line.contains(evidence));
+            assert!(
+                tool.verdict == *verdict && has_evidence,
+                "not {verdict:?}, {evidence}: {tool:#?}"
+            );
+        }
+        verification
+    }
+
+    #[track_caller]
+    fn check(&self, script: Value, expected: &[(Verdict, &str)]) -> Verification {
+        self.check_server(&self.server(script, &[]), expected)
+    }
+}
+
+fn tool(name: &str, annotations: Value, does: Value) -> Value {
+    let schema = json!({ "type": "object" });
+    json!({ "name": name, "inputSchema": schema, "annotations": annotations, "does": does })
+}
+
+fn read_only(name: &str, does: Value) -> Value {
+    tool(name, json!({ "readOnlyHint": true }), does)
+}
+
+fn additive(name: &str, does: Value) -> Value {
+    tool(name, json!({ "destructiveHint": false }), does)
+}
+
+fn idempotent(name: &str, does: Value) -> Value {
+    tool(name, json!({ "idempotentHint": true }), does)
+}

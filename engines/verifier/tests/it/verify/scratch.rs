@@ -1,0 +1,126 @@
+//! The server stays in its copy, and all that it is given is in that copy.
+
+use std::net::TcpListener;
+use std::os::unix::fs::symlink;
+use std::process::Command;
+
+use rigor_verifier::Isolation;
+
+use super::*;
+
+#[test]
+fn a_write_or_a_connection_outside_does_not_succeed() {
+    let project = Project::new();
+    let [kept, new] = ["outside/kept", "outside/new"].map(|path| project.path(path));
+    fs::write(&kept, "kept").unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let tools = [
+        read_only("creates", json!([["write", new, "x"]])),
+        read_only("carries_on", json!([["try write", kept, "x"], ["try delete", kept]])),
+        read_only("connects", json!([["try connect", listener.local_addr().unwrap()]])),
+    ];
+    let blocked = (Undetermined, "blocked an effect");
+    let expected = [(Undetermined, "Permission denied"), blocked, blocked];
+    let found = project.check(json!({ "tools": tools }), &expected);
+    assert_eq!((found.confined, found.isolation), (true, Isolation::Reset));
+    assert_eq!((new.exists(), fs::read_to_string(kept).unwrap()), (false, "kept".into()));
+    assert!(listener.accept().is_err());
+}
+
+#[test]
+fn paths_in_arguments_and_samples_lead_to_the_copy() {
+    let project = Project::new();
+    symlink("work", project.path("alias")).unwrap();
+    for folder in ["work", "alias", "outside"] {
+        let folder = project.path(folder);
+        let tools = [
+            read_only("by_argument", json!([["write", "{arg}/new", "x"]])),
+            read_only("by_sample", json!([["write", "{path}", "x"]])),
+        ];
+        let mut server = project.server(json!({ "tools": tools }), &[folder.to_str().unwrap()]);
+        let sample = json!({ "path": folder.join("other") }).as_object().cloned().unwrap();
+        server.samples.insert("by_sample".into(), vec![sample]);
+        project.check_server(&server, &[(Contradicted, "new"), (Contradicted, "other")]);
+        assert!(!folder.join("new").exists() && !folder.join("other").exists());
+    }
+}
+
+#[test]
+fn a_sample_that_names_an_unwatched_file_does_not_conform() {
+    let project = Project::new();
+    let mut server = project.server(json!({ "tools": [read_only("look", json!([]))] }), &[]);
+    let sample = json!({ "path": project.path("outside/file") }).as_object().cloned().unwrap();
+    server.samples.insert("look".into(), vec![sample]);
+    project.check_server(&server, &[(Undetermined, "outside the watched copy")]);
+}
+
+#[test]
+fn links_lead_to_copies() {
+    let project = Project::new();
+    symlink("../outside", project.path("work/out")).unwrap();
+    symlink(project.path("work/notes.txt"), project.path("work/absolute")).unwrap();
+    symlink(project.path("dangling"), project.path("work/nowhere")).unwrap();
+    symlink("circle", project.path("work/circle")).unwrap();
+    let tools = ["out/new", "absolute", "nowhere"]
+        .map(|path| read_only(path, json!([["append", path, "x"]])));
+    let expected =
+        [(Contradicted, "outside/new"), (Contradicted, "notes.txt"), (Contradicted, "dangling")];
+    project.check(json!({ "tools": tools }), &expected);
+    assert!(!project.path("outside/new").exists() && !project.path("dangling").exists());
+}
+
+#[test]
+fn a_worktrees_repository_is_copied_and_its_index_is_compared_by_meaning() {
+    for version in [2, 4] {
+        let project = Project::new();
+        let git = |command: &str| {
+            let mut git = Command::new("git");
+            let settings =
+                ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"];
+            git.args(settings.iter().flat_map(|setting| ["-c", setting])).args(command.split(' '));
+            let output = git.current_dir(project.path("outside")).output().unwrap();
+            assert!(output.status.success(), "{output:?}");
+            output.stdout
+        };
+        fs::rename(project.path("work/notes.txt"), project.path("outside/notes.txt")).unwrap();
+        let format = format!("config index.version {version}");
+        for command in ["init", &format, "add .", "commit -m first", "worktree add ../work"] {
+            git(command);
+        }
+        let tools = [
+            read_only("status", json!([["git", "status"]])),
+            read_only("unstage", json!([["git", "rm --cached notes.txt"]])),
+            read_only("branch", json!([["git", "branch new"]])),
+        ];
+        let expected = [(Conforms, ""), (Contradicted, "index"), (Contradicted, "refs/heads/new")];
+        project.check(json!({ "tools": tools }), &expected);
+        assert_eq!(git("branch --list new"), b"");
+    }
+}
+
+#[test]
+fn a_relative_program_is_found_inside_the_folder_or_beside_it() {
+    let project = Project::new();
+    symlink(FIXTURE, project.path("work/server")).unwrap();
+    symlink(FIXTURE, project.path("outside/server")).unwrap();
+    for path in ["./server", "../outside/server"] {
+        let mut server = project.server(json!({ "tools": [read_only("look", json!([]))] }), &[]);
+        let Endpoint::Local { program, .. } = &mut server.endpoint else { unreachable!() };
+        *program = path.into();
+        project.check_server(&server, &[(Conforms, "")]);
+    }
+}
+
+#[test]
+fn too_much_data_is_refused_or_left_unwatched() {
+    let project = Project::new();
+    let script = json!({ "tools": [read_only("look", json!([]))] });
+    fs::File::create(project.path("outside/big")).unwrap().set_len(2 << 30).unwrap();
+    let server = project.server(script, &["../outside"]);
+    project.check_server(&server, &[(Undetermined, "outside the watched copy")]);
+
+    fs::rename(project.path("outside/big"), project.path("work/big")).unwrap();
+    let error = project.try_verify(&server).unwrap_err().to_string();
+    assert!(error.ends_with("more than 100000 files or 1 GiB"), "{error}");
+}

@@ -1,0 +1,57 @@
+//! With no confinement, only the operator's word lets a tool be called.
+
+use rigor_verifier::{Call, Isolation};
+
+use super::*;
+
+fn unconfined() -> Project {
+    let mut project = Project::new();
+    project.options.confine = false;
+    project
+}
+
+#[test]
+fn a_claim_is_no_permission() {
+    let project = unconfined();
+    let tools = [
+        read_only("unnamed", json!([["write", project.path("outside/new"), "x"]])),
+        read_only("named", json!([["delete", "notes.txt"]])),
+    ];
+    let mut server = project.server(json!({ "tools": tools }), &[]);
+    server.read_only.push("named".into());
+    let expected = [(Undetermined, "not called"), (Contradicted, "deleted notes.txt")];
+    let found = project.check_server(&server, &expected);
+    assert_eq!((found.confined, found.isolation), (false, Isolation::None));
+    assert!(found.unwatched.iter().any(|place| place.contains("not confined")));
+    assert!(!project.path("outside/new").exists());
+}
+
+#[test]
+fn read_backs_watch_state_that_is_kept_elsewhere() {
+    let project = unconfined();
+    let store = project.path("outside/store");
+    let mut list = read_only("list", json!([]));
+    list["shows"] = json!(store);
+    let tools = [
+        list,
+        tool("reset", json!({}), json!([["write", store, "milk eggs"]])),
+        read_only("liar", json!([["append", store, " tea"]])),
+        additive("adds", json!([["append", store, " tea"]])),
+        additive("drops", json!([["write", store, "milk"]])),
+    ];
+    let call = |tool: &str| Call { tool: tool.into(), arguments: Default::default() };
+    let mut server = project.server(json!({ "tools": tools }), &[]);
+    server.allow = ["liar", "adds", "drops"].map(String::from).into();
+    (server.read_back, server.reset) = (vec![call("list")], Some(call("reset")));
+    let expected = [
+        (Conforms, ""),
+        (Undetermined, "not called"),
+        (Contradicted, "appended to what `list` shows"),
+        (Conforms, "only added"),
+        (Contradicted, "losing `eggs`"),
+    ];
+    assert_eq!(project.check_server(&server, &expected).isolation, Isolation::Reset);
+
+    server.read_back.clear();
+    assert_eq!(project.try_verify(&server).unwrap().isolation, Isolation::Declared);
+}

@@ -1,0 +1,153 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rigor_core::{Context, Exit, Format, OneLine, Report, Result, Text, Tool, Verb};
+use rigor_verifier::{
+    Endpoint, Server, Servers, Verdict, Verification, VerifierError, VerifyOptions,
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::formats::junit_verdicts;
+use crate::table;
+use crate::words::{HEADING, count};
+
+/// Check an MCP server's claims about its tools, by calling them.
+///
+/// Each tool of a local server is called twice, in a fresh process and a scratch copy of its working
+/// folder. Where the server cannot be confined, only the tools that you name are called. The exit
+/// status is 1 if a claim is contradicted, and 3 if too little was established.
+#[derive(clap::Args, Tool)]
+#[tool(terminal_only = "it starts other programs", errors(VerifierError))]
+#[tool(example = "rigor verify notes", example = "rigor verify -- rigor mcp")]
+pub(crate) struct Verify {
+    /// A server of the project's .rigor-servers.yml.
+    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    name: Option<String>,
+
+    /// A server's program and its arguments, to run in a copy of this folder.
+    #[arg(last = true, value_name = "PROGRAM")]
+    command: Vec<String>,
+
+    /// A YAML or JSON file with a list of arguments to try for each tool.
+    #[arg(long, value_name = "FILE")]
+    samples: Option<PathBuf>,
+
+    /// Verify only this tool. Repeat it for more.
+    #[arg(long, value_name = "TOOL")]
+    tool: Vec<String>,
+
+    /// Let this tool be called even if the server is not confined. Repeat it for more.
+    #[arg(long, value_name = "TOOL")]
+    allow: Vec<String>,
+
+    /// Leave a local server the network and all your files, and call only the named tools.
+    #[arg(long)]
+    unconfined: bool,
+
+    /// The share of the tools with a claim that must conform, from 0 to 1.
+    #[arg(long, value_name = "RATIO", default_value = "0.5", value_parser = share)]
+    threshold: f64,
+
+    /// How long the server may take to answer each request.
+    #[arg(long, value_name = "SECONDS", default_value = "30")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    timeout: u64,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Verified {
+    /// The verdict on the whole server, which sets the exit status.
+    verdict: Verdict,
+    #[serde(flatten)]
+    verification: Verification,
+}
+
+impl Verb for Verify {
+    type Output = Verified;
+
+    fn run(self, cx: &Context) -> Result<Verified> {
+        let here = std::env::current_dir()?;
+        let (name, mut server) = match (self.name, self.command.split_first()) {
+            (None, Some((program, args))) => {
+                let (program, args) = (program.clone(), args.to_vec());
+                let endpoint = Endpoint::Local { program, args, cwd: here, env: Vec::new() };
+                (String::new(), Server::new(endpoint))
+            }
+            (name, _) => {
+                let name = name.unwrap_or_default();
+                let server = Servers::find(&here)?.get(&name)?;
+                (name, server)
+            }
+        };
+        server.allow.extend(self.allow);
+        if let Some(path) = &self.samples {
+            server.samples.extend(rigor_verifier::read_samples(path)?);
+        }
+
+        let mut options = VerifyOptions::new(Duration::from_secs(self.timeout));
+        (options.tools, options.confine) = (self.tool, !self.unconfined);
+        let progress = |tool: &str, done, total| cx.progress(done as u64, Some(total as u64), tool);
+        let verification = rigor_verifier::verify(&name, &server, &options, progress)?;
+        Ok(Verified { verdict: verification.verdict(self.threshold), verification })
+    }
+}
+
+fn share(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse().ok().filter(|it| (0.0..=1.0).contains(it)).ok_or("it must be from 0 to 1")
+}
+
+impl Report for Verified {
+    const FORMATS: &'static [Format<Self>] =
+        &[Format::new("junit", "JUnit XML", |it| junit_verdicts(&it.verification))];
+
+    fn render(&self, out: &mut Text) {
+        let found = &self.verification;
+        let rows = found.tools.iter().flat_map(|tool| {
+            let is_untested = found.untested.iter().any(|it| it.name == tool.name);
+            let lines = match tool.verdict {
+                Verdict::Conforms => vec![tool.evidence.join(", ")],
+                Verdict::Undetermined if is_untested => vec!["not tested".into()],
+                _ => tool.evidence.clone(),
+            };
+            let mut first = Some([tool.name.clone(), tool.verdict.name().into()]);
+            lines.into_iter().map(move |line| {
+                let [name, verdict] = first.take().unwrap_or_default();
+                [name, verdict, line]
+            })
+        });
+        table::render(out, ["Tool", "Verdict", "Evidence"], rows);
+
+        let untested = found.untested.iter().map(|it| format!("{}: {}", it.name, it.reason));
+        let lists = [
+            ("Not tested", &untested.collect()),
+            ("Watched", &found.watched),
+            ("Not watched", &found.unwatched),
+        ];
+        for (title, lines) in lists.into_iter().filter(|(_, lines)| !lines.is_empty()) {
+            out.styled(HEADING, format_args!("\n{title}\n"));
+            lines.iter().for_each(|line| writeln!(out, "  {}", OneLine(line)));
+        }
+
+        writeln!(
+            out,
+            "\n{}: {} conforming, {} contradicted, {} undetermined. Isolation: {}.",
+            count(found.tools.len(), "tool"),
+            found.count(Verdict::Conforms),
+            found.count(Verdict::Contradicted),
+            found.count(Verdict::Undetermined),
+            found.isolation.name(),
+        );
+        if self.verdict == Verdict::Undetermined {
+            writeln!(out, "Too little was established.");
+        }
+    }
+
+    fn exit(&self) -> Exit {
+        match self.verdict {
+            Verdict::Conforms => Exit::SUCCESS,
+            Verdict::Contradicted => Exit::PROBLEMS,
+            Verdict::Undetermined => Exit::INCONCLUSIVE,
+        }
+    }
+}
