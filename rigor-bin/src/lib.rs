@@ -38,6 +38,7 @@ enum Verbs {
     Connect(verbs::Connect),
     Call(verbs::Call),
     Verify(verbs::Verify),
+    Run(verbs::Run),
     Mcp(verbs::Mcp),
     Lsp(verbs::Lsp),
     Catalog(rigor_core::verbs::Catalog),

@@ -14,7 +14,7 @@ fn surfaces_agree() {
     ];
     let skip = |parity: Parity, verb| {
         let reason = "its store records the time; rigor-bin's tests compare the two results";
-        parity.skip_runs(&format!("rigor {verb}"), reason)
+        parity.skip_runs(format!("rigor {verb}"), reason)
     };
     writers
         .into_iter()

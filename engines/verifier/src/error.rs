@@ -57,6 +57,13 @@ pub enum VerifierError {
     #[explain(code = "unlisted_tool", hint = "Correct the name, or remove it.")]
     UnlistedTool { name: String, known: String },
 
+    /// A file of cases cannot be read or understood. No case has been run.
+    #[error("cannot use {}: {problem}", path.display())]
+    #[explain(code = "invalid_cases")]
+    #[explain(hint = "Correct it, and run again. An agent is a list, with its placeholders in \
+        quotes: [PROGRAM, \"{{task}}\"].")]
+    InvalidCases { path: PathBuf, problem: String },
+
     /// A file of samples cannot be read or understood.
     #[error("cannot use {}: {problem}", path.display())]
     #[explain(code = "invalid_samples")]

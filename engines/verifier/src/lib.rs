@@ -4,15 +4,19 @@
 //! call blocks and has a time limit. What a server says is untrusted: pass it through [`printable`]
 //! before it reaches a terminal.
 
+mod cases;
 mod error;
+mod isolation;
 mod oauth;
 mod secrets;
-mod isolation;
 mod servers;
 mod session;
 mod text;
+mod verdict;
 mod verify;
+mod yaml;
 
+pub use cases::{AgentRun, CaseOutcome, Cases, CheckOutcome, RecordedCall, RunReport};
 pub use error::VerifierError;
 pub use isolation::Isolation;
 pub use rmcp::model::{CallToolResult, JsonObject, Tool};
@@ -20,8 +24,9 @@ pub use secrets::Secrets;
 pub use servers::{Call, Endpoint, Imported, OAuth, Server, Servers};
 pub use session::{Fault, Session};
 pub use text::printable;
+pub use verdict::Verdict;
 pub use verify::{
-    CallReport, ToolReport, Untested, Verdict, Verification, VerifyOptions, read_samples, verify,
+    CallReport, ToolReport, Untested, Verification, VerifyOptions, read_samples, verify,
 };
 
 type Result<T> = std::result::Result<T, VerifierError>;

@@ -9,5 +9,5 @@ mod xml;
 pub(crate) use github::github;
 pub(crate) use gitlab::gitlab;
 pub(crate) use sarif::sarif;
-pub(crate) use verdicts::junit_verdicts;
+pub(crate) use verdicts::{Trial, junit_verdicts};
 pub(crate) use xml::{checkstyle, junit};

@@ -1,25 +1,33 @@
-//! The verdicts of `verify` as JUnit XML: one test for each tool.
+//! The verifier's verdicts as JUnit XML: one test for each tool or case.
 
-use rigor_verifier::{ToolReport, Verdict, Verification};
+use rigor_verifier::{Verdict, printable};
 
 use super::xml::{Escaped, PROLOG};
 
-pub(crate) fn junit_verdicts(verification: &Verification) -> String {
+/// A tool or a case, and what was found.
+pub(crate) struct Trial<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) verdict: Verdict,
+    pub(crate) evidence: String,
+}
+
+pub(crate) fn junit_verdicts<'a>(verb: &str, trials: impl Iterator<Item = Trial<'a>>) -> String {
+    let trials: Vec<_> = trials.collect();
+    let count = |verdict| trials.iter().filter(|trial| trial.verdict == verdict).count();
     let totals = format!(
-        r#"name="rigor verify" tests="{}" failures="{}" errors="0" skipped="{}""#,
-        verification.tools.len(),
-        verification.count(Verdict::Contradicted),
-        verification.count(Verdict::Undetermined),
+        r#"name="rigor {verb}" tests="{}" failures="{}" errors="0" skipped="{}""#,
+        trials.len(),
+        count(Verdict::Contradicted),
+        count(Verdict::Undetermined),
     );
-    let cases: String = verification.tools.iter().map(case).collect();
+    let cases: String = trials.iter().map(|trial| case(verb, trial)).collect();
     let suite = format!("  <testsuite {totals}>\n{cases}  </testsuite>\n");
     format!("{PROLOG}\n<testsuites {totals}>\n{suite}</testsuites>\n")
 }
 
-fn case(tool: &ToolReport) -> String {
-    let evidence = tool.evidence.join("\n");
-    let (name, evidence) = (rigor_verifier::printable(&tool.name), Escaped(&evidence));
-    let outcome = match tool.verdict {
+fn case(verb: &str, trial: &Trial<'_>) -> String {
+    let (name, evidence) = (printable(trial.name), Escaped(&trial.evidence));
+    let outcome = match trial.verdict {
         Verdict::Conforms => format!("<system-out>{evidence}</system-out>"),
         Verdict::Contradicted => {
             format!(r#"<failure type="CONTRADICTED" message="{evidence}">{evidence}</failure>"#)
@@ -28,6 +36,6 @@ fn case(tool: &ToolReport) -> String {
     };
     let name = Escaped(&name);
     format!(
-        "    <testcase name=\"{name}\" classname=\"verify\">\n      {outcome}\n    </testcase>\n"
+        "    <testcase name=\"{name}\" classname=\"{verb}\">\n      {outcome}\n    </testcase>\n"
     )
 }

@@ -8,7 +8,7 @@ use rigor_verifier::{
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::formats::junit_verdicts;
+use crate::formats::{Trial, junit_verdicts};
 use crate::table;
 use crate::words::{HEADING, count};
 
@@ -93,13 +93,23 @@ impl Verb for Verify {
     }
 }
 
+impl Verified {
+    fn junit(&self) -> String {
+        let trials = self.verification.tools.iter().map(|tool| Trial {
+            name: &tool.name,
+            verdict: tool.verdict,
+            evidence: tool.evidence.join("\n"),
+        });
+        junit_verdicts("verify", trials)
+    }
+}
+
 fn share(text: &str) -> std::result::Result<f64, &'static str> {
     text.parse().ok().filter(|it| (0.0..=1.0).contains(it)).ok_or("it must be from 0 to 1")
 }
 
 impl Report for Verified {
-    const FORMATS: &'static [Format<Self>] =
-        &[Format::new("junit", "JUnit XML", |it| junit_verdicts(&it.verification))];
+    const FORMATS: &'static [Format<Self>] = &[Format::new("junit", "JUnit XML", Self::junit)];
 
     fn render(&self, out: &mut Text) {
         let found = &self.verification;
@@ -116,7 +126,7 @@ impl Report for Verified {
                 [name, verdict, line]
             })
         });
-        table::render(out, ["Tool", "Verdict", "Evidence"], rows);
+        table::render(out, ["TOOL", "VERDICT", "EVIDENCE"], rows);
 
         let untested = found.untested.iter().map(|it| format!("{}: {}", it.name, it.reason));
         let lists = [

@@ -14,6 +14,8 @@ mod install;
 #[cfg(unix)]
 mod lsp;
 mod root;
+#[cfg(unix)]
+mod run;
 mod sandbox;
 mod sig_gen;
 mod tools;

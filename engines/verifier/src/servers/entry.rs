@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Call, Endpoint, OAuth, Server};
-use crate::JsonObject;
+use crate::{JsonObject, yaml};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
@@ -34,10 +34,7 @@ struct Document {
 }
 
 pub(super) fn parse(text: &str) -> Result<BTreeMap<String, Entry>, String> {
-    let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-    let document: Option<Document> =
-        serde_saphyr::from_str_with_options(text, options).map_err(|error| error.to_string())?;
-    match document {
+    match yaml::parse(text)? {
         None => Ok(BTreeMap::new()),
         Some(Document { version: None | Some(1), servers }) => Ok(servers.unwrap_or_default()),
         Some(_) => Err("this Rigor reads only `version: 1`".into()),

@@ -17,7 +17,7 @@ pub(crate) use self::endpoint::parse_url;
 pub use self::endpoint::{Endpoint, OAuth};
 use self::entry::Entry;
 pub use self::import::Imported;
-use crate::{JsonObject, Result, Secrets, VerifierError, printable};
+use crate::{JsonObject, Result, Secrets, Tool, VerifierError, printable, yaml};
 
 /// The file `.rigor-servers.yml`.
 #[derive(Debug)]
@@ -142,13 +142,36 @@ impl Server {
         }
     }
 
+    /// Every tool that the operator's answers name.
+    pub fn named_tools(&self) -> impl Iterator<Item = &String> {
+        let permitted = self.read_only.iter().chain(&self.allow);
+        permitted.chain(self.nominated_tools()).chain(self.samples.keys())
+    }
+
+    /// The tools that read back or reset.
+    pub(crate) fn nominated_tools(&self) -> impl Iterator<Item = &String> {
+        self.read_back.iter().chain(&self.reset).map(|call| &call.tool)
+    }
+
     /// The values of the variables that the local server `name` needs.
-    pub fn environment(&self, name: &str) -> Result<Vec<(String, String)>> {
+    pub(crate) fn environment(&self, name: &str) -> Result<Vec<(String, String)>> {
         match self.endpoint {
             Endpoint::Local { .. } => Secrets::of(name, &self.endpoint).values(),
             Endpoint::Remote { .. } => Ok(Vec::new()),
         }
     }
+}
+
+/// Refuses a misspelt name, which would quietly leave a tool unchecked or a read-back unread.
+pub(crate) fn require_listed<'a>(
+    mut names: impl Iterator<Item = &'a String>,
+    tools: &[Tool],
+) -> Result<()> {
+    let Some(name) = names.find(|name| tools.iter().all(|tool| tool.name != **name)) else {
+        return Ok(());
+    };
+    let known: Vec<_> = tools.iter().map(|tool| &*tool.name).collect();
+    Err(VerifierError::UnlistedTool { name: printable(name), known: printable(&known.join(", ")) })
 }
 
 /// The command for `program`. A relative path counts from `cwd` on every platform.
@@ -161,7 +184,7 @@ pub(crate) fn command(program: &str, args: &[String], cwd: &Path) -> Command {
 
 /// The file's text and its entries. A missing file is an empty one.
 fn read(path: &Path) -> Result<(String, BTreeMap<String, Entry>)> {
-    let text = match fs::read_to_string(path) {
+    let text = match yaml::read(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
         text => text.map_err(|cause| invalid(path, cause))?,
     };

@@ -118,7 +118,15 @@ impl Session {
 
     /// The last of what a local server has written to its standard error.
     pub(crate) fn stderr(&self) -> String {
-        match &self.link { Link::Local(process) => process.stderr(), Link::Remote(_) => String::new() }
+        match &self.link {
+            Link::Local(process) => process.stderr(),
+            Link::Remote(_) => String::new(),
+        }
+    }
+
+    /// What the server tells agents about itself.
+    pub(crate) fn instructions(&self) -> Option<String> {
+        self.client.read().unwrap().peer_info()?.instructions.clone()
     }
 
     /// Ends the session. A local server gets a moment to exit before it is killed.

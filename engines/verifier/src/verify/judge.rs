@@ -3,10 +3,10 @@
 use super::Trials;
 use super::background::{Author, Background};
 use super::claims::{self, Bearing, Claim};
-use super::report::{CallReport, ToolReport, Verdict};
+use super::report::{CallReport, ToolReport};
 use super::trial::Trial;
 use super::watch::Change;
-use crate::Tool;
+use crate::{Tool, Verdict};
 
 const MAX_EVIDENCE: usize = 10;
 const CALLS: [&str; 2] = ["the call", "the second call"];

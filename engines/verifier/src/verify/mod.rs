@@ -18,11 +18,12 @@ mod watch;
 use std::time::Duration;
 
 use self::background::Background;
-pub use self::report::{CallReport, ToolReport, Untested, Verdict, Verification};
+pub use self::report::{CallReport, ToolReport, Untested, Verification};
 pub use self::samples::read_samples;
 use self::stage::Stage;
 use self::trial::Trial;
-use crate::{JsonObject, Result, Server, Tool, VerifierError, printable};
+use crate::servers::require_listed;
+use crate::{JsonObject, Result, Server, Tool, printable};
 
 /// How to verify.
 #[derive(Clone, Debug)]
@@ -55,7 +56,7 @@ pub fn verify(
 ) -> Result<Verification> {
     let mut stage = Stage::new(name, server, options)?;
     let mut tools = stage.tools()?;
-    check_names(&tools, server, options)?;
+    require_listed(options.tools.iter().chain(server.named_tools()), &tools)?;
     tools.retain(|tool| {
         options.tools.is_empty() || options.tools.iter().any(|name| *name == tool.name)
     });
@@ -111,16 +112,4 @@ fn plan(
         return Ok(known);
     }
     arguments::generate(&tool.input_schema, stage.existing_file())
-}
-
-/// A misspelt name would quietly leave a tool unchecked, or a read-back unread.
-fn check_names(tools: &[Tool], server: &Server, options: &VerifyOptions) -> Result<()> {
-    let calls = server.read_back.iter().chain(&server.reset).map(|call| &call.tool);
-    let lists = options.tools.iter().chain(&server.read_only).chain(&server.allow);
-    let mut names = lists.chain(calls).chain(server.samples.keys());
-    let Some(name) = names.find(|name| tools.iter().all(|tool| tool.name != **name)) else {
-        return Ok(());
-    };
-    let known: Vec<_> = tools.iter().map(|tool| &*tool.name).collect();
-    Err(VerifierError::UnlistedTool { name: printable(name), known: printable(&known.join(", ")) })
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Isolation, JsonObject};
+use crate::{Isolation, JsonObject, Verdict};
 
 /// What a server's tools did, beside what they claim.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -37,18 +37,6 @@ pub struct ToolReport {
     pub evidence: Vec<String>,
     /// Every call that was made. Each set of arguments is sent twice.
     pub calls: Vec<CallReport>,
-}
-
-/// Whether a tool kept to its claims.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "UPPERCASE")]
-pub enum Verdict {
-    /// A call succeeded, and nothing that was watched went against a claim.
-    Conforms,
-    /// A call did what a claim rules out.
-    Contradicted,
-    /// Neither was shown.
-    Undetermined,
 }
 
 /// One call.
@@ -85,17 +73,6 @@ impl Verification {
             (1.., _) => Verdict::Contradicted,
             (0, count @ 1..) if count as f64 / claiming as f64 >= threshold => Verdict::Conforms,
             _ => Verdict::Undetermined,
-        }
-    }
-}
-
-impl Verdict {
-    /// Its name in reports, such as `CONFORMS`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Conforms => "CONFORMS",
-            Self::Contradicted => "CONTRADICTED",
-            Self::Undetermined => "UNDETERMINED",
         }
     }
 }

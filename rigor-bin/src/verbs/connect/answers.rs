@@ -46,12 +46,6 @@ impl Answers {
     }
 }
 
-/// Every tool that the answers about `server` name.
-pub(super) fn named_tools(server: &Server) -> impl Iterator<Item = &String> {
-    let calls = server.read_back.iter().chain(&server.reset).map(|call| &call.tool);
-    server.read_only.iter().chain(&server.allow).chain(calls).chain(server.samples.keys())
-}
-
 /// What the operator has said of `tool`.
 pub(super) fn about(server: &Server, tool: &String) -> Vec<&'static str> {
     let answers = [

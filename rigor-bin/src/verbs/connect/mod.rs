@@ -107,7 +107,7 @@ impl Verb for Connect {
         let tools = session.tools().map_err(VerifierError::from)?;
         session.close();
         let is_absent = |name: &&String| tools.iter().all(|tool| tool.name != **name);
-        for tool in answers::named_tools(&server).filter(is_absent).collect::<BTreeSet<_>>() {
+        for tool in server.named_tools().filter(is_absent).collect::<BTreeSet<_>>() {
             cx.warn(format!("{} names `{tool}`, which the server does not list", Servers::FILE));
         }
         Ok(Listing::new(self.name, &server, session.protocol(), tools))

@@ -24,7 +24,9 @@ fn writes_for_every_call() {
         ["write", "{home}/seen", "last,{now}"],
         ["write", "request-{now}.log", "{tool}"],
     ];
-    check_twins("on_call", json!(actions));
+    if Project::confined().is_some() {
+        check_twins("on_call", json!(actions));
+    }
 }
 
 #[test]
@@ -55,7 +57,8 @@ fn a_cache_or_a_lone_tools_log_is_left_open() {
 fn a_lie_in_a_file_that_every_call_rewrites_does_not_conform() {
     let liar = read_only("liar", json!([["append", "store", ",stolen"]]));
     let script = json!({ "tools": [liar], "on_call": [["write", "store", "at,{now}"]] });
-    Project::new().check(script, &[(Undetermined, "also changes with no tool called")]);
+    let Some(project) = Project::confined() else { return };
+    project.check(script, &[(Undetermined, "also changes with no tool called")]);
 }
 
 #[test]

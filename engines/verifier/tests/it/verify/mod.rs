@@ -1,4 +1,4 @@
-//! `verify`, against a server that lies to order. These need Landlock's ABI 4, from Linux 6.7.
+//! `verify`, against a server that lies to order.
 
 mod background;
 mod claims;
@@ -31,6 +31,13 @@ impl Project {
         project
     }
 
+    /// `None` before Linux 6.7. `.ci/checks/verifier` fails there, so CI cannot skip these unnoticed.
+    fn confined() -> Option<Self> {
+        let project = Self::new();
+        let idle = project.server(json!({ "tools": [] }), &[]);
+        project.try_verify(&idle).unwrap().confined.then_some(project)
+    }
+
     fn path(&self, path: &str) -> PathBuf {
         self.folder.path().join(path)
     }
@@ -38,7 +45,11 @@ impl Project {
     fn server(&self, script: Value, args: &[&str]) -> Server {
         let args = [script.to_string()].into_iter().chain(args.iter().map(|arg| arg.to_string()));
         let (program, cwd) = (FIXTURE.into(), self.path("work"));
-        Server::new(Endpoint::Local { program, args: args.collect(), cwd, env: Vec::new() })
+        let mut server =
+            Server::new(Endpoint::Local { program, args: args.collect(), cwd, env: Vec::new() });
+        let tools = script["tools"].as_array().unwrap().iter();
+        server.allow.extend(tools.map(|tool| tool["name"].as_str().unwrap().to_owned()));
+        server
     }
 
     fn try_verify(&self, server: &Server) -> Result<Verification, VerifierError> {

@@ -10,7 +10,7 @@ use super::*;
 
 #[test]
 fn a_write_or_a_connection_outside_does_not_succeed() {
-    let project = Project::new();
+    let Some(project) = Project::confined() else { return };
     let [kept, new] = ["outside/kept", "outside/new"].map(|path| project.path(path));
     fs::write(&kept, "kept").unwrap();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();

@@ -18,7 +18,7 @@ fn a_claim_is_no_permission() {
         read_only("named", json!([["delete", "notes.txt"]])),
     ];
     let mut server = project.server(json!({ "tools": tools }), &[]);
-    server.read_only.push("named".into());
+    (server.read_only, server.allow) = (vec!["named".into()], Vec::new());
     let expected = [(Undetermined, "not called"), (Contradicted, "deleted notes.txt")];
     let found = project.check_server(&server, &expected);
     assert_eq!((found.confined, found.isolation), (false, Isolation::None));
