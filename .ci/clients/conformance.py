@@ -23,14 +23,19 @@ def rigor(*args: str, stdin: str = "") -> Any:
 
 def main(url: str) -> None:
     context = json.loads(os.environ.get("MCP_CONFORMANCE_CONTEXT", "{}"))
+    scenario = os.environ["MCP_CONFORMANCE_SCENARIO"]
     client: list[str] = []
     if "client_id" in context:
         client = ["--client-id", context["client_id"], "--client-secret"]
-    elif os.environ["MCP_CONFORMANCE_SCENARIO"] == "auth/basic-cimd":
+    elif scenario == "auth/basic-cimd":
         client = ["--client-id", METADATA_DOCUMENT]
     listing = rigor("connect", "s", "--url", url, *client, stdin=context.get("client_secret", ""))
 
     calls = context.get("toolCalls") or [example_call(tool) for tool in listing["tools"]]
+    if scenario == "json-schema-2020-12-preservation":
+        # It asks for the first tool's schema, as listed, to be sent to the second.
+        subject, echo = listing["tools"]
+        calls = [{"name": echo["name"], "arguments": {"schema": subject["input_schema"]}}]
     for call in calls:
         rigor("call", "s", call["name"], json.dumps(call["arguments"]))
 
