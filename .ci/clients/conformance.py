@@ -15,7 +15,7 @@ EXAMPLES: dict[str, object] = {"number": 2, "integer": 2, "boolean": True, "stri
 def rigor(*args: str, stdin: str = "") -> Any:
     """Runs a verb. If it fails, so does the client."""
     command = [os.environ["RIGOR"], *args, "--format", "json"]
-    run = subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True)
+    run = subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=False)
     if run.returncode not in (0, 1):
         sys.exit(run.stdout)
     return json.loads(run.stdout)

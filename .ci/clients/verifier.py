@@ -15,7 +15,7 @@ MIN_EXERCISED = 0.8
 
 def rigor(folder: Path, verb: str, *args: str) -> tuple[int, Any]:
     command = [RIGOR, verb, "--format", "json", *args]
-    run = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True)
+    run = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True, check=False)
     return run.returncode, json.loads(run.stdout)
 
 
