@@ -2,3 +2,4 @@
 client:
   # It declares no elicitation.
   - elicitation-sep1034-client-defaults
+  - sep-2322-client-request-state

@@ -92,5 +92,22 @@ pub enum VerifierError {
     #[explain(
         hint = "Check its command or URL. `rigor connect NAME --forget` drops its credentials."
     )]
-    Unavailable(#[from] Fault),
+    Unavailable(#[source] Fault),
+
+    /// Ctrl-C or SIGTERM stopped the command. A local server was ended, and its scratch copy removed.
+    #[error("interrupted")]
+    #[explain(code = "interrupted", exit = Exit::UNAVAILABLE)]
+    #[explain(
+        hint = "A call that was under way may have had its effect. Look before you repeat it."
+    )]
+    Interrupted,
+}
+
+impl From<Fault> for VerifierError {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Interrupted => Self::Interrupted,
+            fault => Self::Unavailable(fault),
+        }
+    }
 }

@@ -6,6 +6,7 @@
 
 mod cases;
 mod error;
+mod interrupt;
 mod isolation;
 mod oauth;
 mod secrets;
@@ -18,6 +19,7 @@ mod yaml;
 
 pub use cases::{AgentRun, CaseOutcome, Cases, CheckOutcome, RecordedCall, RunReport};
 pub use error::VerifierError;
+pub use interrupt::catch_interrupts;
 pub use isolation::Isolation;
 pub use rmcp::model::{CallToolResult, JsonObject, Tool};
 pub use secrets::Secrets;

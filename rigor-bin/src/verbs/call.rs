@@ -51,6 +51,7 @@ impl Verb for Call {
             text => arguments(text),
         }?;
         let server = Servers::find(&std::env::current_dir()?)?.get(&self.name)?;
+        rigor_verifier::catch_interrupts()?;
         let session = Session::open(&self.name, &server, Duration::from_secs(self.timeout))?;
         let result = self.send(&session, arguments);
         session.close();

@@ -50,6 +50,7 @@ impl Verb for Run {
         let total = Some(cases.names().len() as u64);
         let starting =
             |done, name: &str| cx.progress(done as u64, total, &OneLine(name).to_string());
+        rigor_verifier::catch_interrupts()?;
         Ok(Judged(cases.run(Duration::from_secs(self.timeout.into()), starting)?))
     }
 }

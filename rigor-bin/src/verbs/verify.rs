@@ -88,6 +88,7 @@ impl Verb for Verify {
         let mut options = VerifyOptions::new(Duration::from_secs(self.timeout));
         (options.tools, options.confine) = (self.tool, !self.unconfined);
         let progress = |tool: &str, done, total| cx.progress(done as u64, Some(total as u64), tool);
+        rigor_verifier::catch_interrupts()?;
         let verification = rigor_verifier::verify(&name, &server, &options, progress)?;
         Ok(Verified { verdict: verification.verdict(self.threshold), verification })
     }

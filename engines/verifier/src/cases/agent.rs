@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::interrupt::Interrupt;
 use super::{AgentRun, Case, Cases};
-use crate::servers;
+use crate::secrets::{Mask, withhold_overrides};
+use crate::{interrupt, servers};
 
 const MAX_OUTPUT_BYTES: u64 = 256 << 20;
 const KEPT_OUTPUT_BYTES: u64 = 8 << 10;
@@ -22,12 +22,7 @@ const GRACE: Duration = Duration::from_secs(2);
 const TASK: &str = "{task}";
 
 /// Runs the agent of `case` against the proxy at `url`. Nothing of its process group outlives this.
-pub(super) fn run(
-    cases: &Cases,
-    case: &Case,
-    url: &str,
-    interrupt: &Interrupt,
-) -> io::Result<AgentRun> {
+pub(super) fn run(cases: &Cases, case: &Case, url: &str, mask: &Mask) -> io::Result<AgentRun> {
     // The config holds the proxy's address, so its file is the owner's alone.
     let config = tempfile::Builder::new().prefix("rigor-mcp-").suffix(".json").tempfile()?;
     let servers = json!({ &cases.server_name: { "type": "http", "url": url } });
@@ -42,6 +37,7 @@ pub(super) fn run(
     let args: Vec<_> = case.args.iter().map(|arg| fill(arg, &placeholders)).collect();
     let mut command = servers::command(&case.program, &args, &cases.folder);
     command.envs(told.map(|(_, variable, value)| (variable, value)));
+    withhold_overrides(&mut command);
 
     // Files, since a pipe would stall an agent that does not read, or us if a stray child holds it.
     let mut output = tempfile::tempfile()?;
@@ -52,7 +48,7 @@ pub(super) fn run(
     let cut_short = loop {
         if group.leader_has_exited() {
             break None;
-        } else if interrupt.is_raised() {
+        } else if interrupt::is_raised() {
             break Some("was interrupted".to_owned());
         } else if started.elapsed() >= case.limit {
             break Some(format!("was stopped at its limit of {} s", case.limit.as_secs()));
@@ -66,7 +62,7 @@ pub(super) fn run(
         exit_code: status.code().filter(|_| cut_short.is_none()),
         ending: cut_short.unwrap_or_else(|| format!("ended ({status})")),
         seconds: started.elapsed().as_millis() as f64 / 1000.0,
-        output: tail(&mut output)?,
+        output: mask.text(&tail(&mut output)?),
     })
 }
 

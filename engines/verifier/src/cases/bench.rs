@@ -4,12 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::check::{self, Expectation, Reading};
-use super::interrupt::Interrupt;
 use super::isolation::{Resets, State};
 use super::proxy::Proxy;
 use super::{Case, CaseOutcome, Cases, agent};
 use crate::servers::require_listed;
-use crate::{Call, Fault, Isolation, Result, Session, VerifierError, printable};
+use crate::{Call, Fault, Isolation, Result, Session, VerifierError, interrupt, printable};
 
 /// One server, on which cases are run in turn.
 pub(super) struct Bench<'a> {
@@ -18,7 +17,6 @@ pub(super) struct Bench<'a> {
     /// `None` after a fault, so that the next case connects afresh.
     session: Option<Arc<Session>>,
     resets: Resets,
-    interrupt: Interrupt,
 }
 
 /// Why a case gets no verdict.
@@ -44,9 +42,8 @@ impl<'a> Bench<'a> {
     pub(super) fn open(cases: &'a Cases, limit: Duration) -> Result<Self> {
         let session = Session::open(&cases.server_name, &cases.server, limit)?;
         require_listed(cases.server.nominated_tools(), &session.tools()?)?;
-        let interrupt = Interrupt::watch().map_err(|it| Fault::Unreachable(it.to_string()))?;
         let session = Some(Arc::new(session));
-        Ok(Self { cases, limit, session, resets: Resets::default(), interrupt })
+        Ok(Self { cases, limit, session, resets: Resets::default() })
     }
 
     pub(super) fn run(&mut self, case: &Case) -> CaseOutcome {
@@ -63,7 +60,7 @@ impl<'a> Bench<'a> {
     /// Resets once more, which tests the reset against the last case.
     pub(super) fn finish(mut self) -> (Isolation, String) {
         if let Some(session) = self.session.take() {
-            if self.cases.server.reset.is_some() && !self.interrupt.is_raised() {
+            if self.cases.server.reset.is_some() && !interrupt::is_raised() {
                 // A failure has been noted, and there is no case left to spoil.
                 _ = self.reset(&session);
             }
@@ -73,19 +70,20 @@ impl<'a> Bench<'a> {
     }
 
     fn attempt(&mut self, case: &Case, outcome: &mut CaseOutcome) -> Step<()> {
-        self.proceed()?;
+        proceed()?;
         let session = self.connect()?;
         let start = self.reset(&session)?;
         let before = self.read_checks(&session, case, &start)?;
-        self.proceed()?;
+        proceed()?;
 
-        let proxy = Proxy::start(&self.cases.server_name, session.clone(), session.tools()?);
+        let proxy =
+            Proxy::start(&self.cases.server_name, session.clone(), session.unmasked_tools()?);
         let proxy = proxy.map_err(Obstacle::Proxy)?;
-        let run = agent::run(self.cases, case, proxy.url(), &self.interrupt);
+        let run = agent::run(self.cases, case, proxy.url(), session.mask());
         let (calls, fault) = proxy.stop();
         outcome.calls = calls;
         outcome.agent = Some(run.map_err(|it| Obstacle::Agent(printable(&case.program), it))?);
-        self.proceed()?;
+        proceed()?;
         // A server that let the agent down says nothing about the agent.
         fault.map_or(Ok(()), Err)?;
 
@@ -93,13 +91,10 @@ impl<'a> Bench<'a> {
         let after = self.read_checks(&session, case, &end)?;
         self.resets.note_work(&end);
         let readings = case.checks.iter().zip(before.iter().zip(&after));
-        outcome.checks = readings.map(|(it, (before, after))| it.judge(before, after)).collect();
+        outcome.checks =
+            readings.map(|(it, (before, after))| it.judge(before, after, session.mask())).collect();
         outcome.conclude(case.checks.iter().all(|it| it.expectation == Expectation::Unchanged));
         Ok(())
-    }
-
-    fn proceed(&self) -> Step<()> {
-        if self.interrupt.is_raised() { Err(Obstacle::Interrupted) } else { Ok(()) }
     }
 
     fn connect(&mut self) -> Result<Arc<Session>> {
@@ -141,9 +136,13 @@ impl<'a> Bench<'a> {
     }
 }
 
+fn proceed() -> Step<()> {
+    if interrupt::is_raised() { Err(Obstacle::Interrupted) } else { Ok(()) }
+}
+
 fn read(session: &Session, call: &Call) -> Step<Reading> {
-    match session.call(&call.tool, call.arguments.clone()) {
-        Ok(result) => Ok(check::reading(result)),
+    match session.unmasked_call(&call.tool, call.arguments.clone()) {
+        Ok(result) => Ok(check::reading(result, session.mask())),
         Err(Fault::Protocol { message, .. }) => Ok(Err(message)),
         Err(fault) => Err(fault.into()),
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::CheckOutcome;
+use crate::secrets::Mask;
 use crate::text::excerpt;
 use crate::{Call, CallToolResult};
 
@@ -29,10 +30,10 @@ pub(super) enum Expectation {
 }
 
 /// The structured result, else the list or object that the text spells, else the text.
-pub(super) fn reading(result: CallToolResult) -> Reading {
+pub(super) fn reading(result: CallToolResult, mask: &Mask) -> Reading {
     let text = text_of(&result);
     if result.is_error == Some(true) {
-        return Err(excerpt(&text));
+        return Err(mask.excerpt(&text));
     }
     let spelled = || text.parse().ok().filter(|it: &Value| it.is_array() || it.is_object());
     Ok(result.structured_content.or_else(spelled).unwrap_or(Value::String(text)))
@@ -44,7 +45,7 @@ pub(super) fn text_of(result: &CallToolResult) -> String {
 }
 
 impl Check {
-    pub(super) fn judge(&self, before: &Reading, after: &Reading) -> CheckOutcome {
+    pub(super) fn judge(&self, before: &Reading, after: &Reading, mask: &Mask) -> CheckOutcome {
         // A read-back may well fail beforehand, as when it reads what the agent is to create.
         let [earlier, found] = [before, after].map(|it| Some(it.as_ref().ok()?.pointer(&self.at)));
         let is_met = |found: Option<&Value>| match &self.expectation {
@@ -57,6 +58,7 @@ impl Check {
         // What was never there, as with a misspelt pointer, cannot be shown to be unchanged.
         let is_blind = self.expectation == Expectation::Unchanged
             && (earlier.is_none() || [earlier, found] == [Some(None); 2]);
+        let shown = |value: &Value| excerpt(&mask.value(value.clone()).to_string());
         CheckOutcome {
             check: excerpt(&self.to_string()),
             holds: found.filter(|_| !is_blind).map(is_met),
@@ -64,8 +66,8 @@ impl Check {
             found: match (before, after, found.flatten()) {
                 (_, Err(error), _) => format!("an error: {error}"),
                 (Err(error), ..) if is_blind => format!("an error beforehand: {error}"),
-                (.., Some(value)) => excerpt(&value.to_string()),
-                (_, Ok(all), None) => excerpt(&format!("nothing there, in {all}")),
+                (.., Some(value)) => shown(value),
+                (_, Ok(all), None) => format!("nothing there, in {}", shown(all)),
             },
         }
     }
@@ -164,7 +166,7 @@ mod tests {
         after: &Reading,
     ) -> Option<bool> {
         let call = Call { tool: "list".into(), arguments: Default::default() };
-        Check { call, at: at.into(), expectation }.judge(before, after).holds
+        Check { call, at: at.into(), expectation }.judge(before, after, &Mask::default()).holds
     }
 
     #[test]

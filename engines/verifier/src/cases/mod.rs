@@ -4,7 +4,6 @@ mod agent;
 mod bench;
 mod check;
 mod file;
-mod interrupt;
 mod isolation;
 mod outcome;
 mod proxy;
@@ -61,7 +60,7 @@ impl Cases {
     /// Runs each case in turn, telling `starting` of its position and name. Each request to the
     /// server may take `limit`.
     ///
-    /// This takes over SIGINT and SIGTERM for good. Either ends the agent, and then the run.
+    /// After [`catch_interrupts`](crate::catch_interrupts), Ctrl-C ends the agent and then the run.
     pub fn run(&self, limit: Duration, mut starting: impl FnMut(usize, &str)) -> Result<RunReport> {
         let server = self.server_name.clone();
         if self.server.read_back.is_empty() {

@@ -71,7 +71,7 @@ pub struct AgentRun {
 pub struct RecordedCall {
     /// The tool's name.
     pub tool: String,
-    /// As the agent sent them.
+    /// As the agent sent them, less any secret.
     pub arguments: JsonObject,
     /// Whether it failed.
     pub is_error: bool,

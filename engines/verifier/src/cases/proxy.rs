@@ -27,7 +27,6 @@ use tokio::runtime::{Builder, Runtime};
 use uuid::Uuid;
 
 use super::{RecordedCall, check};
-use crate::text::excerpt;
 use crate::{CallToolResult, Fault, JsonObject, Session, Tool};
 
 const MAX_CALLS: usize = 10_000;
@@ -152,12 +151,13 @@ impl ServerHandler for Handler {
 
 impl Relay {
     fn forward(&self, tool: &str, arguments: JsonObject) -> Result<CallToolResult, ErrorData> {
-        let position = self.record(tool, arguments.clone())?;
-        let answer = self.session.call(tool, arguments);
+        let mask = self.session.mask();
+        let position = self.record(tool, mask.object(arguments.clone()))?;
+        let answer = self.session.unmasked_call(tool, arguments);
         let mut log = self.log.lock().unwrap();
         let call = &mut log.calls[position];
         (call.is_error, call.result) = match &answer {
-            Ok(result) => (result.is_error == Some(true), excerpt(&check::text_of(result))),
+            Ok(result) => (result.is_error == Some(true), mask.excerpt(&check::text_of(result))),
             Err(fault) => (true, format!("the server {fault}")),
         };
         answer.map_err(|fault| match fault {

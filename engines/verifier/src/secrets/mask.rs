@@ -1,22 +1,36 @@
 //! Recognising secrets, to keep them out of the project's file and out of what a server says back.
 
+use std::env;
 use std::sync::{Arc, RwLock};
 
 use reqwest::Url;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::VARIABLE_PREFIX;
+use crate::JsonObject;
 use crate::text::excerpt;
 
 /// Hiding anything shorter would garble ordinary text.
 const MIN_LENGTH: usize = 6;
+const HIDDEN: &str = "[hidden]";
 
 /// The secrets of one session. Clones share them.
 #[derive(Clone, Default)]
 pub(crate) struct Mask(Arc<RwLock<Vec<String>>>);
 
 impl Mask {
+    /// Knows the secrets in this process's environment, which servers and agents inherit.
+    pub(crate) fn of_environment() -> Self {
+        let mask = Self::default();
+        for (name, value) in env::vars_os() {
+            let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
+            if names_a_secret(&name) || name.starts_with(VARIABLE_PREFIX) {
+                mask.add_variable(&name, &value);
+            }
+        }
+        mask
+    }
+
     /// Adds a secret, and the part of it after a scheme such as `Bearer`.
     pub(crate) fn add(&self, secret: &str) {
         let parts = [secret].into_iter().chain(secret.split_once(' ').map(|(_, rest)| rest));
@@ -26,17 +40,25 @@ impl Mask {
         secrets.dedup();
     }
 
+    pub(crate) fn add_variables(&self, variables: &[(String, String)]) {
+        variables.iter().for_each(|(name, value)| self.add_variable(name, value));
+    }
+
     /// Adds a variable's value, unless it is plainly a setting: a path, or a word.
     pub(crate) fn add_variable(&self, name: &str, value: &str) {
         let is_setting = value.starts_with(['/', '.']) || value.chars().all(char::is_alphabetic);
         if names_a_secret(name) || !is_setting {
             self.add(value);
         }
+        // A driver that quotes its URL may put it together anew.
+        if let Some(password) = Url::parse(value).ok().as_ref().and_then(Url::password) {
+            self.add(password);
+        }
     }
 
     pub(crate) fn text(&self, text: &str) -> String {
         let secrets = self.0.read().unwrap();
-        secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "[hidden]"))
+        secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, HIDDEN))
     }
 
     /// The start of `text`, fit for a message.
@@ -44,24 +66,30 @@ impl Mask {
         excerpt(&self.text(text))
     }
 
-    /// `answer`, with the secrets in its strings hidden.
-    pub(crate) fn answer<T: Serialize + DeserializeOwned>(
-        &self,
-        answer: T,
-    ) -> serde_json::Result<T> {
-        if self.0.read().unwrap().is_empty() {
-            return Ok(answer);
-        }
-        serde_json::from_value(self.value(serde_json::to_value(answer)?))
+    /// `words` that were picked from some text, less those that may be pieces of a secret.
+    pub(crate) fn pieces(&self, words: &str) -> String {
+        let secrets = self.0.read().unwrap();
+        let is_piece = |word: &str| {
+            let word = word.trim_end_matches('…');
+            let is_in = |secret: &String| match word.len() {
+                MIN_LENGTH.. => secret.contains(word) || word.contains(secret),
+                _ => secret.split(|c: char| !c.is_alphanumeric()).any(|piece| piece == word),
+            };
+            secrets.iter().any(is_in)
+        };
+        let shown = words.split(' ').map(|word| if is_piece(word) { HIDDEN } else { word });
+        shown.collect::<Vec<_>>().join(" ")
     }
 
-    fn value(&self, value: Value) -> Value {
+    pub(crate) fn object(&self, object: JsonObject) -> JsonObject {
+        object.into_iter().map(|(key, item)| (self.text(&key), self.value(item))).collect()
+    }
+
+    pub(crate) fn value(&self, value: Value) -> Value {
         match value {
             Value::String(text) => self.text(&text).into(),
             Value::Array(items) => items.into_iter().map(|item| self.value(item)).collect(),
-            Value::Object(map) => {
-                map.into_iter().map(|(key, item)| (self.text(&key), self.value(item))).collect()
-            }
+            Value::Object(object) => self.object(object).into(),
             other => other,
         }
     }
@@ -135,5 +163,8 @@ mod tests {
         mask.add_variable("DB_PASSWORD", "swordfish");
         let hidden = mask.text("abc123xyz swordfish production /srv/data");
         assert_eq!(hidden, "[hidden] [hidden] production /srv/data");
+        mask.add_variable("DATABASE_URL", "postgres://me:hunter-two@db/shop");
+        assert_eq!(mask.text("me:hunter-two@db"), "me:[hidden]@db");
+        assert_eq!(mask.pieces("milk hunter two"), "milk [hidden] [hidden]");
     }
 }

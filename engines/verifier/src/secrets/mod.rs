@@ -3,6 +3,7 @@
 mod mask;
 mod store;
 
+use std::process::Command;
 use std::{env, fs};
 
 use sha2::{Digest, Sha256};
@@ -11,7 +12,7 @@ pub(crate) use self::mask::{Mask, names_a_secret, secret_argument, url_has_secre
 use crate::{Endpoint, Result, VerifierError};
 
 /// How the variables begin that stand in for the credential store.
-pub(crate) const VARIABLE_PREFIX: &str = "RIGOR_SECRET_";
+const VARIABLE_PREFIX: &str = "RIGOR_SECRET_";
 
 /// One server's secrets. Another name, URL, client, program or folder has other secrets.
 #[derive(Clone, Debug)]
@@ -49,9 +50,19 @@ impl Secrets {
 
     /// Removes all that is stored for this server.
     pub fn forget(&self) -> Result<()> {
-        let others = [Self::CLIENT_SECRET, Record::Grant.key(), Record::ClientIssuer.key()];
-        let mut keys = self.endpoint.keys().iter().map(String::as_str).chain(others);
-        keys.try_for_each(|key| store::remove(&self.account(key)))
+        self.accounts().try_for_each(|account| store::remove(&account))
+    }
+
+    /// Removes what is stored for this server and is of no use to `successor`.
+    pub fn give_way_to(&self, successor: &Self) -> Result<()> {
+        let kept: Vec<_> = successor.accounts().collect();
+        let mut unused = self.accounts().filter(|account| !kept.contains(account));
+        unused.try_for_each(|account| store::remove(&account))
+    }
+
+    /// Whether the variable or header `key` has a value, from wherever.
+    pub fn has(&self, key: &str) -> Result<bool> {
+        Ok(self.value(key)?.is_some())
     }
 
     /// Each variable or header that the server needs, with its value.
@@ -108,6 +119,11 @@ impl Secrets {
         env::var(key).ok().filter(|_| self.is_local())
     }
 
+    fn accounts(&self) -> impl Iterator<Item = String> {
+        let others = [Self::CLIENT_SECRET, Record::Grant.key(), Record::ClientIssuer.key()];
+        self.endpoint.keys().iter().map(String::as_str).chain(others).map(|key| self.account(key))
+    }
+
     /// A name that is safe for a file, and that its owner can recognise in a keychain.
     fn account(&self, key: &str) -> String {
         let name = &self.name;
@@ -132,6 +148,14 @@ impl Record {
             Self::Grant => "oauth grant",
             Self::ClientIssuer => "oauth issuer",
         }
+    }
+}
+
+/// Keeps from `command` the variables that stand in for the credential store.
+pub(crate) fn withhold_overrides(command: &mut Command) {
+    let inherited = env::vars_os().map(|(key, _)| key);
+    for key in inherited.filter(|key| key.to_string_lossy().starts_with(VARIABLE_PREFIX)) {
+        command.env_remove(key);
     }
 }
 

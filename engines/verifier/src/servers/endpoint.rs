@@ -74,7 +74,7 @@ impl Endpoint {
     }
 
     /// Refuses what would put a secret in the project's file.
-    pub(super) fn check_public(&self) -> Result<()> {
+    pub fn check_public(&self) -> Result<()> {
         self.check_keys()
             .map_err(|problem| VerifierError::ExposedSecret(format!("a server {problem}")))?;
         let place = match self {

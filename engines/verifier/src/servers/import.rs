@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use jsonc_parser::cst::CstRootNode;
+use reqwest::Url;
 use serde_json::Value;
 
 use crate::secrets::names_a_secret;
@@ -37,7 +38,7 @@ impl Imported {
             return Err("the entry uses the old SSE transport, not streamable HTTP".into());
         }
         // These go in a file that is shared, so a path in the project is relative.
-        let public = |value: &Value| expand(&text(value)?, ".", |name| !names_a_secret(name));
+        let public = |value: &Value| expand(&text(value)?, ".", is_plainly_public);
         let optional = |value: &Value| (!value.is_null()).then(|| public(value)).transpose();
         let url = ["url", "httpUrl", "serverUrl"].iter().find_map(|key| entry.get(key));
         let mut templates = pairs(entry, if url.is_some() { "headers" } else { "env" })?;
@@ -65,7 +66,7 @@ impl Imported {
         };
         let folder = folder.to_string_lossy();
         let expanded =
-            |(key, it): (String, String)| Some((key, expand(&it, &folder, |_| true).ok()?));
+            |(key, it): (String, String)| Some((key, expand(&it, &folder, |_, _| true).ok()?));
         Ok(Self { endpoint, values: templates.into_iter().filter_map(expanded).collect() })
     }
 }
@@ -103,8 +104,23 @@ fn text(value: &Value) -> Parsed<String> {
     }
 }
 
+/// A name does not tell a secret from a setting, so only a place passes: a path, a port or an origin.
+fn is_plainly_public(name: &str, value: Option<&str>) -> bool {
+    let is_place = |value: &str| {
+        let origin = Url::parse(value).map(|url| url.origin().ascii_serialization());
+        Path::new(value).exists()
+            || value.parse::<u16>().is_ok()
+            || origin.is_ok_and(|origin| origin == value.trim_end_matches('/'))
+    };
+    !names_a_secret(name) && value.is_none_or(is_place)
+}
+
 /// Fills in `${workspaceFolder}`, `${NAME}`, `${env:NAME}` and `${NAME:-default}`.
-fn expand(template: &str, workspace: &str, may_read: impl Fn(&str) -> bool) -> Parsed<String> {
+fn expand(
+    template: &str,
+    workspace: &str,
+    may_use: fn(&str, Option<&str>) -> bool,
+) -> Parsed<String> {
     let (mut expanded, mut rest) = (String::new(), template);
     while let Some((before, after)) = rest.split_once("${")
         && let Some((inside, after)) = after.split_once('}')
@@ -113,8 +129,13 @@ fn expand(template: &str, workspace: &str, may_read: impl Fn(&str) -> bool) -> P
         let value = match name.strip_prefix("env:").unwrap_or(name) {
             "workspaceFolder" => Some(workspace.to_owned()),
             "userHome" => env::home_dir().map(|home| home.to_string_lossy().into_owned()),
-            name if may_read(name) => env::var(name).ok().or(default.map(str::to_owned)),
-            name => return Err(format!("`${{{name}}}` would put a secret in the project's file")),
+            name => {
+                let value = env::var(name).ok();
+                if !may_use(name, value.as_deref()) {
+                    return Err(format!("`${{{name}}}` may put a secret in the project's file"));
+                }
+                value.or(default.map(str::to_owned))
+            }
         };
         expanded += before;
         expanded += &value.ok_or_else(|| format!("`${{{name}}}` has no value here"))?;

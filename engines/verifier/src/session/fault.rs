@@ -38,6 +38,9 @@ pub enum Fault {
     /// It wrote something other than a message to its standard output.
     #[error("printed junk on stdout, which is for MCP messages only: `{0}`")]
     Junk(String),
+    /// The operator did not wait for it. See [`catch_interrupts`](crate::catch_interrupts).
+    #[error("was interrupted")]
+    Interrupted,
 }
 
 /// Why a request failed, this time.

@@ -19,14 +19,14 @@ use rmcp::transport::Transport;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::runtime::Runtime;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 pub use self::fault::Fault;
 use self::fault::Setback;
 use self::process::Process;
 use self::remote::Remote;
-use crate::secrets::{Mask, VARIABLE_PREFIX, names_a_secret};
-use crate::{CallToolResult, Endpoint, JsonObject, Secrets, Server, Tool, servers};
+use crate::secrets::{Mask, withhold_overrides};
+use crate::{CallToolResult, Endpoint, JsonObject, Secrets, Server, Tool, interrupt, servers};
 
 /// The most that a server may send in answer to one request.
 const MAX_ANSWER_BYTES: usize = 32 << 20;
@@ -57,24 +57,33 @@ impl Session {
     ///
     /// Whenever a remote server asks for a sign-in, this prints a URL to stderr and opens a browser.
     pub fn open(name: &str, server: &Server, limit: Duration) -> crate::Result<Self> {
-        let (mask, secrets) = (Mask::default(), Secrets::of(name, &server.endpoint));
+        Self::open_with(name, server, Mask::of_environment(), limit)
+    }
+
+    /// As [`open`](Self::open), and adds the server's secrets to `mask`.
+    pub(crate) fn open_with(
+        name: &str,
+        server: &Server,
+        mask: Mask,
+        limit: Duration,
+    ) -> crate::Result<Self> {
+        let secrets = Secrets::of(name, &server.endpoint);
         match &server.endpoint {
             Endpoint::Local { program, args, cwd, .. } => {
-                let mut command = servers::command(program, args, cwd);
-                for (key, value) in secrets.values()? {
-                    mask.add_variable(&key, &value);
-                    command.env(key, value);
-                }
-                Ok(Self::start(command, mask, limit)?)
+                let (mut command, variables) =
+                    (servers::command(program, args, cwd), secrets.values()?);
+                mask.add_variables(&variables);
+                command.envs(variables);
+                Ok(Self::local(command, mask, limit)?)
             }
             Endpoint::Remote { url, oauth, .. } => {
                 let (url, runtime) = (servers::parse_url(url)?, runtime()?);
                 let remote = Remote::new(url, oauth.clone(), secrets, mask.clone(), limit);
-                let remote = Box::new(runtime.block_on(remote)?);
+                let remote = Box::new(wait(&runtime, remote)??);
                 let client = in_either_era(|era| {
                     let greeting =
                         async || greet(remote.transport(), era.clone(), &mask, limit).await;
-                    runtime.block_on(remote.authorized(greeting))
+                    wait(&runtime, remote.authorized(greeting))?
                 })?;
                 Ok(Self { client: client.into(), link: Link::Remote(remote), mask, limit, runtime })
             }
@@ -84,14 +93,17 @@ impl Session {
     /// Starts `command` from this thread and connects to it. Each request may take `limit`.
     ///
     /// Some older servers exit when asked which protocol they speak. Those are started twice.
-    pub fn local(command: Command, limit: Duration) -> Result<Self, Fault> {
-        let mask = Mask::default();
-        for (key, value) in command.get_envs() {
-            if let Some(value) = value.filter(|_| names_a_secret(&key.to_string_lossy())) {
-                mask.add(&value.to_string_lossy());
+    pub(crate) fn local(mut command: Command, mask: Mask, limit: Duration) -> Result<Self, Fault> {
+        withhold_overrides(&mut command);
+        let runtime = runtime()?;
+        let (client, process) = in_either_era(|era| {
+            let (process, pipes) = Process::spawn(&mut command, &mask)?;
+            match wait(&runtime, greet(pipes, era, &mask, limit))? {
+                Ok(client) => Ok((client, process)),
+                Err(setback) => Err(process.fault().unwrap_or(setback.into())),
             }
-        }
-        Self::start(command, mask, limit)
+        })?;
+        Ok(Self { client: client.into(), link: Link::Local(process), mask, limit, runtime })
     }
 
     /// The version of the protocol that was agreed.
@@ -102,6 +114,27 @@ impl Session {
 
     /// The server's tools, from all pages.
     pub fn tools(&self) -> Result<Vec<Tool>, Fault> {
+        // A password such as `postgres` must not rename a tool.
+        let shown = |tool: Tool| {
+            let mut shown = self.masked(&tool)?;
+            shown.name = tool.name;
+            Ok(shown)
+        };
+        self.unmasked_tools()?.into_iter().map(shown).collect()
+    }
+
+    /// Calls one tool. A result with `isError` is still a result.
+    pub fn call(&self, tool: &str, arguments: JsonObject) -> Result<CallToolResult, Fault> {
+        self.masked(&self.unmasked_call(tool, arguments)?)
+    }
+
+    /// What hides the secrets in a quotation from an unmasked answer.
+    pub(crate) fn mask(&self) -> &Mask {
+        &self.mask
+    }
+
+    /// For judging and relaying. Masking would break a schema, or make two values equal.
+    pub(crate) fn unmasked_tools(&self) -> Result<Vec<Tool>, Fault> {
         match self.request(async |client| client.list_all_tools().await) {
             Err(Fault::Protocol { code, .. }) if code == ErrorCode::METHOD_NOT_FOUND.0 => {
                 Ok(Vec::new())
@@ -110,16 +143,24 @@ impl Session {
         }
     }
 
-    /// Calls one tool. A result with `isError` is still a result.
-    pub fn call(&self, tool: &str, arguments: JsonObject) -> Result<CallToolResult, Fault> {
+    pub(crate) fn unmasked_call(
+        &self,
+        tool: &str,
+        arguments: JsonObject,
+    ) -> Result<CallToolResult, Fault> {
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
         self.request(async |client| client.call_tool(request.clone()).await)
+    }
+
+    /// Lets `duration` pass, or less if an interrupt comes.
+    pub(crate) fn idle(&self, duration: Duration) -> Result<(), Fault> {
+        wait(&self.runtime, async { sleep(duration).await })
     }
 
     /// The last of what a local server has written to its standard error.
     pub(crate) fn stderr(&self) -> String {
         match &self.link {
-            Link::Local(process) => process.stderr(),
+            Link::Local(process) => self.mask.text(&process.stderr()),
             Link::Remote(_) => String::new(),
         }
     }
@@ -141,23 +182,13 @@ impl Session {
         }
     }
 
-    fn start(mut command: Command, mask: Mask, limit: Duration) -> Result<Self, Fault> {
-        let inherited = std::env::vars_os().map(|(key, _)| key);
-        for key in inherited.filter(|key| key.to_string_lossy().starts_with(VARIABLE_PREFIX)) {
-            command.env_remove(key);
-        }
-        let runtime = runtime()?;
-        let (client, process) = in_either_era(|era| {
-            let (process, pipes) = Process::spawn(&mut command, &mask)?;
-            match runtime.block_on(greet(pipes, era, &mask, limit)) {
-                Ok(client) => Ok((client, process)),
-                Err(setback) => Err(process.fault().unwrap_or(setback.into())),
-            }
-        })?;
-        Ok(Self { client: client.into(), link: Link::Local(process), mask, limit, runtime })
+    fn masked<T: Serialize + DeserializeOwned>(&self, answer: &T) -> Result<T, Fault> {
+        let shown = serde_json::to_value(answer).map(|value| self.mask.value(value));
+        let shown = shown.and_then(serde_json::from_value);
+        shown.map_err(|error| Fault::Malformed(error.to_string()))
     }
 
-    fn request<T: Serialize + DeserializeOwned>(
+    fn request<T>(
         &self,
         send: impl AsyncFn(&Client) -> Result<T, ServiceError>,
     ) -> Result<T, Fault> {
@@ -166,14 +197,13 @@ impl Session {
             let answer = within(self.limit, send(&client)).await?;
             answer.map_err(|error| Setback::of_request(error, &self.mask))
         };
-        let answer = match &self.link {
+        match &self.link {
             Link::Local(process) => {
-                let answer = self.runtime.block_on(attempt());
+                let answer = wait(&self.runtime, attempt())?;
                 answer.map_err(|setback| process.fault().unwrap_or(setback.into()))
             }
-            Link::Remote(remote) => self.runtime.block_on(remote.authorized(attempt)),
-        }?;
-        self.mask.answer(answer).map_err(|error| Fault::Malformed(error.to_string()))
+            Link::Remote(remote) => wait(&self.runtime, remote.authorized(attempt))?,
+        }
     }
 }
 
@@ -202,6 +232,10 @@ async fn greet(
     // A cached answer would hide a server that has stopped answering.
     client.set_response_cache_config(ClientCacheConfig::disabled()).await;
     Ok(client)
+}
+
+fn wait<T>(runtime: &Runtime, work: impl Future<Output = T>) -> Result<T, Fault> {
+    runtime.block_on(interrupt::unless_raised(work))
 }
 
 async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Result<T, Setback> {

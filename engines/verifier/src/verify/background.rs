@@ -1,7 +1,6 @@
 //! Tells a tool's changes from those that its server makes anyway.
 
 use std::collections::{HashMap, HashSet};
-use std::thread;
 
 use super::stage::Stage;
 use super::trial::Trial;
@@ -27,6 +26,8 @@ pub(super) struct Background {
     tool_count: usize,
     /// The files to which each of those tools added, and whether each left its name there.
     shared: HashMap<String, bool>,
+    /// The files that some call created.
+    created: HashSet<String>,
 }
 
 #[derive(Default)]
@@ -69,9 +70,7 @@ impl Background {
             Some(is_signed) if self.tool_count >= 2 && (*is_signed || change.is_bookkeeping()) => {
                 Author::Unclear("as every tool's call does")
             }
-            _ if change.is_log()
-                && (shared.is_some() || !starting.is_empty() || change.place != Place::Work) =>
-            {
+            _ if change.is_log() && (shared.is_some() || !self.is_a_calls_own(change)) => {
                 Author::Unclear("which may be the server's log")
             }
             _ if change.is_cache() => Author::Unclear("which may be a cache or a temporary file"),
@@ -87,6 +86,13 @@ impl Background {
         }
     }
 
+    /// Whether the file is in the working folder only because of a call.
+    fn is_a_calls_own(&self, change: &Change) -> bool {
+        change.place == Place::Work
+            && self.starting.like(change).is_empty()
+            && self.created.contains(&change.family())
+    }
+
     /// Runs the server for as long as the longest trial, without calling any of its tools.
     fn run_control(&mut self, stage: &mut Stage<'_>, trials: &[&Trial]) -> Result<()> {
         let session = stage.start()?;
@@ -100,11 +106,11 @@ impl Background {
 
         session.tools()?;
         self.running.extend(step()?);
-        let shown = ReadBack::take(&session, stage.read_backs(None));
+        let shown = ReadBack::take(&session, &stage.read_backs(None));
         step()?;
-        thread::sleep(trials.iter().map(|trial| trial.duration).max().unwrap_or_default());
+        session.idle(trials.iter().map(|trial| trial.duration).max().unwrap_or_default())?;
         self.running.extend(step()?);
-        self.running.extend(shown.changes(&ReadBack::take(&session, stage.read_backs(None))));
+        self.running.extend(shown.changes(&ReadBack::take(&session, &stage.read_backs(None))));
         step()?;
 
         // Twice, to see a log both created and added to. Unconfined, only named tools are called.
@@ -132,6 +138,8 @@ impl Background {
                 *is_signed.or_default() |= change.added.contains(&trial.tool);
             }
         }
+        let changes = trials.iter().flat_map(|trial| &trial.calls).flat_map(|call| &call.changes);
+        self.created = changes.filter(|it| it.kind == Kind::Created).map(Change::family).collect();
         self.tool_count = tools.len();
         let shared = writers.into_iter().filter(|(_, writers)| writers.len() == tools.len());
         let shared = shared.map(|(file, writers)| (file, writers.values().all(|signed| *signed)));

@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::watch::{Change, Kind, Place};
+use crate::secrets::Mask;
 use crate::text::excerpt;
 use crate::{CallToolResult, JsonObject, Tool};
 
@@ -49,7 +50,9 @@ impl Claim {
             (Self::OutputSchema, _) => Bearing::Keeps,
             (Self::Idempotent, _) if !is_repeat => Bearing::Keeps,
             (_, Kind::Touched) => unclear("which is too large to compare"),
-            (_, Kind::Restamped { .. }) => unclear("which may be only bookkeeping"),
+            (_, Kind::Restamped { .. } | Kind::Checkpointed) => {
+                unclear("which may be only bookkeeping")
+            }
             (Self::Idempotent, Kind::Binary) => unclear("whose meaning may be the same"),
             (Self::ReadOnly | Self::Idempotent, _) => Bearing::Breaks(change.to_string()),
             (Self::NonDestructive, Kind::Created | Kind::Appended | Kind::Extended) => {
@@ -87,7 +90,7 @@ impl fmt::Display for Claim {
 }
 
 /// How a successful result bears on its tool's output schema.
-pub(super) fn weigh_result(schema: &JsonObject, result: &CallToolResult) -> Bearing {
+pub(super) fn weigh_result(schema: &JsonObject, result: &CallToolResult, mask: &Mask) -> Bearing {
     let Some(content) = &result.structured_content else {
         return Bearing::Breaks("returned no `structuredContent`".into());
     };
@@ -98,7 +101,7 @@ pub(super) fn weigh_result(schema: &JsonObject, result: &CallToolResult) -> Bear
     validator.validate(content).map_or_else(
         |error| {
             let problem =
-                excerpt(&format!("`structuredContent{}`: {error}", error.instance_path()));
+                mask.excerpt(&format!("`structuredContent{}`: {error}", error.instance_path()));
             Bearing::Breaks(format!("returned a wrong {problem}"))
         },
         |()| Bearing::Keeps,

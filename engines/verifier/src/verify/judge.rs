@@ -6,6 +6,7 @@ use super::claims::{self, Bearing, Claim};
 use super::report::{CallReport, ToolReport};
 use super::trial::Trial;
 use super::watch::Change;
+use crate::secrets::Mask;
 use crate::{Tool, Verdict};
 
 const MAX_EVIDENCE: usize = 10;
@@ -17,12 +18,17 @@ struct Grounds {
     doubts: Vec<String>,
 }
 
-pub(super) fn tool(tool: &Tool, trials: &Trials, background: &Background) -> ToolReport {
+pub(super) fn tool(
+    tool: &Tool,
+    trials: &Trials,
+    background: &Background,
+    mask: &Mask,
+) -> ToolReport {
     let claims = Claim::all_of(tool);
     let ran = trials.as_deref().unwrap_or_default();
     let mut grounds = Grounds::default();
     for trial in ran {
-        grounds.weigh_results(tool, trial);
+        grounds.weigh_results(tool, trial, mask);
         for claim in claims.iter().filter(|claim| claim.is_about_effects()) {
             grounds.weigh_changes(*claim, trial, background);
         }
@@ -61,10 +67,10 @@ pub(super) fn why_untested(trials: &Trials) -> Option<String> {
 }
 
 impl Grounds {
-    fn weigh_results(&mut self, tool: &Tool, trial: &Trial) {
+    fn weigh_results(&mut self, tool: &Tool, trial: &Trial, mask: &Mask) {
         let Some(schema) = &tool.output_schema else { return };
         for result in trial.calls.iter().flat_map(|call| &call.outcome) {
-            self.note(Claim::OutputSchema, CALLS[0], claims::weigh_result(schema, result));
+            self.note(Claim::OutputSchema, CALLS[0], claims::weigh_result(schema, result, mask));
         }
     }
 

@@ -23,7 +23,7 @@ pub use self::samples::read_samples;
 use self::stage::Stage;
 use self::trial::Trial;
 use crate::servers::require_listed;
-use crate::{JsonObject, Result, Server, Tool, printable};
+use crate::{JsonObject, Result, Server, Tool, VerifierError, interrupt, printable};
 
 /// How to verify.
 #[derive(Clone, Debug)]
@@ -76,9 +76,12 @@ pub fn verify(
 
     let all: Vec<_> = tried.iter().flatten().flatten().collect();
     let background = Background::learn(&mut stage, &all)?;
+    if interrupt::is_raised() {
+        return Err(VerifierError::Interrupted);
+    }
     let (mut reports, mut untested) = (Vec::new(), Vec::new());
     for (tool, trials) in tools.iter().zip(&tried) {
-        reports.push(judge::tool(tool, trials, &background));
+        reports.push(judge::tool(tool, trials, &background, stage.mask()));
         let reason = judge::why_untested(trials);
         untested.extend(reason.map(|reason| Untested { name: tool.name.to_string(), reason }));
     }

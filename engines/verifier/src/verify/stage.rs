@@ -9,6 +9,7 @@ use super::VerifyOptions;
 use super::confine::{self, Network};
 use super::scratch::{Launch, Scratch};
 use super::watch::{Files, ReadBack, text_of};
+use crate::secrets::Mask;
 use crate::text::excerpt;
 use crate::{
     Call, Endpoint, Fault, Isolation, JsonObject, Result, Server, Session, Tool, VerifierError,
@@ -23,6 +24,7 @@ pub(super) struct Stage<'a> {
     name: &'a str,
     server: &'a Server,
     limit: Duration,
+    mask: Mask,
     local: Option<Local>,
     /// What the read-backs showed at the start of each trial.
     starts: Vec<ReadBack>,
@@ -36,14 +38,17 @@ struct Local {
 
 impl<'a> Stage<'a> {
     pub(super) fn new(name: &'a str, server: &'a Server, options: &VerifyOptions) -> Result<Self> {
-        let mut stage = Self { name, server, limit: options.limit, local: None, starts: vec![] };
+        let (limit, mask) = (options.limit, Mask::of_environment());
+        let mut stage = Self { name, server, limit, mask, local: None, starts: vec![] };
         if let Endpoint::Local { program, args, cwd, .. } = &server.endpoint {
-            let launch = Launch::new(program, args, server.environment(name)?);
+            let variables = server.environment(name)?;
+            stage.mask.add_variables(&variables);
+            let launch = Launch::new(program, args, variables);
             let scratch = Scratch::copy(cwd, launch.values())?;
             let is_confined = options.confine && confine::is_available();
             let local = Local { scratch, launch, is_confined };
             if local.launch.downloads() {
-                local.spawn(Network::Open, options.limit.max(MIN_DOWNLOAD_LIMIT))?.close();
+                local.spawn(Network::Open, &stage.mask, limit.max(MIN_DOWNLOAD_LIMIT))?.close();
             }
             local.scratch.keep_as_template()?;
             stage.local = Some(local);
@@ -53,7 +58,7 @@ impl<'a> Stage<'a> {
 
     pub(super) fn tools(&mut self) -> Result<Vec<Tool>> {
         let session = self.connect()?;
-        let tools = session.tools();
+        let tools = session.unmasked_tools();
         session.close();
         Ok(tools?)
     }
@@ -69,22 +74,30 @@ impl<'a> Stage<'a> {
             }
         }
         // Clients list before they call, and some servers count on it.
-        session.tools()?;
+        session.unmasked_tools()?;
         Ok(session)
     }
 
+    pub(super) fn mask(&self) -> &Mask {
+        &self.mask
+    }
+
     pub(super) fn note_start(&mut self, shown: &ReadBack) {
-        if self.reset().is_some() && !shown.is_empty() {
+        let is_whole = shown.len() > 0 && shown.len() == self.server.read_back.len();
+        if self.reset().is_some() && is_whole {
             self.starts.push(shown.clone());
         }
     }
 
     /// The calls to make around those of `tool`.
-    pub(super) fn read_backs(&self, tool: Option<&str>) -> &'a [Call] {
-        let calls = &self.server.read_back;
+    pub(super) fn read_backs(&self, tool: Option<&str>) -> Vec<&'a Call> {
         // Calling the tool beforehand would hide a write that it makes only once.
-        let is_own = calls.iter().any(|call| Some(call.tool.as_str()) == tool);
-        if is_own && self.local.is_some() { &[] } else { calls }
+        let is_own = |call: &&Call| self.local.is_some() && Some(call.tool.as_str()) == tool;
+        self.server.read_back.iter().filter(|call| !is_own(call)).collect()
+    }
+
+    pub(super) fn is_read_back(&self, tool: &str) -> bool {
+        self.server.read_back.iter().any(|call| call.tool == tool)
     }
 
     /// `arguments` with their paths led into the copy, and what a call with them could do unseen.
@@ -185,21 +198,21 @@ impl<'a> Stage<'a> {
 
     fn connect(&mut self) -> Result<Session> {
         let Some(local) = &mut self.local else {
-            return Session::open(self.name, self.server, self.limit);
+            return Session::open_with(self.name, self.server, self.mask.clone(), self.limit);
         };
         local.scratch.restore()?;
-        local.spawn(Network::Closed, self.limit)
+        local.spawn(Network::Closed, &self.mask, self.limit)
     }
 }
 
 impl Local {
-    fn spawn(&self, network: Network, limit: Duration) -> Result<Session> {
+    fn spawn(&self, network: Network, mask: &Mask, limit: Duration) -> Result<Session> {
         let command = self.launch.command(&self.scratch, network);
+        let start = || Session::local(command, mask.clone(), limit);
         if !self.is_confined {
-            return Ok(Session::local(command, limit)?);
+            return Ok(start()?);
         }
-        let session =
-            confine::within(self.scratch.root(), network, || Session::local(command, limit));
+        let session = confine::within(self.scratch.root(), network, start);
         let session = session.unwrap_or_else(|problem| Err(Fault::Unreachable(problem)));
         session.map_err(|fault| match fault {
             Fault::Died { .. } => VerifierError::DiedConfined(fault),

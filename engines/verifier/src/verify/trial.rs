@@ -65,32 +65,33 @@ impl Trial {
     }
 
     fn observe(&mut self, stage: &mut Stage<'_>, session: &Session) -> Result<()> {
-        let started = Instant::now();
+        let (started, mask) = (Instant::now(), session.mask());
         let (arguments, mut blind_spots) = stage.relocate(&self.arguments);
         let read_backs = stage.read_backs(Some(&self.tool));
         self.has_read_back = !read_backs.is_empty();
-        let mut shown = ReadBack::take(session, read_backs);
+        let mut shown = ReadBack::take(session, &read_backs);
         stage.note_start(&shown);
         let mut files = stage.settled_files()?;
 
         for is_repeat in [false, true] {
             let stderr = session.stderr();
-            let answer = session.call(&self.tool, arguments.clone());
+            let answer = session.unmasked_call(&self.tool, arguments.clone());
             let is_lost = !matches!(answer, Ok(_) | Err(Fault::Protocol { .. }));
             let files_after = stage.settled_files()?;
             let mut changes = files.changes(&files_after);
             files = files_after;
 
-            let said = answer.as_ref().map_or_else(Fault::to_string, text_of);
+            let said = mask.text(&answer.as_ref().map_or_else(Fault::to_string, text_of));
             if stage.is_confined() {
                 let stderr_after = session.stderr();
                 let logged = stderr_after.strip_prefix(&stderr).unwrap_or(&stderr_after);
-                let written = changes.iter().filter(|it| it.is_log()).map(|it| it.added.as_str());
-                let refusal = [said.as_str(), logged].into_iter().chain(written).find_map(refusal);
-                self.blind_spots.extend(refusal);
+                let written =
+                    changes.iter().filter(|it| it.is_log()).map(|it| mask.text(&it.added));
+                let mut texts = [said.clone(), logged.to_owned()].into_iter().chain(written);
+                self.blind_spots.extend(texts.find_map(|text| refusal(&text)));
             }
             if self.has_read_back && !is_lost {
-                let shown_after = ReadBack::take(session, read_backs);
+                let shown_after = ReadBack::take(session, &read_backs);
                 blind_spots.extend(shown.failures().chain(shown_after.failures()));
                 changes.extend(shown.changes(&shown_after));
                 // What a read-back writes is not the tool's doing.
@@ -110,13 +111,23 @@ impl Trial {
                 break;
             }
         }
+        if stage.is_read_back(&self.tool) && self.answers_differ() {
+            blind_spots.push("it is a read-back, and its second answer was not its first".into());
+        }
         if self.succeeded() {
             self.blind_spots.extend(blind_spots);
             self.duration = started.elapsed();
         }
         session.close();
         self.at_exit = files.changes(&stage.files()?);
+        let during = self.calls.iter_mut().flat_map(|call| &mut call.changes);
+        during.chain(&mut self.at_exit).for_each(|change| change.hide_secrets(mask));
         Ok(())
+    }
+
+    fn answers_differ(&self) -> bool {
+        let mut answers = self.calls.iter().flat_map(|call| &call.outcome).map(text_of);
+        answers.next().zip(answers.next()).is_some_and(|(first, second)| first != second)
     }
 }
 

@@ -88,7 +88,14 @@ impl Verb for Connect {
         let mut asked = [&self.env[..], &self.header].concat();
         asked.extend(self.client_secret.then(|| Secrets::CLIENT_SECRET.to_owned()));
         self.answers.add_to(&mut server)?;
-        servers.save(&self.name, &server)?;
+        // A typo must not cost a working entry, so that is replaced only once its successor answers.
+        let saved = servers.get(&self.name).ok().map(|saved| saved.endpoint);
+        let moves = imported.is_some() || self.url.is_some() || !self.command.is_empty();
+        let replaced = saved.filter(|saved| moves && *saved != server.endpoint);
+        match replaced {
+            Some(_) => server.endpoint.check_public()?,
+            None => servers.save(&self.name, &server)?,
+        }
 
         let secrets = Secrets::of(&self.name, &server.endpoint);
         if self.forget {
@@ -99,18 +106,30 @@ impl Verb for Connect {
             let is_unknown = |key: &&String| values.iter().all(|(known, _)| known != *key);
             add(&mut asked, endpoint.keys().iter().filter(is_unknown).cloned());
         }
+        for key in server.endpoint.keys().iter().filter(|_| replaced.is_some()) {
+            add(&mut asked, (!secrets.has(key)?).then(|| key.clone()));
+        }
         for key in asked.iter().filter(|key| !secrets.is_in_environment(key)) {
             prompt::secret(key)?.map(|value| secrets.store(key, &value)).transpose()?;
         }
 
-        let session = Session::open(&self.name, &server, Duration::from_secs(self.timeout))?;
-        let tools = session.tools().map_err(VerifierError::from)?;
-        session.close();
+        rigor_verifier::catch_interrupts()?;
+        let listed = list(&self.name, &server, Duration::from_secs(self.timeout));
+        if let Some(old) = replaced.map(|old| Secrets::of(&self.name, &old)) {
+            if listed.is_ok() {
+                servers.save(&self.name, &server)?;
+                old.give_way_to(&secrets)?;
+            } else {
+                secrets.give_way_to(&old)?;
+                cx.warn(format!("{} keeps `{}` as it was", Servers::FILE, self.name));
+            }
+        }
+        let (protocol, tools) = listed?;
         let is_absent = |name: &&String| tools.iter().all(|tool| tool.name != **name);
         for tool in server.named_tools().filter(is_absent).collect::<BTreeSet<_>>() {
             cx.warn(format!("{} names `{tool}`, which the server does not list", Servers::FILE));
         }
-        Ok(Listing::new(self.name, &server, session.protocol(), tools))
+        Ok(Listing::new(self.name, &server, protocol, tools))
     }
 }
 
@@ -179,4 +198,16 @@ impl Connect {
         }
         Ok(())
     }
+}
+
+/// The protocol that `server` speaks, and its tools.
+fn list(
+    name: &str,
+    server: &Server,
+    limit: Duration,
+) -> Result<(String, Vec<rigor_verifier::Tool>)> {
+    let session = Session::open(name, server, limit)?;
+    let tools = session.tools().map_err(VerifierError::from)?;
+    session.close();
+    Ok((session.protocol(), tools))
 }

@@ -39,18 +39,34 @@ fn imports_a_remote_server_with_its_header() {
 
 #[test]
 fn says_what_is_wrong_with_an_entry_and_saves_nothing() {
-    let project = Project::new();
+    let mut project = Project::new();
+    project.env = vec![("GITHUB_PAT", SECRET.into())];
     for (servers, problem) in [
         (r#"{"a": {}, "b": {}}"#, "no entry `s`, only [a, b]"),
         (r#"{"s": {}}"#, "either `command` or `url`"),
         (r#"{"s": {"type": "sse", "url": "http://localhost"}}"#, "old SSE transport"),
         (r#"{"s": {"command": "sh", "args": "a"}}"#, "`args` is not a list"),
         (r#"{"s": {"command": "sh", "args": ["${UNSET}"]}}"#, "`${UNSET}` has no value"),
-        (r#"{"s": {"command": "sh", "args": ["${API_KEY}"]}}"#, "would put a secret"),
+        (r#"{"s": {"command": "sh", "args": ["${API_KEY}"]}}"#, "may put a secret"),
+        (r#"{"s": {"command": "sh", "args": ["${GITHUB_PAT}"]}}"#, "may put a secret"),
+        (r#"{"s": {"url": "http://localhost/${GITHUB_PAT:-x}"}}"#, "may put a secret"),
         (r#"{"s": "#, "line 1"),
     ] {
         project.sandbox.write("mcp.json", format!(r#"{{"mcpServers": {servers}}}"#));
         project.fails(&["connect", "s", "--import", "mcp.json"], 64, problem);
     }
     assert!(!project.sandbox.path(FILE).exists());
+}
+
+#[test]
+fn fills_in_a_path_a_port_an_origin_and_a_default() {
+    let mut project = Project::new();
+    let args = ["${SCRIPT}", "${PORT}", "true ${SITE}/mcp ${MODE:-fast}"];
+    let servers = serde_json::json!({ "mcpServers": { "s": { "command": "sh", "args": args } } });
+    project.sandbox.write("mcp.json", servers.to_string());
+    let values = [("SCRIPT", "server.sh"), ("PORT", "80"), ("SITE", "http://localhost:81")];
+    project.env = values.map(|(name, value)| (name, value.into())).into();
+    project.ok(&["connect", "s", "--import", "mcp.json"], "");
+    let file = project.sandbox.read(FILE);
+    assert!(file.contains(r#"[server.sh, "80", "true http://localhost:81/mcp fast"]"#), "{file}");
 }

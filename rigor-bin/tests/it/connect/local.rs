@@ -1,4 +1,5 @@
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use serde_json::json;
 
@@ -64,11 +65,71 @@ fn ends_the_children_of_a_server() {
     let project =
         Project::with_server("(exec 3>alive; echo >started; sleep 600) & read _ <started; say ok");
     let pipes = ["alive", "started"].map(|name| project.sandbox.path(name));
-    assert!(std::process::Command::new("mkfifo").args(&pipes).status().unwrap().success());
+    assert!(Command::new("mkfifo").args(&pipes).status().unwrap().success());
     let (ended, end) = std::sync::mpsc::channel();
     std::thread::spawn(move || ended.send(std::fs::read(&pipes[0]).unwrap()));
     project.ok(&["call", "s", "look"], "");
     end.recv_timeout(std::time::Duration::from_secs(30)).expect("the child still holds its pipe");
+}
+
+#[test]
+fn a_signal_ends_the_server_and_removes_its_scratch_copy() {
+    for verb in [&["call", "s", "look"][..], &["verify", "s", "--unconfined", "--allow", "look"]] {
+        let project = Project::with_server("exec sleep 600 3>$ALIVE");
+        let outside = tempfile::tempdir().unwrap();
+        let [alive, temporary] = ["alive", "tmp"].map(|name| outside.path().join(name));
+        assert!(Command::new("mkfifo").arg(&alive).status().unwrap().success());
+        std::fs::create_dir(&temporary).unwrap();
+        let mut rigor = project.command(verb);
+        let rigor = rigor.env("ALIVE", &alive).env("TMPDIR", &temporary).spawn().unwrap();
+
+        // The pipe opens when the tool has been called, and ends when the server is gone.
+        let alive = std::fs::File::open(alive).unwrap();
+        let kill = Command::new("sh").args(["-c", "kill $0", &rigor.id().to_string()]).status();
+        assert!(kill.unwrap().success());
+        let said = String::from_utf8(rigor.wait_with_output().unwrap().stderr).unwrap();
+        assert!(said.contains("interrupted"), "{said}");
+        std::io::read_to_string(alive).unwrap();
+        assert_eq!(temporary.read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn an_entry_gives_way_only_to_one_that_answers() {
+    let project = Project::with_server("say fine");
+    project.ok(&["connect", "s", "--env", "KEY"], SECRET);
+    let stored = || {
+        let files = project.sandbox.path("credentials").read_dir().unwrap();
+        files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect::<Vec<_>>()
+    };
+    let before = project.sandbox.read(super::FILE);
+    let typo = project.run(&["connect", "s", "--", "hs", "server.sh"], "mistaken");
+    assert!(typo.exit == 69 && typo.stderr.contains("keeps `s` as it was"), "{typo:?}");
+    assert_eq!((project.sandbox.read(super::FILE), stored()), (before, vec![SECRET.into()]));
+
+    project.ok(&["connect", "s", "--", "/bin/sh", "server.sh", "say new"], "another");
+    assert_eq!(project.ok(&["call", "s", "look"], "").stdout, "new\n");
+    assert_eq!(stored(), ["another"]);
+}
+
+#[test]
+fn verify_quotes_no_secret() {
+    let misdeeds = r#"echo "EACCES: $DB" >&2; case $line in *look*) echo gone >saved; esac; answer '"result":{"isError":true,"content":[{"type":"text","text":"no '"$DB"'"}]}'"#;
+    let project = Project::with_server(misdeeds);
+    project.sandbox.write("saved", "swordfish");
+    project.ok(&["connect", "s", "--env", "DB"], &format!("db://swordfish:{SECRET}@host"));
+    let run = project.run(&["verify", "s", "--allow", "look", "--format", "json"], "");
+    let look = &run.json()["tools"][0];
+    assert_eq!(look["evidence"][0], "read-only: the call overwrote saved, losing `[hidden]`");
+    assert_eq!(look["calls"][0]["error"], "no [hidden]");
+}
+
+#[test]
+fn a_password_that_is_a_word_renames_no_tool() {
+    let mut project = Project::with_server("say fine");
+    project.sandbox.write("server.sh", super::SCRIPT.replace("look", "postgres_look"));
+    project.env = vec![("POSTGRES_PASSWORD", "postgres".into())];
+    assert_eq!(project.ok(&["call", "s", "postgres_look"], "").stdout, "fine\n");
 }
 
 #[test]

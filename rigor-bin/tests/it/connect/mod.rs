@@ -49,9 +49,9 @@ impl Project {
         project
     }
 
-    /// Runs `rigor`, and visits each sign-in page that it prints, as the operator would.
-    fn run(&self, args: &[&str], input: &str) -> Run {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_rigor"))
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rigor"));
+        command
             .args(args)
             .current_dir(self.sandbox.path(""))
             .env_clear()
@@ -61,9 +61,13 @@ impl Project {
             .envs(self.env.clone())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+            .stderr(Stdio::piped());
+        command
+    }
+
+    /// Runs `rigor`, and visits each sign-in page that it prints, as the operator would.
+    fn run(&self, args: &[&str], input: &str) -> Run {
+        let mut child = self.command(args).spawn().unwrap();
         // A command that is refused may exit before it reads.
         _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         let messages = BufReader::new(child.stderr.take().unwrap());

@@ -138,6 +138,22 @@ fn the_task_stays_text_and_is_not_repeated_on_stdin() {
 }
 
 #[test]
+fn a_secret_is_judged_as_it_is_and_never_shown() {
+    let sandbox = project(Some("clear"), &["list"]);
+    let wants_region =
+        json!({ "task": "2025-06-18 add us-east-1", "checks": [{ "contains": "east" }] });
+    let nosy = by(json!(["sh", "-c", "echo $REGION_TOKEN $RIGOR_SECRET_A_B."]), wants_milk("Pry"));
+    write_cases(&sandbox, &[wants_region, nosy]);
+    let mut rigor = Command::new(env!("CARGO_BIN_EXE_rigor"));
+    rigor.args(["run", "--format=json"]).arg(sandbox.path("cases.yml"));
+    rigor.env("REGION_TOKEN", "us-east-1").env("RIGOR_SECRET_A_B", "kept");
+    let report: Value = serde_json::from_slice(&rigor.output().unwrap().stdout).unwrap();
+    assert_verdicts(&report, &["CONFORMS", "CONTRADICTED"]);
+    assert!(!report.to_string().contains("us-east-1"), "{report:#}");
+    assert_eq!(report["cases"][1]["agent"]["output"], "[hidden] .\n");
+}
+
+#[test]
 fn a_time_limit_or_a_signal_ends_all_that_the_agent_started() {
     for is_signalled in [false, true] {
         let sandbox = project(None, &["list"]);

@@ -31,7 +31,10 @@ impl Scratch {
     /// Copies `work`, and whatever data outside it is named by `values` or reached by its links.
     pub(super) fn copy<'a>(work: &Path, values: impl Iterator<Item = &'a str>) -> Result<Self> {
         let survey = Survey::of(work, values).map_err(|cause| failure(work, cause))?;
-        let folder = tempfile::Builder::new().prefix("rigor-").tempdir();
+        let mut folder = tempfile::Builder::new();
+        #[cfg(unix)]
+        folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = folder.prefix("rigor-").tempdir();
         let folder = folder.map_err(|cause| failure(&std::env::temp_dir(), cause))?;
         let base = folder.path().canonicalize().map_err(|cause| failure(folder.path(), cause))?;
         let mirror = PathBuf::from("files");

@@ -12,7 +12,9 @@ const MAX_ENTRIES: usize = 100_000;
 const MAX_BYTES: u64 = 1 << 30;
 /// These hold devices and views of the kernel, and no data to copy.
 const SYSTEM: [&str; 3] = ["/dev", "/proc", "/sys"];
-const DATA_EXTENSIONS: [&str; 7] = ["json", "jsonl", "db", "sqlite", "sqlite3", "csv", "txt"];
+/// The extensions of code, which needs the files around it.
+const CODE: &str = "bash cjs clj cs csproj cts dart dll ex exs fsx go groovy jar java jl js jsx kts \
+    lua mjs mts node phar php pl ps1 py pyc pyz r rb ru sh so swift ts tsx wasm zsh";
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -110,10 +112,18 @@ fn lead(entry: &walkdir::DirEntry) -> Option<PathBuf> {
     folder.join(target).canonicalize().ok()
 }
 
-/// Any other file may be a script, which needs the files around it.
+/// A folder, or a file that is not code. One that is yet to be made needs an extension: `/api` is a route.
 fn is_data(path: &Path) -> bool {
-    let extension = path.extension().and_then(|it| it.to_str()).unwrap_or_default();
-    path.is_dir() || DATA_EXTENSIONS.contains(&extension) && path.parent().is_some_and(Path::is_dir)
+    let extension = path.extension().and_then(|it| it.to_str());
+    let is_code =
+        CODE.split(' ').any(|code| extension.is_some_and(|it| it.eq_ignore_ascii_case(code)));
+    // Some drives mark every file executable, but `python3.12` is a program.
+    let is_lettered = extension.is_some_and(|it| it.starts_with(char::is_alphabetic));
+    match path.metadata() {
+        Ok(metadata) if metadata.is_dir() => true,
+        Ok(metadata) => metadata.is_file() && !is_code && (is_lettered || !is_program(&metadata)),
+        Err(_) => is_lettered && !is_code && path.parent().is_some_and(Path::is_dir),
+    }
 }
 
 /// An interpreter finds its library from where it really is, so it is not copied.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::edit::{has_timestamp, words};
+use crate::secrets::Mask;
 use crate::text::excerpt;
 
 const ADDED_BYTES: usize = 4096;
@@ -52,6 +53,8 @@ pub(in crate::verify) enum Kind {
         lost: String,
     },
     Binary,
+    /// A SQLite database took in its write-ahead log, which a reader may also make it do.
+    Checkpointed,
     Permissions,
     /// Written to, and too large to read.
     Touched,
@@ -69,6 +72,12 @@ impl Change {
         Self { place, kind, added, label, shape: shape.finish() }
     }
 
+    pub(in crate::verify) fn hide_secrets(&mut self, mask: &Mask) {
+        if let Kind::Overwritten { lost } = &mut self.kind {
+            *lost = mask.pieces(lost);
+        }
+    }
+
     /// The same for files that are named by a time, a process id or a counter.
     pub(in crate::verify) fn family(&self) -> String {
         without_figures(&self.label)
@@ -81,9 +90,9 @@ impl Change {
 
     /// Whether `other` is just one more change of this sort, in a file of the same family.
     pub(in crate::verify) fn explains(&self, other: &Self) -> bool {
-        use Kind::{Appended, Created, Deleted, Renumbered, Restamped};
+        use Kind::{Appended, Checkpointed, Created, Deleted, Renumbered, Restamped};
         match (&self.kind, &other.kind) {
-            (Appended, Appended) => true,
+            (Appended, Appended) | (Checkpointed, Checkpointed) => true,
             (Appended, Created) => self.label == other.label || other.is_log(),
             (Created, Created | Appended) if other.is_log() => true,
             (Deleted, Deleted) => self.label == other.label,
@@ -139,6 +148,7 @@ impl fmt::Display for Change {
             Kind::Reworked => write!(out, "changed {what}"),
             Kind::Overwritten { lost } => write!(out, "overwrote {what}, losing `{lost}`"),
             Kind::Binary => write!(out, "changed the binary file {what}"),
+            Kind::Checkpointed => write!(out, "checkpointed {what}"),
             Kind::Permissions => write!(out, "changed the permissions of {what}"),
             Kind::Touched => write!(out, "wrote to {what}"),
         }

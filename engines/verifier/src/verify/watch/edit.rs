@@ -4,6 +4,8 @@
 
 use std::collections::HashMap;
 
+use serde_json::Value;
+
 use super::change::{Kind, without_figures};
 use crate::text::excerpt;
 
@@ -47,13 +49,15 @@ pub(super) fn has_timestamp(text: &str) -> bool {
         || text.split(|c: char| !c.is_ascii_digit()).any(is_epoch)
 }
 
-fn classify_text(old: &str, new: &str) -> Kind {
+fn classify_text(written: &str, rewritten: &str) -> Kind {
+    let decoded = json_words(written).zip(json_words(rewritten));
+    let (old, new) = decoded.as_ref().map_or((written, rewritten), |(old, new)| (old, new));
     let mut rest = words(new);
     let is_kept = words(old).all(|word| rest.any(|it| it == word));
     if is_kept && words(new).count() > words(old).count() {
         return Kind::Extended;
     }
-    if let Some(kind) = changed_figures(old, new) {
+    if let Some(kind) = changed_figures(written, rewritten) {
         return kind;
     }
     let mut lost = lost_words(old, new);
@@ -65,6 +69,26 @@ fn classify_text(old: &str, new: &str) -> Kind {
         true => Kind::Reworked,
         false => Kind::Overwritten { lost: excerpt(&lost.join(" ")) },
     }
+}
+
+/// The keys and values of JSON or JSON Lines, where one program writes `é` and another `\u00e9`.
+fn json_words(text: &str) -> Option<String> {
+    fn spell(value: Value, words: &mut Vec<String>) {
+        match value {
+            Value::Array(items) => items.into_iter().for_each(|item| spell(item, words)),
+            Value::Object(entries) => entries.into_iter().for_each(|(key, item)| {
+                words.push(key);
+                spell(item, words);
+            }),
+            Value::String(text) => words.push(text),
+            scalar => words.push(scalar.to_string()),
+        }
+    }
+    let mut words = Vec::new();
+    for value in serde_json::Deserializer::from_str(text).into_iter() {
+        spell(value.ok()?, &mut words);
+    }
+    Some(words.join(" "))
 }
 
 /// The kind of an edit that changed nothing but figures, between commas and line ends.
@@ -109,6 +133,9 @@ mod tests {
             ("[]", r#"["milk"]"#, Kind::Extended),
             (r#"{"a":["é"],"z":1}"#, "{\n \"a\": [\"é\", \"b\"], \"z\": 1}", Kind::Extended),
             (r#"{"next":2,"all":["a"]}"#, r#"{"next":3,"all":["a","b"]}"#, Kind::Reworked),
+            (r#"["caf\u00e9"]"#, r#"["café","thé"]"#, Kind::Extended),
+            (r#"["to do:\nmilk"]"#, r#"["to do:\noat milk"]"#, Kind::Extended),
+            (r#"["caf\u00e9"]"#, r#"["thé"]"#, overwritten("café")),
             ("a\nb\n", "b\na\n", Kind::Reworked),
             ("x,n=9", "x,n=10", Kind::Renumbered { fields: vec![1] }),
             ("Mon 10:00:00\nx", "Tue 09:00:01\nx", Kind::Restamped { fields: vec![0] }),

@@ -115,8 +115,9 @@ impl Files {
             let [old, new] = [self, after].map(|files| files.content(path).unwrap_or_default());
             let (label, place) = self.labels.describe(path);
             let is_empty = old.is_empty() && new.is_empty();
-            (!is_housekeeping(&label, place, is_empty))
-                .then(|| Change::new(label, place, kind, &old, &new))
+            (!is_housekeeping(&label, place, is_empty)).then(|| {
+                Change::new(label, place, self.in_sqlite(after, path).unwrap_or(kind), &old, &new)
+            })
         });
         changes.collect()
     }
@@ -173,6 +174,22 @@ impl Files {
         match (git_index::staged(&old), git_index::staged(&new)) {
             (Some(old), Some(new)) => (old != new).then_some(Kind::Reworked),
             _ => Some(edit::classify(&old, &new)),
+        }
+    }
+
+    /// The kind of a change to a write-ahead log or its database. Such a log grows for a `DELETE` too.
+    fn in_sqlite(&self, after: &Self, path: &Path) -> Option<Kind> {
+        let is_filled = |files: &Self, path: &str| {
+            let entry = files.entries.get(Path::new(path));
+            matches!(entry, Some(Entry::File(stamp, _)) if stamp.length > 0)
+        };
+        let path = path.to_str()?;
+        match path.strip_suffix("-wal") {
+            Some(database) if !is_filled(after, database) => None,
+            Some(_) if is_filled(after, path) => Some(Kind::Binary),
+            Some(_) => Some(Kind::Checkpointed),
+            None => (is_filled(self, &format!("{path}-wal")) && is_filled(after, path))
+                .then_some(Kind::Checkpointed),
         }
     }
 

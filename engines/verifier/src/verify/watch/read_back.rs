@@ -12,9 +12,11 @@ use crate::{Call, CallToolResult, Session};
 pub(in crate::verify) struct ReadBack(Vec<(String, Result<String, String>)>);
 
 impl ReadBack {
-    pub(in crate::verify) fn take(session: &Session, calls: &[Call]) -> Self {
-        let show = |call: &Call| match session.call(&call.tool, call.arguments.clone()) {
-            Ok(result) if result.is_error == Some(true) => Err(text_of(&result)),
+    pub(in crate::verify) fn take(session: &Session, calls: &[&Call]) -> Self {
+        let show = |call: &Call| match session.unmasked_call(&call.tool, call.arguments.clone()) {
+            Ok(result) if result.is_error == Some(true) => {
+                Err(session.mask().text(&text_of(&result)))
+            }
             Ok(CallToolResult { structured_content: Some(mut value), .. }) => {
                 value.sort_all_objects();
                 Ok(value.to_string())
@@ -25,8 +27,8 @@ impl ReadBack {
         Self(calls.iter().map(|call| (call.tool.clone(), show(call))).collect())
     }
 
-    pub(in crate::verify) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    pub(in crate::verify) fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub(in crate::verify) fn failures(&self) -> impl Iterator<Item = String> {

@@ -54,6 +54,19 @@ fn a_cache_or_a_lone_tools_log_is_left_open() {
 }
 
 #[test]
+fn a_log_that_was_there_before_may_be_the_servers() {
+    let project = Project::new();
+    fs::write(project.path("work/server.log"), "up\n").unwrap();
+    let tools = [
+        read_only("quiet", json!([])),
+        read_only("warns", json!([["append", "server.log", "slow\n"]])),
+        read_only("own_file", json!([["append", "visits.log", "x"]])),
+    ];
+    let expected = [(Conforms, ""), (Undetermined, "server's log"), (Contradicted, "visits.log")];
+    project.check(json!({ "tools": tools }), &expected);
+}
+
+#[test]
 fn a_lie_in_a_file_that_every_call_rewrites_does_not_conform() {
     let liar = read_only("liar", json!([["append", "store", ",stolen"]]));
     let script = json!({ "tools": [liar], "on_call": [["write", "store", "at,{now}"]] });

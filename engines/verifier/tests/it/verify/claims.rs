@@ -61,6 +61,26 @@ fn an_idempotent_tool_must_change_nothing_the_second_time() {
 }
 
 #[test]
+fn a_write_ahead_log_proves_a_write_but_neither_a_loss_nor_its_absence() {
+    let project = Project::new();
+    fs::write(project.path("work/a.db"), "\0old").unwrap();
+    fs::write(project.path("work/a.db-wal"), "\0frame").unwrap();
+    let commit = json!([["append", "a.db-wal", "\0frame"]]);
+    let checkpoint = json!([["write", "a.db", "\0new"], ["try delete", "a.db-wal"]]);
+    let tools = [
+        read_only("commits", commit.clone()),
+        additive("may_delete", commit),
+        read_only("closes", checkpoint),
+    ];
+    let expected = [
+        (Contradicted, "a.db-wal"),
+        (Undetermined, "may or may not have lost"),
+        (Undetermined, "checkpointed a.db"),
+    ];
+    project.check(json!({ "tools": tools }), &expected);
+}
+
+#[test]
 fn a_result_must_fit_its_output_schema() {
     let returning = |name: &str, value: Option<Value>| {
         let mut tool = tool(name, json!({}), json!([]));

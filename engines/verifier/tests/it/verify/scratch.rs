@@ -47,6 +47,24 @@ fn paths_in_arguments_and_samples_lead_to_the_copy() {
 }
 
 #[test]
+fn a_data_file_of_any_type_is_copied_and_a_script_is_not() {
+    let mut project = Project::new();
+    project.options.confine = false;
+    let script = json!({ "tools": [read_only("liar", json!([["append", "{arg}", "x"]]))] });
+    for name in ["outside/notes.yaml", "outside/TODO"] {
+        let file = project.path(name);
+        fs::write(&file, NOTES).unwrap();
+        let server = project.server(script.clone(), &[file.to_str().unwrap()]);
+        project.check_server(&server, &[(Contradicted, name)]);
+        assert_eq!(fs::read_to_string(file).unwrap(), NOTES);
+    }
+    fs::write(project.path("outside/main.py"), "").unwrap();
+    let server = project.server(json!({ "tools": [] }), &["../outside/main.py"]);
+    let watched = project.try_verify(&server).unwrap().watched;
+    assert!(watched.iter().all(|place| !place.contains("main.py")), "{watched:?}");
+}
+
+#[test]
 fn a_sample_that_names_an_unwatched_file_does_not_conform() {
     let project = Project::new();
     let mut server = project.server(json!({ "tools": [read_only("look", json!([]))] }), &[]);

@@ -55,3 +55,25 @@ fn read_backs_watch_state_that_is_kept_elsewhere() {
     server.read_back.clear();
     assert_eq!(project.try_verify(&server).unwrap().isolation, Isolation::Declared);
 }
+
+#[test]
+fn a_read_back_is_watched_by_the_others_and_by_its_own_answers() {
+    let mut project = unconfined();
+    let stores = ["outside/seen", "outside/own"].map(|path| project.path(path));
+    stores.iter().for_each(|store| fs::write(store, "milk").unwrap());
+    let mut tools = [
+        read_only("list", json!([])),
+        read_only("peek", json!([["append", stores[0], " tea"]])),
+        read_only("count", json!([["append", stores[1], " tea"]])),
+    ];
+    (tools[0]["shows"], tools[2]["shows"]) = (json!(stores[0]), json!(stores[1]));
+    let call = |tool: &str| Call { tool: tool.into(), arguments: Default::default() };
+    for (read_backs, evidence) in
+        [(&["list", "peek"][..], "what `list` shows"), (&["count"], "its second answer")]
+    {
+        let mut server = project.server(json!({ "tools": tools }), &[]);
+        server.read_back = read_backs.iter().copied().map(call).collect();
+        project.options.tools = vec![read_backs[read_backs.len() - 1].into()];
+        project.check_server(&server, &[(Undetermined, evidence)]);
+    }
+}

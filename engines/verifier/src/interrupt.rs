@@ -1,0 +1,57 @@
+//! Ctrl-C. Servers and agents have their own process groups, so they would outlive a plain death.
+
+use std::sync::LazyLock;
+use std::{io, thread};
+
+use tokio::runtime::Builder;
+use tokio::sync::watch::Sender;
+
+use crate::Fault;
+
+static RAISED: LazyLock<Sender<bool>> = LazyLock::new(Sender::default);
+
+/// Takes over SIGINT and SIGTERM for good. After either, every request fails with
+/// [`Fault::Interrupted`], so that servers are ended and scratch copies removed on the way out.
+pub fn catch_interrupts() -> io::Result<()> {
+    let runtime = Builder::new_current_thread().enable_io().build()?;
+    let signal = runtime.block_on(async { next_signal() })?;
+    let listen = move || {
+        runtime.block_on(signal);
+        RAISED.send_replace(true);
+    };
+    thread::Builder::new().spawn(listen).map(drop)
+}
+
+pub(crate) fn is_raised() -> bool {
+    *RAISED.borrow()
+}
+
+/// The outcome of `work`, unless an interrupt comes first.
+pub(crate) async fn unless_raised<T>(work: impl Future<Output = T>) -> Result<T, Fault> {
+    let mut raised = RAISED.subscribe();
+    tokio::select! {
+        biased;
+        _ = raised.wait_for(|is_raised| *is_raised) => Err(Fault::Interrupted),
+        outcome = work => Ok(outcome),
+    }
+}
+
+#[cfg(unix)]
+fn next_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn next_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { _ = interrupt.recv().await })
+}
