@@ -91,13 +91,13 @@ fn hostile_ruby_gives_a_result() {
 #[cfg(unix)]
 #[test]
 fn links_are_followed_once() {
-    let sandbox = typos(&["p/lib/a.rb", "shared/s.rb"]);
+    let sandbox = typos(&["p/lib/a.rb", "common/s.rb"]);
     for (link, target) in [
         ("p/lib/loop", ".."),
         ("p/lib/up", "../.."),
         ("p/alias.rb", "lib/a.rb"),
-        ("p/one", "../shared"),
-        ("p/two", "../shared"),
+        ("p/one", "../common"),
+        ("p/two", "../common"),
         ("p/dangling.rb", "nowhere"),
         ("p/self.rb", "self.rb"),
     ] {
