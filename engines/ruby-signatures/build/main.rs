@@ -20,13 +20,15 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=table");
     println!("cargo::rerun-if-changed=rbs");
+    println!("cargo::rerun-if-changed=rbs-rails");
 
     let mut table = Table::parse(&[
         fs::read_to_string("table/core.txt")?,
         fs::read_to_string("table/libraries.txt")?,
+        fs::read_to_string("table/rails.txt")?,
     ])?;
     let mut files = Vec::new();
-    for path in rbs_files(Path::new("rbs"))? {
+    for path in [rbs_files(Path::new("rbs"))?, rbs_files(Path::new("rbs-rails"))?].concat() {
         let file = rigor_rbs::parse_file(&fs::read_to_string(&path)?);
         files.push(file.map_err(|error| format!("{}: {error}", path.display()))?);
     }

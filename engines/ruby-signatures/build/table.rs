@@ -1,4 +1,4 @@
-//! Reads the table that `scripts/ruby-table` writes.
+//! Reads the tables that `scripts/ruby-table` and `scripts/rails-table` write.
 
 use std::collections::BTreeMap;
 
@@ -93,7 +93,7 @@ impl Table {
         };
         let words: Vec<&str> = text.split_ascii_whitespace().collect();
         match words[..] {
-            [] | ["ruby", ..] => {}
+            [] | ["ruby" | "rails", ..] => {}
             ["library", name] => {
                 (place.library, place.versions) = (name, versions.unwrap_or(ALL_VERSIONS));
                 self.libraries.entry(name.into()).or_default().versions = place.versions;

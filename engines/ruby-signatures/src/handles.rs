@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::data::{CLASSES, CONSTANTS, GENERICS, METHODS, OVERLOADS, TYPES};
 use crate::layout::{ClassRow, ConstantRow, MethodRow, NONE, access};
-use crate::libraries::is_core;
+use crate::libraries::{is_core, is_rails};
 use crate::rbs::{Overload, Type, TypeParam};
 
 /// A class or module.
@@ -69,6 +69,11 @@ impl Class {
         is_core(self.row().sources)
     }
 
+    /// Whether Rails makes it.
+    pub fn is_rails(self) -> bool {
+        is_rails(self.row().sources)
+    }
+
     /// The type parameters in its signature.
     pub fn type_params(self) -> &'static [TypeParam] {
         GENERICS.get(self.row().generics).map_or(&[], |(params, _)| params)
@@ -114,6 +119,11 @@ impl Method {
     /// Whether it exists with no `require`, in some version.
     pub fn is_core(self) -> bool {
         is_core(self.row().sources)
+    }
+
+    /// Whether Rails defines it.
+    pub fn is_rails(self) -> bool {
+        is_rails(self.row().sources)
     }
 
     /// Whether its signature says that it changes its receiver.

@@ -1,4 +1,4 @@
-//! Built-in knowledge of Ruby's core and standard library.
+//! Built-in knowledge of Ruby's core and standard library, and of Rails.
 //!
 //! A table made by reflection says what exists, and our RBS says what it takes and returns. The
 //! build script joins the two into static data. Every class name in a type is fully qualified,
@@ -23,7 +23,7 @@ mod version;
 
 pub use builtins::Builtins;
 pub use handles::{Arity, Class, Constant, Method, Side, Visibility};
-pub use libraries::Libraries;
+pub use libraries::{Libraries, RailsPart};
 pub use rigor_rbs as rbs;
 pub use version::{RubyVersion, UnsupportedVersion};
 
