@@ -1,0 +1,8 @@
+# frozen_string_literal: true
+
+Rails.application.routes.draw do
+  resources :loans, only: %i[index create] do
+    get :borrower, on: :collection
+    post :renew, :remind, on: :member
+  end
+end
