@@ -4,6 +4,7 @@
 # Runs the cases of Markdown specs, to confirm that what they expect of Rigor is true of Ruby.
 #
 #   ruby scripts/confirm-specs.rb engines/ruby-analysis/tests/specs/*.md
+#   ruby scripts/confirm-specs.rb --rails engines/ruby-analysis/tests/specs/rails-*.md
 #
 # A case with the mark of a rule in ERRORS must raise that rule's error on a line so marked. Any
 # other case must run to the end. A case's files are loaded in order, in an empty folder.
@@ -12,10 +13,14 @@
 # - the files lints*.md and signatures*.md;
 # - a case with a block other than `ruby`, such as `settings` or `rbs`;
 # - a case with a line of prose that starts with "Not run:" and gives the reason.
+#
+# With --rails, it runs instead the cases whose `settings` name only parts of Rails as their gems. Each
+# gets those parts of the installed Rails and an empty database, and its db/schema.rb is loaded first.
 
 require "etc"
 require "fileutils"
 require "tmpdir"
+require_relative "rails_table/parts"
 
 # What Ruby raises where each rule is right.
 ERRORS = {
@@ -77,13 +82,15 @@ class SpecCase
   # Runs the case in this process and says how Ruby disagrees with it, if it does.
   def disagreement(folder)
     write_files(folder)
-    Dir.chdir(folder) { @blocks.each { |block| load "./#{block.path}" } }
+    Dir.chdir(folder) { load_files }
     "ran to the end" if expected_errors.any?
   rescue StandardError, ScriptError, SystemExit => e
     "raised #{e.class} at #{e.backtrace.first}: #{e.message}" unless expected?(e)
   end
 
   private
+
+  def load_files = @blocks.each { |block| load "./#{block.path}" }
 
   def write_files(folder)
     @blocks.each do |block|
@@ -117,6 +124,47 @@ class SpecCase
   def in_file?(frame, path) = frame.path.end_with?("/#{path}")
 end
 
+# A case that needs a part of Rails.
+class RailsCase < SpecCase
+  PARTS = RailsTable::Parts::NAMES
+  SCHEMA = "db/schema.rb"
+
+  # Loads what all the cases of a part share, so that their processes start with it.
+  def self.prepare(part)
+    RailsTable::Parts.load(part)
+    Time.zone_default = ActiveSupport::TimeZone["UTC"]
+    case part
+    when "activerecord"
+      # A schema may name a later release than the installed one, as in `ActiveRecord::Schema[7.1]`.
+      ActiveRecord::Schema.define_singleton_method(:[]) { |_| self }
+    when "rails"
+      ActiveJob::Base.queue_adapter = :inline
+      ActionMailer::Base.delivery_method = :test
+      ActionController::Base.allow_forgery_protection = false
+    end
+  end
+
+  # The largest part that it names.
+  def part = (PARTS & gems).last
+
+  def runnable?
+    !@excused && gems.any? && (gems - PARTS).empty? && (@blocks.map(&:language) - %w[ruby settings]).empty?
+  end
+
+  private
+
+  def gems
+    settings = @blocks.select { |block| block.language == "settings" }.map(&:text).join
+    settings[/^gems:(.*)/, 1].to_s.split(",").map(&:strip)
+  end
+
+  def load_files
+    RailsTable::Parts.connect unless part == "activesupport"
+    paths = @blocks.select { |block| block.language == "ruby" }.map(&:path).grep(/\.rb\z/)
+    ((paths & [SCHEMA]) | paths).each { |path| load "./#{path}" }
+  end
+end
+
 # Cases patch core classes and define constants, so each gets a process of its own.
 def disagreement_in_child(spec_case)
   Dir.mktmpdir do |scratch|
@@ -147,11 +195,21 @@ def disagreements(cases)
   workers.flat_map(&:value).sort
 end
 
-specs = ARGV.reject { |spec| File.basename(spec) == "README.md" || File.basename(spec).match?(UNRUN_FILES) }
-runnable, unrun = specs.flat_map { |spec| SpecCase.read(spec) }.partition(&:runnable?)
-abort "No case to run. Usage: confirm-specs.rb SPEC.md..." if runnable.empty?
+# Rails cannot be unloaded, so the cases that need least of it go first.
+def rails_disagreements(cases)
+  RailsCase::PARTS.flat_map do |part|
+    RailsCase.prepare(part)
+    disagreements(cases.select { |spec_case| spec_case.part == part })
+  end.sort
+end
 
-problems = disagreements(runnable)
-puts problems, "Ruby #{RUBY_VERSION} agrees with #{runnable.size - problems.size} of #{runnable.size} cases " \
+rails = ARGV.delete("--rails")
+specs = ARGV.reject { |spec| File.basename(spec) == "README.md" || File.basename(spec).match?(UNRUN_FILES) }
+runnable, unrun = specs.flat_map { |spec| (rails ? RailsCase : SpecCase).read(spec) }.partition(&:runnable?)
+abort "No case to run. Usage: confirm-specs.rb [--rails] SPEC.md..." if runnable.empty?
+
+problems = rails ? rails_disagreements(runnable) : disagreements(runnable)
+judge = rails ? "Rails #{Rails.version}" : "Ruby #{RUBY_VERSION}"
+puts problems, "#{judge} agrees with #{runnable.size - problems.size} of #{runnable.size} cases " \
                "(#{unrun.size} more not run)."
 exit problems.empty?
