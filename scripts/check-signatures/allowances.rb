@@ -32,7 +32,34 @@ module Allowances
     /\A(Regexp.(compile|initialize)|Thread::(Sized)?Queue#.*)\z/ => /\w: (nil|1)\)\z/
   }.freeze
 
+  # The same for the signatures of Rails.
+  RAILS = {
+    # Inference tells a list from one record.
+    /\AActiveRecord::Relation#(find|new|build|create!?)\z/ => /with \(\[.* gave \[/,
+    # The check cannot tell the model of a chain.
+    /\AActiveRecord::QueryMethods::WhereChain#/ => /gave #<ActiveRecord::Relation \[#<Post/,
+
+    # Results that only odd values give.
+    /\AActiveRecord::Relation#create_or_find_by!?\z/ => /with \(\[.* gave \[/,
+    /\AActiveRecord::Relation#select\z/ => /with \(nil\) \{/,
+    /#in_time_zone\z/ => /with \((nil|false)\) gave/,
+    /\ADate#(days|weeks)_(ago|since)\z/ => /hours\) gave/,
+    /\ATime#since\z/ => /\(Time.current\) gave/,
+    /\ATime.days_in_month\z/ => /gave \[?nil/,
+
+    # It needs the block as soon as there is work to do.
+    /\AHash#deep_transform_/ => /\A\{\} with \(\)\z/
+  }.freeze
+
+  # What came after Rails 6.1, and so may be missing from the installed one.
+  NEWER_RAILS = %w[
+    ActiveRecord::QueryMethods::WhereChain#associated ActiveRecord::Relation#find_sole_by
+    ActiveRecord::Relation#in_order_of ActiveRecord::Relation#invert_where ActiveRecord::Relation#regroup
+    ActiveRecord::Relation#sole ActiveRecord::Relation#with Date#to_fs Enumerable#in_order_of Enumerable#sole
+    String#downcase_first Time#to_fs
+  ].freeze
+
   # The entry that excuses a call, if any.
-  # @rbs (String, String) -> Regexp?
-  def self.find(label, call) = ALL.find { |methods, calls| methods.match?(label) && calls.match?(call) }&.first
+  # @rbs (Hash[Regexp, Regexp], String, String) -> Regexp?
+  def self.find(list, label, call) = list.find { |methods, calls| methods.match?(label) && calls.match?(call) }&.first
 end

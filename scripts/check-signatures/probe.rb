@@ -9,7 +9,7 @@ class Probe
 
   SEARCH_LIMIT = 120
   MOST_STUCK = 3
-  VALUES = Samples::KINDS + Samples::NAMES + Samples::WORDS
+  VALUES = Samples.values
 
   @fitting = {}
 
@@ -124,10 +124,9 @@ class Probe
     changes.map { call.with(options: call.options.merge(_1)) }
   end
 
-  # What takes anything cannot be too narrow, so there a few kinds are enough to test the result.
   # @rbs (untyped) -> Array[String]
   def substitutes(type)
-    type == [:any] ? Samples::KINDS.first(10) : Samples::KINDS + (Samples::NAMES - Probe.fitting(type))
+    type == [:any] ? Samples.for_untyped : Samples::KINDS + (Samples::NAMES - Probe.fitting(type))
   end
 
   # @rbs (Call) -> void

@@ -5,10 +5,12 @@ require_relative "model"
 
 # Reads our signature files, and no others, into the model.
 class Reader
-  # @rbs (String) -> void
-  def initialize(folder)
+  # Unless `complete`, the files may name classes that they do not declare.
+  # @rbs (String, ?complete: bool) -> void
+  def initialize(folder, complete: true)
+    @complete = complete
     loader = RBS::EnvironmentLoader.new(core_root: nil)
-    Dir.glob("#{folder}/*/*.rbs").each { |path| loader.add(path: Pathname(path)) }
+    Dir.glob("#{folder}/**/*.rbs").each { |path| loader.add(path: Pathname(path)) }
     @env = RBS::Environment.from_loader(loader).resolve_type_names
   end
 
@@ -100,7 +102,7 @@ class Reader
   # @rbs (untyped) -> untyped
   def named_type(node)
     entry = @env.class_decls[node.name] || @env.interface_decls[node.name] || @env.type_alias_decls[node.name]
-    raise "#{node.location}: #{node.name} is not declared" unless entry
+    raise "#{node.location}: #{node.name} is not declared" if !entry && (@complete || !node.name.class?)
     return [:class, plain(node.name), types(node.args)] if node.name.class?
     return [:interface, entry.decl.members.map(&:name)] if node.name.interface?
 

@@ -38,7 +38,8 @@ class Reflection
       next true if signature.singleton || signature.name == :initialize
 
       own = receiver.is_a?(Module) || ENV.equal?(receiver) ? receiver.singleton_class : receiver.class
-      own.ancestors.find { @signed.include?([_1, signature.name]) } == holder(signature)
+      # There is none for a stand-in, such as Rails's time with a zone.
+      [holder(signature), nil].include?(own.ancestors.find { @signed.include?([_1, signature.name]) })
     rescue StandardError
       false
     end
@@ -70,9 +71,9 @@ class Reflection
   # @rbs (Model::Signature) -> Array[String]
   def samples(signature)
     owner = signature.owner
-    return Samples::RECEIVERS.fetch("#{owner}.", [owner]) if signature.singleton || signature.name == :initialize
+    return Samples.receivers.fetch("#{owner}.", [owner]) if signature.singleton || signature.name == :initialize
 
-    Samples::RECEIVERS.fetch(owner) do
+    Samples.receivers.fetch(owner) do
       [Types::NAMED[owner].is_a?(Class) ? "#{owner}.new" : "Class.new { include #{owner} }.new"]
     end
   end

@@ -156,6 +156,16 @@ module Samples
   @ducks = {}
 
   class << self
+    # @rbs () -> Array[String]
+    def values = KINDS + NAMES + WORDS
+
+    # What takes anything cannot be too narrow, so there a few kinds are enough to test the result.
+    # @rbs () -> Array[String]
+    def for_untyped = KINDS.first(10)
+
+    # @rbs () -> Hash[String, Array[String]]
+    def receivers = RECEIVERS
+
     # @rbs (String) -> untyped
     def make(source)
       @makers[source] ||= instance_eval("-> { #{source} }", __FILE__, __LINE__) # -> { [1, 2] }

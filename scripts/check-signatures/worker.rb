@@ -2,12 +2,15 @@
 
 # Checks the signatures on standard input against the Ruby that runs this file, and prints a report.
 # Both are marshalled. It calls the methods whose labels match its argument, and reflects on all.
+# After --rails, the signatures are those of the installed Rails, which need not cover the core.
 
 require_relative "core_methods"
-CORE_METHODS = CoreMethods.list
+rails = ARGV.delete("--rails")
+CORE_METHODS = rails ? {} : CoreMethods.list
 
 require_relative "samples"
 Samples::LIBRARIES.each { |library| require library }
+require_relative "rails_samples" if rails
 %w[model types sandbox reflection probe].each { |file| require_relative file }
 
 # Runs the block in a child of ours, in a scratch folder, so that what it changes ends with it.
