@@ -2,7 +2,7 @@
 # frozen_string_literal: true
 
 # Checks each folder as a project, compares the errors with a list of real bugs, and counts the warnings.
-# Usage: ruby check-corpus.rb [--sample N] RIGOR ERROR_LIST FOLDER...
+# Usage: ruby check-corpus.rb [--sample N] [--exact [--having NEEDS]] RIGOR ERROR_LIST FOLDER...
 
 require "json"
 require "optparse"
@@ -10,12 +10,14 @@ require "yaml"
 
 LINES_PER_WARNING = 1000
 SAMPLE_SEED = 1
+# Rigor skips these, since they are ERB.
+GENERATOR_TEMPLATE = %r{(\A|/)generators/(.+/)?templates/}
 
 Project = Struct.new(:name, :lines, :errors, :warnings)
 
 # Nil for a folder with no Ruby in it.
 def check(rigor, folder)
-  files = Dir.glob("**/*.rb", base: folder)
+  files = Dir.glob("**/*.rb", base: folder).grep_v(GENERATOR_TEMPLATE)
   return if files.empty?
 
   name = File.basename(folder)
@@ -45,8 +47,12 @@ def print_row(project)
               warnings: project.warnings.size, rate: 1000.0 * project.warnings.size / project.lines)
 end
 
-options = { sample: 0 }
-OptionParser.new { _1.on("--sample N", Integer, "Prints this many of the warnings") }.parse!(into: options)
+options = { sample: 0, having: [] }
+OptionParser.new do |parser|
+  parser.on("--sample N", Integer, "Prints this many of the warnings")
+  parser.on("--exact", "Also fails if a listed error is not reported")
+  parser.on("--having NEEDS", Array, "Expects the listed errors whose `needs` are among these")
+end.parse!(into: options)
 rigor, list, *folders = ARGV
 listed = YAML.safe_load_file(list)
 listed.each { abort "#{list} gives no reason for #{identity(_1).join(": ")}" unless _1["reason"] }
@@ -58,10 +64,13 @@ all = Project.new("all #{projects.size} projects", projects.sum(&:lines),
 all.warnings.map { _1["rule"] }.tally.sort.each { |rule, count| puts "#{count.to_s.rjust(5)} #{rule}" }
 all.warnings.sample(options[:sample], random: Random.new(SAMPLE_SEED)).each { puts "sample: #{describe(_1)}" }
 
-gone = listed.map { identity(_1) } - all.errors.map { identity(_1) }
-gone.each { puts "note: listed but not reported: #{_1.join(": ")}" }
+reported = all.errors.map { identity(_1) }.tally
+expected = listed.select { (_1.fetch("needs", []) - options[:having]).empty? }
+gone = expected.select { reported.fetch(identity(_1), 0) < _1.fetch("count", 1) }
+               .map { "listed but not reported: #{identity(_1).join(": ")}" }
 
 problems = unlisted(all.errors, listed).map { "not in #{list}: #{describe(_1)}" }
+options[:exact] ? problems.concat(gone) : gone.each { puts "note: #{_1}" }
 problems << "more than one warning per #{LINES_PER_WARNING} lines" if all.warnings.size * LINES_PER_WARNING > all.lines
 $stdout.flush
 abort problems.join("\n") if problems.any?

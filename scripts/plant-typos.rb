@@ -2,7 +2,7 @@
 # frozen_string_literal: true
 
 # Misspells method calls in copies of real code, and measures the share that Rigor reports.
-# Usage: ruby plant-typos.rb [--seed N] [--missed] RIGOR NAME=FOLDER...
+# Usage: ruby plant-typos.rb [--seed N] [--missed] [--minimum PERCENT] [--within FOLDERS] RIGOR NAME=FOLDER...
 
 require "fileutils"
 require "json"
@@ -10,7 +10,6 @@ require "optparse"
 require "prism"
 require "tmpdir"
 
-MINIMUM_RECALL = 0.5
 MINIMUM_TYPOS = 800
 # More typos in one copy would hide each other, since a misspelt call has no type.
 CALLS_PER_TYPO = 25
@@ -72,8 +71,9 @@ def record_rules(typos, rigor, copy)
   end
 end
 
-def measure(rigor, folder, random)
-  calls = Dir.glob("**/*.rb", base: folder).sort.flat_map { calls_in(folder, _1) }
+def measure(rigor, folder, within, random)
+  patterns = within ? within.map { "#{_1}/**/*.rb" } : "**/*.rb"
+  calls = Dir.glob(patterns, base: folder).sort.flat_map { calls_in(folder, _1) }
   abort "#{folder} has too few calls to measure." if calls.size < CALLS_PER_TYPO
   typos = []
   until typos.size >= MINIMUM_TYPOS
@@ -95,21 +95,23 @@ def print_row(label, typos)
               label:, size: typos.size, all: 100 * recall(typos), by_inference: 100 * by_inference)
 end
 
-options = { seed: 1 }
+options = { seed: 1, minimum: 50 }
 OptionParser.new do |parser|
   parser.on("--seed N", Integer, "Picks the calls and their typos")
   parser.on("--missed", "Lists the typos that were not found")
+  parser.on("--minimum PERCENT", Integer, "Fails if a smaller share is found")
+  parser.on("--within FOLDERS", Array, "Plants typos only in these folders of each project")
 end.parse!(into: options)
 rigor = File.realpath(ARGV.shift)
 
 too_low = ARGV.to_h { _1.split("=", 2) }.select do |name, folder|
-  typos = measure(rigor, folder, Random.new(options[:seed]))
+  typos = measure(rigor, folder, options[:within], Random.new(options[:seed]))
   print_row(name, typos)
   typos.group_by(&:kind).sort.each { |kind, of_kind| print_row("  #{kind}", of_kind) }
   if options[:missed]
     typos.reject(&:rule).each { puts "  missed #{_1.call.path}:#{_1.call.line}: #{_1.spelling} for #{_1.call.name}" }
   end
-  recall(typos) < MINIMUM_RECALL
+  100 * recall(typos) < options[:minimum]
 end
 $stdout.flush
-abort "Under #{(100 * MINIMUM_RECALL).round}% of the typos were found in #{too_low.keys.join(", ")}." if too_low.any?
+abort "Under #{options[:minimum]}% of the typos were found in #{too_low.keys.join(", ")}." if too_low.any?
