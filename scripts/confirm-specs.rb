@@ -43,6 +43,11 @@ SECONDS_PER_CASE = 10
 # A fenced block of a spec. Its path is the name of the file that it stands for.
 Block = Struct.new(:language, :path, :text)
 
+# A line of a backtrace. It is read from the text, which is all that some errors of Rails keep.
+Frame = Struct.new(:path, :lineno) do
+  def self.of(error) = error.backtrace.filter_map { _1.match(/\A(.+?):(\d+)/) }.map { new(_1[1], _1[2].to_i) }
+end
+
 # One heading of a spec, with the blocks and prose under it.
 class SpecCase
   def self.read(spec)
@@ -112,8 +117,7 @@ class SpecCase
 
   # A bad argument list is raised from the method's definition, so there the caller's line counts too.
   def expected?(error)
-    frames = error.backtrace_locations.select { |frame| @blocks.any? { |block| in_file?(frame, block.path) } }
-    frames = frames.uniq { |frame| [frame.path, frame.lineno] }
+    frames = Frame.of(error).select { |frame| @blocks.any? { |block| in_file?(frame, block.path) } }.uniq
     innermost = frames.first(error.is_a?(ArgumentError) ? 2 : 1)
     expected_errors.any? do |path, number, errors, in_callee|
       errors.any? { |kind| error.is_a?(kind) } &&
