@@ -30,6 +30,7 @@ enum Verbs {
     Coverage(verbs::Coverage),
     SigGen(verbs::SigGen),
     Explain(verbs::Explain),
+    Doctor(verbs::Doctor),
     Init(verbs::Init),
     Baseline(verbs::Baseline),
     Agent(verbs::Agent),

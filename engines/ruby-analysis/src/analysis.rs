@@ -15,10 +15,10 @@ use crate::infer::Context;
 use crate::memo::Memo;
 use crate::solve::{Edit, Facts, Reach, Solution};
 use crate::vocabulary::{Dictionary, Usage};
-use crate::{Diagnostic, FileView};
+use crate::{Diagnostic, FileView, InstalledGems};
 
 /// One file of a project.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Source {
     /// Relative to the project's root, with `/` between folders. `.rbs` files are signatures.
     pub path: String,
@@ -35,6 +35,10 @@ pub struct Settings {
     pub libraries: Vec<String>,
     /// The names of the gems that it depends on.
     pub gems: Vec<String>,
+    /// Those of them that are installed.
+    pub installed: InstalledGems,
+    /// The major and minor version of Rails, or of the part of it that is used, if that is locked.
+    pub rails_version: Option<(u32, u32)>,
     /// Whether it has a Gemfile or a gemspec, and so may run beside code that it does not load.
     pub packaged: bool,
     /// The folders that hold its tests.
@@ -204,13 +208,8 @@ impl Analysis {
         Some(FileView::new(self, FileId(position as u32)))
     }
 
-    /// The required features that are neither Ruby's nor the project's.
-    pub fn unknown_requires(&self) -> Vec<String> {
-        self.index.world.unknown_requires.iter().cloned().collect()
-    }
-
     pub(crate) fn ruby(&self, file: FileId) -> &RubyFile {
-        &self.files[file.0 as usize]
+        self.index.file(&self.files, file)
     }
 
     /// For inferring a body once more, to look at its types. Use it [`on_workers`].
@@ -223,9 +222,18 @@ impl Analysis {
         self.usage.count(name)
     }
 
+    pub(crate) fn used_names(&self) -> impl Iterator<Item = &'static str> {
+        self.usage.names()
+    }
+
     /// Whether some symbol or string spells the name.
     pub(crate) fn mentions(&self, name: Name) -> bool {
         self.mentions.get(name, || self.files.iter().any(|file| file.vocabulary.mentions(name)))
+    }
+
+    /// Whether some SQL may give a record an attribute of this name.
+    pub(crate) fn selects(&self, name: Name) -> bool {
+        self.files.iter().any(|file| file.vocabulary.selects(name))
     }
 
     /// Whether some file asks if the name is defined.

@@ -17,6 +17,8 @@ pub(crate) struct Vocabulary {
     /// The symbols, and the strings that could be names, without a last `?`, `!` or `=`. They are kept
     /// as hashes, since a rare collision only keeps us quiet.
     mentions: FxHashSet<u64>,
+    /// The words that its SQL may give to the attributes of a record, as hashes.
+    selected: FxHashSet<u64>,
     /// The names that the file tests for, with `respond_to?`, `defined?` and the like.
     tested: FxHashSet<Name>,
 }
@@ -31,6 +33,10 @@ impl Vocabulary {
                     Expr::Call(call) => {
                         *words.uses.entry(call.name).or_default() += 1;
                         let name = call.name.as_str();
+                        if matches!(name, "select" | "reselect" | "find_by_sql") {
+                            let parts = body[call.args].iter().flat_map(|&arg| body.subtree(arg));
+                            parts.for_each(|part| words.select(&body[part]));
+                        }
                         if name == "respond_to?" || name.ends_with("_defined?") {
                             words.tested.extend(body[call.args].first().and_then(
                                 |&arg| match &body[arg] {
@@ -61,7 +67,10 @@ impl Vocabulary {
                         *words.uses.entry(*name).or_default() += 1
                     }
                     Expr::Symbol(name) => words.mention(name.as_str()),
-                    Expr::String(text) => words.mention(text),
+                    Expr::String(text) => {
+                        words.mention(text);
+                        words.select_aliases(text);
+                    }
                     _ => {}
                 }
             }
@@ -75,6 +84,27 @@ impl Vocabulary {
         }
     }
 
+    fn select(&mut self, sql: &Expr) {
+        match sql {
+            Expr::String(text) => self.selected.extend(sql_words(text).map(stem_hash)),
+            Expr::Symbol(name) => _ = self.selected.insert(stem_hash(name.as_str())),
+            _ => {}
+        }
+    }
+
+    /// SQL is put together in many ways, so any text may hold the `AS name` of a column.
+    fn select_aliases(&mut self, text: &str) {
+        if text.contains("AS ") || text.contains(" as ") {
+            let pairs = sql_words(text).zip(sql_words(text).skip(1));
+            let aliases = pairs.filter(|(word, _)| word.eq_ignore_ascii_case("as"));
+            self.selected.extend(aliases.map(|(_, alias)| stem_hash(alias)));
+        }
+    }
+
+    pub(crate) fn selects(&self, name: Name) -> bool {
+        self.selected.contains(&stem_hash(name.as_str()))
+    }
+
     pub(crate) fn uses(&self, name: Name) -> bool {
         self.uses.contains_key(&name)
     }
@@ -86,6 +116,10 @@ impl Vocabulary {
     pub(crate) fn tests_for(&self, name: Name) -> bool {
         self.tested.contains(&name)
     }
+}
+
+fn sql_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 fn stem_hash(name: &str) -> u64 {

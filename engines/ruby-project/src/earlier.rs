@@ -70,6 +70,7 @@ impl Workspace {
             all.into_iter().filter_map(|(path, bytes)| Some(Source { path, bytes: bytes? }));
         let settings = self.analysis.settings();
         Ok(Self {
+            bundle: self.bundle.clone(),
             analysis: self.held.analyses.of(sources.collect(), settings, false, observer)?,
             project: project.clone(),
             reported,

@@ -1,6 +1,7 @@
 //! The files that belong to a project, whichever paths a command names.
 
 use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use rigor_core::Root;
@@ -8,6 +9,8 @@ use rigor_core::Root;
 use crate::config::PathEntry;
 use crate::files::{self, Found, Kind, Trail, Walker};
 use crate::{Project, Result};
+
+const APPLICATION_FOLDERS: [&str; 4] = ["app", "config", "db/migrate", "lib"];
 
 /// All that decides an [`Inventory`], but for the disk.
 #[derive(Debug, Clone, PartialEq)]
@@ -83,10 +86,17 @@ impl Scope {
         // A config that lists its paths has said what belongs to the project.
         let honours_ignore_files = matches!(self.source, Listed::Default(_));
         let walker = Walker::new(excluded.clone(), honours_ignore_files, &self.bounds);
+        let schemas = self.schemas(trail);
+        let is_application =
+            trail.exists(&self.root.join("config/application.rb")) || !schemas.is_empty();
+        // Rails loads all of these, so a model is not whole without them.
+        let loaded = APPLICATION_FOLDERS.iter().map(|folder| self.root.join(folder));
+        let loaded = loaded.filter(|_| is_application && !self.covers_root()).collect();
         let lists = [
             (Role::Source, &self.source, &walker),
             (Role::Signature, &self.signatures, &Walker::new(excluded, false, &self.bounds)),
             (Role::Background, &Listed::Configured(self.patches.clone()), &walker),
+            (Role::Background, &Listed::Default([loaded, schemas].concat()), &walker),
         ];
         let (mut files, mut unmatched) = (Vec::new(), Vec::new());
         for (role, listed, walker) in lists {
@@ -98,6 +108,25 @@ impl Scope {
         files.sort_by(|a, b| a.key.cmp(&b.key));
         let positions = files.iter().map(|file| file.found.real.clone()).zip(0..).collect();
         Ok(Inventory { files, unmatched, walker, positions })
+    }
+
+    /// `db/schema.rb` and those of further databases, which count even if ignored or excluded.
+    fn schemas(&self, trail: &mut Trail) -> Vec<PathBuf> {
+        let folder = self.root.join("db");
+        if !trail.exists(&folder) {
+            return Vec::new();
+        }
+        trail.folder(&folder);
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let is_schema = |name: &str| name == "schema.rb" || name.ends_with("_schema.rb");
+        entries
+            .filter(|it| it.file_name().to_str().is_some_and(is_schema))
+            .map(|it| it.path())
+            .collect()
+    }
+
+    fn covers_root(&self) -> bool {
+        matches!(&self.source, Listed::Default(folders) if !folders.is_empty())
     }
 
     /// Whether a file at the absolute `path`, which is gone, would be among the project's.

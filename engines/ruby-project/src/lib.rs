@@ -7,6 +7,7 @@
 mod baseline;
 mod changes;
 mod config;
+mod doctor;
 mod earlier;
 mod error;
 mod files;
@@ -24,6 +25,7 @@ mod yaml;
 
 pub use baseline::{Baseline, Bucket, Drift, MatchMode};
 pub use changes::Changes;
+pub use doctor::Checkup;
 pub use error::{Position, ProjectError};
 pub use files::{is_ruby, real};
 pub use project::Project;

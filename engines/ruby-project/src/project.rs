@@ -9,6 +9,7 @@ use rigor_ruby_analysis::{RubyVersion, Settings};
 use crate::config::{self, Config, PathEntry};
 use crate::error::did_you_mean;
 use crate::files::{self, Found};
+use crate::gems::Bundle;
 use crate::{Buffer, ProjectError, ReportedFile, Result, baseline, gems};
 
 /// A project that has been located, but whose source has not been read.
@@ -19,6 +20,9 @@ pub struct Project {
     /// Nothing outside this is read.
     pub(crate) bounds: Root,
     pub(crate) config: Config,
+    pub(crate) config_file: Option<PathBuf>,
+    /// The file that names the target Ruby.
+    pub(crate) ruby_file: Option<PathBuf>,
     /// False if nothing marks the root as a project's, so that only the named paths belong to it.
     pub(crate) marked: bool,
     pub(crate) named: Vec<Named>,
@@ -92,6 +96,8 @@ impl Project {
             marked: marked.is_some(),
             bounds: bounds.clone(),
             cwd,
+            ruby_file: file.clone().filter(|_| config.target_ruby.is_some()),
+            config_file: file,
             config,
             named,
             reports_all: false,
@@ -192,13 +198,18 @@ impl Project {
         files::slashed(&files::relative(path, &self.root))
     }
 
-    pub(crate) fn settings(&self) -> Settings {
-        let gems = gems::dependencies(&self.root, &self.bounds);
+    pub(crate) fn target_ruby(&self) -> RubyVersion {
+        self.config.target_ruby.unwrap_or_default()
+    }
+
+    pub(crate) fn settings(&self, bundle: &Bundle) -> Settings {
         Settings {
-            target_ruby: self.config.target_ruby.unwrap_or_default(),
+            target_ruby: self.target_ruby(),
             libraries: self.config.libraries.clone().unwrap_or_default(),
-            packaged: gems.is_some(),
-            gems: gems.unwrap_or_default(),
+            packaged: bundle.manifest.is_some(),
+            gems: bundle.manifest.as_ref().map(|it| it.names.clone()).unwrap_or_default(),
+            installed: bundle.installed.clone(),
+            rails_version: bundle.rails_minor_version(),
             test_paths: self.test_paths().iter().map(|it| self.key(it)).collect(),
         }
     }
@@ -212,6 +223,7 @@ impl Project {
 
     fn pinned_ruby(&mut self) -> Option<RubyVersion> {
         let (file, version) = pinned_version(&self.root, &self.bounds)?;
+        self.ruby_file = Some(file.clone());
         let problem = match version.parse() {
             Ok(version) => return Some(version),
             Err(problem) => problem,
@@ -240,7 +252,7 @@ impl Named {
 }
 
 /// The nearest `.ruby-version` of the repository, and the version in it.
-fn pinned_version(root: &Path, bounds: &Root) -> Option<(PathBuf, String)> {
+pub(crate) fn pinned_version(root: &Path, bounds: &Root) -> Option<(PathBuf, String)> {
     let top = root.ancestors().find(|it| it.join(".git").exists());
     let folders = root.ancestors();
     let file = folders

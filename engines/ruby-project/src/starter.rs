@@ -2,8 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use rigor_core::Root;
+use rigor_ruby_analysis::RubyVersion;
+
 use crate::config::FILE_NAMES;
-use crate::files;
+use crate::files::{self, Trail};
+use crate::gems::{Manifest, gemspecs};
+use crate::{baseline, project};
 
 /// A config to write, and where.
 #[derive(Debug)]
@@ -15,15 +20,59 @@ pub struct Starter {
     pub text: String,
 }
 
-/// Every key but the profile is commented out, so that writing the file changes no verdict.
-const TEMPLATE: &str = r#"# Settings for Rigor. Paths count from this file's folder.
+#[rustfmt::skip]
+const APPLICATION_FOLDERS: &[&str] =
+    &["app", "components", "config", "engines", "lib", "packs", "plugins", "script", "spec", "test"];
+const GEM_FOLDERS: &[&str] = &["app", "config", "lib", "spec", "test"];
+
+impl Starter {
+    /// The config to write at `path`, or else at the usual name in `cwd`. It suits what is in that
+    /// folder, of which nothing outside `bounds` is read.
+    pub fn new(bounds: &Root, cwd: &Path, path: Option<&Path>) -> Self {
+        let [preferred, shared] = FILE_NAMES;
+        let path = files::normalize(&cwd.join(path.unwrap_or(Path::new(preferred))));
+        let would_shadow = path.ends_with(preferred) && path.with_file_name(shared).is_file();
+        let text = if would_shadow {
+            format!("# Settings in this file win over the shared ones.\nincludes: [{shared}]\n")
+        } else {
+            settings(path.parent().unwrap_or(cwd), bounds)
+        };
+        let path = path.strip_prefix(cwd).unwrap_or(&path).to_owned();
+        Self { path, text }
+    }
+}
+
+/// A key is commented out unless the folder gives a reason for its value.
+fn settings(folder: &Path, bounds: &Root) -> String {
+    let (kind, candidates) = if folder.join("config/application.rb").is_file() {
+        (" in a Rails application", APPLICATION_FOLDERS)
+    } else if !gemspecs(folder).is_empty() {
+        (" in a gem", GEM_FOLDERS)
+    } else {
+        ("", &[][..])
+    };
+    let folders: Vec<_> =
+        candidates.iter().copied().filter(|it| folder.join(it).is_dir()).collect();
+    let paths = match folders.is_empty() {
+        true => "# paths: [app, lib]".to_owned(),
+        false => format!("paths: [{}]", folders.join(", ")),
+    };
+    let ruby = match locked_ruby(folder, bounds) {
+        Some(version) => format!("target_ruby: \"{version}\""),
+        None => "# target_ruby: \"3.4\"".to_owned(),
+    };
+    let (newest, baseline) = (RubyVersion::default(), baseline::FILE_NAME);
+    let unless_recorded = if folder.join(baseline).is_file() { "" } else { "# " };
+    format!(
+        r#"# Settings for Rigor{kind}. Paths count from this file's folder.
+# Gems and db/schema.rb are found by themselves: see `rigor doctor`.
 
 # What to check. By default, every .rb file here that no ignore file lists.
-# paths: [app, lib]
-# exclude: [db/schema.rb, "**/generated/**"]
+{paths}
+# exclude: ["**/generated/**"]
 
-# By default, the version in .ruby-version, else 4.0.
-# target_ruby: "3.4"
+# By default, the version in .ruby-version, else {newest}.
+{ruby}
 
 # One of lenient, balanced and strict. `rigor explain` lists the rules.
 severity_profile: balanced
@@ -32,21 +81,14 @@ severity_profile: balanced
 #   flow: off
 
 # Hide the diagnostics that `rigor baseline generate` recorded.
-# baseline: .rigor-baseline.yml
-"#;
+{unless_recorded}baseline: {baseline}
+"#
+    )
+}
 
-impl Starter {
-    /// The config to write at `path`, or else at the usual name in `cwd`.
-    pub fn new(cwd: &Path, path: Option<&Path>) -> Self {
-        let [preferred, shared] = FILE_NAMES;
-        let path = files::normalize(&cwd.join(path.unwrap_or(Path::new(preferred))));
-        let would_shadow = path.ends_with(preferred) && path.with_file_name(shared).is_file();
-        let text = if would_shadow {
-            format!("# Settings in this file win over the shared ones.\nincludes: [{shared}]\n")
-        } else {
-            TEMPLATE.to_owned()
-        };
-        let path = path.strip_prefix(cwd).unwrap_or(&path).to_owned();
-        Self { path, text }
-    }
+/// The version in the lock file, unless a `.ruby-version` has the say.
+fn locked_ruby(folder: &Path, bounds: &Root) -> Option<RubyVersion> {
+    let locked = Manifest::find(folder, bounds, &mut Trail::default())?.ruby?;
+    let minor: Vec<_> = locked.split('.').take(2).collect();
+    minor.join(".").parse().ok().filter(|_| project::pinned_version(folder, bounds).is_none())
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use rigor_ruby_analysis::{Severity, is_active_support_method};
+use rigor_ruby_analysis::{Analysis, Severity, is_active_support_method};
 
 use crate::Finding;
 
@@ -62,15 +62,15 @@ const RELATION_METHODS: [&str; 16] = [
 ];
 
 impl Triage {
-    /// Triages `findings`. `unknown_requires` are the libraries that Rigor knows nothing about.
-    pub fn new(findings: &[Finding<'_>], unknown_requires: &[String]) -> Self {
+    /// Triages the `findings` of an analysis.
+    pub fn new(findings: &[Finding<'_>], analysis: &Analysis) -> Self {
         // The narrower explanations choose first.
         let mut rest = Unexplained(findings.iter().collect());
         let hints = [
             rest.relations(),
             rest.active_support(),
             rest.patches(),
-            rest.gems(unknown_requires),
+            rest.gems(analysis),
             rest.top_level_calls(),
             rest.clusters(),
             rest.rarities(),
@@ -116,8 +116,17 @@ impl<'a> Unexplained<'a> {
         })
     }
 
-    fn gems(&mut self, unknown_requires: &[String]) -> Option<Hint> {
-        if unknown_requires.is_empty() {
+    fn gems(&mut self, analysis: &Analysis) -> Option<Hint> {
+        let gems = analysis.unread_gems();
+        let is_listed = |feature: &String| {
+            gems.iter().any(|(gem, _)| gem.replace('-', "/") == *feature || gem == feature)
+        };
+        let features = analysis.unknown_requires().into_iter().filter(|it| !is_listed(it));
+        let (named, unnamed) = gems.split_at(gems.partition_point(|(_, uses)| *uses > 0));
+        let named = named.iter().map(|(gem, uses)| format!("{gem} ({uses})"));
+        let all: Vec<_> =
+            named.chain(features).chain(unnamed.iter().map(|it| it.0.into())).collect();
+        if all.is_empty() {
             return None;
         }
         let taken = self.take(|it| it.rule_id() == Some("const.undefined"));
@@ -125,10 +134,10 @@ impl<'a> Unexplained<'a> {
             id: "H3",
             count: taken.map_or(0, |taken| taken.len()),
             message: format!(
-                "These libraries have no signatures, so calls into them are not checked: {}",
-                examples(unknown_requires.iter().cloned())
+                "Calls into these libraries are not checked. The most used come first: {}",
+                examples(all.into_iter())
             ),
-            action: "Add RBS for them to a folder in `signature_paths`.",
+            action: "Run `bundle install`, so that Rigor can read them, or add RBS for them to `sig/`.",
         })
     }
 
@@ -220,7 +229,7 @@ fn counted(names: impl Iterator<Item = String>) -> String {
     examples(ranking.map(|(name, count)| format!("{name} ({count})")))
 }
 
-fn examples(items: impl ExactSizeIterator<Item = String>) -> String {
+pub(crate) fn examples(items: impl ExactSizeIterator<Item = String>) -> String {
     let more = items.len().saturating_sub(EXAMPLES);
     let list = items.take(EXAMPLES).collect::<Vec<_>>().join(", ");
     match more {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rigor_ruby_analysis::{Analysis, Diagnostic, FileView, Rule, Severity};
 
 use crate::config::Severities;
+use crate::gems::Bundle;
 use crate::inventory::Inventory;
 use crate::warm::{Held, Replacements};
 use crate::{Project, ProjectError, Result, files};
@@ -18,6 +19,7 @@ pub struct Workspace {
     pub(crate) reported: Vec<ReportedFile>,
     pub(crate) held: Arc<Held>,
     pub(crate) inventory: Arc<Inventory>,
+    pub(crate) bundle: Arc<Bundle>,
     /// What the disk has for the files that have unsaved text.
     pub(crate) saved: Replacements,
 }

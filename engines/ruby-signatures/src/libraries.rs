@@ -74,7 +74,9 @@ impl Libraries {
     pub fn require(&mut self, feature: &str) -> bool {
         let name = [".rb", ".so", ".bundle"].iter().find_map(|suffix| feature.strip_suffix(suffix));
         let library = LIBRARIES.position(name.unwrap_or(feature));
-        let Some(library) = library.filter(|it| !is_always_loaded(*it) && !RAILS_LIBRARIES.contains(it)) else {
+        let Some(library) =
+            library.filter(|it| !is_always_loaded(*it) && !RAILS_LIBRARIES.contains(it))
+        else {
             return false;
         };
         self.load(library, LIBRARIES.get(library).versions as u8);

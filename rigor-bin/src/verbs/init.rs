@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::ruby::ConfigArg;
 
-/// Write a starter config for a Ruby project.
+/// Write a starter config that suits a Ruby project.
 ///
 /// It goes to .rigor.yml in the working directory, or to the `config` path, and replaces any
 /// file there.
@@ -28,8 +28,8 @@ impl Guarded for Init {
     type Output = Initialised;
     type Prepared = String;
 
-    fn plan(&self, _: &Context) -> Result<Plan<String>> {
-        let starter = Starter::new(&std::env::current_dir()?, self.config.path());
+    fn plan(&self, cx: &Context) -> Result<Plan<String>> {
+        let starter = Starter::new(cx.root(), &std::env::current_dir()?, self.config.path());
         let path = starter.path.to_string_lossy().into_owned();
         let summary = match starter.path.exists() {
             true => format!("Replace {path} with a starter config. Its settings will be lost."),

@@ -74,7 +74,7 @@ impl Verb for Triage {
     fn run(self, cx: &Context) -> Result<Triaged> {
         let workspace = ruby::load(self.config.open(&self.paths, None, cx)?, cx)?;
         let findings = workspace.findings();
-        let triage = project::Triage::new(&findings, &workspace.analysis().unknown_requires());
+        let triage = project::Triage::new(&findings, workspace.analysis());
         let share = |(rule, count)| RuleShare {
             rule,
             count,

@@ -24,6 +24,8 @@ pub(super) fn declarations(environment: &Environment) -> Declarations {
     for (body, (scope, annotation)) in &environment.annotations {
         declared.add_annotation(environment.ruby, environment.within(scope), *body, annotation);
     }
+    let of_gems = &environment.sections[..environment.gem_sections];
+    declared.of_gems.extend(of_gems.iter().map(|section| section.owner.class));
     declared.method_names.extend(declared.methods.keys().map(|key| key.1));
     declared
 }

@@ -21,6 +21,8 @@ pub(super) struct Environment<'a> {
     /// Of the Ruby alone.
     pub(super) ruby: &'a Hierarchy,
     pub(super) sections: Vec<Section<'a>>,
+    /// How many of them, from the first, are those of gems.
+    pub(super) gem_sections: usize,
     pub(super) constants: Vec<(String, Scoped<'a, &'a rbs::Type>)>,
     pub(super) annotations: Vec<(BodyRef, Scoped<'a, &'a Annotation>)>,
     pub(super) class_aliases: Vec<String>,
@@ -62,10 +64,15 @@ pub(super) struct Resolver<'e, 'a> {
 }
 
 impl<'a> Environment<'a> {
-    pub(super) fn new(ruby: &'a Hierarchy, files: &'a [Arc<RubyFile>]) -> Self {
+    pub(super) fn new(
+        ruby: &'a Hierarchy,
+        files: &'a [Arc<RubyFile>],
+        of_gems: impl Iterator<Item = &'a RubyFile>,
+    ) -> Self {
         let mut environment = Self {
             ruby,
             sections: Vec::new(),
+            gem_sections: 0,
             constants: Vec::new(),
             annotations: Vec::new(),
             class_aliases: Vec::new(),
@@ -75,13 +82,18 @@ impl<'a> Environment<'a> {
             interfaces: FxHashMap::default(),
             expanded: RefCell::default(),
         };
+        of_gems.for_each(|file| environment.add_file(&file.signatures.rbs));
+        environment.gem_sections = environment.sections.len();
         for (id, file) in (0..).map(FileId).zip(files) {
-            let rbs = &file.signatures.rbs;
-            let top = Rc::new(Scope { uses: &rbs.uses, ..Scope::default() });
-            rbs.declarations.iter().for_each(|declaration| environment.declare(declaration, &top));
+            environment.add_file(&file.signatures.rbs);
             environment.add_annotations(id, &file.signatures.annotations);
         }
         environment
+    }
+
+    fn add_file(&mut self, rbs: &'a rbs::File) {
+        let top = Rc::new(Scope { uses: &rbs.uses, ..Scope::default() });
+        rbs.declarations.iter().for_each(|declaration| self.declare(declaration, &top));
     }
 
     pub(super) fn within<'e>(&'e self, scope: &'e Scope<'a>) -> Resolver<'e, 'a> {

@@ -21,6 +21,7 @@ pub(crate) use rbs_file::read as read_rbs;
 
 use crate::Settings;
 use crate::file::RubyFile;
+use crate::gems::GemFile;
 use crate::index::{BodyRef, Hierarchy, Owner};
 use crate::signature::{Bindings, Signature};
 use crate::types::Type;
@@ -48,6 +49,8 @@ pub(crate) struct Declarations {
     variables: FxHashMap<(Owner, Name), Type>,
     constants: FxHashMap<(Name, Name), Type>,
     type_params: FxHashMap<Name, Vec<Name>>,
+    /// The classes that a gem's signatures declare.
+    of_gems: FxHashSet<Name>,
     /// For each class, its generic superclass and mixins, with the arguments that it gives them.
     ancestor_args: FxHashMap<Name, Vec<(Name, Vec<Type>)>>,
 }
@@ -65,20 +68,18 @@ pub(crate) struct DeclaredMethod {
 
 /// The hierarchy of all the files, with their signatures.
 pub(crate) fn hierarchy(files: &[Arc<RubyFile>], settings: &Settings) -> Hierarchy {
-    let mut outlines: Vec<_> =
-        files.iter().map(|file| (file.path.as_str(), file.outline.clone())).collect();
-    let mut index = Hierarchy::new(&outlines, settings);
-    if files.iter().all(|file| file.signatures.is_empty()) {
+    let mut index = Hierarchy::new(files, None, settings);
+    let of_gems = settings.installed.files().iter().filter_map(GemFile::signatures);
+    if files.iter().all(|file| file.signatures.is_empty()) && of_gems.clone().next().is_none() {
         return index;
     }
-    let environment = Environment::new(&index, files);
+    let environment = Environment::new(&index, files, of_gems);
     let (declared, supplement) =
         (convert::declarations(&environment), supplement::outline(&environment));
     if let Some(supplement) = supplement {
-        outlines.push(("", Arc::new(supplement)));
         // A signature for an unknown superclass does not make its code any more read.
         let foreign = index.world.foreign;
-        index = Hierarchy::new(&outlines, settings);
+        index = Hierarchy::new(files, Some(supplement), settings);
         index.world.foreign |= foreign;
     }
     index.declared = declared;
@@ -110,6 +111,11 @@ impl Declarations {
     /// The signature that this very owner declares.
     pub(crate) fn method(&self, owner: Owner, name: Name) -> Option<&DeclaredMethod> {
         self.methods.get(&(outside_main(owner), name))
+    }
+
+    /// Such signatures give types, but are not the project's to keep, and so refuse no call.
+    pub(crate) fn is_of_gem(&self, class: Name) -> bool {
+        self.of_gems.contains(&class)
     }
 
     /// Whether any owner declares a method of this name.

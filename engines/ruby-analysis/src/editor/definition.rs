@@ -90,11 +90,12 @@ impl<'a> Document<'a> {
     fn of_method(&self, name: Name, is_owner: impl Fn(Option<Owner>) -> bool) -> Vec<Definition> {
         self.in_outlines(name, |owner, definition| match definition {
             outline::Definition::Method { source: MethodSource::Undefined, .. } => false,
-            outline::Definition::Method { name: defined, .. }
-            | outline::Definition::Alias { new: defined, .. } => {
-                *defined == name && is_owner(owner)
+            // A macro makes methods on both sides of its class.
+            outline::Definition::Expansion(_) => {
+                let other = owner.map(|owner| Owner::singleton(owner.class));
+                definition.methods().any(|it| it == name) && (is_owner(owner) || is_owner(other))
             }
-            _ => false,
+            _ => definition.methods().any(|it| it == name) && is_owner(owner),
         })
     }
 

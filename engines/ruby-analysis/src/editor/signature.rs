@@ -48,6 +48,9 @@ impl<'a> Signatures<'a> {
                 )
             }
             Callable::Writer(name) => format!("({0} value) -> {0}", variable(*name)),
+            &Callable::Generated { arity: (0, Some(0)), returns } if !returns.has_variables() => {
+                format!("() -> {}", spelled(returns))
+            }
             Callable::Record(record) => {
                 let mark = if record.all_required { "" } else { "?" };
                 let members =

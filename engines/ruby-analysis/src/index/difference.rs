@@ -45,9 +45,10 @@ impl<'a> Difference<'a> {
 
     fn add_hierarchies(&mut self, edited: &FxHashSet<FileId>) -> Option<()> {
         let Self { old, new, .. } = *self;
-        let Strays { methods, patterns, constants: _, wild } = &old.strays;
+        let Strays { methods, patterns, constants: _, wild, by_gems } = &old.strays;
         let is_alike = old.classes.len() == new.classes.len()
-            && (patterns, wild) == (&new.strays.patterns, &new.strays.wild)
+            && (patterns, wild, by_gems)
+                == (&new.strays.patterns, &new.strays.wild, &new.strays.by_gems)
             && old.world == new.world
             && old.declared == new.declared
             && old.heirs == new.heirs;
@@ -147,6 +148,7 @@ impl Class {
             builtin,
             superclass,
             declared,
+            from_gem,
             mixed,
             open_constants,
             private_constants,
@@ -154,7 +156,16 @@ impl Class {
             singleton: _,
             constants: _,
         } = self;
-        (is_module, builtin, superclass, declared, mixed, open_constants, private_constants)
+        (
+            is_module,
+            builtin,
+            superclass,
+            declared,
+            from_gem,
+            mixed,
+            open_constants,
+            private_constants,
+        )
     }
 }
 
@@ -166,12 +177,13 @@ impl Members {
             open,
             open_variables,
             unknown_visibility,
+            answers_anything,
             optional,
             methods: _,
             exposed_variables: _,
             made_public: _,
         } = self;
-        (includes, prepends, open, open_variables, unknown_visibility, optional)
+        (includes, prepends, open, open_variables, unknown_visibility, answers_anything, optional)
     }
 }
 

@@ -132,6 +132,14 @@ impl<'a> Inquiry<'a> {
         self.index.is_module(class)
     }
 
+    pub(crate) fn is_model(&self, class: Name) -> bool {
+        self.index.is_model(class)
+    }
+
+    pub(crate) fn is_gem(&self, body: BodyRef) -> bool {
+        self.index.is_gem(body.file)
+    }
+
     pub(crate) fn is_own(&self, class: Name) -> bool {
         self.index.is_own(class)
     }

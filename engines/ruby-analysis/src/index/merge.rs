@@ -8,26 +8,33 @@ use smallvec::smallvec;
 
 use super::ancestry::MAX_ANCESTORS;
 use super::constants::Declaration;
-use super::targets::hosts_of;
-use super::{BodyRef, Callable, Entry, FileId, Hierarchy, Members, Method, Owner, Placed, World};
+use super::macros::Chains;
+use super::{BodyRef, Callable, Entry, FileId, Hierarchy, Members, Owner, Placed, World};
 use crate::Settings;
-use crate::outline::{Definition, Hook, MethodSource, NamePattern, Outline};
+use crate::file::RubyFile;
+use crate::outline::{Definition, MethodSource, NamePattern, Outline};
 
 impl Hierarchy {
-    /// `files` are paths with their outlines, in the order of their [`FileId`]s.
-    pub(crate) fn new(files: &[(&str, Arc<Outline>)], settings: &Settings) -> Self {
-        let place = |(_, outline): &(_, Arc<Outline>)| Placed {
-            outline: outline.clone(),
-            targets: vec![None; outline.targets.len()],
-        };
+    /// `supplement` has what only signatures declare.
+    pub(crate) fn new(
+        files: &[Arc<RubyFile>],
+        supplement: Option<Outline>,
+        settings: &Settings,
+    ) -> Self {
+        let gems = settings.installed.files();
+        let outlines = files.iter().map(|file| file.outline.clone());
+        let outlines = outlines.chain(gems.iter().map(|file| file.outline.clone()));
+        let place =
+            |outline: Arc<Outline>| Placed { targets: vec![None; outline.targets.len()], outline };
         let mut index = Self {
-            world: World::survey(files.iter().map(|(path, outline)| (*path, &**outline)), settings),
-            files: files.iter().map(place).collect(),
+            world: World::survey(files, settings),
+            files: outlines.chain(supplement.map(Arc::new)).map(place).collect(),
+            gem_files: FileId(files.len() as u32)..FileId((files.len() + gems.len()) as u32),
+            schema_version: None,
             declared: Default::default(),
             classes: Default::default(),
             strays: Default::default(),
             definers: Default::default(),
-
             heirs: Default::default(),
             dictionary: Default::default(),
             chains: Default::default(),
@@ -44,10 +51,20 @@ impl Hierarchy {
         index.resolve_targets();
         index.cut_long_ancestries();
         index.open_borrowed_classes();
-        index.for_each_definition(Self::add_definition);
+        index.open_partial_gems();
+        index.for_each_definition(|index, file, owner, definition| {
+            match index.is_gem_patch(file, owner) {
+                true => index.add_gem_patch(file, owner, definition),
+                false => index.add_definition(file, owner, definition),
+            }
+        });
+        index.adopt_class_methods();
         index.for_each_definition(Self::adjust_definition);
         index.apply_hooks();
-        index.for_each_definition(Self::follow_macro);
+        let mut chains = Chains::default();
+        index.apply_rails(files, &mut chains);
+        index.follow_macros(&mut chains);
+        index.for_each_definition(Self::loosen_mixin);
         index.close_roots();
         index.list_heirs();
         index
@@ -86,7 +103,10 @@ impl Hierarchy {
         }
     }
 
-    fn for_each_definition(&mut self, apply: fn(&mut Self, FileId, Option<Owner>, &Definition)) {
+    pub(super) fn for_each_definition(
+        &mut self,
+        mut apply: impl FnMut(&mut Self, FileId, Option<Owner>, &Definition),
+    ) {
         for file in (0..self.files.len() as u32).map(FileId) {
             let outline = self.files[file.0 as usize].outline.clone();
             for (target, definition) in &outline.definitions {
@@ -95,7 +115,12 @@ impl Hierarchy {
         }
     }
 
-    fn add_definition(&mut self, file: FileId, owner: Option<Owner>, definition: &Definition) {
+    pub(super) fn add_definition(
+        &mut self,
+        file: FileId,
+        owner: Option<Owner>,
+        definition: &Definition,
+    ) {
         let Some(owner) = owner else { return self.add_stray(definition) };
         match definition {
             Definition::Method { name, source, visibility, tentative } => {
@@ -106,6 +131,10 @@ impl Hierarchy {
                     MethodSource::Record(record) => Callable::Record(record.clone()),
                     &MethodSource::Delegate { variable, method } => {
                         Callable::Delegate { variable, method }
+                    }
+                    &MethodSource::Forward { to, method } => Callable::Forward { to, method },
+                    &MethodSource::Generated { arity, returns } => {
+                        Callable::Generated { arity, returns }
                     }
                     MethodSource::Block(arity) => Callable::Block(*arity),
                     MethodSource::Constructor => Callable::Constructor,
@@ -159,7 +188,9 @@ impl Hierarchy {
             Definition::Visibility(..)
             | Definition::ModuleFunction(_)
             | Definition::WritesVariable(_)
-            | Definition::Macro { .. }
+            | Definition::Macro(_)
+            | Definition::Expansion(_)
+            | Definition::Schema(_)
             | Definition::Mixin { .. }
             | Definition::Constant { .. } => {}
         }
@@ -174,6 +205,9 @@ impl Hierarchy {
             Definition::Method { name, .. }
             | Definition::Alias { new: name, .. }
             | Definition::Visibility(name, Visibility::Public) => _ = strays.methods.insert(*name),
+            Definition::Expansion(_) if self.world.rails.is_some() => {
+                strays.methods.extend(definition.methods())
+            }
             Definition::Autoload(name) => _ = strays.constants.insert(*name),
             Definition::OpenMethods(pattern) if !pattern.is_vague() => {
                 push_new(&mut strays.patterns, pattern.clone())
@@ -186,6 +220,11 @@ impl Hierarchy {
     /// What needs every method to be in place.
     fn adjust_definition(&mut self, file: FileId, owner: Option<Owner>, definition: &Definition) {
         match (owner, definition) {
+            (_, Definition::Visibility(name, _) | Definition::ModuleFunction(name))
+                if self.is_gem_patch(file, owner) =>
+            {
+                self.strays.by_gems.insert(*name);
+            }
             (Some(owner), &Definition::Visibility(name, visibility)) => {
                 let blank = Entry { callables: smallvec![], visibility, tentative: true };
                 self.members_mut(owner).methods.entry(name).or_insert(blank).visibility =
@@ -206,9 +245,18 @@ impl Hierarchy {
                 self.add_method(singleton, name, Entry { visibility: Visibility::Public, ..entry });
                 push_new(self.heirs.entry(owner).or_default(), singleton);
             }
-            (None, &Definition::Mixin { module, .. }) => {
-                self.loosen_module(self.target(file, module))
+            _ => {}
+        }
+    }
+
+    /// Follows a mixin that is in no ancestry. It needs all methods in place, generated ones too.
+    fn loosen_mixin(&mut self, file: FileId, host: Option<Owner>, definition: &Definition) {
+        let &Definition::Mixin { module, .. } = definition else { return };
+        match self.target(file, module) {
+            module if self.is_gem_patch(file, host) => {
+                module.inspect(|&module| self.add_gem_mixin(module));
             }
+            module if host.is_none() => self.loosen_module(module),
             _ => {}
         }
     }
@@ -220,118 +268,13 @@ impl Hierarchy {
             return;
         };
         push_new(self.heirs.entry(module).or_default(), Owner::unknown());
-        let hosts = [Hook::Included, Hook::Extended].map(|hook| hosts_of(module.class, hook));
-        let hosts = hosts.into_iter().filter(|hosts| self.classes.contains_key(hosts));
-        let roots: Vec<_> = hosts
-            .flat_map(|hosts| [Owner::instance(hosts), Owner::singleton(hosts)])
-            .chain([module])
-            .collect();
-        for link in roots.into_iter().flat_map(|root| self.own_links(root)).collect::<Vec<_>>() {
+        for link in self.links_brought_by(module) {
             let names: Vec<_> = self.own_method_names(link).map(Name::new).collect();
             let open = self.members(link).map(|members| members.open.clone()).unwrap_or_default();
             self.strays.wild |= link == Owner::unknown()
                 || names.iter().any(|name| name.as_str() == "method_missing");
             self.strays.methods.extend(names);
             open.into_iter().for_each(|pattern| self.add_stray(&Definition::OpenMethods(pattern)));
-        }
-    }
-
-    /// Gives each class what the hooks and macros of its mixins do to their hosts.
-    fn apply_hooks(&mut self) {
-        let mut hosts_by_module = rustc_hash::FxHashMap::default();
-        for (file, placed) in (0..).map(FileId).zip(&self.files) {
-            for (target, resolved) in placed.outline.targets.iter().zip(&placed.targets) {
-                if let (crate::outline::Target::Hosts(module, hook), Some(hosts)) =
-                    (target, resolved)
-                    && let Some(module) = self.target(file, *module)
-                {
-                    hosts_by_module.insert((module, *hook), hosts.class);
-                }
-            }
-        }
-        if hosts_by_module.is_empty() {
-            return;
-        }
-        for class in self.sorted_classes() {
-            let mut applied = Vec::new();
-            loop {
-                let sides = [
-                    (Owner::instance(class), Hook::Included),
-                    (Owner::singleton(class), Hook::Extended),
-                ];
-                let due = sides.into_iter().find_map(|(owner, hook)| {
-                    let mixins =
-                        self.own_links(owner).into_iter().rev().filter(|&link| link != owner);
-                    let mut hooked = mixins
-                        .filter_map(|link| Some((link, *hosts_by_module.get(&(link, hook))?)));
-                    hooked.find(|(_, hosts)| !applied.contains(hosts))
-                });
-                let Some((module, hosts)) = due else { break };
-                applied.push(hosts);
-                self.run_hook(class, module, hosts);
-            }
-        }
-    }
-
-    /// A hook runs as its module is mixed in, so what the class mixes in later comes first.
-    fn run_hook(&mut self, class: Name, module: Owner, hosts: Name) {
-        for side in [Side::Instance, Side::Singleton] {
-            let (added, mixed) = (Owner { class: hosts, side }, &mut self.class_mut(class).mixed);
-            let moment =
-                mixed.iter().position(|entry| entry.1 == module).map_or(mixed.len(), |at| at + 1);
-            let later = mixed[moment..].iter().filter(|entry| entry.0 == side).count();
-            mixed.insert(moment, (side, added));
-            let includes = &mut self.members_mut(Owner { class, side }).includes;
-            includes.insert(includes.len().saturating_sub(later), added);
-        }
-    }
-
-    /// Opens a class whose body calls something that may define methods in ways we do not read.
-    fn follow_macro(&mut self, _: FileId, owner: Option<Owner>, definition: &Definition) {
-        let (Some(owner), &Definition::Macro { name, ref mentions }) = (owner, definition) else {
-            return;
-        };
-        let found = self.search(&self.linearize(Owner::singleton(owner.class)), name);
-        let unreadable = match found.methods.first() {
-            None => found.uncertain || self.world.foreign || self.is_stray(name),
-            Some(method) => match &method.callable {
-                Callable::Builtin(method) => !method.is_core(),
-                Callable::Body(_) if method.owner.is_universal() => {
-                    self.classes.contains_key(&hosts_of(method.owner.class, Hook::Extended))
-                }
-                other => matches!(
-                    other,
-                    Callable::Opaque | Callable::Block(_) | Callable::Delegate { .. }
-                ),
-            },
-        };
-        if unreadable && !Owner::instance(owner.class).is_universal() {
-            self.open(owner, &NamePattern::default());
-            self.open(Owner::singleton(owner.class), &NamePattern::default());
-            self.class_mut(owner.class).open_constants.push(NamePattern::default());
-        }
-        let is_core = matches!(found.methods.first(), Some(Method { callable: Callable::Builtin(method), .. }) if method.is_core());
-        for &wrapped in mentions.iter().filter(|_| !is_core) {
-            self.doubt_if_open(owner, wrapped);
-            self.doubt_if_open(Owner::singleton(owner.class), wrapped);
-        }
-    }
-
-    /// A macro that is given the name of a method, and defines methods, may replace that one.
-    fn doubt_if_open(&mut self, owner: Owner, name: Name) {
-        let defines =
-            self.members(owner).is_some_and(|members| members.methods.contains_key(&name));
-        let is_open = |link: &Owner| {
-            self.members(*link)
-                .is_some_and(|members| members.open.iter().any(|pattern| pattern.matches(name)))
-        };
-        if defines && self.linearize(owner).iter().any(is_open) {
-            let entry = Entry {
-                callables: smallvec![Callable::Opaque],
-                visibility: Visibility::Public,
-                tentative: true,
-            };
-            self.add_method(owner, name, entry);
         }
     }
 
@@ -381,13 +324,13 @@ impl Hierarchy {
         }
     }
 
-    fn sorted_classes(&self) -> Vec<Name> {
+    pub(super) fn sorted_classes(&self) -> Vec<Name> {
         let mut classes: Vec<_> = self.classes.keys().copied().collect();
         classes.sort_unstable();
         classes
     }
 
-    fn add_method(&mut self, owner: Owner, name: Name, entry: Entry) {
+    pub(super) fn add_method(&mut self, owner: Owner, name: Name, entry: Entry) {
         if let Some(earlier) = self.members_mut(owner).methods.get_mut(&name) {
             entry.callables.into_iter().for_each(|callable| {
                 if !earlier.callables.contains(&callable) {
@@ -402,12 +345,12 @@ impl Hierarchy {
         }
     }
 
-    fn open(&mut self, owner: Owner, pattern: &NamePattern) {
+    pub(super) fn open(&mut self, owner: Owner, pattern: &NamePattern) {
         push_new(&mut self.members_mut(owner).open, pattern.clone());
     }
 }
 
-fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+pub(super) fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
     if !list.iter().rev().any(|known| *known == item) {
         list.push(item);
     }

@@ -189,7 +189,7 @@ impl Hierarchy {
     }
 
     /// A class's own methods and `undef`s, which are quicker to search here than by their text.
-    fn builtin_methods(&self, class: builtin::Class, side: Side) -> &BuiltinMethods {
+    pub(super) fn builtin_methods(&self, class: builtin::Class, side: Side) -> &BuiltinMethods {
         self.builtin_methods.get_ref((class, side), || {
             let methods = self.builtins().methods(class, side);
             methods.map(|method| (Name::new(method.name()), method)).collect()
@@ -288,9 +288,9 @@ impl Hierarchy {
     /// Whether the owner has a `method_missing`, or methods that cannot be listed.
     pub(super) fn answers_anything(&self, owner: Owner) -> bool {
         owner == Owner::unknown()
-            || self
-                .members(owner)
-                .is_some_and(|members| members.methods.contains_key(&name!("method_missing")))
+            || self.members(owner).is_some_and(|members| {
+                members.answers_anything || members.methods.contains_key(&name!("method_missing"))
+            })
             || !owner.is_universal()
                 && self
                     .builtin(owner.class)

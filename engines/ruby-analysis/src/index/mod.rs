@@ -5,14 +5,18 @@
 mod ancestry;
 mod constants;
 mod difference;
+mod gems;
+mod hooks;
 mod inquiry;
+mod macros;
 mod merge;
 mod methods;
+mod rails;
 mod targets;
 mod variables;
 mod world;
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 
 use rigor_ruby_signatures::{self as builtin, Builtins, Side, Visibility};
@@ -39,7 +43,7 @@ pub(crate) struct Owner {
     pub(crate) side: Side,
 }
 
-/// A file, by its position among the project's sorted paths.
+/// A file, by its position among the project's sorted paths, which those of its gems follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(pub(crate) u32);
 
@@ -62,6 +66,9 @@ pub(crate) struct Hierarchy {
     pub(crate) declared: crate::declared::Declarations,
     classes: FxHashMap<Name, Class>,
     files: Vec<Placed>,
+    gem_files: Range<FileId>,
+    /// That of the last migration that the schema reflects; `None` with no schema.
+    pub(crate) schema_version: Option<i64>,
     /// What is defined on objects that we could not identify, and so may exist on any.
     strays: Strays,
     /// For each method name, the project's owners that define it.
@@ -95,6 +102,8 @@ struct Class {
     superclass: Option<Name>,
     /// Whether a `class` or `module` keyword, or the like, makes it in this project.
     declared: bool,
+    /// Whether a gem does.
+    from_gem: bool,
     instance: Members,
     singleton: Members,
     /// What it includes and extends, in the order written.
@@ -114,6 +123,8 @@ struct Members {
     open_variables: Vec<NamePattern>,
     exposed_variables: Vec<Name>,
     unknown_visibility: bool,
+    /// It acts as if it had a `method_missing`.
+    answers_anything: bool,
     made_public: Vec<Name>,
     /// It may not be among the ancestors that list it.
     optional: bool,
@@ -139,6 +150,14 @@ pub(crate) enum Callable {
         variable: Name,
         method: Name,
     },
+    Forward {
+        to: Name,
+        method: Name,
+    },
+    Generated {
+        arity: Arity,
+        returns: Type,
+    },
     Block(Arity),
     Constructor,
     Opaque,
@@ -155,6 +174,8 @@ struct Strays {
     constants: FxHashSet<Name>,
     /// Methods or constants with wholly unknown names go to wholly unknown classes.
     wild: bool,
+    /// The methods that gems may add to, or replace in, classes that are not their own.
+    by_gems: FxHashSet<Name>,
 }
 
 impl Owner {
@@ -259,8 +280,8 @@ impl Hierarchy {
 
     /// Whether the class is the project's alone, and not one of Ruby's or of a gem's reopened.
     pub(crate) fn is_own(&self, class: Name) -> bool {
-        self.classes.get(&class).is_some_and(|class| class.declared && class.builtin.is_none())
-            && !self.world.may_define(class)
+        let is_new = |class: &Class| class.declared && class.builtin.is_none() && !class.from_gem;
+        self.classes.get(&class).is_some_and(is_new) && !self.world.may_define(class)
     }
 
     pub(crate) fn context(&self, body: BodyRef) -> &BodyContext {
@@ -314,6 +335,7 @@ impl Hierarchy {
         self.project_defines(name)
             || self.builtin_names.get(name, || self.builtins().defines_method_named(name.as_str()))
             || self.is_stray(name)
+            || self.is_added_by_gem(name)
     }
 
     /// The name of every method that we know.

@@ -100,8 +100,11 @@ impl Hierarchy {
             (_, Stage::Assume) => self.assume_namespace(file, path.start, scope),
             _ => self.module_at(file, path.start, scope)?,
         };
-        let name = self.add_namespace(namespace, last, kind == Kind::Module);
-        self.class_mut(name).declared = true;
+        let name = self.add_namespace(file, namespace, last, kind == Kind::Module);
+        let is_gem = self.is_gem(file);
+        let class = self.class_mut(name);
+        class.declared |= !is_gem || class.builtin.is_none();
+        class.from_gem |= is_gem && class.builtin.is_none();
         Some(name)
     }
 
@@ -116,20 +119,27 @@ impl Hierarchy {
         self.target(file, target).map(|owner| owner.class)
     }
 
-    fn add_namespace(&mut self, namespace: Name, last: Name, is_module: bool) -> Name {
+    fn add_namespace(
+        &mut self,
+        file: FileId,
+        namespace: Name,
+        last: Name,
+        is_module: bool,
+    ) -> Name {
         if let Some(Declaration::Module(name)) = self.class_mut(namespace).constants.get(&last) {
             return *name;
         }
-        let loaded = self
-            .builtin(namespace)
-            .and_then(|class| self.world.loaded.constant(class, last.as_str()));
+        // What a gem requires is not followed, so it may have loaded any library.
+        let libraries = if self.is_gem(file) { &self.world.available } else { &self.world.loaded };
+        let loaded =
+            self.builtin(namespace).and_then(|class| libraries.constant(class, last.as_str()));
         let name = match loaded.and_then(|constant| constant.module()) {
             Some(class) => Name::new(class.name()),
             None if namespace == name!("Object") => last,
             None => Name::new(&format!("{namespace}::{last}")),
         };
         if !self.classes.contains_key(&name) {
-            let builtin = self.world.loaded.class(name.as_str());
+            let builtin = libraries.class(name.as_str());
             self.classes.insert(name, Class::new(is_module, builtin));
         }
         if self.class_mut(namespace).constants.insert(last, Declaration::Module(name)).is_some() {
@@ -143,12 +153,26 @@ impl Hierarchy {
         let mut namespace = name!("Object");
         for (position, &segment) in scope.iter().enumerate() {
             namespace = self.module_at(file, start, &scope[..=position]).unwrap_or_else(|| {
-                let assumed = self.add_namespace(namespace, segment, true);
-                self.open_ancestry(assumed);
+                let around = self.path_owner(file, start).filter(|_| position == 0);
+                let autoloaded = self.autoloading_scope(around.unwrap_or(namespace), segment);
+                let assumed =
+                    self.add_namespace(file, autoloaded.unwrap_or(namespace), segment, true);
+                match autoloaded {
+                    Some(_) => self.class_mut(assumed).declared = true,
+                    None => self.open_ancestry(assumed),
+                }
                 assumed
             });
         }
         namespace
+    }
+
+    /// The innermost of `scope` and the namespaces around it in which Zeitwerk makes `name`.
+    fn autoloading_scope(&self, scope: Name, name: Name) -> Option<Name> {
+        let mut scopes =
+            std::iter::successors(Some(scope.as_str()), |it| Some(it.rsplit_once("::")?.0));
+        let nested = scopes.find(|scope| self.world.autoloads(&format!("{scope}::{name}")));
+        nested.map(Name::new).or(self.world.autoloads(name.as_str()).then(|| name!("Object")))
     }
 
     fn module_at(&self, file: FileId, start: PathStart, segments: &[Name]) -> Option<Name> {
@@ -186,6 +210,10 @@ impl Hierarchy {
             self.world.foreign = true;
         }
         match (link, from) {
+            (Link::Superclass { .. }, _) if self.is_gem_patch(file, from) => {}
+            (Link::Mixin { prepend, .. }, _)
+                if self.is_gem_patch(file, from)
+                    && (prepend || resolved.is_none() || !self.takes_gem_mixins(from)) => {}
             (Link::Superclass { .. }, Some(class)) => self.set_superclass(class.class, resolved),
             (Link::Mixin { prepend, .. }, Some(host)) => self.mix(host, resolved, prepend),
             (Link::Constant { name, .. }, Some(owner)) => {
@@ -249,7 +277,7 @@ impl Hierarchy {
         class.open_constants.push(NamePattern::default());
     }
 
-    fn ensure(&mut self, name: Name, is_module: bool) -> Name {
+    pub(super) fn ensure(&mut self, name: Name, is_module: bool) -> Name {
         self.classes.entry(name).or_insert_with(|| Class::new(is_module, None));
         name
     }
@@ -273,6 +301,10 @@ impl Hierarchy {
 /// The made-up module that holds what a module's hooks and macros do to its hosts.
 pub(super) fn hosts_of(module: Name, hook: Hook) -> Name {
     Name::new(&format!("{module}::<{hook:?}>"))
+}
+
+pub(super) fn is_hosts(class: Name) -> bool {
+    class.as_str().ends_with("::<Included>") || class.as_str().ends_with("::<Extended>")
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -301,6 +333,7 @@ impl Class {
             builtin,
             superclass: None,
             declared: false,
+            from_gem: false,
             instance: Members::default(),
             singleton: Members::default(),
             mixed: Vec::new(),

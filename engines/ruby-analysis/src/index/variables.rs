@@ -24,6 +24,8 @@ pub(crate) struct Variable {
     pub(crate) exposed: bool,
     /// Code that we cannot read may set it too.
     pub(crate) open: bool,
+    /// Rails may set it too, as it does those of a controller for its helpers.
+    pub(crate) shared: bool,
     /// Nothing at all sets it, and its name is a slip of one that this class sets.
     pub(crate) misspelt: bool,
 }
@@ -44,7 +46,8 @@ impl Variables {
         let mut positions = FxHashMap::default();
         let supplement = hierarchy.files[files.len()..].iter().map(|placed| &placed.outline);
         let outlines = files.iter().map(|file| &file.outline).chain(supplement);
-        for (file, outline) in (0..).map(FileId).zip(outlines) {
+        for (file, outline) in (0..).map(FileId).zip(outlines).filter(|it| !hierarchy.is_gem(it.0))
+        {
             for (target, definition) in &outline.definitions {
                 match (hierarchy.target(file, *target), definition) {
                     (Some(owner), _) => {
@@ -125,7 +128,8 @@ impl Index {
                         .any(|members| members.exposed_variables.contains(&name));
             let misspelt =
                 all_writers.is_empty() && !open && self.sets_variable_like(name, related);
-            Variable { writers, setter: has_setter.then_some(setter), exposed, open, misspelt }
+            let (setter, shared) = (has_setter.then_some(setter), self.builds_on_library(owner));
+            Variable { writers, setter, exposed, open, shared, misspelt }
         })
     }
 
@@ -139,10 +143,14 @@ impl Index {
         })
     }
 
-    /// A standard library's class is mostly Ruby code, with instance variables of its own.
+    /// A library's class is mostly Ruby code, with instance variables of its own. Rails keeps to
+    /// names that applications do not use.
     fn is_unread_library(&self, class: Name) -> bool {
-        !self.classes.get(&class).is_some_and(|class| class.declared)
-            && self.builtin(class).is_some_and(|builtin| !builtin.is_core() && !builtin.is_module())
+        self.is_from_gem(class)
+            || !self.classes.get(&class).is_some_and(|class| class.declared)
+                && self
+                    .builtin(class)
+                    .is_some_and(|it| !it.is_core() && !it.is_module() && !it.is_rails())
     }
 }
 

@@ -36,6 +36,11 @@ impl Inference<'_> {
         if receiver.is_frozen() && builtin.mutates() {
             return Err(Objection::Frozen);
         }
+        if self.index.world.rails.is_some()
+            && let Some(outcome) = self.invoke_rails(site, receiver, builtin, arguments, plan)
+        {
+            return outcome;
+        }
         if let Some(outcome) = self.intrinsic(site, receiver, method, arguments, plan) {
             return outcome;
         }

@@ -83,6 +83,8 @@ impl Inference<'_> {
                 continue;
             };
             let dispatch = self.index.dispatch(owner, member.bound() == Bound::Exact, site.name);
+            let detour = self.index.world.rails.and_then(|_| self.detour(site, member, dispatch));
+            let dispatch = detour.as_ref().map_or(dispatch, |detour| detour.dispatch);
             let is_hidden = || {
                 !dispatch.open
                     && dispatch
@@ -97,7 +99,10 @@ impl Inference<'_> {
             tally.found |= !dispatch.methods.is_empty();
             tally.open = true;
             plan.is_sole = single && dispatch.methods.len() == 1;
-            self.send_to(site, member, dispatch, arguments, &mut plan);
+            match detour {
+                Some(detour) => self.send_by(site, &detour, arguments, &mut plan),
+                None => self.send_to(site, member, dispatch, arguments, &mut plan),
+            }
         }
         self.judge(site, receiver, arguments, &tally, &mut plan);
         let result = self.conclude(site, receiver, arguments, &mut plan);
@@ -233,6 +238,14 @@ impl Inference<'_> {
             &Callable::Delegate { variable, method } => {
                 self.delegate(site, receiver, variable, method, arguments, plan);
                 Ok(())
+            }
+            &Callable::Forward { to, method } => {
+                self.forward_to(site, receiver, [to, method], arguments, plan);
+                Ok(())
+            }
+            &Callable::Generated { arity, returns } => {
+                self.invoke_generated(site, receiver, returns, plan);
+                arguments.check_arity(arity)
             }
             &Callable::Block(arity) => {
                 plan.add_unknown(site.name, Type::DYNAMIC);

@@ -63,12 +63,19 @@ impl<'a> Inference<'a> {
                 plan.block.rebind(Type::DYNAMIC);
             }
         }
-        let written = &self.context.files[self.at.file.0 as usize].signatures;
+        let written = &self.context.file(self.at).signatures;
         if written.is_asserted(self.body.span(site.id).end) {
             plan.replace_results(earlier_results, Type::DYNAMIC);
         }
         if !matches!(method.callable, Callable::Reader(_)) {
             plan.run_user_code();
+        }
+        if self.index.declared.is_of_gem(owner.class) {
+            plan.map_results(earlier_results, Type::quiet);
+            if allowed.is_err() {
+                plan.add(Type::DYNAMIC);
+            }
+            return Some(defined);
         }
         Some(defined.and(allowed).and_then(|()| check_keywords(overloads, arguments)))
     }

@@ -44,10 +44,9 @@ impl Inference<'_> {
             Expr::Integer(value) => value.map_or(Type::INTEGER, Type::integer),
             Expr::Float(value) => Type::float(*value),
             Expr::Opaque(class) => opaque(*class),
-            Expr::String(text) => Type::string(
-                text,
-                self.context.files[self.at.file.0 as usize].syntax.frozen_string_literal,
-            ),
+            Expr::String(text) => {
+                Type::string(text, self.context.file(self.at).syntax.frozen_string_literal)
+            }
             Expr::Symbol(name) => Type::symbol(*name),
             Expr::Regexp(_) => Type::REGEXP,
             Expr::Interpolated { kind, parts } => self.interpolated(*kind, *parts),

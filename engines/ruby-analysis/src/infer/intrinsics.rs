@@ -258,7 +258,7 @@ impl Inference<'_> {
     }
 
     /// `send(:name, ...)` is a call of `name` that may be private.
-    fn forward(
+    pub(super) fn forward(
         &mut self,
         site: &Site,
         receiver: Type,

@@ -24,6 +24,8 @@ mod patterns;
 mod plan;
 mod project;
 mod queries;
+mod rails;
+mod records;
 mod rescue;
 mod specialize;
 mod variables;
@@ -106,7 +108,11 @@ impl<'a> Context<'a> {
     }
 
     fn body(&self, body: BodyRef) -> &'a Body {
-        &self.files[body.file.0 as usize].syntax.bodies[body.body.index()]
+        &self.file(body).syntax.bodies[body.body.index()]
+    }
+
+    fn file(&self, body: BodyRef) -> &'a RubyFile {
+        self.index.file(self.files, body.file)
     }
 }
 
@@ -156,6 +162,8 @@ struct Inference<'a> {
     exits: usize,
     /// What the code around the current expression expects to be raised.
     expected: Raised,
+    /// How many delegations deep the current call is.
+    forwards: u8,
     steps: usize,
     reads: SmallVec<[KeyId; 32]>,
     writes: SmallVec<[(KeyId, Type); 32]>,
@@ -199,6 +207,7 @@ impl<'a> Inference<'a> {
             certain: true,
             exits: 0,
             expected: if surroundings.guarded { Raised::ALL } else { Raised::NONE },
+            forwards: 0,
             steps: 0,
             reads: SmallVec::new(),
             writes: SmallVec::new(),

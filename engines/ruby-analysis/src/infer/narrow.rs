@@ -208,7 +208,9 @@ impl Inference<'_> {
             ("empty?", None) if subject == Type::STRING => {
                 (receiver, Split { pass: subject, fail: Type::NON_EMPTY_STRING })
             }
-            ("present?", None) => (receiver, Split { pass: subject.truthy(), fail: subject }),
+            ("present?" | "presence", None) | ("try" | "try!", _) => {
+                (receiver, Split { pass: subject.truthy(), fail: subject })
+            }
             ("blank?", None) => (receiver, Split { pass: subject, fail: subject.truthy() }),
             _ => return self.narrow_by_class_of(fork, call, receiver),
         };
@@ -318,6 +320,10 @@ impl Inference<'_> {
         let wanted = Type::instance(class, Bound::Below);
         let split = Split::by(subject, |member| {
             let Some(owner) = Owner::of(member) else { return (wanted, member) };
+            // It claims to be a number as well.
+            if super::rails::is_duration(member) {
+                return (member.join(Type::DYNAMIC), member);
+            }
             if self.index.project_defines(name!("is_a?"))
                 && self
                     .index

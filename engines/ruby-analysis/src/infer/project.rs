@@ -77,6 +77,11 @@ impl Inference<'_> {
         plan.run_user_code();
         self.plan_block(callee, interface.block_use, arguments, plan);
         let bound = arguments.bind(interface)?;
+        if self.index.is_gem(callee) {
+            let returns = self.returns_of_gem(callee, &bound);
+            plan.add_pending(returns.relative_to(receiver, Type::OF_BLOCK), Type::OF_BLOCK);
+            return Ok(());
+        }
         // What a test passes in order to see it fail says nothing about the method.
         let trusted = self.env.live && self.expected == super::Raised::NONE;
         for (position, (given, param)) in bound.iter().zip(&interface.params).enumerate() {

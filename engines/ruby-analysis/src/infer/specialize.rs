@@ -15,6 +15,9 @@ use crate::types::{Data, Type};
 /// when the caller is inferred for itself, and when it is in turn inferred for its own caller.
 const MAX_SPECIALIZED_EXPRS: [usize; 2] = [48, 24];
 
+/// The same for a gem's method, which is inferred in no other way.
+const MAX_GEM_EXPRS: [usize; 3] = [96, 48, 24];
+
 /// A method, its arguments, and how deep the caller is.
 pub(super) type Specialization = (BodyRef, arguments::Bound, u8);
 
@@ -36,7 +39,9 @@ impl Context<'_> {
             let mut inference = Inference::new(self, callee, depth);
             inference.skims = true;
             let returns = inference.infer_body(Some(bound));
-            inference.findings.retain(Finding::fails_every_call);
+            inference
+                .findings
+                .retain(|it| it.fails_every_call() && !self.index.is_gem(callee.file));
             Specialized {
                 returns,
                 findings: inference.findings.into(),
@@ -56,7 +61,7 @@ impl Context<'_> {
     }
 }
 
-impl Inference<'_> {
+impl<'a> Inference<'a> {
     /// Whether a method does more with its arguments than store them, and so could fail for some.
     pub(super) fn tests_arguments(&mut self, callee: BodyRef) -> bool {
         self.callees.push(callee);
@@ -96,10 +101,7 @@ impl Inference<'_> {
                 given.map(|given| if given == Type::NIL { given } else { given.absolute().quiet() })
             })
             .collect();
-        let special = self.context.specialized(callee, &bound, self.depth + 1);
-        special.reads.iter().for_each(|&(id, _)| self.depend_on(id));
-        self.index.repeat(&special.asked);
-        self.callees.extend_from_slice(&special.callees);
+        let special = self.look_into(callee, &bound);
         if self.env.live && self.env.probe.is_none() && self.expected == super::Raised::NONE {
             // A script runs, so for its calls the failure is shown where Ruby would show it.
             let caller = Caller { body: self.at, span: site.span, name: site.name };
@@ -112,5 +114,29 @@ impl Inference<'_> {
             self.findings.extend(special.findings.iter().map(forward));
         }
         Some(special.returns)
+    }
+
+    /// What a gem's method returns. Nothing is ever reported in it.
+    pub(super) fn returns_of_gem(&mut self, callee: BodyRef, bound: &[Option<Type>]) -> Type {
+        let limit = MAX_GEM_EXPRS.get(usize::from(self.depth));
+        if limit.is_none_or(|&limit| self.context.body(callee).len() > limit) {
+            return Type::DYNAMIC;
+        }
+        let general = |given: Type| given.absolute().widen().quiet();
+        let bound: arguments::Bound = bound.iter().map(|given| given.map(general)).collect();
+        let returns = self.look_into(callee, &bound).returns;
+        if returns.without_nil().known() == Type::BOT {
+            return Type::DYNAMIC;
+        }
+        // Another file of the gem, or another gem, may replace the method in ways we do not follow.
+        returns.widen().quiet().loosen().join(Type::UNSEEN)
+    }
+
+    fn look_into(&mut self, callee: BodyRef, bound: &arguments::Bound) -> &'a Specialized {
+        let special = self.context.specialized(callee, bound, self.depth + 1);
+        special.reads.iter().for_each(|&(id, _)| self.depend_on(id));
+        self.index.repeat(&special.asked);
+        self.callees.extend_from_slice(&special.callees);
+        special
     }
 }

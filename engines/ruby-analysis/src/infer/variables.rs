@@ -76,7 +76,7 @@ impl Inference<'_> {
         if variable.exposed {
             ty = ty.loosen();
         }
-        if variable.setter.is_some() || is_member {
+        if variable.setter.is_some() || is_member || variable.shared {
             ty = ty.join(Type::UNSEEN);
         }
         if initialized { ty } else { ty.join(Type::QUIET_NIL) }

@@ -3,6 +3,7 @@
 //! An outline holds no positions, so most edits leave it equal and the index stands. It resolves
 //! nothing either: `include Foo` records the path `Foo`, and the index finds out what that is.
 
+pub(crate) mod expansion;
 mod interface;
 mod names;
 mod origins;
@@ -14,9 +15,12 @@ mod walk;
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{BodyId, Name, SourceFile};
 
+pub(crate) use expansion::{Associated, Association, Effect, Expansion, Schema, Table};
 pub(crate) use interface::{Arity, BlockUse, Interface, arity, keeps_self};
 pub(crate) use names::NamePattern;
 pub(crate) use origins::{Origin, Origins};
+
+use crate::types::Type;
 
 /// The definitions of one file.
 #[derive(Debug, Default, PartialEq)]
@@ -174,12 +178,21 @@ pub(crate) enum Definition {
     PrivateConstant(Name),
     /// Instance variables that code we cannot read may set.
     UnknownVariables(NamePattern),
-    /// A call in the class body that no rewriter knows. It may define anything, or wrap
-    /// the methods that it `mentions`.
-    Macro {
-        name: Name,
-        mentions: Vec<Name>,
-    },
+    Macro(Macro),
+    Expansion(Box<Expansion>),
+    Schema(Box<Schema>),
+}
+
+/// A call in a class body that no rewriter knows. It may define anything.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Macro {
+    pub(crate) name: Name,
+    /// The methods that it may wrap.
+    pub(crate) mentions: Box<[Name]>,
+    /// The macro in whose arguments or block it stands, or `lambda`.
+    pub(crate) within: Option<Name>,
+    /// An [`Expansion`] says what it does, if it is Rails's.
+    pub(crate) is_expanded: bool,
 }
 
 /// Where a method's behaviour comes from.
@@ -195,6 +208,16 @@ pub(crate) enum MethodSource {
     Delegate {
         variable: Name,
         method: Name,
+    },
+    /// Calls `method` on what the method or instance variable `to` gives.
+    Forward {
+        to: Name,
+        method: Name,
+    },
+    /// Made by a macro. In `returns`, `instance` stands for one of the receiver's.
+    Generated {
+        arity: Arity,
+        returns: Type,
     },
     /// A block that takes at least and at most so many arguments.
     Block(Arity),

@@ -13,6 +13,10 @@ pub(crate) struct NamePattern {
 }
 
 impl NamePattern {
+    pub(crate) fn starting_with(prefix: &str) -> Self {
+        Self { prefix: prefix.into(), ..Self::default() }
+    }
+
     pub(crate) fn matches(&self, name: Name) -> bool {
         name.as_str().strip_prefix(&*self.prefix).is_some_and(|rest| rest.ends_with(&*self.suffix))
     }

@@ -1,15 +1,17 @@
 //! The walk that collects a file's outline.
 
 use rigor_ruby_signatures::Visibility;
-use rigor_ruby_syntax::{Body, BodyId, Call, Expr, ExprId, LocalId, Name, SourceFile, Variable};
+use rigor_ruby_syntax::{
+    Body, BodyId, Call, Expr, ExprId, LocalId, Name, SourceFile, Variable, name,
+};
 
 use rustc_hash::FxHashSet;
 
 use super::names::Spelling;
 use super::rewriters::{self, Site};
 use super::{
-    BodyContext, ConstantPath, Definition, Hook, Interface, Kind, MethodSource, NestingId, Origin,
-    Origins, Outline, PathStart, Target, TargetId, keeps_self, salvage,
+    BodyContext, ConstantPath, Definition, Hook, Interface, Kind, Macro, MethodSource, NestingId,
+    Origin, Origins, Outline, PathStart, Target, TargetId, keeps_self, salvage,
 };
 use crate::probe::is_probe;
 
@@ -37,6 +39,7 @@ pub(super) fn outline<'a>(
         tentative: false,
         unsure: false,
         guarded: false,
+        within_macro: None,
     };
     walker.body(BodyId(0), None, top);
     if !file.errors.is_empty() {
@@ -78,6 +81,8 @@ pub(super) struct Place<'a> {
     /// Inside a block that may run with another `self`.
     pub(super) unsure: bool,
     pub(super) guarded: bool,
+    /// See [`Macro::within`].
+    pub(super) within_macro: Option<Name>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -90,7 +95,14 @@ impl<'a> Place<'a> {
     /// The place inside a class body, or a block that is evaluated as one.
     pub(super) fn within(self, module: TargetId, singleton: TargetId) -> Self {
         let default = DefaultVisibility::Set(Visibility::Public);
-        Self { this: singleton, definee: module, default, unsure: false, ..self }
+        Self {
+            this: singleton,
+            definee: module,
+            default,
+            unsure: false,
+            within_macro: None,
+            ..self
+        }
     }
 
     pub(super) fn visibility(self) -> Visibility {
@@ -184,7 +196,8 @@ impl<'a> Walker<'a> {
                 self.walk_children(id, &mut Place { tentative: true, guarded, ..*place });
             }
             Expr::Block { lambda: true, .. } => {
-                self.walk_children(id, &mut Place { tentative: true, ..*place })
+                let within_macro = Some(name!("lambda"));
+                self.walk_children(id, &mut Place { tentative: true, within_macro, ..*place })
             }
             Expr::Begin(begin) => {
                 let guarded = place.guarded || !place.in_method && !begin.rescues.is_empty();
@@ -313,18 +326,23 @@ impl<'a> Walker<'a> {
         if rewriters::rewrite(&mut site) {
             return site.made;
         }
-        if call.receiver.is_none()
-            && !place.in_method
-            && matches!(self.target(place.this), Target::Singleton(_))
-        {
+        let is_expanded = rewriters::rails::expand(&mut site);
+        let outer = place.within_macro;
+        if call.receiver.is_none() && self.is_class_body(*place) {
             let module = self.self_module(*place);
             let mentions = args.iter().filter_map(|&arg| match body[arg] {
                 Expr::Symbol(name) | Expr::Def { name, .. } => Some(name),
                 _ => None,
             });
-            self.outline
-                .definitions
-                .push((module, Definition::Macro { name, mentions: mentions.collect() }));
+            let call = Macro { name, mentions: mentions.collect(), within: outer, is_expanded };
+            self.outline.definitions.push((module, Definition::Macro(call)));
+            // The block of `with_options` is more of the class body.
+            if outer.is_none() && name != name!("with_options") {
+                place.within_macro = Some(name);
+            }
+        }
+        if call.block.is_some() && is_closure(body, call) {
+            place.within_macro = Some(name!("lambda"));
         }
         for &part in call.receiver.iter().chain(args) {
             self.walk(part, place);
@@ -334,7 +352,14 @@ impl<'a> Walker<'a> {
             let unsure = place.unsure || !keeps_self(name.as_str());
             self.walk(block, &mut Place { unsure, tentative: place.tentative || unsure, ..*place });
         }
+        place.within_macro = outer;
         None
+    }
+
+    /// Whether the code is a class's body, or a block that a hook evaluates as its host's.
+    fn is_class_body(&self, place: Place<'a>) -> bool {
+        matches!(*self.target(place.this), Target::Singleton(class)
+            if !place.in_method || class == place.definee && self.is_host(class))
     }
 
     fn bind_loop_variable(&mut self, call: &Call, block: ExprId, place: Place<'a>) {
@@ -398,5 +423,12 @@ impl<'a> Walker<'a> {
                 self.define(target, Definition::OpenMethods(pattern), place)
             }
         }
+    }
+}
+
+fn is_closure(body: &Body, call: &Call) -> bool {
+    match call.receiver.map(|receiver| &body[receiver]) {
+        None => matches!(call.name.as_str(), "lambda" | "proc"),
+        Some(receiver) => matches!(*receiver, Expr::Constant { name, .. } if name == name!("Proc")),
     }
 }

@@ -7,7 +7,7 @@ use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, Span, name};
 
 use super::rule::{ERROR, INFO, OFF, SUPPRESSION, WARNING};
-use super::{Finding, Report, Rule};
+use super::{Finding, Report, Rule, libraries};
 use crate::Analysis;
 use crate::active_support::is_common_patch;
 use crate::index::{Callable, Owner};
@@ -142,11 +142,14 @@ pub(crate) struct MissingMethod {
 impl MissingMethod {
     pub(super) fn judge(&self, finding: &Finding, analysis: &Analysis) -> Option<Report> {
         let (index, name) = (&analysis.index, self.name);
-        let is_patch = index.world.foreign && is_common_patch(name.as_str());
+        let is_patch = index.world.foreign && is_common_patch(&index.world, name.as_str());
         if is_patch
             || index.is_stray(name)
             || analysis.ruby(finding.body.file).vocabulary.tests_for(name)
         {
+            return None;
+        }
+        if libraries::may_supply(self, finding, analysis) {
             return None;
         }
         let report = if self.closed { self.prove(finding, analysis) } else { None };
@@ -157,7 +160,8 @@ impl MissingMethod {
     fn neighbours(&self, finding: &Finding, analysis: &Analysis) -> Vec<&'static str> {
         let owners =
             self.receiver.members().filter(|member| !member.is_nil() || *member == self.receiver);
-        let methods = owners.filter_map(|member| {
+        let owners = owners.flat_map(|member| [Some(member), libraries::behind(member, analysis)]);
+        let methods = owners.flatten().filter_map(|member| {
             Some(analysis.index.method_names(Owner::of(member)?, member.bound() == Bound::Exact))
         });
         let locals = finding.body(analysis).locals.iter().filter(|_| self.is_identifier);
@@ -172,16 +176,20 @@ impl MissingMethod {
             return None;
         }
         let neighbours = self.neighbours(finding, analysis);
+        let is_lenient =
+            finding.sheltered || libraries::has_unlisted_names(self.receiver, analysis);
         let slip = spelling::slips(name.as_str(), neighbours.iter().copied())
             .filter(|meant| self.is_rare_beside(meant, analysis))
             .filter(|meant| {
-                !finding.sheltered
-                    || spelling::edit(name.as_str(), meant).is_some_and(Edit::is_unnatural)
+                !is_lenient || spelling::edit(name.as_str(), meant).is_some_and(Edit::is_unnatural)
             })
             .min();
         let is_beyond_doubt = !finding.sheltered
             && !finding.is_circumstantial()
-            && self.receiver.known().members().all(|member| self.is_fully_known(member, analysis));
+            && self.receiver.known().members().all(|member| {
+                libraries::lists_all(member, name, finding, analysis)
+                    .unwrap_or_else(|| self.is_fully_known(member, analysis))
+            });
         // Where others may supply it, a name that exists elsewhere is probably meant.
         if !is_beyond_doubt
             && (slip.is_none() || index.project_defines(name) || analysis.mentions(name))
@@ -251,7 +259,9 @@ impl MissingMethod {
 
     fn suspect(&self, finding: &Finding, analysis: &Analysis) -> Option<Report> {
         let name = self.name;
-        if analysis.index.is_defined_anywhere(name) || is_common_patch(name.as_str()) {
+        if analysis.index.is_defined_anywhere(name)
+            || is_common_patch(&analysis.index.world, name.as_str())
+        {
             return None;
         }
         let locals = finding

@@ -8,6 +8,7 @@ mod arguments;
 mod constants;
 pub(crate) mod contracts;
 mod failures;
+mod libraries;
 pub(crate) mod lints;
 mod missing_method;
 mod nil_receiver;
@@ -15,7 +16,7 @@ mod rule;
 pub(crate) mod suppression;
 mod visibility;
 
-use rigor_ruby_signatures::Visibility;
+use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::{Body, Expr, Name, Span, name};
 
 use rustc_hash::FxHashSet;
@@ -241,11 +242,20 @@ impl Finding {
             Problem::Refused { owner, name, .. }
                 if analysis.index.world.active_support
                     && !analysis.index.is_own(owner.class)
-                    && is_redefined_by_active_support(name.as_str()) =>
+                    && is_redefined_by_active_support(owner.class.as_str(), name.as_str()) =>
+            {
+                None
+            }
+            Problem::Refused { owner, name, .. }
+                if libraries::may_differ(*owner, *name, analysis) =>
             {
                 None
             }
             Problem::Refused { objection, owner, name, receiver } => {
+                let is_job = owner.side == Side::Instance
+                    && matches!(name.as_str(), "perform_later" | "perform_now")
+                    && receiver.class().is_none();
+                let name = &if is_job { name!("perform") } else { *name };
                 let callee = if name.as_str() == "new" {
                     Owner::of(*receiver).unwrap_or(*owner)
                 } else {

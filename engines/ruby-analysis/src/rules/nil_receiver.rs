@@ -6,7 +6,7 @@ use rigor_core::Explain;
 use rigor_ruby_syntax::{Body, Call, Expr, ExprId, Name, SourceFile, Variable};
 
 use super::rule::{ERROR, INFO, SUPPRESSION, WARNING};
-use super::{Finding, Report, Rule};
+use super::{Finding, Report, Rule, libraries};
 use crate::Analysis;
 use crate::active_support::is_common_patch;
 use crate::types::Type;
@@ -47,10 +47,12 @@ pub(crate) struct NilReceiver {
 
 impl NilReceiver {
     pub(super) fn judge(&self, finding: &Finding, analysis: &Analysis) -> Option<Report> {
-        let is_patch = analysis.index.world.foreign && is_common_patch(self.name.as_str());
+        let is_patch = analysis.index.world.foreign
+            && is_common_patch(&analysis.index.world, self.name.as_str());
         let file = &analysis.ruby(finding.body.file).syntax;
         let body = finding.body(analysis);
         if is_patch
+            || libraries::counts_on_rows(finding, self.ty, analysis)
             || is_tested_by_callers(file, body, self.receiver)
             || is_sure_match(body, self.receiver)
             || finding.sheltered

@@ -47,7 +47,8 @@ pub(super) fn hidden(
     name: Name,
     analysis: &Analysis,
 ) -> Option<Report> {
-    let may_be_patched = analysis.index.world.foreign && is_common_patch(name.as_str());
+    let may_be_patched =
+        analysis.index.world.foreign && is_common_patch(&analysis.index.world, name.as_str());
     // A class body may call a method before the line that hides it.
     let is_class_body =
         analysis.index.context(finding.body).method.is_none() && finding.body.body.index() > 0;

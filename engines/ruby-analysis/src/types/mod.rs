@@ -171,6 +171,16 @@ impl Type {
         Self::generic(name!("Hash"), [key, value], Bound::Exact)
     }
 
+    /// An Active Record query for records of this type.
+    pub(crate) fn relation(record: Self) -> Self {
+        Self::generic(name!("ActiveRecord::Relation"), [record], Bound::Below)
+    }
+
+    /// The records of a query or of an association, if this member is one.
+    pub(crate) fn records(self) -> Option<Self> {
+        self.class().is_some_and(is_relation).then(|| self.argument(0))
+    }
+
     pub(crate) fn instance(class: Name, bound: Bound) -> Self {
         Self::cached(Operation::Instance, [class.id(), bound as u32], || {
             Self::generic(class, [], bound)
@@ -314,6 +324,11 @@ impl Type {
             _ => None,
         }
     }
+}
+
+fn is_relation(class: Name) -> bool {
+    class == name!("ActiveRecord::Relation")
+        || class == name!("ActiveRecord::Associations::CollectionProxy")
 }
 
 #[derive(Clone)]

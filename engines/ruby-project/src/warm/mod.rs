@@ -17,6 +17,7 @@ use rigor_ruby_analysis::{Observer, Source};
 pub(crate) use analyses::Analyses;
 use disk::{Contents, Disk};
 
+use crate::gems::KeptBundle;
 use crate::inventory::{Entry, Scope};
 use crate::selection::select;
 use crate::{Project, Result, Workspace, files};
@@ -38,6 +39,7 @@ pub(crate) struct Held {
     pub(crate) scope: Scope,
     pub(crate) analyses: Analyses,
     disk: Mutex<Disk>,
+    bundle: Mutex<KeptBundle>,
     source_bytes: AtomicUsize,
 }
 
@@ -85,17 +87,20 @@ impl Workspaces {
         self.shed();
 
         let is_plain = extras.is_empty() && saved.is_empty();
-        let analysis = held.analyses.of(sources, &project.settings(), is_plain, observer)?;
+        let bundle =
+            lock(&held.bundle).refresh(&project.root, &project.bounds, project.target_ruby());
+        project.warnings.extend_from_slice(&bundle.warnings);
+        let analysis = held.analyses.of(sources, &project.settings(&bundle), is_plain, observer)?;
         let (project, reported) = (Arc::new(project), selection.reported);
-        Ok(Workspace { project, analysis, reported, held, inventory, saved })
+        Ok(Workspace { project, analysis, reported, held, inventory, bundle, saved })
     }
 
     fn hold(&self, scope: Scope) -> Arc<Held> {
         let mut projects = lock(&self.held);
         let known = projects.iter().position(|held| held.scope == scope);
         let held = known.and_then(|position| projects.remove(position)).unwrap_or_else(|| {
-            let (analyses, disk, source_bytes) = Default::default();
-            Arc::new(Held { scope, analyses, disk, source_bytes })
+            let (analyses, disk, bundle, source_bytes) = Default::default();
+            Arc::new(Held { scope, analyses, disk, bundle, source_bytes })
         });
         projects.push_front(held.clone());
         held

@@ -4,6 +4,8 @@
 //! walked whichever of the call's receiver, arguments and block may hold more definitions. To add
 //! a DSL, write its file and list it in [`REWRITERS`]. A call in a class body that no rewriter
 //! knows, and that is not the project's own or the core's, leaves that class open.
+//!
+//! A macro that only adds methods to its class is simpler to write as an expander: see [`rails`].
 
 mod aliases;
 mod attributes;
@@ -13,11 +15,12 @@ mod evals;
 mod forwardable;
 mod methods;
 mod mixins;
+pub(super) mod rails;
 mod requires;
 mod variables;
 mod visibility;
 
-use rigor_ruby_syntax::{Call, Expr, ExprId, Name};
+use rigor_ruby_syntax::{Body, Call, Expr, ExprId, Name};
 
 pub(super) use aliases::{alias, undefine};
 
@@ -37,6 +40,8 @@ const REWRITERS: &[fn(&mut Site<'_, '_>) -> bool] = &[
     variables::rewrite,
     evals::rewrite,
     forwardable::rewrite,
+    rails::concern::rewrite,
+    rails::schema::rewrite,
 ];
 
 pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
@@ -108,6 +113,19 @@ impl<'a> Site<'_, 'a> {
         }
     }
 
+    /// The keyword arguments. A key is `None` unless it is literal.
+    fn options(&self) -> impl Iterator<Item = (Option<Name>, ExprId)> + use<'a> {
+        options(self.place.body, self.args)
+    }
+
+    fn option(&self, key: &str) -> Option<ExprId> {
+        option(self.place.body, self.args, key)
+    }
+
+    fn literal_name(&self, id: ExprId) -> Option<Name> {
+        literal_name(self.place.body, id)
+    }
+
     fn define(&mut self, target: TargetId, definition: Definition) {
         self.walker.define(target, definition, *self.place);
     }
@@ -133,5 +151,29 @@ impl<'a> Site<'_, 'a> {
         }
         let singleton = self.walker.singleton(module);
         self.walker.walk(block, &mut self.place.within(module, singleton));
+    }
+}
+
+fn options<'a>(
+    body: &'a Body,
+    args: &[ExprId],
+) -> impl Iterator<Item = (Option<Name>, ExprId)> + use<'a> {
+    let entries = match args.last().map(|&last| &body[last]) {
+        Some(Expr::Hash { entries, .. }) => &entries[..],
+        _ => &[],
+    };
+    entries.iter().map(|entry| (entry.key.and_then(|key| literal_name(body, key)), entry.value))
+}
+
+fn option(body: &Body, args: &[ExprId], key: &str) -> Option<ExprId> {
+    options(body, args).find(|option| option.0.is_some_and(|it| it.as_str() == key)).map(|it| it.1)
+}
+
+/// The text of a literal symbol or string.
+fn literal_name(body: &Body, id: ExprId) -> Option<Name> {
+    match &body[id] {
+        Expr::Symbol(name) => Some(*name),
+        Expr::String(text) => Some(Name::new(text)),
+        _ => None,
     }
 }

@@ -108,6 +108,7 @@ fn is_for_callers(analysis: &Analysis, method: &Method) -> bool {
     let name = method.name;
     // A patch of what every object has promises nothing about one class.
     if analysis.index.chain(Owner::instance(name!("Object"))).contains(&method.owner)
+        || analysis.index.is_from_gem(method.owner.class)
         || !matches!(method.callable, Callable::Body(_) | Callable::Reader(_) | Callable::Writer(_))
     {
         return false;

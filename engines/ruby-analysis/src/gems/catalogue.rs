@@ -1,0 +1,58 @@
+//! What is known of a gem by its name alone.
+
+use rigor_ruby_signatures::{Libraries, RailsPart};
+
+/// What an analysis takes from an installed gem.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Reading {
+    /// Nothing: Rigor has the gem built in.
+    Nothing,
+    /// The names of its methods: it is a version of Rails other than those built in.
+    Names,
+    /// Its classes, methods and signatures.
+    #[default]
+    Source,
+}
+
+impl Reading {
+    /// `version` is the gem's major and minor version, if that is known.
+    pub fn of(gem: &str, version: Option<(u32, u32)>) -> Self {
+        match RailsPart::of(gem) {
+            Some(_) if version.is_none_or(|it| RailsPart::VERSIONS.contains(&it)) => Self::Nothing,
+            Some(_) => Self::Names,
+            None if is_standard(gem) => Self::Nothing,
+            None => Self::Source,
+        }
+    }
+}
+
+fn is_standard(gem: &str) -> bool {
+    let mut libraries = Libraries::core();
+    libraries.require(gem) || libraries.require(&gem.replace('-', "/"))
+}
+
+/// Whether the gem gives Rails's classes and Ruby's own no methods beyond those that are built in.
+pub(crate) fn leaves_models_alone(gem: &str) -> bool {
+    RailsPart::of(gem).is_some() || BYSTANDERS.contains(&gem) || is_standard(gem)
+}
+
+/// What Rails depends on, what a new application has, and what those depend on in turn.
+#[rustfmt::skip]
+const BYSTANDERS: &[&str] = &[
+    "action_text-trix", "addressable", "ast", "bcrypt", "bcrypt_pbkdf", "bindex", "bootsnap",
+    "brakeman", "builder", "bundler", "bundler-audit", "capybara", "concurrent-ruby",
+    "connection_pool", "crass", "cssbundling-rails", "debug", "dotenv", "ed25519", "erubi", "ffi",
+    "globalid", "i18n", "image_processing", "importmap-rails", "irb", "jbuilder",
+    "jsbundling-rails", "kamal", "language_server-protocol", "lint_roller", "listen", "loofah",
+    "mail", "marcel", "method_source", "mini_magick", "mini_mime", "mini_portile2", "minitest",
+    "msgpack", "mysql2", "net-imap", "net-pop", "net-protocol", "net-scp", "net-sftp", "net-smtp",
+    "net-ssh", "nio4r", "nokogiri", "parallel", "parser", "pg", "propshaft", "public_suffix",
+    "puma", "racc", "rack", "rack-session", "rack-test", "rackup", "rails-dom-testing",
+    "rails-html-sanitizer", "rainbow", "rake", "rb-fsevent", "rb-inotify", "rdoc", "redis",
+    "regexp_parser", "reline", "rexml", "rubocop", "rubocop-ast", "rubocop-performance",
+    "rubocop-rails", "rubocop-rails-omakase", "ruby-progressbar", "ruby-vips", "rubyzip",
+    "selenium-webdriver", "sprockets", "sprockets-rails", "sqlite3", "sshkit", "stimulus-rails",
+    "thor", "thruster", "trilogy", "tzinfo", "tzinfo-data", "unicode-display_width",
+    "unicode-emoji", "useragent", "web-console", "webrick", "websocket", "websocket-driver",
+    "websocket-extensions", "xpath", "zeitwerk",
+];

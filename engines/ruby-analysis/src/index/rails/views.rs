@@ -1,0 +1,35 @@
+//! The class in which an application's helpers meet those of Rails, and each other.
+
+use std::sync::Arc;
+
+use rigor_ruby_syntax::name;
+
+use super::Application;
+use crate::file::RubyFile;
+use crate::index::{FileId, Owner};
+use crate::outline::expansion::ANY_ARGUMENTS;
+use crate::outline::{Kind, Target, TargetId};
+use crate::types::Type;
+
+impl Application<'_> {
+    pub(super) fn add_views(&mut self, files: &[Arc<RubyFile>]) {
+        let mut helpers = Vec::new();
+        let files = (0..).map(FileId).zip(files);
+        for (id, file) in files.filter(|(_, file)| file.path.contains("app/helpers/")) {
+            let targets = (0..).map(TargetId).zip(&file.outline.targets);
+            let modules =
+                targets.filter(|it| matches!(it.1, Target::Declared { kind: Kind::Module, .. }));
+            let modules = modules.filter_map(|(target, _)| self.index.target(id, target));
+            helpers.extend(modules.filter(|module| module.class.as_str().ends_with("Helper")));
+        }
+        if helpers.is_empty() {
+            return;
+        }
+        let view = self.index.ensure(name!("ActionView::Base::<Views>"), false);
+        let class = self.index.class_mut(view);
+        (class.superclass, class.instance.includes) = (Some(name!("ActionView::Base")), helpers);
+        for name in std::mem::take(&mut self.helpers) {
+            self.generate(Owner::instance(view), name, ANY_ARGUMENTS, Type::DYNAMIC);
+        }
+    }
+}

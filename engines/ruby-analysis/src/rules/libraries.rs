@@ -1,0 +1,121 @@
+//! How far a finding can be trusted where Rails or a gem is involved.
+
+use rigor_ruby_signatures::{RailsPart, Side};
+use rigor_ruby_syntax::{Name, name};
+
+use super::{Finding, MissingMethod};
+use crate::Analysis;
+use crate::index::Owner;
+use crate::types::{Bound, Data, Type};
+
+const MIGRATIONS: [&str; 3] = ["db/migrate/", "db/post_migrate/", "db/data/"];
+
+/// Whether the name may be one that a library makes while the program runs.
+pub(super) fn may_supply(call: &MissingMethod, finding: &Finding, analysis: &Analysis) -> bool {
+    let (index, name) = (&analysis.index, call.name.as_str());
+    if index.is_added_by_gem(call.name) {
+        return true;
+    }
+    let Some(rails) = index.world.rails else { return false };
+    let on_model = call.receiver.members().any(|member| model_of(member, analysis).is_some());
+    let is_route = name.ends_with("_path") || name.ends_with("_url");
+    rails.part == RailsPart::Application && is_route && !on_model
+        || name.starts_with("find_by_") && name.contains("_and_")
+        || analysis.selects(call.name)
+        // A migration sees the columns of its day.
+        || is_migration(&analysis.ruby(finding.body.file).path) && (on_model || !call.closed)
+}
+
+/// What a member hands the calls that it lacks to.
+pub(super) fn behind(member: Type, analysis: &Analysis) -> Option<Type> {
+    match *member.data() {
+        Data::Singleton { class, .. } => {
+            let is_mailer =
+                analysis.index.is_a(Owner::instance(class), name!("ActionMailer::Base"));
+            (is_mailer == Some(true)).then(|| member.instance_made())
+        }
+        _ => Some(Type::singleton(member.records()?.known().class()?, Bound::Below)),
+    }
+}
+
+/// Whether the receiver may have generated methods that are named much like its others.
+pub(super) fn has_unlisted_names(receiver: Type, analysis: &Analysis) -> bool {
+    let index = &analysis.index;
+    receiver.members().filter_map(Owner::of).any(|owner| match owner.side {
+        Side::Instance if index.is_model(owner.class) => false,
+        Side::Instance if index.is_module(owner.class) && index.world.rails.is_some() => true,
+        _ => index.builds_on_library(owner),
+    })
+}
+
+/// Whether we know every method of this member that could have this name. `None` if neither Rails
+/// nor a gem has a say in that.
+pub(super) fn lists_all(
+    member: Type,
+    name: Name,
+    finding: &Finding,
+    analysis: &Analysis,
+) -> Option<bool> {
+    let (index, owner) = (&analysis.index, Owner::of(member)?);
+    let is_value = member.bound() == Bound::Exact
+        && owner.side == Side::Instance
+        && index.builtin(owner.class).is_some_and(|class| class.is_core());
+    let rails = index.world.rails.filter(|rails| rails.gems_are_known && !index.is_wild());
+    let is_new_name = || !index.is_defined_anywhere(name) && !analysis.mentions(name);
+    // A gem may name a method after a setting, but seldom one of a record.
+    let is_plain = rails.is_some_and(|rails| rails.is_alone && rails.is_as_listed);
+    match model_of(member, analysis) {
+        Some(model) if member.class() == Some(model) => {
+            Some(rails.is_some() && is_only_attribute_elsewhere(name, finding, analysis))
+        }
+        Some(_) => Some(is_plain && is_new_name()),
+        None if index.builds_on_library(owner) => Some(false),
+        None => (is_plain && is_value && owner.class != name!("Object") && is_new_name())
+            .then_some(true),
+    }
+}
+
+/// Whether nothing suggests that a record gets this method in a way that we do not see.
+fn is_only_attribute_elsewhere(name: Name, finding: &Finding, analysis: &Analysis) -> bool {
+    let index = &analysis.index;
+    let is_pending = |path: &str| {
+        let digits = path.rsplit('/').next().and_then(|file| file.split('_').next());
+        is_migration(path) && digits.and_then(|it| it.parse().ok()) > index.schema_version
+    };
+    let mut pending = analysis.files.iter().filter(|file| is_pending(&file.path));
+    let stem = name.as_str().trim_end_matches('=');
+    !stem.ends_with("_ids")
+        && index.definers(name).iter().all(|definer| !index.is_module(definer.class))
+        && !analysis.ruby(finding.body.file).vocabulary.mentions(name)
+        && pending.next().is_none()
+}
+
+/// Whether a refusal may rest on a definition other than the one that runs.
+pub(super) fn may_differ(owner: Owner, name: Name, analysis: &Analysis) -> bool {
+    let index = &analysis.index;
+    if index.is_own(owner.class) {
+        return false;
+    }
+    let is_rails = index.builtin(owner.class).is_some_and(|class| class.is_rails());
+    let is_exact =
+        index.world.rails.is_some_and(|rails| rails.is_as_listed && rails.gems_are_known);
+    is_rails && !is_exact || index.is_added_by_gem(name)
+}
+
+/// Whether the code is of a kind that has just made the rows that it looks for.
+pub(super) fn counts_on_rows(finding: &Finding, ty: Type, analysis: &Analysis) -> bool {
+    let path = analysis.ruby(finding.body.file).path.as_str();
+    let mut folders = analysis.settings.test_paths.iter().map(String::as_str).chain(["db"]);
+    ty.members().any(|member| model_of(member, analysis).is_some())
+        && folders.any(|folder| path.strip_prefix(folder).is_some_and(|it| it.starts_with('/')))
+}
+
+/// The model of a record, of a relation, or of a class.
+fn model_of(member: Type, analysis: &Analysis) -> Option<Name> {
+    let class = Owner::of(member.records().map_or(member, Type::known))?.class;
+    analysis.index.is_model(class).then_some(class)
+}
+
+fn is_migration(path: &str) -> bool {
+    MIGRATIONS.iter().any(|folder| path.contains(folder))
+}

@@ -1,0 +1,65 @@
+//! What an analysis knows of the libraries and the database around a project, and what it lacks.
+
+use std::cmp::Reverse;
+
+use rigor_ruby_signatures::RailsPart;
+use rigor_ruby_syntax::Name;
+use rustc_hash::FxHashMap;
+
+use crate::Analysis;
+use crate::inflection::squash;
+
+/// The project's Active Record models.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Models {
+    /// Whether any schema was read.
+    pub has_schema: bool,
+    /// How many models there are, abstract ones included.
+    pub count: usize,
+    /// Those that stay open, since no table was found for them.
+    pub without_table: Vec<String>,
+}
+
+impl Analysis {
+    /// The required features that are neither Ruby's, nor the project's, nor an installed gem's.
+    pub fn unknown_requires(&self) -> Vec<String> {
+        self.index.world.unknown_requires.iter().cloned().collect()
+    }
+
+    /// How much of Rails the project uses.
+    pub fn rails(&self) -> Option<RailsPart> {
+        self.index.world.rails.map(|rails| rails.part)
+    }
+
+    /// The gems that are neither built in nor read, each with how often the project's code names
+    /// it. The most named come first, as they would help most.
+    pub fn unread_gems(&self) -> Vec<(&str, u32)> {
+        let mut uses: FxHashMap<String, u32> = FxHashMap::default();
+        for name in self.used_names().filter(|name| name.starts_with(char::is_uppercase)) {
+            *uses.entry(squash(name)).or_default() += self.uses(Name::new(name));
+        }
+        let count = |word: &str| uses.get(&squash(word)).copied();
+        let mut gems: Vec<_> = (self.index.world.unread_gems.iter())
+            .map(|gem| {
+                // `net-ldap` is `Net::LDAP`, and `ruby-saml` and `haml-rails` are `SAML` and `Haml`.
+                let words = gem.split('-').filter(|word| !matches!(*word, "ruby" | "rails"));
+                let by_words = words.map(|word| count(word).unwrap_or(0)).min();
+                (gem.as_str(), count(gem).or(by_words).unwrap_or(0))
+            })
+            .collect();
+        gems.sort_by_key(|&(gem, uses)| (Reverse(uses), gem));
+        gems
+    }
+
+    /// Which of the project's models have columns.
+    pub fn models(&self) -> Models {
+        let models = self.index.own_models();
+        let open = models.iter().filter(|&&model| self.index.lacks_table(model));
+        Models {
+            has_schema: self.index.schema_version.is_some(),
+            without_table: open.map(Name::to_string).collect(),
+            count: models.len(),
+        }
+    }
+}

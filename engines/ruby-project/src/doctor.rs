@@ -1,0 +1,157 @@
+//! What Rigor has found of a project, and what it would like to have.
+
+use rigor_ruby_analysis::RailsPart;
+
+use crate::Workspace;
+use crate::gems::Standing;
+use crate::inventory::Role;
+use crate::triage::examples;
+
+/// The state of one thing that checking depends on.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Checkup {
+    /// `config`, `ruby`, `signatures`, `gems`, `rails` or `schema`.
+    pub topic: &'static str,
+    /// What was found.
+    pub found: String,
+    /// What to do, if something is missing with which Rigor would find more.
+    pub advice: Option<String>,
+}
+
+impl Checkup {
+    fn new(topic: &'static str, found: String) -> Self {
+        Self { topic, found, advice: None }
+    }
+
+    fn advising(self, advice: impl Into<String>) -> Self {
+        Self { advice: Some(advice.into()), ..self }
+    }
+}
+
+impl Workspace {
+    /// One for each topic, always in the same order.
+    pub fn checkups(&self) -> [Checkup; 6] {
+        [self.config(), self.ruby(), self.signatures(), self.gems(), self.rails(), self.schema()]
+    }
+
+    fn config(&self) -> Checkup {
+        let project = &self.project;
+        let file = project.config_file.as_ref().map(|file| project.shown(file));
+        let file = file.unwrap_or_else(|| "none, so the defaults apply".to_owned());
+        let files = self.files_with(Role::Source);
+        let checkup = Checkup::new("config", format!("{file}; {}", count(files, "Ruby file")));
+        match files {
+            0 => {
+                checkup.advising("Run Rigor in a Ruby project, or list its folders under `paths`.")
+            }
+            _ => checkup,
+        }
+    }
+
+    fn ruby(&self) -> Checkup {
+        let (project, version) = (&self.project, self.project.target_ruby());
+        match &project.ruby_file {
+            Some(file) => Checkup::new("ruby", format!("{version}, from {}", project.shown(file))),
+            None => Checkup::new("ruby", format!("{version}, by default"))
+                .advising("Name the version that you run in .ruby-version, or as `target_ruby`."),
+        }
+    }
+
+    fn signatures(&self) -> Checkup {
+        let collection = &self.bundle.collection;
+        let absent: Vec<_> =
+            collection.iter().filter(|it| it.1 == 0).map(|it| it.0.clone()).collect();
+        let mut found = format!(
+            "Ruby's are built in; {} in the project",
+            count(self.files_with(Role::Signature), "RBS file")
+        );
+        if !collection.is_empty() {
+            found += &format!(
+                "; {} from the RBS collection",
+                count(collection.len() - absent.len(), "gem")
+            );
+        }
+        let checkup = Checkup::new("signatures", found);
+        if absent.is_empty() {
+            return checkup;
+        }
+        checkup
+            .advising(format!("Run `rbs collection install` for {}.", examples(absent.into_iter())))
+    }
+
+    fn gems(&self) -> Checkup {
+        let (bundle, unread) = (&self.bundle, self.analysis.unread_gems());
+        let Some(manifest) = &bundle.manifest else {
+            return Checkup::new("gems", "no Gemfile or gemspec".to_owned());
+        };
+        let Some(lock) = &manifest.lock else {
+            let found =
+                format!("{} declared, but no Gemfile.lock", count(manifest.names.len(), "gem"));
+            let checkup = Checkup::new("gems", found);
+            return match unread.is_empty() {
+                true => checkup,
+                false => checkup.advising("Run `bundle install`. Only locked gems are read."),
+            };
+        };
+        let number = |standing| bundle.with_standing(standing).count();
+        let mut found = format!(
+            "{} in {}: {} read, {} built in, {} not found",
+            count(bundle.standings.len(), "gem"),
+            self.project.shown(lock),
+            number(Standing::Read),
+            number(Standing::BuiltIn),
+            number(Standing::Missing),
+        );
+        let large: Vec<_> = bundle.with_standing(Standing::TooLarge).map(str::to_owned).collect();
+        if !large.is_empty() {
+            found += &format!("; too large to read: {}", examples(large.into_iter()));
+        }
+        let checkup = Checkup::new("gems", found);
+        let mut missing: Vec<_> = bundle.with_standing(Standing::Missing).collect();
+        missing.sort_by_key(|gem| unread.iter().position(|it| it.0 == *gem).unwrap_or(usize::MAX));
+        if missing.is_empty() {
+            return checkup;
+        }
+        checkup.advising(format!(
+            "Run `bundle install`, or set GEM_PATH to where they are. The most used come first: {}.",
+            examples(missing.into_iter().map(str::to_owned))
+        ))
+    }
+
+    fn rails(&self) -> Checkup {
+        let part = match self.analysis.rails() {
+            None => return Checkup::new("rails", "not used".to_owned()),
+            Some(RailsPart::ActiveSupport) => "Active Support",
+            Some(RailsPart::ActiveRecord) => "Active Record",
+            Some(RailsPart::Application) => "Rails",
+        };
+        let ((a, b), (c, d)) = RailsPart::VERSIONS.into_inner();
+        let version = self.bundle.rails_version().unwrap_or("of an unknown version");
+        Checkup::new("rails", format!("{part} {version}; {a}.{b} to {c}.{d} are built in"))
+    }
+
+    fn schema(&self) -> Checkup {
+        let models = self.analysis.models();
+        let (all, open) = (count(models.count, "model"), models.without_table);
+        match (models.has_schema, open.len()) {
+            (false, 0) => Checkup::new("schema", "not needed: there are no models".to_owned()),
+            (false, _) => Checkup::new("schema", format!("none, so the columns of {all} are unknown"))
+                .advising("Run `SCHEMA_FORMAT=ruby bin/rails db:schema:dump`. Rigor reads db/schema.rb, even if Git ignores it, but not structure.sql."),
+            (true, 0) => Checkup::new("schema", format!("read; {all}, each with its table")),
+            (true, lacking) => Checkup::new("schema", format!("read; {all}, {lacking} without a table"))
+                .advising(format!(
+                    "Dump the schema again, or set a literal `self.table_name` in {}.",
+                    examples(open.into_iter())
+                )),
+        }
+    }
+
+    fn files_with(&self, role: Role) -> usize {
+        self.inventory.files.iter().filter(|file| file.role == role).count()
+    }
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

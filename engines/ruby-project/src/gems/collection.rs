@@ -1,0 +1,44 @@
+//! The signatures that `rbs collection install` has fetched.
+
+use std::path::{Path, PathBuf};
+
+use globset::GlobSet;
+use rigor_core::Root;
+
+use super::manifest::text;
+use crate::files::{self, Kind, Trail, Walker};
+use crate::yaml::{self, Node, Problem};
+
+pub(super) const LOCK_FILE: &str = "rbs_collection.lock.yaml";
+
+/// Each gem that the lock file in `folder` lists, with its files. There are none for a gem whose
+/// signatures are to be fetched and have not been.
+pub(super) fn signatures(
+    folder: &Path,
+    bounds: &Root,
+    trail: &mut Trail,
+) -> Result<Vec<(String, Vec<PathBuf>)>, Problem> {
+    let Some(lock) = text(&folder.join(LOCK_FILE), bounds, trail) else { return Ok(Vec::new()) };
+    let lock = yaml::parse(lock.as_bytes())?;
+    let top = folder.join(field(&lock, "path")?.unwrap_or(".gem_rbs_collection"));
+    let walker = Walker::new(GlobSet::empty(), false, bounds);
+    let gems = lock.get("gems").filter(|gems| !gems.is_null());
+    let mut found = Vec::new();
+    for gem in gems.map_or(Ok(&[][..]), |gems| gems.items("`gems`"))? {
+        let source = gem.get("source").map_or(Ok(None), |source| field(source, "type"))?;
+        // The others come with Ruby or with the gem itself.
+        if let (Some("git" | "local"), Some(name)) = (source, field(gem, "name")?) {
+            let folder =
+                files::normalize(&top.join(name).join(field(gem, "version")?.unwrap_or_default()));
+            let files =
+                walker.search(&[folder], Kind::Signature, trail).into_iter().map(|it| it.path);
+            let is_test = |file: &PathBuf| file.iter().any(|part| part == "_test");
+            found.push((name.to_owned(), files.filter(|file| !is_test(file)).collect()));
+        }
+    }
+    Ok(found)
+}
+
+fn field<'a>(node: &'a Node, key: &str) -> Result<Option<&'a str>, Problem> {
+    node.get(key).map(|value| value.text(&format!("`{key}`"))).transpose()
+}

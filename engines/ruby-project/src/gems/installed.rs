@@ -1,0 +1,137 @@
+//! Where one locked gem is installed, and which files it has.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use globset::GlobSet;
+use rigor_core::Root;
+
+use super::homes::children;
+use super::manifest::{Locked, Origin, gemspecs, text};
+use crate::files::{Found, Kind, Trail, Walker};
+
+/// How many characters of a revision Bundler puts in the name of a checkout.
+const REVISION_CHARACTERS: usize = 12;
+
+/// All that some gem homes hold.
+pub(super) struct Stock<'a> {
+    bounds: &'a Root,
+    /// The first home that has each `name-version`.
+    releases: HashMap<String, &'a Path>,
+    checkouts: Vec<PathBuf>,
+}
+
+/// The files of an installed gem.
+pub(super) struct Contents {
+    pub(super) load_paths: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
+    pub(super) is_native: bool,
+}
+
+impl<'a> Stock<'a> {
+    pub(super) fn of(homes: &'a [PathBuf], bounds: &'a Root, trail: &mut Trail) -> Self {
+        let mut stock = Self { bounds, releases: HashMap::new(), checkouts: Vec::new() };
+        for home in homes {
+            for entry in
+                ["gems", "specifications"].map(|it| children(&home.join(it), trail)).concat()
+            {
+                let name = entry.file_name().unwrap_or_default().to_string_lossy();
+                stock.releases.entry(name.trim_end_matches(".gemspec").into()).or_insert(home);
+            }
+            stock.checkouts.extend(children(&home.join("bundler/gems"), trail));
+        }
+        stock
+    }
+
+    /// `folder` is that of the lock file.
+    pub(super) fn contents(
+        &self,
+        gem: &Locked,
+        folder: &Path,
+        trail: &mut Trail,
+    ) -> Option<Contents> {
+        match &gem.origin {
+            Origin::Registry => self.release(gem),
+            Origin::Git { revision } => {
+                let ending = format!("-{}", revision.get(..REVISION_CHARACTERS)?);
+                let checkout =
+                    self.checkouts.iter().find(|it| it.to_string_lossy().ends_with(&ending))?;
+                self.source_tree(gem, checkout, &mut Trail::default())
+            }
+            // Unlike the others, such a gem may be edited.
+            Origin::Folder(path) => {
+                let contents = self.source_tree(gem, &folder.join(path), trail)?;
+                contents.files.iter().for_each(|file| trail.file(file));
+                Some(contents)
+            }
+        }
+    }
+
+    fn release(&self, gem: &Locked) -> Option<Contents> {
+        let release = format!("{}-{}", gem.name, gem.version);
+        let (home, trail) = (self.releases.get(&release)?, &mut Trail::default());
+        let spec = home.join(format!("specifications/{release}.gemspec"));
+        let spec = text(&spec, self.bounds, trail).unwrap_or_default();
+        // The first stub is `name version platform paths`, and a second lists the extensions.
+        let mut stubs = spec.lines().filter_map(|line| line.strip_prefix("# stub: "));
+        let stub: Vec<_> = stubs.next().unwrap_or_default().splitn(4, ' ').collect();
+        let (platform, paths) = (stub.get(2).unwrap_or(&"ruby"), stub.get(3).unwrap_or(&"lib"));
+        let mut contents = self.tree(&home.join("gems").join(&release), paths.split('\0'), trail);
+        contents.is_native |= *platform != "ruby" || stubs.next().is_some();
+        if contents.files.is_empty() {
+            self.add_vendored(home, &spec, &mut contents);
+        }
+        (!contents.files.is_empty()).then_some(contents)
+    }
+
+    /// Debian keeps the files of some gems apart from their homes, all in one folder.
+    fn add_vendored(&self, home: &Path, spec: &str, contents: &mut Contents) {
+        let prefix = home.ancestors().find(|it| it.ends_with("usr"));
+        let Some(folder) = prefix.map(|prefix| prefix.join("lib/ruby/vendor_ruby")) else { return };
+        let listed = spec
+            .split('"')
+            .filter_map(|it| it.strip_prefix("lib/"))
+            .filter(|it| it.ends_with(".rb"));
+        let files = listed.map(|file| folder.join(file));
+        contents.files.extend(files.filter(|file| file.is_file() && self.bounds.contains(file)));
+        contents.load_paths.push(folder);
+    }
+
+    /// A repository may hold several gems, each in a folder of its own.
+    fn source_tree(&self, gem: &Locked, top: &Path, trail: &mut Trail) -> Option<Contents> {
+        let mut folders = [top.to_owned()].into_iter().chain(children(top, trail));
+        let is_own = |spec: &PathBuf| spec.file_stem().is_some_and(|stem| *stem == *gem.name);
+        let folder = folders.find(|folder| gemspecs(folder).iter().any(is_own));
+        let contents = self.tree(
+            &crate::files::real(folder.as_deref().unwrap_or(top)),
+            ["lib"].into_iter(),
+            trail,
+        );
+        (!contents.files.is_empty()).then_some(contents)
+    }
+
+    fn tree<'p>(
+        &self,
+        folder: &Path,
+        paths: impl Iterator<Item = &'p str>,
+        trail: &mut Trail,
+    ) -> Contents {
+        let load_paths: Vec<_> = paths.map(|path| folder.join(path)).collect();
+        // An engine has its models and controllers in `app`.
+        let code = [&load_paths[..], &[folder.join("app")]].concat();
+        let walker = Walker::new(GlobSet::empty(), false, self.bounds);
+        let ruby = walker.search(&code, Kind::Ruby, trail);
+        let signatures = walker.search(&[folder.join("sig")], Kind::Signature, trail);
+        // By RBS's convention, what lies under `_name` is not for a gem's users.
+        let is_public = |file: &Found| {
+            let folders = file.path.parent().and_then(|it| it.strip_prefix(folder).ok());
+            !folders.into_iter().flatten().any(|name| name.as_encoded_bytes().starts_with(b"_"))
+        };
+        let files = ruby.into_iter().chain(signatures.into_iter().filter(is_public));
+        Contents {
+            files: files.map(|file| file.path).collect(),
+            is_native: folder.join("ext").is_dir(),
+            load_paths,
+        }
+    }
+}

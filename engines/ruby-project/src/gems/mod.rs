@@ -1,0 +1,194 @@
+//! A project's gems: which it depends on, and the source of those that are installed.
+
+mod collection;
+mod homes;
+mod installed;
+mod manifest;
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rigor_core::Root;
+use rigor_ruby_analysis::{Gem, InstalledGems, RailsPart, Reading, RubyVersion, Source};
+
+pub(crate) use manifest::{Manifest, gemspecs};
+
+use crate::files::{self, Trail};
+use installed::{Contents, Stock};
+use manifest::{Locked, Origin};
+
+/// A gem with more source than this is generated, or is data, and is not read.
+const MAX_GEM_MEGABYTES: u64 = 8;
+/// Past this much source, the gems that are left, which are the largest, are not read.
+const MAX_BUNDLE_MEGABYTES: u64 = 96;
+
+/// What was found of a project's gems.
+#[derive(Debug, Default)]
+pub(crate) struct Bundle {
+    /// `None` if the project is in no package.
+    pub(crate) manifest: Option<Manifest>,
+    /// Each locked gem but the project's own.
+    pub(crate) standings: BTreeMap<String, Standing>,
+    /// The gems in the RBS collection, with how many files each has.
+    pub(crate) collection: Vec<(String, usize)>,
+    pub(crate) installed: InstalledGems,
+    pub(crate) warnings: Vec<String>,
+    /// Of all that `installed` was made from.
+    digest: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    BuiltIn,
+    Read,
+    TooLarge,
+    Missing,
+}
+
+/// The bundle as it was last read, and what that depended on.
+#[derive(Default)]
+pub(crate) struct KeptBundle(Option<(Arc<Bundle>, RubyVersion, Trail)>);
+
+/// A gem whose files are yet to be read.
+struct Located {
+    name: String,
+    reading: Reading,
+    contents: Contents,
+}
+
+impl KeptBundle {
+    pub(crate) fn refresh(&mut self, root: &Path, bounds: &Root, ruby: RubyVersion) -> Arc<Bundle> {
+        if let Some((bundle, kept_for, trail)) = &mut self.0
+            && *kept_for == ruby
+            && trail.holds()
+        {
+            return bundle.clone();
+        }
+        let mut trail = Trail::recording();
+        let (mut bundle, gems) = Bundle::survey(root, bounds, &mut trail);
+        let mut hasher = DefaultHasher::new();
+        (ruby.numbers(), &gems).hash(&mut hasher);
+        bundle.digest = hasher.finish();
+        // Gems that are read again count as others, and the whole project is then inferred again.
+        bundle.installed = match self.0.take().filter(|(old, ..)| old.digest == bundle.digest) {
+            Some((old, ..)) => old.installed.clone(),
+            None => InstalledGems::read(gems, ruby),
+        };
+        self.0.insert((Arc::new(bundle), ruby, trail)).0.clone()
+    }
+}
+
+impl Bundle {
+    /// The version of Rails, as the lock file has it.
+    pub(crate) fn rails_version(&self) -> Option<&str> {
+        self.rails().map(|gem| gem.version.as_str())
+    }
+
+    pub(crate) fn rails_minor_version(&self) -> Option<(u32, u32)> {
+        self.rails()?.minor_version()
+    }
+
+    pub(crate) fn with_standing(&self, standing: Standing) -> impl Iterator<Item = &str> {
+        self.standings.iter().filter(move |it| *it.1 == standing).map(|(name, _)| name.as_str())
+    }
+
+    fn rails(&self) -> Option<&Locked> {
+        self.manifest.as_ref()?.locked.iter().find(|gem| RailsPart::of(&gem.name).is_some())
+    }
+
+    fn survey(root: &Path, bounds: &Root, trail: &mut Trail) -> (Self, Vec<Gem>) {
+        let manifest = Manifest::find(root, bounds, trail);
+        let mut bundle = Self::default();
+        let located = manifest.as_ref().map(|it| bundle.locate(it, root, bounds, trail));
+        let mut gems = bundle.read(located.unwrap_or_default());
+        let folder = manifest.as_ref().map_or(root, |manifest| &manifest.folder);
+        match collection::signatures(folder, bounds, trail) {
+            Ok(found) => gems.extend(found.into_iter().filter_map(|it| bundle.add_signatures(it))),
+            Err(problem) => bundle.warnings.push(problem.into_warning(collection::LOCK_FILE)),
+        }
+        (Self { manifest, ..bundle }, gems)
+    }
+
+    fn locate(
+        &mut self,
+        manifest: &Manifest,
+        root: &Path,
+        bounds: &Root,
+        trail: &mut Trail,
+    ) -> Vec<Located> {
+        if manifest.locked.is_empty() {
+            return Vec::new();
+        }
+        let homes = homes::homes(&manifest.folder, bounds, trail);
+        let stock = Stock::of(&homes, bounds, trail);
+        let is_own = |gem: &&Locked| match &gem.origin {
+            Origin::Folder(path) => {
+                let folder = files::normalize(&manifest.folder.join(path));
+                folder.starts_with(root) || root.starts_with(folder)
+            }
+            _ => false,
+        };
+        let mut located = Vec::new();
+        for gem in manifest.locked.iter().filter(|gem| !is_own(gem)) {
+            let standing = self.standings.entry(gem.name.clone()).or_insert(Standing::Missing);
+            let reading = Reading::of(&gem.name, gem.minor_version());
+            if reading == Reading::Nothing {
+                *standing = Standing::BuiltIn;
+            } else if *standing == Standing::Missing
+                && let Some(contents) = stock.contents(gem, &manifest.folder, trail)
+            {
+                *standing = Standing::Read;
+                located.push(Located { name: gem.name.clone(), reading, contents });
+            }
+        }
+        located
+    }
+
+    fn read(&mut self, located: Vec<Located>) -> Vec<Gem> {
+        let size = |gem: &Located| -> u64 {
+            gem.contents.files.iter().filter_map(|file| Some(file.metadata().ok()?.len())).sum()
+        };
+        let mut sized: Vec<_> = located.into_par_iter().map(|gem| (size(&gem), gem)).collect();
+        sized.sort_by_key(|(size, _)| *size);
+        let mut total = 0;
+        sized.retain(|(size, gem)| {
+            total += size;
+            let fits = *size <= MAX_GEM_MEGABYTES << 20 && total <= MAX_BUNDLE_MEGABYTES << 20;
+            if !fits {
+                self.standings.insert(gem.name.clone(), Standing::TooLarge);
+            }
+            fits
+        });
+        let read = |(_, Located { name, reading, contents })| {
+            let Contents { load_paths, files, is_native } = contents;
+            let sources = sources(&files);
+            Gem {
+                name,
+                reading,
+                is_partial: is_native || sources.len() < files.len(),
+                load_paths: load_paths.iter().map(|path| files::slashed(path)).collect(),
+                files: sources,
+            }
+        };
+        sized.into_par_iter().map(read).collect()
+    }
+
+    fn add_signatures(&mut self, (name, files): (String, Vec<PathBuf>)) -> Option<Gem> {
+        // Those of Rails would contradict what is built in.
+        (Reading::of(&name, None) == Reading::Source).then(|| {
+            self.collection.push((name.clone(), files.len()));
+            Gem { name, files: sources(&files), ..Gem::default() }
+        })
+    }
+}
+
+/// Those of the files that can be read.
+fn sources(paths: &[PathBuf]) -> Vec<Source> {
+    let read = |path: &PathBuf| {
+        Some(Source { path: files::slashed(path), bytes: files::read(path).ok()?.into() })
+    };
+    paths.par_iter().filter_map(read).collect()
+}
