@@ -95,7 +95,7 @@ impl Hierarchy {
             class.declared
                 && class.builtin.is_none()
                 && class.superclass.is_none()
-                && !world.has_file_for(name)
+                && !(class.is_module && world.has_file_for(name))
                 && is_in_foreign_namespace(name)
         });
         for name in borrowed.map(|(name, _)| *name).collect::<Vec<_>>() {

@@ -172,11 +172,11 @@ impl Hierarchy {
             let loaded = method.is_core()
                 || self.world.loaded.method(class, owner.side, name.as_str()).is_some();
             if !method.is_undefined() {
-                let visibility = visibility.unwrap_or(method.visibility());
-                let callable = if loaded || !class.is_core() {
-                    Callable::Builtin(method)
+                // Unless its library is loaded, it says only that such a call may be answered.
+                let (callable, visibility) = if loaded || !class.is_core() {
+                    (Callable::Builtin(method), visibility.unwrap_or(method.visibility()))
                 } else {
-                    Callable::Opaque
+                    (Callable::Opaque, Visibility::Public)
                 };
                 dispatch.methods.push(Method { owner, name, visibility, callable });
             }

@@ -176,7 +176,7 @@ impl Inference<'_> {
                 }
                 Err(objection) => drop(plan.objection.get_or_insert((objection, method.owner))),
             }
-            if dispatch.methods.len() > 1 {
+            if dispatch.methods.len() > 1 || dispatch.uncertain {
                 plan.map_results(results, Type::quiet);
             }
         }

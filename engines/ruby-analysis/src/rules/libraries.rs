@@ -91,7 +91,7 @@ fn is_only_attribute_elsewhere(name: Name, finding: &Finding, analysis: &Analysi
 }
 
 /// Whether a refusal may rest on a definition other than the one that runs.
-pub(super) fn may_differ(owner: Owner, name: Name, analysis: &Analysis) -> bool {
+pub(super) fn may_differ(receiver: Type, owner: Owner, name: Name, analysis: &Analysis) -> bool {
     let index = &analysis.index;
     if index.is_own(owner.class) {
         return false;
@@ -99,7 +99,11 @@ pub(super) fn may_differ(owner: Owner, name: Name, analysis: &Analysis) -> bool 
     let is_rails = index.builtin(owner.class).is_some_and(|class| class.is_rails());
     let is_exact =
         index.world.rails.is_some_and(|rails| rails.is_as_listed && rails.gems_are_known);
-    is_rails && !is_exact || index.is_added_by_gem(name)
+    // A library's class may well replace a method of Kernel, such as `warn`, in a way we have missed.
+    let is_fallback = owner.is_universal()
+        && name != name!("new")
+        && receiver.members().filter_map(Owner::of).any(|it| index.builds_on_library(it));
+    is_fallback || is_rails && !is_exact || index.is_added_by_gem(name)
 }
 
 /// Whether the code is of a kind that has just made the rows that it looks for.

@@ -246,8 +246,8 @@ impl Finding {
             {
                 None
             }
-            Problem::Refused { owner, name, .. }
-                if libraries::may_differ(*owner, *name, analysis) =>
+            Problem::Refused { owner, name, receiver, .. }
+                if libraries::may_differ(*receiver, *owner, *name, analysis) =>
             {
                 None
             }

@@ -116,6 +116,8 @@ fn is_for_callers(analysis: &Analysis, method: &Method) -> bool {
     // A call on another object may as well be meant for an unrelated class's method of that name.
     let is_related = |owner| analysis.index.chain(owner).contains(&method.owner);
     let is_ambiguous = !analysis.index.definers(name).iter().copied().all(is_related);
+    // Rails calls a callback that a class body names, whatever its visibility.
+    let has_callbacks = analysis.index.world.rails.is_some();
     let mut is_step = false;
     for file in &analysis.files {
         if !file.vocabulary.uses(name) && !file.vocabulary.mentions(name) {
@@ -130,7 +132,9 @@ fn is_for_callers(analysis: &Analysis, method: &Method) -> bool {
                     Expr::Call(_) | Expr::BlockPass(_) if is_ambiguous => {}
                     Expr::Call(_) => return true,
                     Expr::BlockPass(block) if body[block] == Expr::Symbol(name) => return true,
-                    Expr::Symbol(symbol) => is_step |= symbol == name && context.method.is_some(),
+                    Expr::Symbol(symbol) => {
+                        is_step |= symbol == name && (context.method.is_some() || has_callbacks)
+                    }
                     _ => {}
                 }
             }
