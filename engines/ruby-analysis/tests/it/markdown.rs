@@ -82,6 +82,10 @@ impl Case {
         match key {
             "target_ruby" => self.settings.target_ruby = value.parse().ok()?,
             "packaged" => self.settings.packaged = value.trim().parse().ok()?,
+            "rails_version" => {
+                let (major, minor) = value.trim().split_once('.')?;
+                self.settings.rails_version = Some((major.parse().ok()?, minor.parse().ok()?));
+            }
             "gems" => self.settings.gems = list,
             "libraries" => self.settings.libraries = list,
             "test_paths" => self.settings.test_paths = list,
