@@ -42,6 +42,11 @@ pub(crate) fn is_common_patch(world: &World, name: &str) -> bool {
                 | "pry"
                 | "sig"
                 | "byebug"
+                | "raise_exception"
+                | "xdescribe"
+                | "fdescribe"
+                | "xcontext"
+                | "fcontext"
         )
 }
 

@@ -41,4 +41,8 @@ impl RubyFile {
             syntax,
         }
     }
+
+    pub(crate) fn is_migration(&self) -> bool {
+        ["db/migrate/", "db/post_migrate/", "db/data/"].iter().any(|it| self.path.contains(it))
+    }
 }

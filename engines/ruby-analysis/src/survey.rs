@@ -7,9 +7,10 @@ use rigor_ruby_syntax::Name;
 use rustc_hash::FxHashMap;
 
 use crate::Analysis;
+use crate::index::FileId;
 use crate::inflection::squash;
 
-/// The project's Active Record models.
+/// The project's Active Record models, but for those that only migrations declare.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Models {
@@ -54,7 +55,11 @@ impl Analysis {
 
     /// Which of the project's models have columns.
     pub fn models(&self) -> Models {
-        let models = self.index.own_models();
+        let files = (0..).map(FileId).zip(&self.files).filter(|(_, file)| !file.is_migration());
+        let classes = files.flat_map(|(id, _)| self.index.declared_in(id)).map(|(class, _)| class);
+        let mut models: Vec<_> = classes.filter(|&class| self.index.is_model(class)).collect();
+        models.sort_unstable_by_key(|model| model.as_str());
+        models.dedup();
         let open = models.iter().filter(|&&model| self.index.lacks_table(model));
         Models {
             has_schema: self.index.schema_version.is_some(),

@@ -122,6 +122,10 @@ impl<'a> FileView<'a> {
     }
 
     fn judge(self) -> Vec<Diagnostic> {
+        // Generators keep ERB in files that are named like the Ruby that it makes.
+        if self.syntax_error().is_some_and(|error| self.line(error.line).contains("<%")) {
+            return Vec::new();
+        }
         let syntax = &self.file.syntax;
         let errors = syntax.errors.iter().chain(&self.file.signatures.errors);
         let mut reports: Vec<Report> =

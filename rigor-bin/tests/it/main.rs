@@ -7,8 +7,10 @@ mod config;
 #[cfg(unix)]
 mod connect;
 mod coordination;
+mod doctor;
 mod files;
 mod formats;
+mod gems;
 mod inspect;
 mod install;
 #[cfg(unix)]

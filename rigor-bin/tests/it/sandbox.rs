@@ -102,6 +102,10 @@ pub(crate) fn run_in(folder: &Path, command: &str, input: &str) -> Run {
         .args(command.split_whitespace())
         .current_dir(folder)
         .env_remove("CLICOLOR_FORCE")
+        // No gem of the machine's is to be found.
+        .env("GEM_PATH", folder.join(".gems"))
+        .env_remove("GEM_HOME")
+        .env_remove("BUNDLE_PATH")
         .env("RIGOR_CREDENTIALS", folder.join("credentials"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

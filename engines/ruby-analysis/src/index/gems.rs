@@ -11,7 +11,7 @@ use rigor_ruby_syntax::Name;
 
 use super::{FileId, Hierarchy, Owner};
 use crate::file::RubyFile;
-use crate::outline::{Definition, MethodSource, Target, TargetId};
+use crate::outline::{Definition, MethodSource};
 
 impl Hierarchy {
     pub(crate) fn is_gem(&self, file: FileId) -> bool {
@@ -88,12 +88,9 @@ impl Hierarchy {
     /// A native extension adds to the classes of its gem.
     pub(super) fn open_partial_gems(&mut self) {
         let files = (self.gem_files.start.0..).map(FileId).zip(self.world.installed.files());
-        let mut classes = Vec::new();
-        for (id, file) in files.filter(|(_, file)| file.is_of_partial_gem) {
-            let targets = (0..).map(TargetId).zip(&file.outline.targets);
-            let declared = targets.filter(|(_, target)| matches!(target, Target::Declared { .. }));
-            classes.extend(declared.filter_map(|(target, _)| Some(self.target(id, target)?.class)));
-        }
+        let partial = files.filter(|(_, file)| file.is_of_partial_gem);
+        let mut classes: Vec<_> =
+            partial.flat_map(|(id, _)| self.declared_in(id)).map(|(class, _)| class).collect();
         classes.sort_unstable();
         classes.dedup();
         classes.retain(|&class| self.is_from_gem(class));

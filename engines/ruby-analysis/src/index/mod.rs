@@ -32,7 +32,7 @@ pub(crate) use world::World;
 
 use crate::file::RubyFile;
 use crate::memo::Memo;
-use crate::outline::{Arity, BodyContext, NamePattern, Outline, Record, TargetId};
+use crate::outline::{Arity, BodyContext, Kind, NamePattern, Outline, Record, Target, TargetId};
 use crate::types::{Bound, Data, Type};
 use crate::vocabulary::Dictionary;
 
@@ -291,6 +291,15 @@ impl Hierarchy {
     /// The class of a body's `self`.
     pub(crate) fn this(&self, body: BodyRef) -> Option<Owner> {
         self.target(body.file, self.context(body).this)
+    }
+
+    /// The classes and modules that a file declares.
+    pub(crate) fn declared_in(&self, file: FileId) -> impl Iterator<Item = (Name, Kind)> {
+        let targets = (0..).map(TargetId).zip(&self.files[file.0 as usize].outline.targets);
+        targets.filter_map(move |(id, target)| match *target {
+            Target::Declared { kind, .. } => Some((self.target(file, id)?.class, kind)),
+            _ => None,
+        })
     }
 
     pub(crate) fn target(&self, file: FileId, target: TargetId) -> Option<Owner> {

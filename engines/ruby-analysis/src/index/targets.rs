@@ -232,8 +232,17 @@ impl Hierarchy {
         match (parent, self.class_mut(class).superclass) {
             (Some(parent), None) => self.class_mut(class).superclass = Some(parent),
             (Some(parent), Some(earlier)) if parent == earlier => {}
-            _ => self.open_ancestry(class),
+            (None, None) => self.open_ancestry(class),
+            (_, Some(_)) => self.contest(class),
         }
+    }
+
+    /// Programs that never run together each have a class of this name, so no method is sure.
+    fn contest(&mut self, class: Name) {
+        self.open_ancestry(class);
+        let class = self.class_mut(class);
+        class.instance.prepends.push(Owner::unknown());
+        class.singleton.prepends.push(Owner::unknown());
     }
 
     fn mix(&mut self, host: Owner, module: Option<Owner>, prepend: bool) {

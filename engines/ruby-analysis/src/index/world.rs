@@ -139,7 +139,7 @@ impl World {
     }
 
     /// Whether a gem or native extension that we have not read may define part of this class.
-    pub(super) fn may_define(&self, class: Name) -> bool {
+    pub(crate) fn may_define(&self, class: Name) -> bool {
         let root = class.as_str().split("::").next().unwrap_or_default();
         self.foreign_words.contains(&squash(root))
     }
@@ -184,9 +184,9 @@ fn rails_part<'a>(
     let inherited = roots.iter().filter_map(|root| RailsPart::of(&squash(root.as_str())));
     let part = names.filter_map(RailsPart::of).chain(inherited).max()?;
     // The source of Rails is checked like any other library.
-    let is_own = |feature: &&str| own.contains(&*format!("{feature}/gem_version"));
-    match own.iter().copied().filter(|it| RailsPart::of(it).is_some()).find(is_own) {
-        _ if is_own(&"active_support") => None,
+    let libraries = own.iter().filter_map(|feature| feature.strip_suffix("/gem_version"));
+    match libraries.filter_map(RailsPart::of).min() {
+        Some(_) if own.contains("active_support/gem_version") => None,
         Some(_) => Some(RailsPart::ActiveSupport),
         None => Some(part),
     }

@@ -217,8 +217,15 @@ impl Inference<'_> {
         let (value, breaks) = if plan.deferred {
             self.run_later(id, *locals, pass)
         } else {
-            let before = self.env.clone();
+            let (before, assigned) = (self.env.clone(), self.assigned.len());
             let (value, mut breaks) = self.repeat(*locals, pass);
+            // A block that never ends may raise for the method to rescue, as in a transaction.
+            if value == Type::BOT && !breaks.is_reached() {
+                for position in assigned..self.assigned.len() {
+                    let (local, ty) = self.assigned[position];
+                    self.env.set_local(local, self.env.local(local).quiet().join(ty));
+                }
+            }
             breaks.quiet_changed(&before);
             (value, breaks)
         };

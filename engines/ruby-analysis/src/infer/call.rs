@@ -151,7 +151,8 @@ impl Inference<'_> {
         }
         // A native extension may give the class itself what we see only in its heirs.
         plan.accepted |= dispatch.below && self.index.world.foreign;
-        if dispatch.uncertain {
+        // What one heir defines says little of the others, which may get theirs out of our sight.
+        if dispatch.uncertain || dispatch.below && dispatch.open {
             plan.accepted = true;
             if !Conventions::of(site.name).is_never_overridden {
                 plan.add_unknown(site.name, Type::DYNAMIC);

@@ -36,6 +36,8 @@ pub(super) const UNDEFINED: Rule = Rule::new::<Undefined>([WARNING, ERROR, ERROR
 
 /// Short names are too often one letter from each other for that to mean anything.
 const MIN_TELLING_LENGTH: usize = 5;
+/// Below this, one replaced letter may give the name of a gem, as `Spring` is to `String`.
+const MIN_UNMISTAKABLE_LENGTH: usize = 9;
 
 pub(super) fn judge(
     finding: &Finding,
@@ -64,7 +66,10 @@ pub(super) fn judge(
         && !index.is_wild()
         && (is_in_own_scope || !analysis.settings.packaged);
     let is_rare = || {
-        analysis.uses(name) <= 2 && !analysis.mentions(name) && !index.declares_constant_named(name)
+        analysis.uses(name) <= 2
+            && !analysis.mentions(name)
+            && !index.declares_constant_named(name)
+            && !index.world.may_define(name)
     };
     // Names in capitals come in families, such as those of `Errno`, that differ by one letter.
     if !is_proven && !((closed || name.as_str().contains(char::is_lowercase)) && is_rare()) {
@@ -81,8 +86,11 @@ pub(super) fn judge(
     };
     let neighbours: Vec<_> = scopes.iter().flat_map(|&scope| index.constant_names(scope)).collect();
     let is_telling = |meant: &str| {
-        meant.len() >= MIN_TELLING_LENGTH
-            && spelling::edit(name.as_str(), meant).is_some_and(spelling::Edit::is_unnatural)
+        let Some(edit) = spelling::edit(name.as_str(), meant) else { return false };
+        let may_be_gem = within.is_none()
+            && edit.kind == spelling::EditKind::Replaced
+            && meant.len() < MIN_UNMISTAKABLE_LENGTH;
+        meant.len() >= MIN_TELLING_LENGTH && edit.is_unnatural() && !may_be_gem
     };
     if !is_proven && !spelling::slips(name.as_str(), neighbours.iter().copied()).any(is_telling) {
         return None;

@@ -5,10 +5,9 @@ use rigor_ruby_syntax::{Name, name};
 
 use super::{Finding, MissingMethod};
 use crate::Analysis;
+use crate::file::RubyFile;
 use crate::index::Owner;
 use crate::types::{Bound, Data, Type};
-
-const MIGRATIONS: [&str; 3] = ["db/migrate/", "db/post_migrate/", "db/data/"];
 
 /// Whether the name may be one that a library makes while the program runs.
 pub(super) fn may_supply(call: &MissingMethod, finding: &Finding, analysis: &Analysis) -> bool {
@@ -23,7 +22,7 @@ pub(super) fn may_supply(call: &MissingMethod, finding: &Finding, analysis: &Ana
         || name.starts_with("find_by_") && name.contains("_and_")
         || analysis.selects(call.name)
         // A migration sees the columns of its day.
-        || is_migration(&analysis.ruby(finding.body.file).path) && (on_model || !call.closed)
+        || analysis.ruby(finding.body.file).is_migration() && (on_model || !call.closed)
 }
 
 /// What a member hands the calls that it lacks to.
@@ -78,11 +77,11 @@ pub(super) fn lists_all(
 /// Whether nothing suggests that a record gets this method in a way that we do not see.
 fn is_only_attribute_elsewhere(name: Name, finding: &Finding, analysis: &Analysis) -> bool {
     let index = &analysis.index;
-    let is_pending = |path: &str| {
-        let digits = path.rsplit('/').next().and_then(|file| file.split('_').next());
-        is_migration(path) && digits.and_then(|it| it.parse().ok()) > index.schema_version
+    let is_pending = |file: &RubyFile| {
+        let digits = file.path.rsplit('/').next().and_then(|name| name.split('_').next());
+        file.is_migration() && digits.and_then(|it| it.parse().ok()) > index.schema_version
     };
-    let mut pending = analysis.files.iter().filter(|file| is_pending(&file.path));
+    let mut pending = analysis.files.iter().filter(|file| is_pending(file));
     let stem = name.as_str().trim_end_matches('=');
     !stem.ends_with("_ids")
         && index.definers(name).iter().all(|definer| !index.is_module(definer.class))
@@ -118,8 +117,4 @@ pub(super) fn counts_on_rows(finding: &Finding, ty: Type, analysis: &Analysis) -
 fn model_of(member: Type, analysis: &Analysis) -> Option<Name> {
     let class = Owner::of(member.records().map_or(member, Type::known))?.class;
     analysis.index.is_model(class).then_some(class)
-}
-
-fn is_migration(path: &str) -> bool {
-    MIGRATIONS.iter().any(|folder| path.contains(folder))
 }

@@ -10,7 +10,7 @@ use super::rule::{ERROR, INFO, OFF, SUPPRESSION, WARNING};
 use super::{Finding, Report, Rule, libraries};
 use crate::Analysis;
 use crate::active_support::is_common_patch;
-use crate::index::{Callable, Owner};
+use crate::index::{Callable, Method, Owner};
 use crate::solve::Key;
 use crate::spelling::{self, Edit, EditKind};
 use crate::types::{Bound, Type};
@@ -237,13 +237,17 @@ impl MissingMethod {
             // A gem has no reason to give one core class the method of another.
             let core = ["String", "Integer", "Array", "Hash"]
                 .map(|class| Owner::instance(Name::new(class)));
-            return !self.on_self && core.iter().any(|&other| {
-                index.dispatch(other, true, self.name).methods.iter().any(|method| matches!(method.callable, Callable::Builtin(method) if method.is_core()))
-            });
+            let knows_rails = index.world.rails.is_some_and(|rails| rails.is_as_listed);
+            let is_listed = |method: &Method| match method.callable {
+                Callable::Builtin(it) => it.is_core() || it.is_rails() && knows_rails,
+                _ => false,
+            };
+            let has_it =
+                |&other| index.dispatch(other, true, self.name).methods.iter().any(is_listed);
+            return !self.on_self && core.iter().any(has_it);
         }
         // A class that the project builds from its `initialize` up is no gem's, reopened.
-        let builds =
-            |method: &crate::index::Method| !matches!(method.callable, Callable::Builtin(_));
+        let builds = |method: &Method| !matches!(method.callable, Callable::Builtin(_));
         !self.on_self
             && !index.is_wild()
             && member.bound() == Bound::Exact
@@ -314,8 +318,11 @@ pub(super) fn no_super_method(span: Span, owner: Owner, name: Name) -> Report {
 /// With no receiver to go by, only an edit that seldom turns one word into another counts.
 fn is_mistyped(written: &str, meant: &str) -> bool {
     let length = |name: &str| name.trim_end_matches(['?', '!', '=']).len();
+    // `quote_name` does what `quoted_name` has had done.
+    let is_other_tense = || written.replace("ed_", "e_") == meant.replace("ed_", "e_");
     spelling::edit(written, meant).is_some_and(|edit| match edit.kind {
         EditKind::Swapped => length(meant) >= 5,
+        EditKind::Extra | EditKind::Omitted if is_other_tense() => false,
         EditKind::Extra => edit.is_inner && length(meant) >= 4,
         EditKind::Omitted => edit.is_inner && length(meant) >= 6,
         // Two short words, such as `or` and `op`, are one letter apart by chance.

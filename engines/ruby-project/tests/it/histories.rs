@@ -133,3 +133,29 @@ fn an_edit_that_keeps_size_and_time_is_noticed() {
         assert_eq!(folder.load(&warm).findings().len(), errors);
     }
 }
+
+#[test]
+fn a_rails_application_follows_its_schema_and_its_gems() {
+    let code = "class User < ActiveRecord::Base; end\nUser.new.age.even?\nMoney.new.cents.even?\n";
+    let folder = Folder::new(&[("app/a.rb", code), (".git/HEAD", "")]);
+    let schema = |kind| {
+        format!("ActiveRecord::Schema.define {{ create_table('users') {{ |t| t.{kind} 'age' }} }}")
+    };
+    let lock =
+        |version| format!("GEM\n  specs:\n    absent-money ({version})\n    rails (7.2.0)\n");
+    let gem = |version| format!("vendor/bundle/gems/absent-money-{version}/lib/money.rb");
+    let money = |cents| format!("class Money\n  def cents = {cents}\nend\n");
+    let warm = Workspaces::default();
+    for (path, text, findings) in [
+        ("Gemfile.lock".into(), lock(1), 0),
+        ("db/schema.rb".into(), schema("string"), 1),
+        (gem(1), money("'text'"), 2),
+        (gem(2), money("1"), 2),
+        ("Gemfile.lock".into(), lock(2), 1),
+        ("db/schema.rb".into(), schema("bigint"), 0),
+    ] {
+        folder.write(&path, &text);
+        assert_eq!(folder.load(&warm).findings().len(), findings, "{path}");
+        compare(&folder, &warm, &[], None, 0);
+    }
+}

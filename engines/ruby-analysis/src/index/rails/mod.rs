@@ -103,14 +103,6 @@ impl Hierarchy {
         offers(class) || is_hosts(class) && bases.into_iter().map(Name::new).any(offers)
     }
 
-    pub(crate) fn own_models(&self) -> Vec<Name> {
-        let mut classes = self.sorted_classes();
-        classes.retain(|&it| {
-            self.is_model(it) && !self.is_from_gem(it) && !it.as_str().starts_with('#')
-        });
-        classes
-    }
-
     pub(crate) fn lacks_table(&self, model: Name) -> bool {
         self.members(Owner::instance(model)).is_some_and(|members| members.answers_anything)
     }

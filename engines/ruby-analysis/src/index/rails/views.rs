@@ -7,20 +7,18 @@ use rigor_ruby_syntax::name;
 use super::Application;
 use crate::file::RubyFile;
 use crate::index::{FileId, Owner};
+use crate::outline::Kind;
 use crate::outline::expansion::ANY_ARGUMENTS;
-use crate::outline::{Kind, Target, TargetId};
 use crate::types::Type;
 
 impl Application<'_> {
     pub(super) fn add_views(&mut self, files: &[Arc<RubyFile>]) {
         let mut helpers = Vec::new();
         let files = (0..).map(FileId).zip(files);
-        for (id, file) in files.filter(|(_, file)| file.path.contains("app/helpers/")) {
-            let targets = (0..).map(TargetId).zip(&file.outline.targets);
-            let modules =
-                targets.filter(|it| matches!(it.1, Target::Declared { kind: Kind::Module, .. }));
-            let modules = modules.filter_map(|(target, _)| self.index.target(id, target));
-            helpers.extend(modules.filter(|module| module.class.as_str().ends_with("Helper")));
+        for (id, _) in files.filter(|(_, file)| file.path.contains("app/helpers/")) {
+            let modules = self.index.declared_in(id).filter(|it| it.1 == Kind::Module);
+            let modules = modules.filter(|(name, _)| name.as_str().ends_with("Helper"));
+            helpers.extend(modules.map(|(name, _)| Owner::instance(name)));
         }
         if helpers.is_empty() {
             return;

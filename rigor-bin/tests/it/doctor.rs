@@ -1,0 +1,73 @@
+//! `doctor`, and the config that `init` writes for each kind of project.
+
+use serde_json::Value;
+
+use crate::sandbox::{CLEAN, Sandbox, assert_has, column};
+
+const LOCK: &str =
+    "GEM\n  specs:\n    money (1.2.0)\n    rails (7.2.2)\n\nRUBY VERSION\n   ruby 3.3.1p55\n";
+const SCHEMA: &str = "ActiveRecord::Schema[7.2].define { create_table(\"users\") }\n";
+
+fn application() -> Sandbox {
+    Sandbox::new(&[
+        ("Gemfile.lock", LOCK),
+        ("config/application.rb", CLEAN),
+        ("app/models/user.rb", "class User < ActiveRecord::Base; end\n"),
+    ])
+}
+
+fn check(sandbox: &Sandbox, topic: &str) -> Value {
+    let checks = sandbox.json("doctor")["checks"].take();
+    checks.as_array().unwrap().iter().find(|it| it["topic"] == topic).unwrap().clone()
+}
+
+#[test]
+fn doctor_says_what_is_missing_until_it_is_there() {
+    let sandbox = application();
+    assert_has(&check(&sandbox, "rails")["found"], "Rails 7.2.2");
+    for (topic, advice, file, text) in [
+        ("ruby", ".ruby-version", ".ruby-version", "3.3.1"),
+        ("gems", "first: money", ".gems/gems/money-1.2.0/lib/money.rb", CLEAN),
+        ("schema", "db:schema:dump", "db/schema.rb", SCHEMA),
+    ] {
+        assert_has(&check(&sandbox, topic)["advice"], advice);
+        sandbox.write(file, text);
+    }
+    assert_eq!(column(&sandbox.json("doctor")["checks"], "ok"), [true; 6]);
+    assert_eq!(sandbox.run("doctor").exit, 0);
+}
+
+#[test]
+fn doctor_names_the_models_without_a_table_but_not_those_of_migrations() {
+    let sandbox = application();
+    sandbox.write("db/schema.rb", SCHEMA);
+    sandbox.write("app/models/post.rb", "class Post < ActiveRecord::Base; end\n");
+    sandbox.write("db/migrate/1_old.rb", "class Old < ActiveRecord::Base; end\n");
+    let schema = check(&sandbox, "schema");
+    assert_eq!(schema["found"], "read; 2 models, 1 without a table");
+    assert_has(&schema["advice"], "in Post.");
+}
+
+#[test]
+fn the_schema_counts_even_if_it_is_ignored_or_outside_the_paths() {
+    let sandbox = application();
+    sandbox.write("db/schema.rb", SCHEMA);
+    sandbox.write(".gitignore", "db/schema.rb\n");
+    sandbox.write(".rigor.yml", "paths: [app]\n");
+    sandbox.write("app/a.rb", "User.new.id.upcase\n");
+    assert_eq!(sandbox.each("check", "path"), ["app/a.rb"]);
+}
+
+#[test]
+fn init_suits_the_project() {
+    let gem = Sandbox::new(&[("a.gemspec", ""), ("lib/a.rb", CLEAN), ("test/a.rb", CLEAN)]);
+    for (sandbox, lines) in [
+        (application(), &["\npaths: [app, config]\n", "\ntarget_ruby: \"3.3\"\n"][..]),
+        (gem, &["\npaths: [lib, test]\n", "\n# target_ruby"]),
+        (Sandbox::new(&[("a.rb", CLEAN)]), &["\n# paths", "\n# baseline"]),
+    ] {
+        sandbox.json("init --yes");
+        lines.iter().for_each(|line| assert_has(&sandbox.read(".rigor.yml").into(), line));
+        assert_has(&check(&sandbox, "config")["found"], ".rigor.yml");
+    }
+}

@@ -1,0 +1,111 @@
+//! Installed gems: where they are found, and what is taken from them.
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, assert_has};
+
+const LOCK: &str = "GEM\n  specs:\n    money (1.2.0)\n";
+const MONEY: &str = "class Money\n  def cents = 100\n  def broken = \"a\".upcse\nend\n";
+/// Wrong only for one who knows that `cents` is an integer.
+const USE: &str = "require \"money\"\nMoney.new.cents.upcase\n";
+const INSTALLED: &str = ".gems/gems/money-1.2.0/lib/money.rb";
+
+/// Each diagnostic, as `path:line rule`.
+fn found(files: &[(&str, &str)]) -> Vec<String> {
+    let report = Sandbox::new(files).json("check");
+    let diagnostics = report["diagnostics"].as_array().unwrap().iter();
+    let text = |it: &serde_json::Value| format!("{}:{} {}", it["path"], it["line"], it["rule"]);
+    diagnostics.map(|it| text(it).replace('"', "")).collect()
+}
+
+#[test]
+fn a_gem_is_read_wherever_bundler_puts_it_and_is_never_reported() {
+    let from_git = "GIT\n  revision: 0123456789abcdef\n  specs:\n    money (1.2.0)\n";
+    let for_platform = "GEM\n  specs:\n    money (1.2.0-java)\n    money (1.2.0)\n";
+    for (lock, file) in [
+        (LOCK, INSTALLED),
+        (for_platform, INSTALLED),
+        (LOCK, "vendor/bundle/ruby/3.3.0/gems/money-1.2.0/lib/money.rb"),
+        (LOCK, ".local/ruby/3.4.0/gems/money-1.2.0/lib/money.rb"),
+        (from_git, ".gems/bundler/gems/money-0123456789ab/lib/money.rb"),
+    ] {
+        let config = (".bundle/config", "---\nBUNDLE_PATH: \".local\"\n");
+        let files = [("Gemfile.lock", lock), config, (file, MONEY), ("a.rb", USE)];
+        assert_eq!(found(&files), ["a.rb:2 call.undefined-method"], "{file}");
+    }
+}
+
+#[test]
+fn a_gem_in_a_folder_beside_the_project_is_read() {
+    let lock = "PATH\n  remote: ../money\n  specs:\n    money (1.2.0)\n";
+    let files = [("shop/Gemfile.lock", lock), ("shop/a.rb", USE), ("money/lib/money.rb", MONEY)];
+    let run = crate::sandbox::run_in(&Sandbox::new(&files).path("shop"), "check", "");
+    assert_has(&run.stdout.clone().into(), "undefined method `upcase` for");
+    assert!(!run.stdout.contains("upcse"), "{run:?}");
+}
+
+#[test]
+fn another_version_does_not_stand_in_for_the_locked_one() {
+    let other = (".gems/gems/money-2.0.0/lib/money.rb", MONEY);
+    assert_eq!(found(&[("Gemfile.lock", LOCK), other, ("a.rb", USE)]), [""; 0]);
+}
+
+#[test]
+fn a_gemspec_names_the_load_paths() {
+    let spec = (".gems/specifications/money-1.2.0.gemspec", "# stub: money 1.2.0 ruby src\n");
+    let source = (".gems/gems/money-1.2.0/src/money.rb", MONEY);
+    let files = [("Gemfile.lock", LOCK), spec, source, ("a.rb", USE)];
+    assert_eq!(found(&files), ["a.rb:2 call.undefined-method"]);
+}
+
+#[test]
+fn a_patch_to_the_core_is_known() {
+    let patch = (INSTALLED, "class Integer\n  def euros = \"#{self} EUR\"\nend\n");
+    let code = ("a.rb", "5.euros.upcase\n5.euros.lenght\n");
+    assert_eq!(found(&[("Gemfile.lock", LOCK), patch, code]), ["a.rb:2 call.undefined-method"]);
+}
+
+#[test]
+fn a_native_extension_may_add_methods_to_its_gems_classes() {
+    let files = [
+        ("Gemfile.lock", LOCK),
+        (INSTALLED, MONEY),
+        ("a.rb", "Money.new.cents(1)\nMoney.new.cnets\n"),
+    ];
+    assert_eq!(found(&files), ["a.rb:1 call.wrong-arity", "a.rb:2 call.undefined-method"]);
+    let stubs = "# stub: money 1.2.0 ruby lib\n# stub: ext/extconf.rb\n";
+    let spec = (".gems/specifications/money-1.2.0.gemspec", stubs);
+    let native = found(&[&files[..], &[spec]].concat());
+    assert_eq!(native, ["a.rb:1 call.wrong-arity", "a.rb:2 call.likely-typo"]);
+}
+
+#[test]
+fn signatures_come_from_the_gem_or_from_the_collection() {
+    let opaque = (INSTALLED, "class Money\n  def cents = fetch_somehow\nend\n");
+    let collection =
+        "path: .rbs\ngems:\n- name: money\n  version: '1.2'\n  source:\n    type: git\n";
+    let files =
+        [("Gemfile.lock", LOCK), ("rbs_collection.lock.yaml", collection), opaque, ("a.rb", USE)];
+    assert_eq!(found(&files), [""; 0]);
+    for path in [".gems/gems/money-1.2.0/sig/money.rbs", ".rbs/money/1.2/money.rbs"] {
+        let signature = (path, "class Money\n  def cents: () -> Integer\nend\n");
+        let files = [&files[..], &[signature]].concat();
+        assert_eq!(found(&files), ["a.rb:2 call.undefined-method"], "{path}");
+    }
+}
+
+#[test]
+fn a_broken_collection_is_named_and_the_check_goes_on() {
+    let sandbox = Sandbox::new(&[("rbs_collection.lock.yaml", "gems: ["), ("a.rb", "1\n")]);
+    let run = sandbox.run("check");
+    assert!(run.exit == 0 && run.stderr.contains("rbs_collection.lock.yaml"), "{run:?}");
+}
+
+#[test]
+fn triage_puts_the_missing_gem_that_is_most_used_first() {
+    let lock = "GEM\n  specs:\n    aasm (1.0)\n    money (1.2.0)\n    net-ldap (1.0)\n";
+    let code = "Money.new\nNet::LDAP.new\nNet::LDAP.open\n";
+    let hints = &Sandbox::new(&[("Gemfile.lock", lock), ("a.rb", code)]).json("triage")["hints"];
+    assert_eq!(hints[0]["id"], json!("H3"));
+    assert_has(&hints[0]["message"], "net-ldap (2), money (1), aasm");
+}
