@@ -15,6 +15,8 @@ const CORE: &str = "Array BasicObject Binding Class Comparable Complex Data Dir 
     NilClass Numeric Object ObjectSpace Proc Process Queue Random Range Rational Regexp Set Signal \
     String Struct Symbol Thread Time TrueClass ArgumentError LoadError RuntimeError StandardError";
 
+const LOCK_FILE: &str = "Gemfile.lock";
+
 pub(crate) struct Corpus {
     folder: TempDir,
     pub(crate) files: Vec<File>,
@@ -71,6 +73,9 @@ impl Corpus {
         }
         let corpus = Self { folder: project(), files, methods };
         corpus.files.iter().for_each(|file| corpus.write(file, &file.text));
+        if let Ok(lock) = fs::read_to_string(original.join(LOCK_FILE)) {
+            save(&corpus.root().join(LOCK_FILE), &lock);
+        }
         // Files this fresh would be read again on each call, as those of a real project are not.
         std::thread::sleep(std::time::Duration::from_secs(2));
         corpus
@@ -78,6 +83,10 @@ impl Corpus {
 
     pub(crate) fn root(&self) -> &Path {
         self.folder.path()
+    }
+
+    pub(crate) fn has_gems(&self) -> bool {
+        self.root().join(LOCK_FILE).exists()
     }
 
     pub(crate) fn lines(&self) -> usize {

@@ -46,6 +46,8 @@ fn main() -> ExitCode {
     }
     let (corpus, mut table) = (Corpus::copy_of(folder.as_ref()), Table::default());
     let wants = |part: &str| parts.is_empty() || parts.iter().any(|it| it == part);
+    println!("{} files, {} lines", corpus.files.len(), corpus.lines());
+    let cold = if corpus.has_gems() { cold_with_gems } else { cold };
     let check = cold(&corpus, &mut table);
     if wants("warm") {
         warm(&corpus, check, &mut table);
@@ -64,7 +66,6 @@ fn cold(corpus: &Corpus, table: &mut Table) -> f64 {
     let mut parse = Command::new(env::current_exe().unwrap());
     parse.arg(corpus.root()).arg("baseline");
     let [baseline, check] = compare(11, [parse, rigor(corpus.root(), "check")]);
-    println!("{} files, {} lines", corpus.files.len(), corpus.lines());
     println!("prism: {baseline}\ncheck: {check}");
     table.row("cold CPU, times prism's", check.cpu / baseline.cpu, 8.0);
     table.row("cold wall time, times prism's", check.wall / baseline.wall, 5.0);
@@ -76,6 +77,16 @@ fn cold(corpus: &Corpus, table: &mut Table) -> f64 {
     let [version, small] = compare(101, commands);
     println!("--version: {version}\ntwo lines: {small}");
     table.row("two lines, times --version", small.wall / version.wall, 5.0);
+    check.wall
+}
+
+/// The same for a project with a lock file, whose baseline is a check that finds no gems.
+fn cold_with_gems(corpus: &Corpus, table: &mut Table) -> f64 {
+    let mut alone = rigor(corpus.root(), "check");
+    alone.env_remove("GEM_HOME").env("GEM_PATH", corpus.root().join("no gems"));
+    let [alone, check] = compare(11, [alone, rigor(corpus.root(), "check")]);
+    println!("without gems: {alone}\nwith gems: {check}");
+    table.row("cold wall time, times that without gems", check.wall / alone.wall, 4.0);
     check.wall
 }
 

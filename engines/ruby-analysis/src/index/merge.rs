@@ -95,8 +95,8 @@ impl Hierarchy {
             class.declared
                 && class.builtin.is_none()
                 && class.superclass.is_none()
-                && !(class.is_module && world.has_file_for(name))
-                && is_in_foreign_namespace(name)
+                && (is_in_foreign_namespace(name) && !(class.is_module && world.has_file_for(name))
+                    || world.is_beside_own(name))
         });
         for name in borrowed.map(|(name, _)| *name).collect::<Vec<_>>() {
             self.open_ancestry(name);

@@ -35,6 +35,8 @@ pub(crate) struct World {
     own_words: FxHashSet<String>,
     /// Those that lie at the top of a load path.
     own_roots: FxHashSet<String>,
+    /// The project's files in those namespaces that are also an unread gem's, as [`folder_key`]s.
+    shared_features: FxHashSet<String>,
     autoloaded: FxHashSet<String>,
 }
 
@@ -82,7 +84,7 @@ impl World {
                 && (part.is_none() || RailsPart::of(feature).is_none())
         });
         let unread = gems.clone().filter(|gem| !installed.contains(gem));
-        let foreign_words = (unread.clone().chain(&unknown_requires))
+        let foreign_words: FxHashSet<_> = (unread.clone().chain(&unknown_requires))
             .flat_map(|name| name.split(['/', '-', '.']).chain([name.as_str()]))
             .map(squash)
             .collect();
@@ -108,7 +110,13 @@ impl World {
         let loaded = Builtins::new(settings.target_ruby, libraries);
         let everything = Builtins::new(settings.target_ruby, everything);
         let words: FxHashSet<_> = stems.clone().flat_map(|stem| stem.split('/')).collect();
+        let is_shared = |feature: &&&str| {
+            feature.split('/').next().is_some_and(|root| foreign_words.contains(&squash(root)))
+        };
+        let shared = features.iter().filter(is_shared);
+        let shared_features = shared.map(|feature| folder_key(feature.split('/'))).collect();
         Self {
+            shared_features,
             version: settings.target_ruby,
             available: if foreign || settings.packaged { everything } else { loaded.clone() },
             loaded,
@@ -136,6 +144,16 @@ impl World {
             Some((_, last)) => self.own_words.contains(&squash(last)),
             None => self.own_roots.contains(&squash(class.as_str())),
         }
+    }
+
+    /// Whether the project has a folder in an unread gem's namespace, as `rspec-its` has `rspec/`,
+    /// but nothing there for this class.
+    pub(super) fn is_beside_own(&self, class: Name) -> bool {
+        let key = folder_key(class.as_str().split("::"));
+        let mut paths = key.match_indices('/').map(|(end, _)| &key[..end]).chain([&*key]);
+        self.may_define(class)
+            && self.own_roots.contains(key.split('/').next().unwrap_or_default())
+            && !paths.any(|path| self.shared_features.contains(path))
     }
 
     /// Whether a gem or native extension that we have not read may define part of this class.

@@ -95,7 +95,13 @@ pub(super) fn may_differ(receiver: Type, owner: Owner, name: Name, analysis: &An
     if index.is_own(owner.class) {
         return false;
     }
-    let is_rails = index.builtin(owner.class).is_some_and(|class| class.is_rails());
+    let is_listed = |owner: Owner| index.builtin(owner.class).is_some_and(|it| it.is_rails());
+    let builds = |made: Owner| {
+        let found = index.dispatch(Owner::instance(made.class), true, name!("initialize"));
+        found.methods.iter().any(|method| is_listed(method.owner))
+    };
+    let is_rails = is_listed(owner)
+        || name == name!("new") && receiver.members().filter_map(Owner::of).any(builds);
     let is_exact =
         index.world.rails.is_some_and(|rails| rails.is_as_listed && rails.gems_are_known);
     // A library's class may well replace a method of Kernel, such as `warn`, in a way we have missed.
