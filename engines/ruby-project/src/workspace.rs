@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rigor_ruby_analysis::{Analysis, Diagnostic, FileView, Rule, Severity};
+use rigor_ruby_analysis::{Analysis, Diagnostic, FileView, InstalledGems, Rule, Severity};
 
 use crate::config::Severities;
 use crate::gems::Bundle;
@@ -111,6 +111,11 @@ impl Workspace {
     /// The absolute path of a file of the analysis.
     pub fn path_of(&self, key: &str) -> PathBuf {
         files::normalize(&self.project.root.join(key))
+    }
+
+    /// The gems that were read.
+    pub fn installed_gems(&self) -> &InstalledGems {
+        &self.bundle.installed
     }
 
     /// The diagnostics of the reported files whose rules are on, by path and position.

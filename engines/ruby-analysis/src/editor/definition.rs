@@ -22,7 +22,7 @@ const MAX_GUESSES: usize = 32;
 #[non_exhaustive]
 pub struct Definition {
     /// The file, whose text as it was analysed the range refers to. `None` for the document as it
-    /// is now.
+    /// is now. A gem's path is absolute.
     pub path: Option<String>,
     /// The name, or all of a definition that does not spell it.
     pub range: Range,
@@ -117,12 +117,16 @@ impl<'a> Document<'a> {
 
     fn of_module(&self, module: Name) -> Vec<Definition> {
         let mut found = Vec::new();
-        for view in self.files() {
-            let (file, mut origins) = (view.file, None);
-            for (id, target) in (0..).map(TargetId).zip(&file.outline.targets) {
+        // Many gems reopen Ruby's own classes, but none of them defines one.
+        let is_builtin = self.index().builtin(module).is_some();
+        let outlines = self.index().written_outlines();
+        for (at, outline) in outlines.filter(|(at, _)| !is_builtin || !self.index().is_gem(*at)) {
+            let mut origins = None;
+            for (id, target) in (0..).map(TargetId).zip(&outline.targets) {
                 if let Target::Declared { path, .. } = target
-                    && self.index().target(view.id, id) == Some(Owner::instance(module))
+                    && self.index().target(at, id) == Some(Owner::instance(module))
                 {
+                    let file = self.view.analysis.ruby(at);
                     let origins = origins.get_or_insert_with(|| Origins::of(&file.syntax));
                     let origin = origins.targets[id.0 as usize];
                     let name =
@@ -184,10 +188,11 @@ impl<'a> Document<'a> {
         is_wanted: impl Fn(Option<Owner>, &outline::Definition) -> bool,
     ) -> Vec<Definition> {
         let mut found = Vec::new();
-        for view in self.files() {
-            let (file, mut origins) = (view.file, None);
-            for (position, (target, definition)) in file.outline.definitions.iter().enumerate() {
-                if is_wanted(self.index().target(view.id, *target), definition) {
+        for (at, outline) in self.index().written_outlines() {
+            let mut origins = None;
+            for (position, (target, definition)) in outline.definitions.iter().enumerate() {
+                if is_wanted(self.index().target(at, *target), definition) {
+                    let file = self.view.analysis.ruby(at);
                     let origins = origins.get_or_insert_with(|| Origins::of(&file.syntax));
                     // What is only guessed from the text of a broken file has no origin.
                     let Some(origin) = origins.definitions.get(position) else { break };

@@ -86,6 +86,12 @@ impl InstalledGems {
         self.0.as_ref().is_some_and(|installed| installed.names.contains(gem))
     }
 
+    /// The source of the file at this path.
+    pub fn source(&self, path: &str) -> Option<&[u8]> {
+        let mut sources = self.files().iter().map(|file| &file.source);
+        sources.find(|source| source.path == path).map(|source| &*source.bytes)
+    }
+
     pub(crate) fn provides(&self, feature: &str) -> bool {
         self.0.as_ref().is_some_and(|installed| installed.features.contains(feature))
     }

@@ -11,7 +11,7 @@ use rigor_ruby_syntax::Name;
 
 use super::{FileId, Hierarchy, Owner};
 use crate::file::RubyFile;
-use crate::outline::{Definition, MethodSource};
+use crate::outline::{Definition, MethodSource, Outline};
 
 impl Hierarchy {
     pub(crate) fn is_gem(&self, file: FileId) -> bool {
@@ -24,6 +24,11 @@ impl Hierarchy {
             Some(file) => file,
             None => self.world.installed.files()[id.0 as usize - project.len()].whole(),
         }
+    }
+
+    /// Those of the project's files, then those of the gems'.
+    pub(crate) fn written_outlines(&self) -> impl Iterator<Item = (FileId, &Outline)> {
+        (0..self.gem_files.end.0).map(FileId).zip(self.files.iter().map(|it| &*it.outline))
     }
 
     pub(crate) fn is_from_gem(&self, class: Name) -> bool {

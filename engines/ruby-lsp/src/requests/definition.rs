@@ -21,7 +21,12 @@ fn location(query: &Query<'_>, workspace: &Workspace, definition: Definition) ->
     let (encoding, mut range) = (query.client.encoding, definition.range);
     let mut document = query.document;
     if let Some(key) = definition.path {
-        let (path, analysed) = (workspace.path_of(&key), workspace.analysis().file(&key)?);
+        let path = workspace.path_of(&key);
+        let Some(analysed) = workspace.analysis().file(&key) else {
+            let source = String::from_utf8_lossy(workspace.installed_gems().source(&key)?);
+            let range = Text::new(source.into(), encoding).range(&range);
+            return Some(json!({ "uri": query.open.uri_of(&path), "range": range }));
+        };
         let Some(open) = query.open.document_at(&path) else {
             let range = encoding.range_in(Some(analysed), &range);
             return Some(json!({ "uri": query.open.uri_of(&path), "range": range }));

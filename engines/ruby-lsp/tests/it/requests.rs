@@ -67,6 +67,17 @@ fn a_definition_is_where_it_is_now_or_nowhere() {
 }
 
 #[test]
+fn a_definition_may_be_in_a_gem() {
+    let source = "vendor/bundle/gems/cart-1.0/lib/cart.rb";
+    let lock = ("Gemfile.lock", "GEM\n  specs:\n    cart (1.0)\n");
+    let mut editor = Editor::new(&[lock, (source, CART)]);
+    editor.open("a.rb", "Cart.new.total");
+    let expected = json!([{ "uri": editor.uri(source), "range": range(1, 12, 17) }]);
+    assert_eq!(editor.ask("definition", "a.rb", at(0, 9)), expected);
+    assert_eq!(editor.ask("definition", "a.rb", at(0, 1))[0]["uri"], editor.uri(source));
+}
+
+#[test]
 fn symbols_nest_for_a_client_that_can_show_it() {
     let capabilities = json!({ "textDocument": { "documentSymbol": { "hierarchicalDocumentSymbolSupport": true } } });
     let (mut able, mut plain) = (Editor::able(&[], capabilities), Editor::new(&[]));
