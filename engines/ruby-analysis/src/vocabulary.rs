@@ -19,6 +19,8 @@ pub(crate) struct Vocabulary {
     mentions: FxHashSet<u64>,
     /// The words that its SQL may give to the attributes of a record, as hashes.
     selected: FxHashSet<u64>,
+    /// Whether it has SQL that gives a record attributes whose names it does not spell.
+    pub(crate) selects_unnamed: bool,
     /// The names that the file tests for, with `respond_to?`, `defined?` and the like.
     tested: FxHashSet<Name>,
 }
@@ -33,7 +35,7 @@ impl Vocabulary {
                     Expr::Call(call) => {
                         *words.uses.entry(call.name).or_default() += 1;
                         let name = call.name.as_str();
-                        if matches!(name, "select" | "reselect" | "find_by_sql") {
+                        if matches!(name, "select" | "reselect" | "find_by_sql" | "from") {
                             let parts = body[call.args].iter().flat_map(|&arg| body.subtree(arg));
                             parts.for_each(|part| words.select(&body[part]));
                         }
@@ -86,8 +88,14 @@ impl Vocabulary {
 
     fn select(&mut self, sql: &Expr) {
         match sql {
-            Expr::String(text) => self.selected.extend(sql_words(text).map(stem_hash)),
+            Expr::String(text) => {
+                self.selected.extend(sql_words(text).map(stem_hash));
+                self.selects_unnamed |= text.matches('*').count() > text.matches("(*").count();
+            }
             Expr::Symbol(name) => _ = self.selected.insert(stem_hash(name.as_str())),
+            Expr::Call(_) | Expr::Constant { .. } | Expr::Variable(_) => {
+                self.selects_unnamed = true
+            }
             _ => {}
         }
     }

@@ -114,7 +114,7 @@ impl Workspace {
             return checkup;
         }
         checkup.advising(format!(
-            "Run `bundle install`, or set GEM_PATH to where they are. The most used come first: {}.",
+            "Until they are read, Rigor finds less. Run `bundle install`, or set GEM_PATH. The most used come first: {}.",
             examples(missing.into_iter().map(str::to_owned))
         ))
     }
@@ -128,7 +128,10 @@ impl Workspace {
         };
         let ((a, b), (c, d)) = RailsPart::VERSIONS.into_inner();
         let version = self.bundle.rails_version().unwrap_or("of an unknown version");
-        Checkup::new("rails", format!("{part} {version}; {a}.{b} to {c}.{d} are built in"))
+        let is_listed =
+            self.bundle.rails_minor_version().is_some_and(|it| RailsPart::VERSIONS.contains(&it));
+        let effect = if is_listed { "" } else { ", so calls of its own methods are checked less" };
+        Checkup::new("rails", format!("{part} {version}; {a}.{b} to {c}.{d} are built in{effect}"))
     }
 
     fn schema(&self) -> Checkup {
@@ -141,7 +144,7 @@ impl Workspace {
             (true, 0) => Checkup::new("schema", format!("read; {all}, each with its table")),
             (true, lacking) => Checkup::new("schema", format!("read; {all}, {lacking} without a table"))
                 .advising(format!(
-                    "Dump the schema again, or set a literal `self.table_name` in {}.",
+                    "The attributes of {} are not checked. For a table of the main database, dump the schema again or set a literal `self.table_name`.",
                     examples(open.into_iter())
                 )),
         }

@@ -45,7 +45,7 @@ fn doctor_names_the_models_without_a_table_but_not_those_of_migrations() {
     sandbox.write("db/migrate/1_old.rb", "class Old < ActiveRecord::Base; end\n");
     let schema = check(&sandbox, "schema");
     assert_eq!(schema["found"], "read; 2 models, 1 without a table");
-    assert_has(&schema["advice"], "in Post.");
+    assert_has(&schema["advice"], "of Post are");
 }
 
 #[test]

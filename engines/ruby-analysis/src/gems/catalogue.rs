@@ -36,23 +36,27 @@ pub(crate) fn leaves_models_alone(gem: &str) -> bool {
     RailsPart::of(gem).is_some() || BYSTANDERS.contains(&gem) || is_standard(gem)
 }
 
-/// What Rails depends on, what a new application has, and what those depend on in turn.
+/// What Rails depends on, what a new application has, the usual gems for tests, and what those
+/// depend on in turn.
 #[rustfmt::skip]
 const BYSTANDERS: &[&str] = &[
     "action_text-trix", "addressable", "ast", "bcrypt", "bcrypt_pbkdf", "bindex", "bootsnap",
     "brakeman", "builder", "bundler", "bundler-audit", "capybara", "concurrent-ruby",
-    "connection_pool", "crass", "cssbundling-rails", "debug", "dotenv", "ed25519", "erubi", "ffi",
-    "globalid", "i18n", "image_processing", "importmap-rails", "irb", "jbuilder",
-    "jsbundling-rails", "kamal", "language_server-protocol", "lint_roller", "listen", "loofah",
-    "mail", "marcel", "method_source", "mini_magick", "mini_mime", "mini_portile2", "minitest",
-    "msgpack", "mysql2", "net-imap", "net-pop", "net-protocol", "net-scp", "net-sftp", "net-smtp",
-    "net-ssh", "nio4r", "nokogiri", "parallel", "parser", "pg", "propshaft", "public_suffix",
-    "puma", "racc", "rack", "rack-session", "rack-test", "rackup", "rails-dom-testing",
-    "rails-html-sanitizer", "rainbow", "rake", "rb-fsevent", "rb-inotify", "rdoc", "redis",
-    "regexp_parser", "reline", "rexml", "rubocop", "rubocop-ast", "rubocop-performance",
-    "rubocop-rails", "rubocop-rails-omakase", "ruby-progressbar", "ruby-vips", "rubyzip",
-    "selenium-webdriver", "sprockets", "sprockets-rails", "sqlite3", "sshkit", "stimulus-rails",
-    "thor", "thruster", "trilogy", "tzinfo", "tzinfo-data", "unicode-display_width",
-    "unicode-emoji", "useragent", "web-console", "webrick", "websocket", "websocket-driver",
-    "websocket-extensions", "xpath", "zeitwerk",
+    "connection_pool", "crass", "cssbundling-rails", "debug", "diff-lcs", "dotenv", "ed25519",
+    "erubi", "et-orbi", "factory_bot", "factory_bot_rails", "faker", "ffi", "fugit", "globalid",
+    "i18n", "image_processing", "importmap-rails", "irb", "jbuilder", "jsbundling-rails", "kamal",
+    "language_server-protocol", "lint_roller", "listen", "loofah", "mail", "marcel",
+    "method_source", "mini_magick", "mini_mime", "mini_portile2", "minitest", "msgpack", "mysql2",
+    "net-imap", "net-pop", "net-protocol", "net-scp", "net-sftp", "net-smtp", "net-ssh", "nio4r",
+    "nokogiri", "parallel", "parser", "pg", "propshaft", "public_suffix", "puma", "raabro", "racc",
+    "rack", "rack-session", "rack-test", "rackup", "rails-dom-testing", "rails-html-sanitizer",
+    "rainbow", "rake", "rb-fsevent", "rb-inotify", "rdoc", "redis", "redis-client", "regexp_parser",
+    "reline", "rexml", "rspec", "rspec-core", "rspec-expectations", "rspec-mocks", "rspec-rails",
+    "rspec-support", "rubocop", "rubocop-ast", "rubocop-performance", "rubocop-rails",
+    "rubocop-rails-omakase", "ruby-progressbar", "ruby-vips", "rubyzip", "selenium-webdriver",
+    "solid_cable", "solid_cache", "solid_queue", "sprockets", "sprockets-rails", "sqlite3",
+    "sshkit", "stimulus-rails", "tailwindcss-rails", "tailwindcss-ruby", "thor", "thruster",
+    "trilogy", "turbo-rails", "tzinfo", "tzinfo-data", "unicode-display_width", "unicode-emoji",
+    "useragent", "web-console", "webrick", "websocket", "websocket-driver", "websocket-extensions",
+    "xpath", "zeitwerk",
 ];

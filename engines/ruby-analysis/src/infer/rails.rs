@@ -1,7 +1,7 @@
 //! Calls that Rails hands on, and those of its methods whose meaning no signature can state.
 
-use rigor_ruby_signatures::{self as builtin, Visibility};
-use rigor_ruby_syntax::{Name, name};
+use rigor_ruby_signatures::{self as builtin, RailsPart, Visibility};
+use rigor_ruby_syntax::{Call, Name, name};
 
 use super::arguments::{Arguments, Block};
 use super::plan::{Plan, Site};
@@ -109,6 +109,18 @@ impl<'a> Inference<'a> {
             _ => return self.invoke_query(site, receiver, method, arguments, plan),
         }
         Some(Ok(()))
+    }
+
+    /// Whether it is a reader such as `current_user`, whose nil a `before_action` may have ruled out.
+    pub(super) fn may_be_filtered(&self, call: &Call) -> bool {
+        let serves_requests = |this: Owner| {
+            self.index.is_module(this.class)
+                || self.index.is_a(this, name!("ActionController::Metal")) != Some(false)
+        };
+        self.index.world.rails.is_some_and(|rails| rails.part == RailsPart::Application)
+            && call.receiver.is_none()
+            && self.body[call.args].is_empty()
+            && self.this.members().filter_map(Owner::of).any(serves_requests)
     }
 
     fn surely_answers(&self, receiver: Type, name: Name) -> bool {

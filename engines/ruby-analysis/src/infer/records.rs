@@ -46,7 +46,7 @@ impl Inference<'_> {
                 self.note_unknown_call(name!("initialize"), arguments);
                 plan.run_user_code();
                 plan.block.add([records]);
-                plan.add(if name == "new" {
+                plan.add(if name == "new" && receiver.records().is_none() {
                     records
                 } else {
                     self.one_or_many(records, arguments)
@@ -75,14 +75,13 @@ impl Inference<'_> {
     /// `find` and `create` return a list if they are given one.
     fn one_or_many(&self, records: Type, arguments: &Arguments) -> Type {
         let many = Type::array(records);
+        let is_named_one =
+            || self.body[arguments.exprs].first().is_some_and(|&it| self.names_one(it));
         match *arguments.positional {
             _ if arguments.splat => records.join(many),
             [] => records,
-            [_] if self.body[arguments.exprs].first().is_some_and(|&it| self.names_one(it)) => {
-                records
-            }
             [only] => only.or_dynamic().map(|member| match member.class() {
-                _ if member.is_unknown() => records.join(many),
+                _ if member.is_unknown() && !is_named_one() => records.join(many),
                 Some(class) if class == name!("Array") => many,
                 _ => records,
             }),

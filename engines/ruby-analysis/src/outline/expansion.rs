@@ -26,6 +26,8 @@ pub(crate) enum Effect {
     /// The models below have a prefix or suffix to the names of their tables.
     TableAffix,
     Abstract,
+    /// It and the models below have a database of their own.
+    Connection,
     /// Views may call this method of a controller.
     Helper(Name),
 }

@@ -6,8 +6,22 @@ use rigor_ruby_syntax::{Name, name};
 use super::{Finding, MissingMethod};
 use crate::Analysis;
 use crate::file::RubyFile;
-use crate::index::Owner;
+use crate::index::{Callable, Owner};
 use crate::types::{Bound, Data, Type};
+
+/// How the names start that Rails makes for its own use, and those that Turbo adds to its classes.
+#[rustfmt::skip]
+const UNLISTED_PREFIXES: &[&str] = &[
+    "after_add_for_", "after_remove_for_", "autosave_associated_records_for_", "before_add_for_",
+    "before_remove_for_", "broadcast", "suppressed_turbo_", "suppressing_turbo_", "turbo_",
+    "validate_associated_records_for_",
+];
+
+#[rustfmt::skip]
+const VALUE_CLASSES: &[&str] = &[
+    "ActiveSupport::TimeWithZone", "Array", "BigDecimal", "Date", "Float", "Hash", "Integer",
+    "String", "Symbol", "Time",
+];
 
 /// Whether the name may be one that a library makes while the program runs.
 pub(super) fn may_supply(call: &MissingMethod, finding: &Finding, analysis: &Analysis) -> bool {
@@ -20,6 +34,7 @@ pub(super) fn may_supply(call: &MissingMethod, finding: &Finding, analysis: &Ana
     let is_route = name.ends_with("_path") || name.ends_with("_url");
     rails.part == RailsPart::Application && is_route && !on_model
         || name.starts_with("find_by_") && name.contains("_and_")
+        || UNLISTED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         || analysis.selects(call.name)
         // A migration sees the columns of its day.
         || analysis.ruby(finding.body.file).is_migration() && (on_model || !call.closed)
@@ -67,11 +82,32 @@ pub(super) fn lists_all(
         Some(model) if member.class() == Some(model) => {
             Some(rails.is_some() && is_only_attribute_elsewhere(name, finding, analysis))
         }
-        Some(_) => Some(is_plain && is_new_name()),
+        Some(model) => {
+            let of_record = index.dispatch(Owner::instance(model), true, name).methods.first();
+            let is_for_one =
+                of_record.is_some_and(|it| !matches!(it.callable, Callable::Builtin(_)));
+            Some(rails.is_some() && is_for_one || is_plain && is_new_name())
+        }
+        None if rails.is_some_and(|it| it.is_as_listed)
+            && is_of_other_value(owner, name, analysis) =>
+        {
+            Some(true)
+        }
         None if index.builds_on_library(owner) => Some(false),
         None => (is_plain && is_value && owner.class != name!("Object") && is_new_name())
             .then_some(true),
     }
+}
+
+/// Whether a plain value is sent a method of another kind of value, or of a relation.
+fn is_of_other_value(owner: Owner, name: Name, analysis: &Analysis) -> bool {
+    let has_it = |class: &&str| {
+        let found = analysis.index.dispatch(Owner::instance(Name::new(class)), true, name);
+        found.methods.iter().any(|method| matches!(method.callable, Callable::Builtin(_)))
+    };
+    owner.side == Side::Instance
+        && VALUE_CLASSES.contains(&owner.class.as_str())
+        && VALUE_CLASSES.iter().chain(&["ActiveRecord::Relation"]).any(has_it)
 }
 
 /// Whether nothing suggests that a record gets this method in a way that we do not see.
@@ -87,13 +123,16 @@ fn is_only_attribute_elsewhere(name: Name, finding: &Finding, analysis: &Analysi
         && index.definers(name).iter().all(|definer| !index.is_module(definer.class))
         && !analysis.ruby(finding.body.file).vocabulary.mentions(name)
         && pending.next().is_none()
+        && !analysis.files.iter().any(|file| file.vocabulary.selects_unnamed)
 }
 
 /// Whether a refusal may rest on a definition other than the one that runs.
 pub(super) fn may_differ(receiver: Type, owner: Owner, name: Name, analysis: &Analysis) -> bool {
     let index = &analysis.index;
     if index.is_own(owner.class) {
-        return false;
+        // A job's callback may change its arguments.
+        let is_job = matches!(name.as_str(), "perform_later" | "perform_now");
+        return is_job && analysis.uses(name!("arguments")) > 0;
     }
     let is_listed = |owner: Owner| index.builtin(owner.class).is_some_and(|it| it.is_rails());
     let builds = |made: Owner| {

@@ -237,13 +237,10 @@ impl MissingMethod {
             // A gem has no reason to give one core class the method of another.
             let core = ["String", "Integer", "Array", "Hash"]
                 .map(|class| Owner::instance(Name::new(class)));
-            let knows_rails = index.world.rails.is_some_and(|rails| rails.is_as_listed);
-            let is_listed = |method: &Method| match method.callable {
-                Callable::Builtin(it) => it.is_core() || it.is_rails() && knows_rails,
-                _ => false,
-            };
+            let is_core =
+                |method: &Method| matches!(method.callable, Callable::Builtin(it) if it.is_core());
             let has_it =
-                |&other| index.dispatch(other, true, self.name).methods.iter().any(is_listed);
+                |&other| index.dispatch(other, true, self.name).methods.iter().any(is_core);
             return !self.on_self && core.iter().any(has_it);
         }
         // A class that the project builds from its `initialize` up is no gem's, reopened.

@@ -25,15 +25,23 @@ impl Application<'_> {
             }
             let found = self.table_key(model).and_then(|key| tables.get(&key));
             let found = found.map_or(&[][..], Vec::as_slice);
-            if found.is_empty() || found.iter().any(|table| !table.is_complete) {
+            let is_elsewhere = self.is_in_other_database(model);
+            if is_elsewhere || found.is_empty() || found.iter().any(|table| !table.is_complete) {
                 self.index.members_mut(Owner::instance(model)).answers_anything = true;
                 self.index.open(Owner::singleton(model), &NamePattern::starting_with("find_by_"));
             }
             for &(column, ty) in found.iter().flat_map(|table| &table.columns) {
-                let is_sure = found.len() == 1 && !self.may_be_retyped(model, column);
+                let is_sure =
+                    found.len() == 1 && !is_elsewhere && !self.may_be_retyped(model, column);
                 self.add_column(model, column, if is_sure { ty } else { Type::DYNAMIC });
             }
         }
+    }
+
+    /// A table of its name may then be another database's, as not all of them have a schema.
+    fn is_in_other_database(&self, model: Name) -> bool {
+        let mut classes = self.index.superclasses(model);
+        classes.any(|it| self.connected.contains(&it) && it != name!("ApplicationRecord"))
     }
 
     /// Whether the model inherits the table of one that is not abstract.

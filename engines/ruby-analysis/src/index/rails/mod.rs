@@ -34,6 +34,7 @@ struct Application<'a> {
     table_names: FxHashMap<Name, Option<Name>>,
     affixed: FxHashSet<Name>,
     abstracts: FxHashSet<Name>,
+    connected: FxHashSet<Name>,
     helpers: Vec<Name>,
     tables: Vec<Table>,
     /// The names that each class gives to macros that are not Rails's.
@@ -51,6 +52,7 @@ impl Hierarchy {
             table_names: FxHashMap::default(),
             affixed: FxHashSet::default(),
             abstracts: FxHashSet::default(),
+            connected: FxHashSet::default(),
             helpers: Vec::new(),
             tables: Vec::new(),
             handed_on: FxHashSet::default(),
@@ -156,6 +158,7 @@ impl Application<'_> {
                 }
                 Effect::TableAffix => {}
                 Effect::Abstract => _ = self.abstracts.insert(class),
+                Effect::Connection => _ = self.connected.insert(class),
                 Effect::Helper(name) => self.helpers.push(*name),
             }
         }

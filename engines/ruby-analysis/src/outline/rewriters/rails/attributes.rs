@@ -30,6 +30,7 @@ pub(super) fn expand(call: &mut MacroCall<'_, '_, '_>) -> bool {
 }
 
 fn store(call: &mut MacroCall<'_, '_, '_>, keys: &[rigor_ruby_syntax::ExprId]) {
+    call.allow_hidden_affixes();
     for column in call.subjects() {
         call.attribute(&column, Type::DYNAMIC);
         let prefix = call.affix("prefix", &column).map(|it| it + "_").unwrap_or_default();

@@ -15,6 +15,7 @@ pub(super) fn expand(call: &mut MacroCall<'_, '_, '_>) -> bool {
     if call.name != "enum" {
         return false;
     }
+    call.allow_hidden_affixes();
     let site = call.site;
     let unreadable = || vec![HOLE.to_string()];
     let list = |values| site.walker.list(values, *site.place).unwrap_or_else(unreadable);

@@ -130,6 +130,15 @@ impl<'a> MacroCall<'_, '_, 'a> {
         }
     }
 
+    /// A `with_options` or a `**splat` may bring a prefix and a suffix, and so any name at all.
+    fn allow_hidden_affixes(&mut self) {
+        if self.site.place.unsure || self.site.options().any(|(key, _)| key.is_none()) {
+            for side in [Side::Instance, Side::Singleton] {
+                self.untyped(side, &HOLE.to_string(), &["*"]);
+            }
+        }
+    }
+
     fn accessor(&mut self, side: Side, name: &str) {
         self.method(side, name, NO_ARGUMENTS, Type::DYNAMIC);
         self.method(side, &format!("{name}="), ONE_ARGUMENT, Type::DYNAMIC);

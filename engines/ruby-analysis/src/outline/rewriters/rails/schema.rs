@@ -94,6 +94,12 @@ fn table(body: &Body, name: Name, creation: &Call) -> Table {
     {
         table.is_complete &= add_columns(body, call, &mut table.columns).is_some();
     }
+    // The reader `id` gives the primary key, whichever columns that is.
+    for (column, ty) in &mut table.columns {
+        if *column == name!("id") && key != Some(*column) {
+            *ty = Type::DYNAMIC;
+        }
+    }
     table
 }
 
@@ -112,7 +118,9 @@ fn add_columns(body: &Body, call: &Call, columns: &mut Vec<(Name, Type)>) -> Opt
             && setting("precision").is_some()
             && setting("scale").is_none_or(|scale| *scale == Expr::Integer(Some(0)));
         let value = if is_whole { Type::DYNAMIC } else { value_type(kind) };
-        let value = if setting("array").is_some() { Type::array(value) } else { value };
+        // The schema does not say how many dimensions an array has.
+        let is_array = setting("array").is_some_and(|flag| *flag != Expr::Bool(false));
+        let value = if is_array { Type::array(value.join(Type::DYNAMIC)) } else { value };
         // Even a required column is nil in a new record, so a test of it is never pointless.
         let is_required = setting("null") == Some(&Expr::Bool(false));
         let absent = if is_required { Type::UNSEEN } else { Type::QUIET_NIL };

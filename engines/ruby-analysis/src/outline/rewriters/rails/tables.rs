@@ -1,9 +1,10 @@
-//! Which table a model has.
+//! Which table a model has, and which key.
 
 use rigor_ruby_syntax::{Expr, ExprId, Name};
 
 use super::MacroCall;
 use crate::outline::Effect;
+use crate::types::Type;
 
 pub(super) fn expand(call: &mut MacroCall<'_, '_, '_>) -> bool {
     let effect = match (call.name, call.site.args) {
@@ -13,6 +14,11 @@ pub(super) fn expand(call: &mut MacroCall<'_, '_, '_>) -> bool {
             Effect::Abstract
         }
         ("primary_abstract_class", []) => Effect::Abstract,
+        ("establish_connection" | "connects_to", _) => Effect::Connection,
+        ("primary_key=", [_]) => {
+            call.attribute("id", Type::DYNAMIC);
+            return true;
+        }
         _ => return false,
     };
     call.effects.push(effect);
