@@ -123,6 +123,8 @@ fn is_only_attribute_elsewhere(name: Name, finding: &Finding, analysis: &Analysi
         && index.definers(name).iter().all(|definer| !index.is_module(definer.class))
         && !analysis.ruby(finding.body.file).vocabulary.mentions(name)
         && pending.next().is_none()
+        // An application that has moved to `structure.sql` may have left an old schema behind.
+        && analysis.uses(name!("schema_format=")) == 0
         && !analysis.files.iter().any(|file| file.vocabulary.selects_unnamed)
 }
 

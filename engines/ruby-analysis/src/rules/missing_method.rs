@@ -184,9 +184,14 @@ impl MissingMethod {
                 !is_lenient || spelling::edit(name.as_str(), meant).is_some_and(Edit::is_unnatural)
             })
             .min();
+        // Most columns may be nil, which says nothing for or against a call on their values.
+        let known = match self.receiver.known() {
+            ty if index.world.rails.is_some() && ty.without_nil() != Type::BOT => ty.without_nil(),
+            ty => ty,
+        };
         let is_beyond_doubt = !finding.sheltered
             && !finding.is_circumstantial()
-            && self.receiver.known().members().all(|member| {
+            && known.members().all(|member| {
                 libraries::lists_all(member, name, finding, analysis)
                     .unwrap_or_else(|| self.is_fully_known(member, analysis))
             });
