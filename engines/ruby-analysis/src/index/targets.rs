@@ -138,10 +138,9 @@ impl Hierarchy {
             None if namespace == name!("Object") => last,
             None => Name::new(&format!("{namespace}::{last}")),
         };
-        if !self.classes.contains_key(&name) {
-            let builtin = libraries.class(name.as_str());
-            self.classes.insert(name, Class::new(is_module, builtin));
-        }
+        self.classes
+            .entry(name)
+            .or_insert_with(|| Class::new(is_module, libraries.class(name.as_str())));
         if self.class_mut(namespace).constants.insert(last, Declaration::Module(name)).is_some() {
             self.open_ancestry(name);
         }
