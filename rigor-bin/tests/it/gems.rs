@@ -66,6 +66,14 @@ fn a_patch_to_the_core_is_known() {
 }
 
 #[test]
+fn a_mixin_from_a_namespace_that_gems_share_leaves_the_core_closed() {
+    let lock = "GEM\n  specs:\n    money (1.2.0)\n    net-ssh (1.0)\n";
+    let patch = "module Net\n  module Coins; end\nend\nclass String\n  include Net::Coins\nend\n";
+    let files = [("Gemfile.lock", lock), (INSTALLED, patch), ("a.rb", "\"a\".upacse\n")];
+    assert_eq!(found(&files), ["a.rb:1 call.undefined-method"]);
+}
+
+#[test]
 fn a_native_extension_may_add_methods_to_its_gems_classes() {
     let files = [
         ("Gemfile.lock", LOCK),

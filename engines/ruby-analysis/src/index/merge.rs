@@ -95,6 +95,8 @@ impl Hierarchy {
             class.declared
                 && class.builtin.is_none()
                 && class.superclass.is_none()
+                // A gem may mix such a module into one of Ruby's classes, which would then be open.
+                && !(class.from_gem && class.is_module)
                 && (is_in_foreign_namespace(name) && !(class.is_module && world.has_file_for(name))
                     || world.is_beside_own(name))
         });

@@ -269,6 +269,12 @@ impl<'a> Walker<'a> {
                     None if body[value] == Expr::SelfRef => {
                         Binding::Module(self.self_module(*place))
                     }
+                    // Read only once, the text cannot have been added to before it is used.
+                    None if body.locals[local.index()].reads == 1
+                        && matches!(body[value], Expr::String(_) | Expr::Interpolated { .. }) =>
+                    {
+                        Binding::OneOf(self.texts(value, *place))
+                    }
                     None => return,
                 };
                 return self.bindings.push((*local, binding));

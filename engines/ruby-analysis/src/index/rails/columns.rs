@@ -40,7 +40,7 @@ impl Application<'_> {
 
     /// A table of its name may then be another database's, as not all of them have a schema.
     fn is_in_other_database(&self, model: Name) -> bool {
-        let mut classes = self.index.superclasses(model);
+        let mut classes = self.index.superclasses(model).take_while(|&it| self.index.is_model(it));
         classes.any(|it| self.connected.contains(&it) && it != name!("ApplicationRecord"))
     }
 
