@@ -24,7 +24,8 @@ class Sandbox
 
   # Only these can touch files, so only after them is the folder inspected.
   FILE_USERS = /\A(File|Dir|IO|Pathname|Tempfile|Logger|Kernel\W+(test|load))/
-  PATIENCE = 0.05
+  # Many core methods block for good. Those of Rails do not, but may be slow as they load code.
+  PATIENCE = defined?(Rails) ? 3 : 0.05
 
   # @rbs (Model::Signature) -> bool
   def self.allows?(signature) = !NEVER.match?(signature.label) && !CRASHING.include?(signature.label)

@@ -65,7 +65,7 @@ impl Verb for Doctor {
 
 impl Report for Examined {
     fn render(&self, out: &mut Text) {
-        out.styled(HEADING, &OneLine(&self.root).to_string());
+        out.styled(HEADING, OneLine(&self.root));
         writeln!(out);
         for check in &self.checks {
             let status = if check.ok { "ok" } else { "missing" };

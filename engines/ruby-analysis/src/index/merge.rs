@@ -91,13 +91,18 @@ impl Hierarchy {
                 .is_some_and(|root| world.loaded.has_hidden_constants(root));
             (is_unlisted || world.may_define(name)) && !world.has_file_for(Name::new(root))
         };
+        // A patch to a gem's class is often named after it too, as in `patches/gpgme/key.rb`.
+        let has_own_file = |name: Name, is_module: bool| {
+            world.has_file_for(name)
+                && (is_module || world.rails.is_none() && !world.may_define(name))
+        };
         let borrowed = self.classes.iter().filter(|&(&name, class)| {
             class.declared
                 && class.builtin.is_none()
                 && class.superclass.is_none()
                 // A gem may mix such a module into one of Ruby's classes, which would then be open.
                 && !(class.from_gem && class.is_module)
-                && (is_in_foreign_namespace(name) && !(class.is_module && world.has_file_for(name))
+                && (is_in_foreign_namespace(name) && !has_own_file(name, class.is_module)
                     || world.is_beside_own(name))
         });
         for name in borrowed.map(|(name, _)| *name).collect::<Vec<_>>() {

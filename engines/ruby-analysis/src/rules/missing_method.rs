@@ -300,8 +300,14 @@ impl MissingMethod {
         if slips.iter().filter(|meant| !is_real(meant)).count() >= FAMILY {
             return None;
         }
+        // Rails has such pairs as `quote_table_name` and `quoted_table_name`, and not all are listed.
+        let is_other_tense = |meant: &str| {
+            analysis.index.world.rails.is_some()
+                && written.replace("ed_", "e_") == meant.replace("ed_", "e_")
+        };
         let believable = slips.into_iter().filter(|&meant| {
             is_mistyped(written, meant)
+                && !is_other_tense(meant)
                 && self.is_rare_beside(meant, analysis)
                 && (is_real(meant) || analysis.uses(Name::new(meant)) > uses)
         });
@@ -320,11 +326,8 @@ pub(super) fn no_super_method(span: Span, owner: Owner, name: Name) -> Report {
 /// With no receiver to go by, only an edit that seldom turns one word into another counts.
 fn is_mistyped(written: &str, meant: &str) -> bool {
     let length = |name: &str| name.trim_end_matches(['?', '!', '=']).len();
-    // `quote_name` does what `quoted_name` has had done.
-    let is_other_tense = || written.replace("ed_", "e_") == meant.replace("ed_", "e_");
     spelling::edit(written, meant).is_some_and(|edit| match edit.kind {
         EditKind::Swapped => length(meant) >= 5,
-        EditKind::Extra | EditKind::Omitted if is_other_tense() => false,
         EditKind::Extra => edit.is_inner && length(meant) >= 4,
         EditKind::Omitted => edit.is_inner && length(meant) >= 6,
         // Two short words, such as `or` and `op`, are one letter apart by chance.
