@@ -69,6 +69,20 @@ impl Hierarchy {
         })
     }
 
+    /// The built-in methods that a call reaches on instances of these classes.
+    pub(crate) fn builtins_named(
+        &self,
+        classes: &[&str],
+        name: Name,
+    ) -> impl Iterator<Item = builtin::Method> {
+        let owners = classes.iter().map(|class| Owner::instance(Name::new(class)));
+        let methods = owners.flat_map(move |owner| &self.dispatch(owner, true, name).methods);
+        methods.filter_map(|method| match method.callable {
+            Callable::Builtin(method) => Some(method),
+            _ => None,
+        })
+    }
+
     /// What `super` reaches from the method `name` of `owner`.
     pub(crate) fn dispatch_super(&self, owner: Owner, name: Name) -> &Dispatch {
         self.supers.get_ref((owner, name), || self.search_above(owner, name))

@@ -149,10 +149,12 @@ impl World {
     /// Whether the project has a folder in an unread gem's namespace, as `rspec-its` has `rspec/`,
     /// but nothing there for this class.
     pub(super) fn is_beside_own(&self, class: Name) -> bool {
+        if !self.may_define(class) {
+            return false;
+        }
         let key = folder_key(class.as_str().split("::"));
         let mut paths = key.match_indices('/').map(|(end, _)| &key[..end]).chain([&*key]);
-        self.may_define(class)
-            && self.own_roots.contains(key.split('/').next().unwrap_or_default())
+        self.own_roots.contains(key.split('/').next().unwrap_or_default())
             && !paths.any(|path| self.shared_features.contains(path))
     }
 

@@ -68,7 +68,7 @@ impl Inference<'_> {
             Some(&value) if call.form == CallForm::Assignment => self.type_of(value).loosen(),
             // An element read is quiet, whoever defines it.
             _ if call.name == name!("[]") && result != Type::NIL => result.quiet(),
-            _ if self.may_be_filtered(call) => result.quiet(),
+            _ if result.contains(Type::NIL) && self.may_be_filtered(call) => result.quiet(),
             _ => result,
         }
     }

@@ -101,13 +101,10 @@ pub(super) fn lists_all(
 
 /// Whether a plain value is sent a method of another kind of value, or of a relation.
 fn is_of_other_value(owner: Owner, name: Name, analysis: &Analysis) -> bool {
-    let has_it = |class: &&str| {
-        let found = analysis.index.dispatch(Owner::instance(Name::new(class)), true, name);
-        found.methods.iter().any(|method| matches!(method.callable, Callable::Builtin(_)))
-    };
+    let has_it = |classes| analysis.index.builtins_named(classes, name).next().is_some();
     owner.side == Side::Instance
         && VALUE_CLASSES.contains(&owner.class.as_str())
-        && VALUE_CLASSES.iter().chain(&["ActiveRecord::Relation"]).any(has_it)
+        && (has_it(VALUE_CLASSES) || has_it(&["ActiveRecord::Relation"]))
 }
 
 /// Whether nothing suggests that a record gets this method in a way that we do not see.
@@ -117,15 +114,13 @@ fn is_only_attribute_elsewhere(name: Name, finding: &Finding, analysis: &Analysi
         let digits = file.path.rsplit('/').next().and_then(|name| name.split('_').next());
         file.is_migration() && digits.and_then(|it| it.parse().ok()) > index.schema_version
     };
-    let mut pending = analysis.files.iter().filter(|file| is_pending(file));
     let stem = name.as_str().trim_end_matches('=');
     !stem.ends_with("_ids")
         && index.definers(name).iter().all(|definer| !index.is_module(definer.class))
         && !analysis.ruby(finding.body.file).vocabulary.mentions(name)
-        && pending.next().is_none()
         // An application that has moved to `structure.sql` may have left an old schema behind.
         && analysis.uses(name!("schema_format=")) == 0
-        && !analysis.files.iter().any(|file| file.vocabulary.selects_unnamed)
+        && !analysis.files.iter().any(|file| is_pending(file) || file.vocabulary.selects_unnamed)
 }
 
 /// Whether a refusal may rest on a definition other than the one that runs.

@@ -185,13 +185,12 @@ impl MissingMethod {
             })
             .min();
         // Most columns may be nil, which says nothing for or against a call on their values.
-        let known = match self.receiver.known() {
-            ty if index.world.rails.is_some() && ty.without_nil() != Type::BOT => ty.without_nil(),
-            ty => ty,
-        };
+        let receiver = self.receiver.known();
+        let present = Some(receiver.without_nil()).filter(|&ty| ty != Type::BOT);
+        let judged = present.filter(|_| index.world.rails.is_some()).unwrap_or(receiver);
         let is_beyond_doubt = !finding.sheltered
             && !finding.is_circumstantial()
-            && known.members().all(|member| {
+            && judged.members().all(|member| {
                 libraries::lists_all(member, name, finding, analysis)
                     .unwrap_or_else(|| self.is_fully_known(member, analysis))
             });
@@ -201,12 +200,7 @@ impl MissingMethod {
         {
             return None;
         }
-        let receiver = self.receiver.known();
-        let shown = if receiver.without_nil() == Type::BOT {
-            receiver
-        } else {
-            receiver.without_nil().widen().unshaped()
-        };
+        let shown = present.map_or(receiver, |ty| ty.widen().unshaped());
         let what = if self.is_identifier { "local variable or method" } else { "method" };
         let (rule, message) = match Owner::of(receiver) {
             Some(owner) if self.on_self && owner == Owner::main() => {
@@ -240,13 +234,9 @@ impl MissingMethod {
         ) && owner.side == Side::Instance
         {
             // A gem has no reason to give one core class the method of another.
-            let core = ["String", "Integer", "Array", "Hash"]
-                .map(|class| Owner::instance(Name::new(class)));
-            let is_core =
-                |method: &Method| matches!(method.callable, Callable::Builtin(it) if it.is_core());
-            let has_it =
-                |&other| index.dispatch(other, true, self.name).methods.iter().any(is_core);
-            return !self.on_self && core.iter().any(has_it);
+            let mut found =
+                index.builtins_named(&["String", "Integer", "Array", "Hash"], self.name);
+            return !self.on_self && found.any(|method| method.is_core());
         }
         // A class that the project builds from its `initialize` up is no gem's, reopened.
         let builds = |method: &Method| !matches!(method.callable, Callable::Builtin(_));

@@ -17,7 +17,7 @@ use crate::analysis::on_workers;
 use crate::index::{Callable, FileId, Index, Method, Owner};
 use crate::infer::Context;
 use crate::listing::is_named;
-use crate::outline::{Definition, MethodSource, Outline, Target, TargetId};
+use crate::outline::{Definition, MethodSource, Outline};
 use method_type::Drafter;
 use observed::Observed;
 
@@ -106,12 +106,10 @@ struct Generator<'a> {
 impl Generator<'_> {
     fn file(&self, file: FileId) -> FileSignatures {
         let (index, outline) = (&self.analysis.index, &self.analysis.ruby(file).outline);
-        let declared = (0..)
-            .map(TargetId)
-            .zip(&outline.targets)
-            .filter(|(_, target)| matches!(target, Target::Declared { .. }))
-            .filter_map(|(id, _)| index.target(file, id));
-        let classes = declared.map(|owner| owner.class).filter(|&it| classes::is_declarable(it));
+        let classes = index
+            .declared_in(file)
+            .map(|(class, _)| class)
+            .filter(|&it| classes::is_declarable(it));
 
         let module_functions = private_module_functions(index, file, outline);
         let mut seen = FxHashSet::default();
