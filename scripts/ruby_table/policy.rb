@@ -53,6 +53,9 @@ module RubyTable
     # Modules with which a library extends single objects, and the classes of those objects.
     EXTENDS_INSTANCES = { "OpenURI::Meta" => %w[StringIO Tempfile] }.freeze
 
+    # Classes whose instances define methods over those that they inherit, as a field named `method` does.
+    OVERRIDES_PER_INSTANCE = %w[OpenStruct].freeze
+
     def self.stand_in(feature)
       other = STAND_INS.find { |pattern, _| pattern.match?(feature) }&.last
       other unless other == feature

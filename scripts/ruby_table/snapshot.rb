@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative "hooks"
 require_relative "policy"
 
 module RubyTable
@@ -23,6 +24,7 @@ module RubyTable
 
     def facts
       load_autoloads
+      modules.grep(Class).each { |mod| Hooks.heir(mod) } # An `inherited` hook may load more.
       pending = modules.reject { |mod| inside_opaque?(mod) } << ENV.singleton_class
       seen = {}.compare_by_identity
       while (mod = pending.pop)
@@ -30,7 +32,7 @@ module RubyTable
 
         seen[mod] = true
         describe(mod)
-        pending.concat((mod.ancestors + mod.singleton_class.ancestors).select { |ancestor| name_of(ancestor) })
+        pending.concat([mod, *describe_hooks(mod)].flat_map { |described| named_ancestors(described) })
       end
       own_ancestors(MAIN.singleton_class).each { |ancestor| describe_methods("(main)", ancestor, "#") }
       @facts.uniq
@@ -49,6 +51,7 @@ module RubyTable
       end
     end
 
+    def named_ancestors(mod) = (mod.ancestors + mod.singleton_class.ancestors).select { |ancestor| name_of(ancestor) }
     def opaque?(mod) = Policy::OPAQUE.match?(name_of(mod))
     def inside_opaque?(mod) = opaque?(mod) && name_of(mod)[Policy::OPAQUE] != name_of(mod)
     def add(owner, line) = @facts << "#{owner}\t#{line}"
@@ -82,6 +85,30 @@ module RubyTable
       end
     end
 
+    # Gives the classes on which the hooks ran.
+    def describe_hooks(mod)
+      return Hooks.hosts(mod).map { |kind, host| host.tap { describe_host(mod, kind, host) } } unless mod.is_a?(Class)
+
+      [Hooks.heir(mod)].compact.each { |heir| describe_heir(mod, heir) }
+    end
+
+    # The module and its ancestors would be there with no hook, so they are left out.
+    def describe_host(mod, kind, host)
+      owner = "#{name_of(mod)}::<#{kind}>"
+      before = @facts.size
+      describe_side(owner, host, "#", except: kind == "Included" ? mod.ancestors : [])
+      describe_side(owner, host.singleton_class, ".", except: kind == "Extended" ? mod.ancestors : [])
+      add(owner, "module") if @facts.size > before
+    end
+
+    # A method that only subclasses have counts as the class's own.
+    def describe_heir(mod, heir)
+      { "#" => [mod, heir], "." => [mod.singleton_class, heir.singleton_class] }.each do |sigil, (base, side)|
+        known = all_methods(base)
+        own_ancestors(side).each { |ancestor| describe_methods(name_of(mod), ancestor, sigil, except: known) }
+      end
+    end
+
     def heading(mod)
       return "module" unless mod.is_a?(Class)
 
@@ -109,8 +136,8 @@ module RubyTable
     end
 
     # What an ancestor with no name defines counts as the owner's own.
-    def describe_side(owner, mod, sigil)
-      ancestors = own_ancestors(mod)
+    def describe_side(owner, mod, sigil, except: [])
+      ancestors = own_ancestors(mod) - except
       mixins, nameless = ancestors.partition { |ancestor| !ancestor.equal?(mod) && name_of(ancestor) }
       nameless.each { |ancestor| describe_methods(owner, ancestor, sigil) }
       undefined(mod).each { |name| add(owner, "#{sigil}#{name} undefined") }
@@ -130,9 +157,9 @@ module RubyTable
 
     def all_methods(mod) = mod.instance_methods + mod.private_instance_methods
 
-    def describe_methods(owner, mod, sigil)
+    def describe_methods(owner, mod, sigil, except: [])
       VISIBILITIES.each do |list, visibility|
-        mod.__send__(list, false).grep_v(/\s/).each do |name|
+        (mod.__send__(list, false) - except).grep_v(/\s/).each do |name|
           next if name == :method_missing && mod.equal?(Exception) # Only a copy of BasicObject's.
 
           add(owner, "#{sigil}#{name} #{arity(mod, name)}#{visibility}")
@@ -190,6 +217,7 @@ module RubyTable
 
     def describe_gaps(owner)
       Policy::INCOMPLETE.each { |part, pattern| add(owner, "incomplete #{part}") if pattern.match?(owner) }
+      add(owner, "overrides per-instance") if Policy::OVERRIDES_PER_INSTANCE.include?(owner)
       Policy::EXTENDS_INSTANCES[owner]&.each { |other| add(other, "incomplete instance") }
     end
   end

@@ -8,7 +8,7 @@ module RubyTable
     VERSIONS = %w[3.1 3.2 3.3 3.4 4.0].freeze
     ALWAYS = %w[(core) (boot)].freeze
     FILES = %w[core.txt libraries.txt].freeze
-    LINE_ORDER = %w[class module incomplete prepend include extend const . #].freeze
+    LINE_ORDER = %w[class module incomplete overrides prepend include extend const . #].freeze
 
     # A library's `versions`, and the versions of each of its `loads` and `facts`.
     Section = Struct.new(:versions, :loads, :facts)

@@ -77,6 +77,7 @@ impl<'a> Output<'a> {
             incomplete_instance: self.sources(&class.incomplete_instance),
             incomplete_singleton: self.sources(&class.incomplete_singleton),
             hidden_constants: self.sources(&class.hidden_constants),
+            overrides_per_instance: self.sources(&class.overrides_per_instance),
             generics,
         };
         self.append("classes", [row]);

@@ -39,6 +39,7 @@ pub(crate) struct Class {
     pub(crate) incomplete_instance: Sources,
     pub(crate) incomplete_singleton: Sources,
     pub(crate) hidden_constants: Sources,
+    pub(crate) overrides_per_instance: Sources,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -152,6 +153,7 @@ impl Class {
             ["incomplete", "instance"] => &mut self.incomplete_instance,
             ["incomplete", "singleton"] => &mut self.incomplete_singleton,
             ["incomplete", "constants"] => &mut self.hidden_constants,
+            ["overrides", "per-instance"] => &mut self.overrides_per_instance,
             ["include", module, rank] => self.includes.add(module, rank.parse()?),
             ["prepend", module, rank] => self.prepends.add(module, rank.parse()?),
             ["extend", module, rank] => self.extends.add(module, rank.parse()?),

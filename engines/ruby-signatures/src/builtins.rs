@@ -87,6 +87,12 @@ impl Builtins {
         self.has(class.row().hidden_constants)
     }
 
+    /// Whether an instance may define a method over one that it inherits, as an `OpenStruct` with
+    /// a field named `method` does. Ask this of each ancestor.
+    pub fn overrides_per_instance(&self, class: Class) -> bool {
+        self.has(class.row().overrides_per_instance)
+    }
+
     /// Whether any class has a method of this name.
     pub fn defines_method_named(&self, name: &str) -> bool {
         METHOD_NAMES.find(name).is_some_and(|row| self.has(row.sources))

@@ -85,10 +85,11 @@ rows! {
         includes: Span,
         prepends: Span,
         extends: Span,
-        /// This and the next two are sources too: when the gap is there.
+        /// This and the next three are sources too: when the gap is there.
         incomplete_instance: Span,
         incomplete_singleton: Span,
         hidden_constants: Span,
+        overrides_per_instance: Span,
         generics: u32,
     }
 

@@ -140,6 +140,34 @@ fn gaps_in_reflection_are_marked() {
 }
 
 #[test]
+fn what_a_hook_does_to_its_host_is_listed() {
+    for ruby in every_version(Libraries::all) {
+        for path in [
+            "Singleton::<Included>.instance",
+            "Mutex_m::<Included>#synchronize",
+            "Mutex_m::<Extended>.synchronize",
+            "Minitest::Spec::DSL::<Extended>#expect",
+        ] {
+            assert_eq!(inherited(&ruby, path).unwrap().visibility(), Visibility::Public, "{path}");
+        }
+        let new = own(&ruby, "Singleton::<Included>.new").unwrap();
+        assert_eq!(new.visibility(), Visibility::Private);
+        for name in ["Comparable::<Included>", "MonitorMixin::<Extended>", "Singleton::<Extended>"]
+        {
+            assert_eq!(ruby.class(name), None);
+        }
+    }
+}
+
+#[test]
+fn an_open_struct_overrides_methods_per_instance() {
+    for ruby in every_version(Libraries::all) {
+        let overrides = |name| ruby.overrides_per_instance(ruby.class(name).unwrap());
+        assert!(overrides("OpenStruct") && !overrides("Struct"));
+    }
+}
+
+#[test]
 fn listing_and_searching_agree() {
     for ruby in every_version(Libraries::core).chain(every_version(Libraries::all)) {
         assert!(ruby.method_names().is_sorted_by(|a, b| a < b));
