@@ -84,6 +84,11 @@ pub(crate) fn is_given(matches: &ArgMatches, id: &str) -> bool {
         && matches.value_source(id) == Some(ValueSource::CommandLine)
 }
 
+/// Whether the run prints text for a person, and so no JSON.
+pub(crate) fn prints_text(cx: &Context) -> bool {
+    !cx.is_tool() && text_of(cx.leaf().1, FORMAT).is_none_or(|format| format != "json")
+}
+
 fn execute(cx: &Context, format: &str, terminal: Terminal) -> Result<Outcome> {
     let (node, matches) = cx.leaf();
     let action = (node.actions.iter())

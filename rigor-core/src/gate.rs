@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use similar::TextDiff;
 
+use crate::abridge::{Omitted, abridge};
 use crate::plan::{self, Change, ChangeKind, Plan};
 use crate::terminal::{self, HEADING, Stream};
 use crate::{Context, Error, Explain, OneLine, Result, Text};
@@ -35,13 +36,15 @@ pub(crate) struct Preview {
     files: Vec<FilePreview>,
     steps: Vec<String>,
     digest: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    omitted: Option<Omitted>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct FilePreview {
+pub(crate) struct FilePreview {
     path: String,
     action: ChangeKind,
-    diff: String,
+    pub(crate) diff: String,
 }
 
 #[derive(Debug, thiserror::Error, Explain)]
@@ -93,11 +96,11 @@ pub(crate) fn pass<T>(plan: Plan<T>, consent: &Consent, cx: &Context) -> Result<
     plan.confine(cx.root())?;
     if (consent.digest.as_ref()).is_some_and(|expected| *expected != digest(&plan)) {
         let message = "the plan is no longer the one with that digest; nothing was changed";
-        return Err(refuse(message, &plan));
+        return Err(refuse(message, &plan, cx));
     }
     if !consent.given {
         let Some(stream) = consent.prompt else {
-            return Err(refuse("confirmation required; nothing was changed", &plan));
+            return Err(refuse("confirmation required; nothing was changed", &plan, cx));
         };
         if !(cx.surface().progress).suspend(|| ask(&Preview::of(&plan), stream))? {
             return Err(Refusal::Declined("plan").into());
@@ -107,9 +110,12 @@ pub(crate) fn pass<T>(plan: Plan<T>, consent: &Consent, cx: &Context) -> Result<
     Ok(Confirmed(plan))
 }
 
-fn refuse<T>(message: &'static str, plan: &Plan<T>) -> Error {
-    let preview = serde_json::json!(Preview::of(plan));
-    Error::from(Refusal::Unconfirmed(message)).with_detail("plan", preview)
+fn refuse<T>(message: &'static str, plan: &Plan<T>, cx: &Context) -> Error {
+    let mut preview = Preview::of(plan);
+    if !crate::cli::prints_text(cx) {
+        preview.omitted = abridge(&mut preview.files, plan.advice.as_deref());
+    }
+    Error::from(Refusal::Unconfirmed(message)).with_detail("plan", serde_json::json!(preview))
 }
 
 fn ask(preview: &Preview, stream: Stream) -> io::Result<bool> {
@@ -166,6 +172,9 @@ impl Preview {
         for step in &self.steps {
             writeln!(out, "* {}", OneLine(step));
         }
+        if let Some(omitted) = &self.omitted {
+            writeln!(out, "{}", omitted.note);
+        }
         writeln!(out, "Plan digest: {}", self.digest);
     }
 
@@ -175,6 +184,7 @@ impl Preview {
             files: plan.changes.iter().map(FilePreview::of).collect(),
             steps: plan.steps.clone(),
             digest: digest(plan),
+            omitted: None,
         }
     }
 }

@@ -13,6 +13,8 @@ pub use rigor_macros::Explain;
 pub use root::{Root, RootError};
 
 #[cfg(feature = "app")]
+mod abridge;
+#[cfg(feature = "app")]
 mod adopt;
 #[cfg(feature = "app")]
 mod app;

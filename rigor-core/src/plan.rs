@@ -24,6 +24,7 @@ pub struct Plan<Prepared = ()> {
     /// Each path named so far, so that only a repeated one costs a search of `changes`.
     named: HashSet<PathBuf>,
     pub(crate) steps: Vec<String>,
+    pub(crate) advice: Option<String>,
     pub(crate) prepared: Prepared,
 }
 
@@ -56,14 +57,15 @@ impl Plan {
             changes: Vec::new(),
             named: HashSet::new(),
             steps: Vec::new(),
+            advice: None,
             prepared: (),
         }
     }
 
     /// Carries a value, such as the finished report, from `plan` to `apply`.
     pub fn with<Prepared>(self, prepared: Prepared) -> Plan<Prepared> {
-        let Self { summary, changes, named, steps, prepared: () } = self;
-        Plan { summary, changes, named, steps, prepared }
+        let Self { summary, changes, named, steps, advice, prepared: () } = self;
+        Plan { summary, changes, named, steps, advice, prepared }
     }
 }
 
@@ -83,6 +85,13 @@ impl<Prepared> Plan<Prepared> {
     #[must_use]
     pub fn step(mut self, description: impl Into<String>) -> Self {
         self.steps.push(description.into());
+        self
+    }
+
+    /// Says how to see the rest, should the plan be too long for a reply to hold whole.
+    #[must_use]
+    pub fn if_shortened(mut self, advice: impl Into<String>) -> Self {
+        self.advice = Some(advice.into());
         self
     }
 

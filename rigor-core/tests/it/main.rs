@@ -20,6 +20,7 @@ mod command_line;
 mod explain;
 mod gate;
 mod grammar;
+mod long_plans;
 mod nested_lists;
 mod nesting;
 
