@@ -51,7 +51,7 @@ impl Context {
         self.0.surface.terminal.is_none()
     }
 
-    /// The folder that the server confines this call to. Check with it any path that the verb
+    /// The folders that the server confines this call to. Check with it any path that the verb
     /// finds for itself.
     pub fn root(&self) -> &Root {
         &self.0.surface.root

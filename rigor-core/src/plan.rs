@@ -102,9 +102,7 @@ impl<Prepared> Plan<Prepared> {
 
     /// Covers the files that need no change too, or a plan would tell what they hold.
     pub(crate) fn confine(&self, root: &Root) -> Result<(), RootError> {
-        // A link that lies outside may point inside, and it is the link that would be removed.
-        let is_inside = |path: &Path| path.ancestors().take(2).all(|it| root.contains(it));
-        let outside = self.named.iter().filter(|path| !is_inside(path)).min();
+        let outside = self.named.iter().filter(|path| !root.contains_entry(path)).min();
         outside.map_or(Ok(()), |path| Err(RootError::Outside(path.clone())))
     }
 

@@ -35,6 +35,8 @@ pub(crate) struct Inventory {
     pub(crate) files: Vec<Entry>,
     /// The config's paths that match nothing.
     pub(crate) unmatched: Vec<Unmatched>,
+    /// The links that lead out of bounds.
+    pub(crate) outside: Vec<PathBuf>,
     /// Searches further folders under the project's rules.
     pub(crate) walker: Walker,
     positions: HashMap<PathBuf, usize>,
@@ -107,7 +109,8 @@ impl Scope {
         files.retain(|file| seen.insert(file.found.real.clone()));
         files.sort_by(|a, b| a.key.cmp(&b.key));
         let positions = files.iter().map(|file| file.found.real.clone()).zip(0..).collect();
-        Ok(Inventory { files, unmatched, walker, positions })
+        let outside = Vec::from_iter(std::mem::take(&mut trail.outside));
+        Ok(Inventory { files, unmatched, outside, walker, positions })
     }
 
     /// `db/schema.rb` and those of further databases, which count even if ignored or excluded.

@@ -43,6 +43,9 @@ pub(crate) struct Named {
 }
 
 impl Project {
+    /// The files that mark the top of a project, beside `.git`.
+    pub const MARKERS: [&str; 3] = [config::FILE_NAMES[0], config::FILE_NAMES[1], "Gemfile"];
+
     /// Locates the project of `paths`, or of `cwd` if there are none.
     ///
     /// Relative paths count from `cwd`. With a `buffer` and no `paths`, the buffer's file is named.
@@ -83,14 +86,17 @@ impl Project {
         let mut warnings = Vec::new();
         let config = match &file {
             Some(file) => config::read(file, &cwd, bounds, &mut warnings)?,
-            None => Config::default(),
+            None => {
+                warnings.extend(config::discover(&cwd, &Root::default()).map(|it| unread(&it)));
+                Config::default()
+            }
         };
 
         let configured = file.as_deref().and_then(|file| root_of(file, &config));
         let marked = configured.or_else(|| start.ancestors().find(|folder| is_marked(folder)));
         // Of a project that is larger than the bounds, only the part inside them is seen.
-        let marked =
-            marked.map(|it| bounds.folder().filter(|_| !bounds.contains(it)).unwrap_or(it));
+        let widest = || start.ancestors().take_while(|folder| bounds.contains(folder)).last();
+        let marked = marked.and_then(|it| if bounds.contains(it) { Some(it) } else { widest() });
         let mut project = Self {
             root: marked.unwrap_or_else(|| loose_root(&start, &cwd)).into(),
             marked: marked.is_some(),
@@ -249,6 +255,11 @@ impl Named {
         shown.extend(rest.or_else(|_| file.real.strip_prefix(&self.found.real)).ok()?);
         Some(files::slashed(&shown))
     }
+}
+
+/// The warning about a path of the project that the bounds have kept out.
+pub(crate) fn unread(path: &Path) -> String {
+    format!("{} was not read: it is outside the server's root, which --root sets", path.display())
 }
 
 /// The nearest `.ruby-version` of the repository, and the version in it.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files::{self, Found, Kind, Trail};
 use crate::inventory::{Entry, Inventory, Role, Unmatched};
+use crate::project::unread;
 use crate::{Project, ProjectError, ReportedFile, Result};
 
 #[derive(Default)]
@@ -42,6 +43,8 @@ impl Selector<'_> {
     /// A missing path fails the run only if the report is about it.
     fn check_config(&mut self) -> Result<()> {
         let project = self.project;
+        let outside = self.inventory.outside.iter();
+        self.selection.warnings.extend(outside.map(|link| unread(&project.nearby(link))));
         for Unmatched { entry, role, is_glob } in &self.inventory.unmatched {
             let (at, text) = (&entry.at, &entry.text);
             if *role == Role::Source && !is_glob && project.named.is_empty() {

@@ -1,4 +1,5 @@
 use rigor_core::{Context, Result, Tool, Verb, verbs};
+use rigor_ruby_project::Project;
 
 use crate::ruby::ConfigArg;
 
@@ -20,6 +21,6 @@ impl Verb for Mcp {
     type Output = ();
 
     fn run(self, cx: &Context) -> Result<()> {
-        self.server.run(cx)
+        self.server.run_with_markers(&Project::MARKERS, cx)
     }
 }

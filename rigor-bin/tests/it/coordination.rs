@@ -126,7 +126,7 @@ fn tools_and_commands_give_the_same_results() {
         ("agent deregister --agent-id a", "rigour_agent_deregister", json!({ "agentId": "a" })),
     ] {
         arguments["cwd"] = json!(by_tool.path(""));
-        let result = Sandbox::new(&[]).call("mcp", tool, arguments);
+        let result = Sandbox::new(&[]).call("mcp --root /", tool, arguments);
         assert_eq!(result["structuredContent"], by_command.json(command), "{result}");
     }
 }

@@ -7,6 +7,8 @@ mod config;
 #[cfg(unix)]
 mod connect;
 mod coordination;
+#[cfg(unix)]
+mod default_root;
 mod doctor;
 mod files;
 mod formats;

@@ -75,6 +75,16 @@ impl Sandbox {
 
     /// The result of one tool call to the server that `command` starts.
     pub(crate) fn call(&self, command: &str, tool: &str, arguments: Value) -> Value {
+        self.call_in("", command, tool, arguments)
+    }
+
+    pub(crate) fn call_in(
+        &self,
+        folder: &str,
+        command: &str,
+        tool: &str,
+        arguments: Value,
+    ) -> Value {
         let client = json!({ "name": "test", "version": "1" });
         let hello =
             json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client });
@@ -84,7 +94,7 @@ impl Sandbox {
             json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
             json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call }),
         ];
-        let run = run_in(self.0.path(), command, &input.map(|it| format!("{it}\n")).concat());
+        let run = run_in(&self.path(folder), command, &input.map(|it| format!("{it}\n")).concat());
         assert_eq!(run.exit, 0, "{run:?}");
         let mut replies = run.stdout.lines().map(|line| line.parse::<Value>().unwrap());
         replies.find(|reply| reply["id"] == 2).unwrap()["result"].take()

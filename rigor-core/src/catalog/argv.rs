@@ -79,9 +79,18 @@ impl Preset {
         };
         given.map(preset).collect()
     }
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = &OsString> {
+        self.given.words()
+    }
 }
 
 impl<'a> Entry<'a> {
+    /// Whether whoever started the server gave `arg` this value.
+    pub(crate) fn is_preset(self, arg: &Arg, depth: usize, value: &std::ffi::OsStr) -> bool {
+        self.preset(arg, depth).is_some_and(|given| given.words().any(|word| word == value))
+    }
+
     pub(super) fn preset(self, arg: &Arg, depth: usize) -> Option<&'a Given> {
         let applies = |preset: &&Preset| {
             preset.id == *arg.get_id()

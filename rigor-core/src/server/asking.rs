@@ -29,11 +29,14 @@ const MAX_OPEN: usize = 4096;
 const DECLINED_HINT: &str = "The user did not agree. Do not call again unless they ask you to.";
 
 /// What a client carries from one call to the next, as `requestState`. It needs no signature: the
-/// forms hold only what the call's own arguments could, and the ticket is random.
+/// forms hold only what the call's own arguments could, the roots are the client's to name, and the
+/// ticket is random.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct State {
     /// The answers so far, by the name of their form.
     pub(super) forms: BTreeMap<String, JsonObject>,
+    /// The client's roots, once it has been asked.
+    pub(super) roots: Option<Vec<std::path::PathBuf>>,
     ticket: Option<String>,
 }
 

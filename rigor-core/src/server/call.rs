@@ -1,5 +1,7 @@
 //! One `tools/call`: runs the verb off the protocol loop, and puts a person before a guarded one.
 
+use std::path::PathBuf;
+
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ErrorCode, JsonObject,
     ProtocolVersion,
@@ -10,13 +12,15 @@ use rmcp::{ErrorData, RoleServer};
 use super::asking::{self, Answer, State};
 use super::handler::{Server, protocol_error, speaks};
 use super::listener::Listener;
-use super::{Confirm, attachments, forms, paths};
+use super::{Confirm, attachments, client_roots, forms, paths};
 use crate::catalog::Unavailable;
 use crate::catalog::keys::DIGEST_KEY;
 use crate::context::{Interruption, Surface};
 use crate::declaration::Effect;
 use crate::gate::Preview;
 use crate::{Error, Reply, Text};
+
+const OUTSIDE_ROOT: &str = "outside_root";
 
 const HUMAN_HINT: &str = "This server takes consent only from the user, and ignores `confirm`. \
     Call again without a digest from a client that supports elicitation, or have the user run the \
@@ -28,6 +32,8 @@ enum Failure {
     BadArguments(Error),
     /// The gate's refusal, and the plan in it.
     Unconfirmed(Error, Preview),
+    /// The client must call again, with its roots.
+    NeedsRoots,
     Other(Error),
 }
 
@@ -35,6 +41,8 @@ struct Exchange<'a> {
     server: &'a Server,
     context: &'a RequestContext<RoleServer>,
     listener: Option<Listener>,
+    /// The client's roots, once it has been asked.
+    roots: Option<Vec<PathBuf>>,
 }
 
 /// No thread waits for the user. The verb is planned, refused, and after a yes run afresh with the
@@ -44,8 +52,10 @@ pub(super) async fn answer(
     mut request: CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> Result<CallToolResponse, ErrorData> {
-    let mut exchange = Exchange { server, context, listener: Listener::of(context) };
     let (mut state, can_ask) = (State::of(&request)?, asking::is_possible(context));
+    state.roots = client_roots::answered(request.input_responses.as_ref()).or(state.roots);
+    let roots = state.roots.clone();
+    let mut exchange = Exchange { server, context, listener: Listener::of(context), roots };
     if can_ask {
         match forms::fill(server, &mut request, &mut state, context).await {
             Ok(None) => {}
@@ -60,6 +70,7 @@ pub(super) async fn answer(
             Err(Failure::Unconfirmed(refusal, plan)) if can_ask && expects(&request, &plan) => {
                 (refusal, plan)
             }
+            Err(Failure::NeedsRoots) => return Ok(client_roots::ask_later(&state).into()),
             outcome => return exchange.respond(outcome),
         };
         if speaks(context, &ProtocolVersion::V_2026_07_28) {
@@ -77,17 +88,21 @@ pub(super) async fn answer(
     exchange.respond(outcome)
 }
 
-/// Runs a reading verb for `resources/read`.
+/// Runs a reading verb for `resources/read`. `None` if the client must first give its `roots`.
 pub(super) async fn read(
     server: &Server,
     tool: &str,
     arguments: JsonObject,
+    roots: Option<Vec<PathBuf>>,
     context: &RequestContext<RoleServer>,
-) -> Result<Reply, Error> {
-    use Failure::{BadArguments, Other, Unconfirmed, UnknownTool};
-    let mut exchange = Exchange { server, context, listener: Listener::of(context) };
-    let outcome = exchange.run(tool, Some(arguments), None).await;
-    outcome.map_err(|(UnknownTool(it) | BadArguments(it) | Unconfirmed(it, _) | Other(it))| it)
+) -> Result<Option<Reply>, Error> {
+    use Failure::{BadArguments, NeedsRoots, Other, Unconfirmed, UnknownTool};
+    let mut exchange = Exchange { server, context, listener: Listener::of(context), roots };
+    match exchange.run(tool, Some(arguments), None).await {
+        Ok(reply) => Ok(Some(reply)),
+        Err(NeedsRoots) => Ok(None),
+        Err(UnknownTool(it) | BadArguments(it) | Unconfirmed(it, _) | Other(it)) => Err(it),
+    }
 }
 
 /// False if the call names the digest of another plan.
@@ -98,19 +113,46 @@ fn expects(request: &CallToolRequestParams, plan: &Preview) -> bool {
 
 impl Exchange<'_> {
     /// `agreed` is the digest of the plan that the user has agreed to.
+    ///
+    /// Most calls stay in the project, so the client is asked for its roots only when one does not.
     async fn run(
         &mut self,
         tool: &str,
         arguments: Option<JsonObject>,
         agreed: Option<String>,
     ) -> Result<Reply, Failure> {
-        let Self { server, context, listener } = self;
+        let confinement = &self.server.options.confinement;
+        if self.roots.is_none() && confinement.can_grow() && client_roots::are_offered(self.context)
+        {
+            if !confinement.lacks_project() {
+                match self.attempt(tool, arguments.clone(), agreed.clone()).await {
+                    Err(Failure::Other(error)) if error.code() == OUTSIDE_ROOT => {}
+                    outcome => return outcome,
+                }
+            }
+            if speaks(self.context, &ProtocolVersion::V_2026_07_28) {
+                return Err(Failure::NeedsRoots);
+            }
+            self.roots = Some(client_roots::ask_now(self.context).await);
+        }
+        self.attempt(tool, arguments, agreed).await
+    }
+
+    async fn attempt(
+        &mut self,
+        tool: &str,
+        arguments: Option<JsonObject>,
+        agreed: Option<String>,
+    ) -> Result<Reply, Failure> {
+        let Self { server, context, listener, roots } = self;
+        let root =
+            server.options.confinement.with_client_roots(roots.as_deref().unwrap_or_default());
         let place = (server.places.clone().try_acquire_owned())
             .map_err(|_| Failure::Other(Interruption::Busy.into()))?;
         let surface = Surface {
             cancellation: context.ct.clone(),
             progress: listener.as_ref().map(Listener::progress).unwrap_or_default(),
-            root: server.options.root.clone(),
+            root: root.map_err(|error| Failure::Other(error.into()))?,
             terminal: None,
         };
         // The runtime's limit on blocking threads is the cap on calls; the rest queue for one.
@@ -166,6 +208,7 @@ impl Exchange<'_> {
                 error.with_hint(HUMAN_HINT)
             }
             Err(Failure::Unconfirmed(error, _) | Failure::Other(error)) => error,
+            Err(Failure::NeedsRoots) => Error::internal("an agreed plan lacks the client's roots"),
         };
         let mut text = Text::default();
         text.json(&error.envelope());
@@ -179,7 +222,7 @@ fn run_verb(
     tool: &str,
     arguments: JsonObject,
     agreed: Option<String>,
-    surface: Surface,
+    mut surface: Surface,
 ) -> Result<Reply, Failure> {
     let catalog = server.catalog().map_err(Failure::Other)?;
     let entry =
@@ -188,6 +231,9 @@ fn run_verb(
             Unavailable::TerminalOnly { .. } => Failure::Other(error.into()),
         })?;
     let mut call = entry.bind(arguments).map_err(Failure::BadArguments)?;
+    if server.options.confinement.can_grow() {
+        surface.root = paths::with_chosen(entry, &call.matches, surface.root);
+    }
     paths::confine(entry, &call.matches, &surface.root).map_err(Failure::Other)?;
     if agreed.is_some() {
         call.consent.given = true;

@@ -131,7 +131,7 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        resources::read(self, &request.uri, &context).await.map(Into::into)
+        resources::read(self, &request, &context).await
     }
 
     /// rmcp also sends a known method here if its `params` are malformed.

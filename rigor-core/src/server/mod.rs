@@ -3,6 +3,7 @@
 mod asking;
 mod attachments;
 mod call;
+mod client_roots;
 mod forms;
 mod handler;
 #[cfg(feature = "http")]
@@ -14,6 +15,7 @@ mod lines;
 mod listener;
 mod outgoing;
 mod paths;
+mod project;
 mod resources;
 pub(crate) mod stdio;
 #[cfg(unix)]
@@ -28,8 +30,9 @@ use rmcp::service::ServerInitializeError;
 
 use self::handler::Server;
 use self::input::Input;
+pub(crate) use self::project::{Confinement, Markers};
 use crate::catalog::{Entry, Preset};
-use crate::{App, Error, Result, Root};
+use crate::{App, Error, Result};
 
 pub(crate) const DEFAULT_MAX_CALLS: u16 = 32;
 pub(crate) const DEFAULT_CONFIRM_SECONDS: u32 = 600;
@@ -48,7 +51,7 @@ pub(crate) struct Options {
     pub(crate) presets: Vec<Preset>,
     pub(crate) confirm: Confirm,
     pub(crate) confirm_timeout: Duration,
-    pub(crate) root: Root,
+    pub(crate) confinement: Confinement,
 }
 
 /// Whose word applies a plan.
@@ -109,8 +112,9 @@ impl Options {
 
     /// A verb that is given no path works where the process is, so that must be inside the root.
     fn enter_root(&self) -> io::Result<()> {
-        match self.root.folder() {
-            Some(folder) if !self.root.contains(".".as_ref()) => std::env::set_current_dir(folder),
+        let root = self.confinement.root();
+        match root.folder() {
+            Some(folder) if !root.contains(".".as_ref()) => std::env::set_current_dir(folder),
             _ => Ok(()),
         }
     }
@@ -135,7 +139,7 @@ impl Default for Options {
             presets: Vec::new(),
             confirm: Confirm::default(),
             confirm_timeout: Duration::from_secs(DEFAULT_CONFIRM_SECONDS.into()),
-            root: Root::default(),
+            confinement: Confinement::default(),
         }
     }
 }

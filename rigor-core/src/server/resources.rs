@@ -1,13 +1,17 @@
 //! Resources: explain entries at `explain://KIND/ID`, and the verbs that declare a URI.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use rmcp::model::{ErrorCode, ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
+use rmcp::model::{
+    ErrorCode, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource,
+    ResourceContents, ResourceTemplate,
+};
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 use serde_json::json;
 
+use super::asking::State;
 use super::handler::{Server, protocol_error};
-use super::{attachments, call};
+use super::{attachments, call, client_roots};
 use crate::catalog::Entry;
 use crate::catalog::template::Template;
 use crate::handler::contain;
@@ -44,25 +48,31 @@ pub(super) fn templates(server: &Server) -> Result<Vec<ResourceTemplate>, ErrorD
 
 pub(super) async fn read(
     server: &Server,
-    uri: &str,
+    request: &ReadResourceRequestParams,
     context: &RequestContext<RoleServer>,
-) -> Result<ReadResourceResult, ErrorData> {
+) -> Result<ReadResourceResponse, ErrorData> {
+    let uri = request.uri.as_str();
     // The fewer its keys, the more a template has matched to the letter.
     let matches = verbs(server)?.filter_map(|(entry, it)| Some((entry.name(), it.arguments(uri)?)));
     if let Some((tool, arguments)) = matches.min_by_key(|(_, arguments)| arguments.len()) {
-        let reply = call::read(server, tool, arguments, context).await.map_err(|error| {
+        let roots = client_roots::answered(request.input_responses.as_ref());
+        let reply = call::read(server, tool, arguments, roots, context).await.map_err(|error| {
             let is_absent = error.exit() == Exit::USAGE;
             let code =
                 if is_absent { ErrorCode::RESOURCE_NOT_FOUND } else { ErrorCode::INTERNAL_ERROR };
             protocol_error(code, &error)
         })?;
-        return Ok(ReadResourceResult::new(contents(reply, uri)));
+        return Ok(match reply {
+            Some(reply) => ReadResourceResult::new(contents(reply, uri)).into(),
+            None => ReadResourceResponse::InputRequired(client_roots::ask_later(&State::default())),
+        });
     }
     let Some(page) = page(server.pages()?, uri) else {
         let message = "there is no such resource; see resources/list and resources/templates/list";
         return Err(ErrorData::resource_not_found(message, Some(json!({ "uri": uri }))));
     };
-    Ok(ReadResourceResult::new(vec![ResourceContents::text(&page.text, uri).with_mime_type(TEXT)]))
+    Ok(ReadResourceResult::new(vec![ResourceContents::text(&page.text, uri).with_mime_type(TEXT)])
+        .into())
 }
 
 fn verbs(server: &Server) -> Result<impl Iterator<Item = (Entry<'_>, Template)>, ErrorData> {

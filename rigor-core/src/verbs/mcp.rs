@@ -7,7 +7,9 @@ use globset::{Glob, GlobSet};
 
 use super::install::Install;
 use crate::catalog::{Entry, Preset, nearest};
-use crate::server::{Confirm, DEFAULT_CONFIRM_SECONDS, DEFAULT_MAX_CALLS, Options, stdio};
+use crate::server::{
+    Confinement, Confirm, DEFAULT_CONFIRM_SECONDS, DEFAULT_MAX_CALLS, Markers, Options, stdio,
+};
 use crate::{Context, Error, Result, Root, Tool, Verb};
 
 /// Serve this program's verbs as tools, over the Model Context Protocol.
@@ -42,9 +44,10 @@ pub struct Mcp {
     #[arg(value_parser = clap::value_parser!(u32).range(1..=86_400))]
     confirm_timeout: u32,
 
-    /// Keep every path inside this folder. Over HTTP, it is the working directory by default.
+    /// Keep every path inside this folder. It may repeat. By default, paths stay inside the
+    /// project, its git worktrees and the client's roots; over HTTP, the working directory.
     #[arg(long, value_name = "DIR")]
-    root: Option<PathBuf>,
+    root: Vec<PathBuf>,
 
     #[cfg(feature = "http")]
     #[command(flatten)]
@@ -77,6 +80,16 @@ impl Verb for Mcp {
     type Output = ();
 
     fn run(self, cx: &Context) -> Result<()> {
+        self.run_with_markers(&[], cx)
+    }
+}
+
+impl Mcp {
+    /// Serves a program whose projects have a file with one of these names at their top, such as
+    /// its config. The default root reaches up to that, as it does to `.git`.
+    pub fn run_with_markers(self, markers: &'static [&'static str], cx: &Context) -> Result<()> {
+        let presets = Preset::all_but::<Self>(cx);
+        let confinement = self.confinement(markers, &presets)?;
         let patterns: Vec<_> = self.tools.into_iter().flat_map(|given| given.0).collect();
         for pattern in &patterns {
             require_match(pattern, cx)?;
@@ -85,15 +98,10 @@ impl Verb for Mcp {
             read_only: self.read_only,
             tools: GlobSet::new(&patterns).map_err(Error::internal)?,
             max_calls: self.max_calls,
-            presets: Preset::all_but::<Self>(cx),
+            presets,
             confirm: self.confirm,
             confirm_timeout: Duration::from_secs(self.confirm_timeout.into()),
-            root: match (&self.root, self.transport) {
-                (Some(folder), _) => root(folder)?,
-                (None, Transport::Stdio) => Root::default(),
-                #[cfg(feature = "http")]
-                (None, Transport::Http) => root(Path::new("."))?,
-            },
+            confinement,
         };
         if self.read_only && !patterns.is_empty() && !tools(cx)?.any(|it| options.offers(it)) {
             cx.warn("no tool is offered: --tools names only tools that --read-only leaves out");
@@ -109,10 +117,24 @@ impl Verb for Mcp {
             Transport::Stdio => stdio::serve(cx.app(), options),
         }
     }
+
+    fn confinement(&self, markers: Markers, presets: &[Preset]) -> Result<Confinement> {
+        if !self.root.is_empty() {
+            let root = self.root.iter().try_fold(Root::empty(), |root, it| with_folder(root, it));
+            return root.map(Confinement::Fixed);
+        }
+        let given = presets.iter().flat_map(Preset::words).map(Path::new);
+        Ok(match self.transport {
+            Transport::Stdio => Confinement::project(markers, given)?,
+            // A remote client has no say over this machine's files.
+            #[cfg(feature = "http")]
+            Transport::Http => Confinement::working_directory()?,
+        })
+    }
 }
 
-fn root(folder: &Path) -> Result<Root> {
-    Root::new(folder).map_err(|error| {
+fn with_folder(root: Root, folder: &Path) -> Result<Root> {
+    Root::new(folder).map(|_| root.with(folder)).map_err(|error| {
         let message = format!("{} cannot be the root: {error}", folder.display());
         Error::usage(message, "Give --root a folder that exists.")
     })

@@ -1,5 +1,6 @@
 //! All that a search has depended on, so that its result can be kept until some of that changes.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
@@ -16,6 +17,8 @@ const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];
 pub(crate) struct Trail {
     began: Option<SystemTime>,
     steps: Vec<(PathBuf, Step)>,
+    /// The links that were not followed, since they lead out of bounds.
+    pub(crate) outside: BTreeSet<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -30,7 +33,7 @@ type Listing = Vec<(OsString, FileType)>;
 
 impl Trail {
     pub(crate) fn recording() -> Self {
-        Self { began: Some(SystemTime::now()), steps: Vec::new() }
+        Self { began: Some(SystemTime::now()), ..Self::default() }
     }
 
     /// Whether `path` exists, which the search now depends on.

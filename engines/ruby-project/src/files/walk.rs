@@ -88,6 +88,7 @@ impl Walker {
                 search.trail.file(&start.path);
             }
             if !self.bounds.contains(&start.path) {
+                search.trail.outside.insert(start.path);
                 continue;
             }
             if start.real.is_dir() {
@@ -132,6 +133,8 @@ impl Walker {
                     search.trail.file(entry.path());
                     if self.bounds.contains(entry.path()) {
                         search.links.push_back(Found::at(entry.path()));
+                    } else if wanted(entry.path()) || entry.path().is_dir() {
+                        search.trail.outside.insert(entry.into_path());
                     }
                 }
                 Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {

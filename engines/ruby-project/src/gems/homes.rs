@@ -41,14 +41,14 @@ const OF_SYSTEM: [&str; 9] = [
 pub(super) fn homes(folder: &Path, bounds: &Root, trail: &mut Trail) -> Vec<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
     let user = env::home_dir();
-    let mut configured = |folder: &Path| {
+    let mut configured = |folder: &Path, bounds: &Root| {
         let config = text(&folder.join(".bundle/config"), bounds, trail)?;
         let config = yaml::parse(config.as_bytes()).ok()?;
         Some(PathBuf::from(config.get("BUNDLE_PATH")?.text("a path").ok()?))
     };
-    let bundle = configured(folder)
+    let bundle = configured(folder, bounds)
         .or_else(|| variable("BUNDLE_PATH").map(PathBuf::from))
-        .or_else(|| configured(user.as_ref()?));
+        .or_else(|| configured(user.as_ref()?, &Root::default()));
     let bundle = bundle.map(|path| match (path.strip_prefix("~"), &user) {
         (Ok(rest), Some(user)) => user.join(rest),
         _ => folder.join(path),
@@ -73,7 +73,7 @@ pub(super) fn homes(folder: &Path, bounds: &Root, trail: &mut Trail) -> Vec<Path
 
     let mut homes = Vec::new();
     for home in patterns.into_iter().flat_map(|(base, pattern)| expand(base, pattern, trail)) {
-        if !homes.contains(&home) && bounds.contains(&home) {
+        if !homes.contains(&home) {
             homes.push(home);
         }
     }

@@ -70,13 +70,15 @@ impl<'a> Stock<'a> {
     fn release(&self, gem: &Locked) -> Option<Contents> {
         let release = format!("{}-{}", gem.name, gem.version);
         let (home, trail) = (self.releases.get(&release)?, &mut Trail::default());
+        let bounds = self.bounds_of(home);
         let spec = home.join(format!("specifications/{release}.gemspec"));
-        let spec = text(&spec, self.bounds, trail).unwrap_or_default();
+        let spec = text(&spec, &bounds, trail).unwrap_or_default();
         // The first stub is `name version platform paths`, and a second lists the extensions.
         let mut stubs = spec.lines().filter_map(|line| line.strip_prefix("# stub: "));
         let stub: Vec<_> = stubs.next().unwrap_or_default().splitn(4, ' ').collect();
         let (platform, paths) = (stub.get(2).unwrap_or(&"ruby"), stub.get(3).unwrap_or(&"lib"));
-        let mut contents = self.tree(&home.join("gems").join(&release), paths.split('\0'), trail);
+        let mut contents =
+            tree(&home.join("gems").join(&release), paths.split('\0'), &bounds, trail);
         contents.is_native |= *platform != "ruby" || stubs.next().is_some();
         if contents.files.is_empty() {
             self.add_vendored(home, &spec, &mut contents);
@@ -92,8 +94,8 @@ impl<'a> Stock<'a> {
             .split('"')
             .filter_map(|it| it.strip_prefix("lib/"))
             .filter(|it| it.ends_with(".rb"));
-        let files = listed.map(|file| folder.join(file));
-        contents.files.extend(files.filter(|file| file.is_file() && self.bounds.contains(file)));
+        let (files, bounds) = (listed.map(|file| folder.join(file)), self.bounds_of(home));
+        contents.files.extend(files.filter(|file| file.is_file() && bounds.contains(file)));
         contents.load_paths.push(folder);
     }
 
@@ -102,36 +104,41 @@ impl<'a> Stock<'a> {
         let mut folders = [top.to_owned()].into_iter().chain(children(top, trail));
         let is_own = |spec: &PathBuf| spec.file_stem().is_some_and(|stem| *stem == *gem.name);
         let folder = folders.find(|folder| gemspecs(folder).iter().any(is_own));
-        let contents = self.tree(
-            &crate::files::real(folder.as_deref().unwrap_or(top)),
-            ["lib"].into_iter(),
-            trail,
-        );
+        // A lock file can name any folder. Only the gem's own gemspec shows that it is a gem.
+        let bounds = folder.as_ref().map_or_else(|| self.bounds.clone(), |it| self.bounds_of(it));
+        let folder = crate::files::real(folder.as_deref().unwrap_or(top));
+        let contents = tree(&folder, ["lib"].into_iter(), &bounds, trail);
         (!contents.files.is_empty()).then_some(contents)
     }
 
-    fn tree<'p>(
-        &self,
-        folder: &Path,
-        paths: impl Iterator<Item = &'p str>,
-        trail: &mut Trail,
-    ) -> Contents {
-        let load_paths: Vec<_> = paths.map(|path| folder.join(path)).collect();
-        // An engine has its models and controllers in `app`.
-        let code = [&load_paths[..], &[folder.join("app")]].concat();
-        let walker = Walker::new(GlobSet::empty(), false, self.bounds);
-        let ruby = walker.search(&code, Kind::Ruby, trail);
-        let signatures = walker.search(&[folder.join("sig")], Kind::Signature, trail);
-        // By RBS's convention, what lies under `_name` is not for a gem's users.
-        let is_public = |file: &Found| {
-            let folders = file.path.parent().and_then(|it| it.strip_prefix(folder).ok());
-            !folders.into_iter().flatten().any(|name| name.as_encoded_bytes().starts_with(b"_"))
-        };
-        let files = ruby.into_iter().chain(signatures.into_iter().filter(is_public));
-        Contents {
-            files: files.map(|file| file.path).collect(),
-            is_native: folder.join("ext").is_dir(),
-            load_paths,
-        }
+    /// Gems are read wherever they are installed. What lies within the bounds came with the
+    /// project, and may no more lead out of them than the rest of it.
+    fn bounds_of(&self, installed: &Path) -> Root {
+        if self.bounds.contains(installed) { self.bounds.clone() } else { Root::default() }
+    }
+}
+
+fn tree<'p>(
+    folder: &Path,
+    paths: impl Iterator<Item = &'p str>,
+    bounds: &Root,
+    trail: &mut Trail,
+) -> Contents {
+    let load_paths: Vec<_> = paths.map(|path| folder.join(path)).collect();
+    // An engine has its models and controllers in `app`.
+    let code = [&load_paths[..], &[folder.join("app")]].concat();
+    let walker = Walker::new(GlobSet::empty(), false, bounds);
+    let ruby = walker.search(&code, Kind::Ruby, trail);
+    let signatures = walker.search(&[folder.join("sig")], Kind::Signature, trail);
+    // By RBS's convention, what lies under `_name` is not for a gem's users.
+    let is_public = |file: &Found| {
+        let folders = file.path.parent().and_then(|it| it.strip_prefix(folder).ok());
+        !folders.into_iter().flatten().any(|name| name.as_encoded_bytes().starts_with(b"_"))
+    };
+    let files = ruby.into_iter().chain(signatures.into_iter().filter(is_public));
+    Contents {
+        files: files.map(|file| file.path).collect(),
+        is_native: folder.join("ext").is_dir(),
+        load_paths,
     }
 }
