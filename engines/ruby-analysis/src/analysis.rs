@@ -14,7 +14,7 @@ use crate::index::{FileId, Index};
 use crate::infer::Context;
 use crate::memo::Memo;
 use crate::solve::{Edit, Facts, Reach, Solution};
-use crate::vocabulary::{Dictionary, Usage};
+use crate::vocabulary::Usage;
 use crate::{Diagnostic, FileView, InstalledGems};
 
 /// One file of a project.
@@ -76,10 +76,8 @@ pub struct Analysis {
     pub(crate) solution: Solution,
     /// The diagnostics of each file, once they have been asked for.
     pub(crate) verdicts: Vec<OnceLock<Vec<Diagnostic>>>,
-    usage: Usage,
-    used_names: OnceLock<Dictionary>,
-    mentions: Memo<Name, bool>,
-    tested: Memo<Name, bool>,
+    pub(crate) usage: Usage,
+    has_pending_migration: OnceLock<bool>,
     /// For a method name that nothing defines, the one that it is probably a slip of.
     pub(crate) typos: Memo<Name, Option<&'static str>>,
 }
@@ -125,7 +123,7 @@ impl Analysis {
                     Ok(at) => {
                         usage.remove(&files[at].vocabulary);
                         if let Some(edit) = &mut edit {
-                            edit.add(FileId(at as u32), &files[at], &file);
+                            edit.add(&self.index, FileId(at as u32), &files[at], &file);
                         }
                         files[at] = file;
                     }
@@ -166,9 +164,7 @@ impl Analysis {
             files,
             index,
             usage,
-            used_names: OnceLock::new(),
-            mentions: Memo::default(),
-            tested: Memo::default(),
+            has_pending_migration: OnceLock::new(),
             typos: Memo::default(),
         })
     }
@@ -222,29 +218,13 @@ impl Analysis {
         self.usage.count(name)
     }
 
-    pub(crate) fn used_names(&self) -> impl Iterator<Item = &'static str> {
-        self.usage.names()
-    }
-
-    /// Whether some symbol or string spells the name.
-    pub(crate) fn mentions(&self, name: Name) -> bool {
-        self.mentions.get(name, || self.files.iter().any(|file| file.vocabulary.mentions(name)))
-    }
-
-    /// Whether some SQL may give a record an attribute of this name.
-    pub(crate) fn selects(&self, name: Name) -> bool {
-        self.files.iter().any(|file| file.vocabulary.selects(name))
-    }
-
-    /// Whether some file asks if the name is defined.
-    pub(crate) fn tests_for(&self, name: Name) -> bool {
-        self.tested.get(name, || self.files.iter().any(|file| file.vocabulary.tests_for(name)))
-    }
-
-    /// The names of about this length that are defined or used, with repeats.
-    pub(crate) fn words_about(&self, length: usize) -> impl Iterator<Item = &'static str> {
-        let used = self.used_names.get_or_init(|| Dictionary::of(self.usage.names()));
-        used.about(length).chain(self.index.dictionary().about(length))
+    /// Whether some migration is newer than the schema.
+    pub(crate) fn has_pending_migration(&self) -> bool {
+        let is_pending = |file: &Arc<RubyFile>| {
+            let digits = file.path.rsplit('/').next().and_then(|name| name.split('_').next());
+            file.is_migration() && digits.and_then(|it| it.parse().ok()) > self.index.schema_version
+        };
+        *self.has_pending_migration.get_or_init(|| self.files.iter().any(is_pending))
     }
 
     pub(crate) fn facts(&self) -> &Facts {
@@ -268,10 +248,16 @@ fn read(
     sources.into_par_iter().with_max_len(1).map(read).collect()
 }
 
+/// Each thread reserves address space for its stack, and more than this gain little.
+const MAX_THREADS: usize = 16;
+
 /// Runs `work` on threads whose stacks hold the deepest tree that the parser accepts.
 pub(crate) fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     static WORKERS: LazyLock<ThreadPool> = LazyLock::new(|| {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let wanted = std::env::var("RAYON_NUM_THREADS").ok().and_then(|it| it.parse().ok());
         ThreadPoolBuilder::new()
+            .num_threads(wanted.filter(|&it| it > 0).unwrap_or(cores).min(MAX_THREADS))
             .stack_size(STACK_BYTES)
             .build()
             .expect("the system can start a thread")

@@ -1,5 +1,7 @@
 //! Telling a slip of the finger from another word.
 
+use rigor_ruby_syntax::Name;
+
 /// The name to offer after "did you mean", for a name that is known to be wrong.
 pub(crate) fn suggestion<'a>(
     wrong: &str,
@@ -43,6 +45,32 @@ pub(crate) fn slips<'a>(
             && edit(written, candidate).is_some()
             && !is_variant(written, candidate)
     })
+}
+
+/// The known names that one edit of a letter makes of `written`. Trying each edit takes no longer
+/// for there being many names.
+pub(crate) fn one_edit_from(written: &str, is_known: impl Fn(&str) -> bool) -> Vec<Name> {
+    const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz_";
+    let (mut found, mut candidate) = (Vec::new(), String::new());
+    let mut attempt = |parts: &[&str]| {
+        candidate.clear();
+        candidate.extend(parts.iter().copied());
+        if candidate != written && is_known(&candidate) {
+            found.push(Name::new(&candidate));
+        }
+    };
+    for (before, rest) in (0..=written.len()).filter_map(|at| written.split_at_checked(at)) {
+        let (first, after) = rest.split_at_checked(1).unwrap_or(("", rest));
+        attempt(&[before, after]);
+        if let Some((second, after)) = after.split_at_checked(1) {
+            attempt(&[before, second, first, after]);
+        }
+        for letter in (0..LETTERS.len()).map(|at| &LETTERS[at..=at]) {
+            attempt(&[before, letter, rest]);
+            attempt(&[before, letter, after]);
+        }
+    }
+    found
 }
 
 /// One keystroke's worth of difference.

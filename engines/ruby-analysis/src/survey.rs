@@ -37,7 +37,7 @@ impl Analysis {
     /// it. The most named come first, as they would help most.
     pub fn unread_gems(&self) -> Vec<(&str, u32)> {
         let mut uses: FxHashMap<String, u32> = FxHashMap::default();
-        for name in self.used_names().filter(|name| name.starts_with(char::is_uppercase)) {
+        for name in self.usage.names().filter(|name| name.starts_with(char::is_uppercase)) {
             *uses.entry(squash(name)).or_default() += self.uses(Name::new(name));
         }
         let count = |word: &str| uses.get(&squash(word)).copied();

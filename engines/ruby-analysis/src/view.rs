@@ -121,9 +121,16 @@ impl<'a> FileView<'a> {
         })
     }
 
+    /// Whether it is ERB under the name of the Ruby that a generator makes of it, and so is not
+    /// checked. Such a file lies in a folder named `templates`, and fails to parse at a tag.
+    pub fn is_generator_template(self) -> bool {
+        let has_tag = |line: &str| line.split_once("<%").is_some_and(|it| it.1.contains("%>"));
+        self.file.path.split('/').rev().skip(1).any(|folder| folder == "templates")
+            && self.syntax_error().is_some_and(|error| has_tag(&self.line(error.line)))
+    }
+
     fn judge(self) -> Vec<Diagnostic> {
-        // Generators keep ERB in files that are named like the Ruby that it makes.
-        if self.syntax_error().is_some_and(|error| self.line(error.line).contains("<%")) {
+        if self.is_generator_template() {
             return Vec::new();
         }
         let syntax = &self.file.syntax;

@@ -1,7 +1,6 @@
 //! The words that a project uses, as evidence for or against a name being a mistake.
 
-use std::collections::hash_map::Entry;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use rigor_ruby_syntax::{Expr, Name, SourceFile};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -20,7 +19,7 @@ pub(crate) struct Vocabulary {
     /// The words that its SQL may give to the attributes of a record, as hashes.
     selected: FxHashSet<u64>,
     /// Whether it has SQL that gives a record attributes whose names it does not spell.
-    pub(crate) selects_unnamed: bool,
+    selects_unnamed: bool,
     /// The names that the file tests for, with `respond_to?`, `defined?` and the like.
     tested: FxHashSet<Name>,
 }
@@ -109,12 +108,15 @@ impl Vocabulary {
         }
     }
 
-    pub(crate) fn selects(&self, name: Name) -> bool {
-        self.selected.contains(&stem_hash(name.as_str()))
-    }
-
     pub(crate) fn uses(&self, name: Name) -> bool {
         self.uses.contains_key(&name)
+    }
+
+    pub(crate) fn uses_any(&self, names: &FxHashSet<Name>) -> bool {
+        match names.len() < self.uses.len() {
+            true => names.iter().any(|&name| self.uses(name)),
+            false => self.uses.keys().any(|name| names.contains(name)),
+        }
     }
 
     pub(crate) fn mentions(&self, name: Name) -> bool {
@@ -134,51 +136,84 @@ fn stem_hash(name: &str) -> u64 {
     FxBuildHasher.hash_one(name.trim_start_matches('@').trim_end_matches(['?', '!', '=']))
 }
 
-/// How often a whole project uses each name.
+/// The words of a whole project.
 #[derive(Clone, Default)]
-pub(crate) struct Usage(FxHashMap<Name, u32>);
+pub(crate) struct Usage {
+    uses: Counts<Name>,
+    /// These count files.
+    mentions: Counts<u64>,
+    selected: Counts<u64>,
+    tested: Counts<Name>,
+    selects_unnamed: i32,
+}
 
 impl Usage {
     pub(crate) fn add(&mut self, file: &Vocabulary) {
-        for (&name, count) in &file.uses {
-            *self.0.entry(name).or_default() += count;
-        }
+        self.change(file, 1);
     }
 
     pub(crate) fn remove(&mut self, file: &Vocabulary) {
-        for (&name, count) in &file.uses {
-            if let Entry::Occupied(mut total) = self.0.entry(name) {
-                *total.get_mut() -= count;
-                if *total.get() == 0 {
-                    total.remove();
-                }
-            }
-        }
+        self.change(file, -1);
     }
 
+    fn change(&mut self, file: &Vocabulary, sign: i32) {
+        file.uses.iter().for_each(|(&name, &count)| self.uses.change(name, sign * count as i32));
+        file.mentions.iter().for_each(|&word| self.mentions.change(word, sign));
+        file.selected.iter().for_each(|&word| self.selected.change(word, sign));
+        file.tested.iter().for_each(|&name| self.tested.change(name, sign));
+        self.selects_unnamed += sign * i32::from(file.selects_unnamed);
+    }
+
+    /// How often the project calls a method, or reads a constant, of this name.
     pub(crate) fn count(&self, name: Name) -> u32 {
-        self.0.get(&name).copied().unwrap_or(0)
+        self.uses.of(&name)
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
-        self.0.keys().map(|name| name.as_str())
+        self.uses.0.keys().map(|name| name.as_str())
+    }
+
+    /// Whether some symbol or string spells the name.
+    pub(crate) fn mentions(&self, name: Name) -> bool {
+        self.mentions.of(&stem_hash(name.as_str())) > 0
+    }
+
+    /// Whether some SQL may give a record an attribute of this name.
+    pub(crate) fn selects(&self, name: Name) -> bool {
+        self.selected.of(&stem_hash(name.as_str())) > 0
+    }
+
+    /// Whether some SQL gives a record attributes whose names it does not spell.
+    pub(crate) fn selects_unnamed(&self) -> bool {
+        self.selects_unnamed > 0
+    }
+
+    /// Whether some file asks if the name is defined.
+    pub(crate) fn tests_for(&self, name: Name) -> bool {
+        self.tested.of(&name) > 0
     }
 }
 
-/// Names, grouped by length for the search of near misses.
-pub(crate) struct Dictionary(Vec<Vec<&'static str>>);
+/// Holds no key whose count is zero.
+#[derive(Clone)]
+struct Counts<K>(FxHashMap<K, u32>);
 
-impl Dictionary {
-    pub(crate) fn of(names: impl Iterator<Item = &'static str>) -> Self {
-        let mut groups = vec![Vec::new(); MAX_NAME_BYTES + 1];
-        names
-            .filter(|name| name.len() <= MAX_NAME_BYTES)
-            .for_each(|name| groups[name.len()].push(name));
-        Self(groups)
+impl<K> Default for Counts<K> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<K: Copy + Eq + Hash> Counts<K> {
+    fn change(&mut self, key: K, by: i32) {
+        let count = self.0.entry(key).or_default();
+        *count = count.saturating_add_signed(by);
+        if *count == 0 {
+            self.0.remove(&key);
+        }
     }
 
-    /// Those that are at most one byte longer or shorter.
-    pub(crate) fn about(&self, length: usize) -> impl Iterator<Item = &'static str> {
-        self.0.iter().skip(length.saturating_sub(1)).take(3).flatten().copied()
+    fn of(&self, key: &K) -> u32 {
+        self.0.get(key).copied().unwrap_or(0)
     }
 }

@@ -21,7 +21,7 @@ pub const MAX_ERRORS: usize = 100;
 
 /// The stack on which [`parse`] is safe, and so is a recursive walk of its tree that takes
 /// several frames of 2 KB for each level. Only the part that is used takes memory.
-pub const STACK_BYTES: usize = 256 * MEGABYTE;
+pub const STACK_BYTES: usize = 64 * MEGABYTE;
 
 const MEGABYTE: usize = 1 << 20;
 
@@ -115,7 +115,9 @@ fn parse_within_limits(text: &SourceText, ruby: (u8, u8)) -> Result<Parsed, Synt
         return parse_and_lower(text, ruby);
     }
     // Prism is slow to get through runaway nesting, which a file's beginning usually gives away.
-    parse_and_lower(&SourceText::new(text.bytes()[..PREVIEW_BYTES].into()), ruby)?;
+    if size > 4 * PREVIEW_BYTES {
+        parse_and_lower(&SourceText::new(text.bytes()[..PREVIEW_BYTES].into()), ruby)?;
+    }
     let stack = STACK_BYTES.saturating_add(unbounded_stack);
     on_stack(stack, || parse_and_lower(text, ruby))
 }

@@ -30,6 +30,11 @@ impl Name {
         Self(NAMES.find(text).map_or_else(|| NAMES.intern(text.into()), |(id, _)| id))
     }
 
+    /// The name with this text, if one has been made.
+    pub fn existing(text: &str) -> Option<Self> {
+        NAMES.find(text).map(|(id, _)| Self(id))
+    }
+
     /// A number that no other name in this process has.
     pub fn id(self) -> u32 {
         self.0

@@ -16,6 +16,8 @@ mod gems;
 mod inspect;
 mod install;
 #[cfg(unix)]
+#[cfg(target_os = "linux")]
+mod limits;
 mod lsp;
 mod root;
 #[cfg(unix)]

@@ -5,7 +5,7 @@ use rigor_ruby_syntax::{Name, name};
 use rustc_hash::FxHashSet;
 
 use super::{Hierarchy, Owner};
-use crate::outline::NamePattern;
+use crate::outline::{NamePattern, Patterns};
 
 /// A class with more superclasses than this, or four times as many mixins, has unknown ancestors.
 pub(super) const MAX_ANCESTORS: usize = 64;
@@ -20,8 +20,8 @@ pub(super) struct Family {
     /// Those of them that are Ruby's own, in a fixed order.
     pub(super) builtins: Vec<Owner>,
     /// Names that some heir may answer in ways we cannot read.
-    pub(super) open: Vec<NamePattern>,
-    pub(super) open_variables: Vec<NamePattern>,
+    pub(super) open: Patterns,
+    pub(super) open_variables: Patterns,
 }
 
 impl Hierarchy {
@@ -136,8 +136,13 @@ impl Hierarchy {
         if chain.contains(&Owner::instance(class)) || class == name!("BasicObject") {
             return Some(true);
         }
-        let loose = self.heirs(Owner::instance(class)).contains(&Owner::unknown());
+        let loose = self.is_loose(Owner::instance(class));
         (!loose && !chain.contains(&Owner::unknown())).then_some(false)
+    }
+
+    /// Whether the module is mixed into objects that we cannot identify.
+    pub(super) fn is_loose(&self, module: Owner) -> bool {
+        self.members(module).is_some_and(|members| members.is_loose)
     }
 
     /// Whether something below `owner` could be an instance of `class`, though `owner` is not.
@@ -172,11 +177,11 @@ impl Hierarchy {
                         family.builtins.push(link);
                     }
                     if self.answers_anything(link) {
-                        family.open.push(NamePattern::default());
+                        family.open.insert(NamePattern::default());
                     }
                     if let Some(members) = self.members(link) {
-                        family.open.extend(members.open.iter().cloned());
-                        family.open_variables.extend(members.open_variables.iter().cloned());
+                        family.open.extend(members.open.iter());
+                        family.open_variables.extend(members.open_variables.iter());
                     }
                 }
             }

@@ -165,9 +165,7 @@ impl Hierarchy {
         }
         let open = declared.is_some()
             || owner == Owner::unknown().class
-            || class.is_some_and(|class| {
-                class.open_constants.iter().any(|pattern| pattern.matches(name))
-            })
+            || class.is_some_and(|class| class.open_constants.matches(name))
             || !Owner::instance(owner).is_universal()
                 && builtin.is_some_and(|class| self.builtins().has_hidden_constants(class));
         if open { Lookup::Unknown } else { Lookup::Missing }
@@ -202,6 +200,7 @@ impl Hierarchy {
 
     /// Whether any class of the project has a constant of this name.
     pub(crate) fn declares_constant_named(&self, name: Name) -> bool {
-        self.classes.values().any(|class| class.constants.contains_key(&name))
+        let all = self.classes.values().flat_map(|class| class.constants.keys().copied());
+        self.constant_names.get_or_init(|| all.collect()).contains(&name)
     }
 }

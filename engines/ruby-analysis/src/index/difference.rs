@@ -45,7 +45,8 @@ impl<'a> Difference<'a> {
 
     fn add_hierarchies(&mut self, edited: &FxHashSet<FileId>) -> Option<()> {
         let Self { old, new, .. } = *self;
-        let Strays { methods, patterns, constants: _, wild, by_gems } = &old.strays;
+        let Strays { methods, patterns, constants: _, replaced, variables, wild, by_gems } =
+            &old.strays;
         let is_alike = old.classes.len() == new.classes.len()
             && (patterns, wild, by_gems)
                 == (&new.strays.patterns, &new.strays.wild, &new.strays.by_gems)
@@ -59,6 +60,8 @@ impl<'a> Difference<'a> {
         }
         let suspects = &mut self.suspects;
         suspects.extend(methods.symmetric_difference(&new.strays.methods));
+        suspects.extend(replaced.symmetric_difference(&new.strays.replaced));
+        suspects.extend(variables.symmetric_difference(&new.strays.variables));
         suspects.extend(unequal(&old.definers, &new.definers));
         let accessed: Vec<_> = suspects.iter().flat_map(|&name| variables_behind(name)).collect();
         suspects.extend(accessed);
@@ -84,6 +87,7 @@ impl<'a> Difference<'a> {
     fn add_members(&mut self, old: &Members, new: &Members) -> Option<()> {
         (old.shape() == new.shape()).then_some(())?;
         self.suspects.extend(unequal(&old.methods, &new.methods));
+        self.suspects.extend(old.replaced.symmetric_difference(&new.replaced));
         let is_indirect = |callable: &Callable| match callable {
             Callable::Alias(_) => true,
             Callable::Body(body) => self.resettled.contains(body),
@@ -179,11 +183,16 @@ impl Members {
             unknown_visibility,
             answers_anything,
             optional,
+            is_loose,
+            is_blank_slate,
+            replaced_patterns,
+            replaced: _,
             methods: _,
             exposed_variables: _,
             made_public: _,
         } = self;
-        (includes, prepends, open, open_variables, unknown_visibility, answers_anything, optional)
+        let flags = [unknown_visibility, answers_anything, optional, is_loose, is_blank_slate];
+        (includes, prepends, open, open_variables, replaced_patterns, flags)
     }
 }
 

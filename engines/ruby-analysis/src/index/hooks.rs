@@ -2,16 +2,12 @@
 
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::Declaration;
 use super::targets::hosts_of;
 use super::{FileId, Hierarchy, Owner};
 use crate::outline::{Hook, Target};
-
-/// The concerns of Rails for which the table lists what they do to their hosts.
-const LISTED_CONCERNS: [&str; 3] =
-    ["ActiveModel::Attributes", "ActiveModel::Model", "ActiveModel::Validations"];
 
 impl Hierarchy {
     /// Gives each class what the hooks and macros of its mixins do to their hosts.
@@ -26,7 +22,9 @@ impl Hierarchy {
                 }
             }
         }
-        hosts_by_module.extend(self.concerns().map(|(it, hosts)| ((it, Hook::Included), hosts)));
+        let concerns = self.own_concerns().map(|it| (Owner::instance(it), Hook::Included));
+        let hooks = concerns.chain(self.builtin_hooks());
+        hosts_by_module.extend(hooks.map(|(it, hook)| ((it, hook), hosts_of(it.class, hook))));
         if hosts_by_module.is_empty() {
             return;
         }
@@ -102,10 +100,13 @@ impl Hierarchy {
         extends.map(|(&name, _)| name)
     }
 
-    /// Each concern, with the module that stands for its hosts.
-    fn concerns(&self) -> impl Iterator<Item = (Owner, Name)> {
-        let listed = LISTED_CONCERNS.into_iter().filter(|it| self.world.loaded.class(it).is_some());
-        let all = self.own_concerns().chain(listed.map(Name::new));
-        all.map(|concern| (Owner::instance(concern), hosts_of(concern, Hook::Included)))
+    /// The hooks of Ruby's and Rails's own modules, among those that some class mixes in.
+    fn builtin_hooks(&self) -> impl Iterator<Item = (Owner, Hook)> {
+        let mixed = self.classes.values().flat_map(|class| &class.mixed).map(|it| it.1);
+        let modules: FxHashSet<_> = mixed.filter(|it| self.builtin(it.class).is_some()).collect();
+        let hooks = modules.into_iter().flat_map(|it| [(it, Hook::Included), (it, Hook::Extended)]);
+        hooks.filter(|&(it, hook)| {
+            self.builtins().class(hosts_of(it.class, hook).as_str()).is_some()
+        })
     }
 }

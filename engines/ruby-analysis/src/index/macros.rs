@@ -7,7 +7,6 @@ use rigor_ruby_syntax::Name;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
-use super::merge::push_new;
 use super::targets::{hosts_of, is_hosts};
 use super::{Callable, Entry, Hierarchy, Method, Owner};
 use crate::outline::{Definition, Hook, Macro, NamePattern};
@@ -59,7 +58,7 @@ impl Hierarchy {
         if unreadable && !Owner::instance(owner.class).is_universal() {
             self.open(owner, &NamePattern::default());
             self.open(singleton, &NamePattern::default());
-            push_new(&mut self.class_mut(owner.class).open_constants, NamePattern::default());
+            self.class_mut(owner.class).open_constants.insert(NamePattern::default());
         }
         let is_core = matches!(found.methods.first(), Some(Method { callable: Callable::Builtin(method), .. }) if method.is_core());
         for &wrapped in call.mentions.iter().filter(|_| !is_core) {
@@ -87,10 +86,8 @@ impl Hierarchy {
     fn doubt_if_open(&mut self, owner: Owner, name: Name, chains: &mut Chains) {
         let defines =
             self.members(owner).is_some_and(|members| members.methods.contains_key(&name));
-        let is_open = |link: &Owner| {
-            self.members(*link)
-                .is_some_and(|members| members.open.iter().any(|pattern| pattern.matches(name)))
-        };
+        let is_open =
+            |link: &Owner| self.members(*link).is_some_and(|members| members.open.matches(name));
         if defines && chains.of(self, owner).iter().any(is_open) {
             let entry = Entry {
                 callables: smallvec![Callable::Opaque],

@@ -9,7 +9,7 @@ use smallvec::smallvec;
 use super::ancestry::MAX_ANCESTORS;
 use super::constants::Declaration;
 use super::macros::Chains;
-use super::{BodyRef, Callable, Entry, FileId, Hierarchy, Members, Owner, Placed, World};
+use super::{BodyRef, Callable, Entry, FileId, Hierarchy, Owner, Placed, World};
 use crate::Settings;
 use crate::file::RubyFile;
 use crate::outline::{Definition, MethodSource, NamePattern, Outline};
@@ -36,7 +36,8 @@ impl Hierarchy {
             strays: Default::default(),
             definers: Default::default(),
             heirs: Default::default(),
-            dictionary: Default::default(),
+            watched_calls: Default::default(),
+            constant_names: Default::default(),
             chains: Default::default(),
             families: Default::default(),
             dispatches: Default::default(),
@@ -65,6 +66,7 @@ impl Hierarchy {
         index.apply_rails(files, &mut chains);
         index.follow_macros(&mut chains);
         index.for_each_definition(Self::loosen_mixin);
+        index.mark_replaced(files);
         index.close_roots();
         index.list_heirs();
         index
@@ -179,7 +181,7 @@ impl Hierarchy {
 
             Definition::OpenMethods(pattern) => self.open(owner, pattern),
             Definition::OpenConstants(pattern) => {
-                self.class_mut(owner.class).open_constants.push(pattern.clone())
+                self.class_mut(owner.class).open_constants.insert(pattern.clone())
             }
             Definition::ExposesVariable(variable) => {
                 self.members_mut(owner).exposed_variables.push(*variable)
@@ -188,13 +190,16 @@ impl Hierarchy {
                 self.class_mut(owner.class).private_constants.push(*name)
             }
             Definition::UnknownVariables(pattern) => {
-                self.members_mut(owner).open_variables.push(pattern.clone())
+                self.members_mut(owner).open_variables.insert(pattern.clone())
             }
+            Definition::BlankSlate => self.members_mut(owner).is_blank_slate = true,
             Definition::Optional => self.members_mut(owner).optional = true,
             Definition::UnknownVisibility => self.members_mut(owner).unknown_visibility = true,
             Definition::Visibility(..)
             | Definition::ModuleFunction(_)
             | Definition::WritesVariable(_)
+            | Definition::Replaces(_)
+            | Definition::Removes(_)
             | Definition::Macro(_)
             | Definition::Expansion(_)
             | Definition::Schema(_)
@@ -217,7 +222,7 @@ impl Hierarchy {
             }
             Definition::Autoload(name) => _ = strays.constants.insert(*name),
             Definition::OpenMethods(pattern) if !pattern.is_vague() => {
-                push_new(&mut strays.patterns, pattern.clone())
+                strays.patterns.insert(pattern.clone())
             }
             Definition::OpenMethods(_) | Definition::OpenConstants(_) => strays.wild = true,
             _ => {}
@@ -274,14 +279,16 @@ impl Hierarchy {
             self.strays.wild = true;
             return;
         };
-        push_new(self.heirs.entry(module).or_default(), Owner::unknown());
+        if !std::mem::replace(&mut self.members_mut(module).is_loose, true) {
+            self.heirs.entry(module).or_default().push(Owner::unknown());
+        }
         for link in self.links_brought_by(module) {
             let names: Vec<_> = self.own_method_names(link).map(Name::new).collect();
             let open = self.members(link).map(|members| members.open.clone()).unwrap_or_default();
             self.strays.wild |= link == Owner::unknown()
                 || names.iter().any(|name| name.as_str() == "method_missing");
             self.strays.methods.extend(names);
-            open.into_iter().for_each(|pattern| self.add_stray(&Definition::OpenMethods(pattern)));
+            open.iter().for_each(|pattern| self.add_stray(&Definition::OpenMethods(pattern)));
         }
     }
 
@@ -299,20 +306,15 @@ impl Hierarchy {
             } else {
                 &mut class.singleton
             };
-            let size = |members: &Members, constants: &[_]| {
-                members.open.len()
-                    + members.includes.len()
-                    + members.prepends.len()
-                    + constants.len()
-            };
-            let before = size(members, &class.open_constants);
-            members.open.retain(|pattern| !pattern.matches_all());
+            let mixins = members.includes.len() + members.prepends.len();
             members.includes.retain(|module| *module != Owner::unknown());
             members.prepends.retain(|module| *module != Owner::unknown());
-            members.open_variables.clear();
-            members.unknown_visibility = false;
-            class.open_constants.retain(|pattern| !pattern.matches_all());
-            if size(members, &class.open_constants) < before {
+            (members.open_variables, members.replaced_patterns) = Default::default();
+            (members.unknown_visibility, members.is_blank_slate) = (false, false);
+            if members.open.remove_universal()
+                | class.open_constants.remove_universal()
+                | (members.includes.len() + members.prepends.len() < mixins)
+            {
                 self.strays.wild = true;
                 self.open(Owner::main(), &NamePattern::default());
             }
@@ -353,11 +355,11 @@ impl Hierarchy {
     }
 
     pub(super) fn open(&mut self, owner: Owner, pattern: &NamePattern) {
-        push_new(&mut self.members_mut(owner).open, pattern.clone());
+        self.members_mut(owner).open.insert(pattern.clone());
     }
 }
 
-pub(super) fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
     if !list.iter().rev().any(|known| *known == item) {
         list.push(item);
     }

@@ -8,7 +8,7 @@ use rigor_ruby_syntax::{Name, name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Callable, Hierarchy, Owner};
+use super::{Callable, Hierarchy, Members, Owner};
 
 const MAX_ALIAS_HOPS: usize = 8;
 
@@ -31,6 +31,8 @@ pub(crate) struct Dispatch {
     pub(crate) methods: SmallVec<[Method; 1]>,
     /// Something that we cannot read may answer in their place.
     pub(crate) uncertain: bool,
+    /// Metaprogramming may have put another method in their place, so they say nothing of the call.
+    pub(crate) replaced: bool,
     /// Something that we cannot read may answer if they do not.
     pub(crate) open: bool,
     /// Only heirs define it.
@@ -196,9 +198,20 @@ impl Hierarchy {
             }
             hides |= loaded || !class.is_core();
         }
-        let open =
-            members.is_some_and(|members| members.open.iter().any(|pattern| pattern.matches(name)));
-        dispatch.uncertain |= !hides && (open || owner == Owner::unknown());
+        let open = members.is_some_and(|members| members.open.matches(name));
+        let is_replaced = |members: &Members| {
+            members.replaced.contains(&name)
+                || entry.is_some()
+                    && (members.replaced_patterns.matches(name)
+                        || self.strays.replaced.contains(&name))
+        };
+        let is_blank_slate = members.is_some_and(|members| members.is_blank_slate)
+            || owner.side == Side::Instance
+                && self
+                    .builtin(owner.class)
+                    .is_some_and(|it| self.builtins().overrides_per_instance(it));
+        dispatch.replaced |= members.is_some_and(is_replaced) || !hides && is_blank_slate;
+        dispatch.uncertain |= dispatch.replaced || !hides && (open || owner == Owner::unknown());
         hides
     }
 
@@ -234,6 +247,7 @@ impl Hierarchy {
             });
         }
         dispatch.uncertain |= original.uncertain;
+        dispatch.replaced |= original.replaced;
         dispatch
             .methods
             .extend(original.methods.into_iter().map(|method| Method { visibility, ..method }));
@@ -261,7 +275,7 @@ impl Hierarchy {
             let own = chain.iter().position(|&other| other == link).unwrap_or(0);
             self.search_link(&chain[own..], name, 0, &mut None, dispatch);
         }
-        dispatch.open |= family.open.iter().any(|pattern| pattern.matches(name));
+        dispatch.open |= family.open.matches(name);
         if let Some(class) = self.builtin(owner.class).filter(|_| !self.is_value_class(owner)) {
             dispatch.open |= class.is_module() && owner.side == Side::Instance
                 || matches!(owner.class.as_str(), "Struct" | "Data")

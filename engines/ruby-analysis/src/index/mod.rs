@@ -3,6 +3,7 @@
 //! The index knows what exists and where. It knows no types.
 
 mod ancestry;
+mod calls;
 mod constants;
 mod difference;
 mod gems;
@@ -12,6 +13,7 @@ mod macros;
 mod merge;
 mod methods;
 mod rails;
+mod replacements;
 mod targets;
 mod variables;
 mod world;
@@ -32,9 +34,8 @@ pub(crate) use world::World;
 
 use crate::file::RubyFile;
 use crate::memo::Memo;
-use crate::outline::{Arity, BodyContext, Kind, NamePattern, Outline, Record, Target, TargetId};
+use crate::outline::{Arity, BodyContext, Kind, Outline, Patterns, Record, Target, TargetId};
 use crate::types::{Bound, Data, Type};
-use crate::vocabulary::Dictionary;
 
 /// One table of methods: that of a class's instances, or of the class itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,7 +76,10 @@ pub(crate) struct Hierarchy {
     definers: FxHashMap<Name, Vec<Owner>>,
     /// For each owner, the project's owners that inherit from it or mix it in.
     heirs: FxHashMap<Owner, Vec<Owner>>,
-    dictionary: OnceLock<Dictionary>,
+    /// The names of the calls whose arguments it was built from, besides those in the outlines.
+    watched_calls: FxHashSet<Name>,
+    /// The last segment of each constant of the project.
+    constant_names: OnceLock<FxHashSet<Name>>,
     chains: Memo<Owner, Box<[Owner]>>,
     families: Memo<Owner, ancestry::Family>,
     dispatches: Memo<(Owner, bool, Name), Dispatch>,
@@ -109,7 +113,7 @@ struct Class {
     /// What it includes and extends, in the order written.
     mixed: Vec<(Side, Owner)>,
     constants: FxHashMap<Name, constants::Declaration>,
-    open_constants: Vec<NamePattern>,
+    open_constants: Patterns,
     private_constants: Vec<Name>,
 }
 
@@ -119,15 +123,21 @@ struct Members {
     /// In the order mixed in: the last is searched first.
     includes: Vec<Owner>,
     prepends: Vec<Owner>,
-    open: Vec<NamePattern>,
-    open_variables: Vec<NamePattern>,
+    open: Patterns,
+    open_variables: Patterns,
     exposed_variables: Vec<Name>,
+    /// The methods that metaprogramming may put others in the place of.
+    replaced: FxHashSet<Name>,
+    replaced_patterns: Patterns,
+    /// Any of its inherited methods may be gone, or be replaced for one instance.
+    is_blank_slate: bool,
     unknown_visibility: bool,
     /// It acts as if it had a `method_missing`.
     answers_anything: bool,
     made_public: Vec<Name>,
     /// It may not be among the ancestors that list it.
     optional: bool,
+    is_loose: bool,
 }
 
 /// All definitions of one name in one owner. With none, it only sets an inherited method's visibility.
@@ -170,8 +180,12 @@ pub(crate) enum Callable {
 #[derive(Default)]
 struct Strays {
     methods: FxHashSet<Name>,
-    patterns: Vec<NamePattern>,
+    patterns: Patterns,
     constants: FxHashSet<Name>,
+    /// The methods that may be replaced on any object.
+    replaced: FxHashSet<Name>,
+    /// The instance variables that may be set on any object.
+    variables: FxHashSet<Name>,
     /// Methods or constants with wholly unknown names go to wholly unknown classes.
     wild: bool,
     /// The methods that gems may add to, or replace in, classes that are not their own.
@@ -223,6 +237,11 @@ impl Owner {
                 self.class.as_str(),
                 "Object" | "BasicObject" | "Kernel" | "Module" | "Class"
             )
+    }
+
+    /// Whether no constant names its class.
+    pub(crate) fn is_anonymous(self) -> bool {
+        self.class.as_str().starts_with('#')
     }
 
     /// `Class#name` or `Class.name`.
@@ -316,8 +335,7 @@ impl Hierarchy {
 
     /// Whether a method of this name may have been given to any one object.
     pub(crate) fn is_stray(&self, name: Name) -> bool {
-        self.strays.methods.contains(&name)
-            || self.strays.patterns.iter().any(|pattern| pattern.matches(name))
+        self.strays.methods.contains(&name) || self.strays.patterns.matches(name)
     }
 
     pub(crate) fn is_stray_constant(&self, name: Name) -> bool {
@@ -347,10 +365,8 @@ impl Hierarchy {
             || self.is_added_by_gem(name)
     }
 
-    /// The name of every method that we know.
-    pub(crate) fn dictionary(&self) -> &Dictionary {
-        let project = self.definers.keys().map(|name| name.as_str());
-        self.dictionary
-            .get_or_init(|| Dictionary::of(project.chain(self.builtins().method_names())))
+    /// Whether an edit of a file changes a call that the hierarchy was built from.
+    pub(crate) fn watches_change(&self, old: &RubyFile, new: &RubyFile) -> bool {
+        calls::calls_named(old, &self.watched_calls) != calls::calls_named(new, &self.watched_calls)
     }
 }

@@ -282,7 +282,7 @@ impl Hierarchy {
         let class = self.class_mut(name);
         class.instance.includes.insert(0, Owner::unknown());
         class.singleton.includes.insert(0, Owner::unknown());
-        class.open_constants.push(NamePattern::default());
+        class.open_constants.insert(NamePattern::default());
     }
 
     pub(super) fn ensure(&mut self, name: Name, is_module: bool) -> Name {
@@ -346,7 +346,7 @@ impl Class {
             singleton: Members::default(),
             mixed: Vec::new(),
             constants: Default::default(),
-            open_constants: Vec::new(),
+            open_constants: Default::default(),
             private_constants: Vec::new(),
         }
     }

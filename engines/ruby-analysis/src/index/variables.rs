@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rigor_ruby_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Callable, FileId, Hierarchy, Index, Owner};
+use super::{Callable, FileId, Hierarchy, Index, Members, Owner};
 use crate::file::RubyFile;
 use crate::memo::Memo;
 use crate::outline::{Definition, MethodSource};
@@ -37,6 +37,8 @@ pub(super) struct Variables {
     positions: FxHashMap<(Name, Owner), usize>,
     /// Those that are set on objects that we could not identify.
     pub(super) strays: FxHashSet<Name>,
+    /// The writers that are mixed into objects that we could not identify.
+    of_loose_modules: FxHashMap<Name, Vec<Owner>>,
     answers: Memo<(Owner, Name), Variable>,
 }
 
@@ -44,6 +46,7 @@ impl Variables {
     pub(super) fn new(hierarchy: &Hierarchy, files: &[Arc<RubyFile>]) -> Self {
         let (mut writers, mut strays) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
         let mut positions = FxHashMap::default();
+        let mut of_loose_modules = FxHashMap::<_, Vec<_>>::default();
         let supplement = hierarchy.files[files.len()..].iter().map(|placed| &placed.outline);
         let outlines = files.iter().map(|file| &file.outline).chain(supplement);
         for (file, outline) in (0..).map(FileId).zip(outlines).filter(|it| !hierarchy.is_gem(it.0))
@@ -55,6 +58,9 @@ impl Variables {
                             let list = writers.entry(name).or_default();
                             if *positions.entry((name, owner)).or_insert(list.len()) == list.len() {
                                 list.push(owner);
+                                if hierarchy.is_loose(owner) {
+                                    of_loose_modules.entry(name).or_default().push(owner);
+                                }
                             }
                         }
                     }
@@ -68,7 +74,7 @@ impl Variables {
                 }
             }
         }
-        Self { writers, positions, strays, answers: Memo::new() }
+        Self { writers, positions, strays, of_loose_modules, answers: Memo::new() }
     }
 }
 
@@ -90,7 +96,7 @@ impl Index {
             let (chain, family) = (self.chain(owner), self.family(owner));
             let all_writers = self.variables.writers.get(&name).map_or(&[][..], Vec::as_slice);
             let related = |writer: &Owner| chain.contains(writer) || family.links.contains(writer);
-            let writers: Vec<_> = if all_writers.len() <= chain.len() + family.links.len() {
+            let mut writers: Vec<_> = if all_writers.len() <= chain.len() + family.links.len() {
                 all_writers.iter().copied().filter(related).collect()
             } else {
                 let position = |&link| self.variables.positions.get(&(name, link));
@@ -98,23 +104,19 @@ impl Index {
                     chain.iter().chain(&family.links).filter_map(position).collect();
                 found.into_iter().map(|&position| all_writers[position]).collect()
             };
+            let anywhere = self.variables.of_loose_modules.get(&name).into_iter().flatten();
+            writers.extend(anywhere.filter(|module| !related(module)));
             let (reader, setter) = accessors(name);
             let has_setter = writers
                 .iter()
                 .filter_map(|&writer| self.members(writer)?.methods.get(&setter))
                 .any(|entry| entry.callables.contains(&Callable::Writer(name)));
-            let own_patterns = chain
-                .iter()
-                .filter_map(|&link| self.members(link))
-                .flat_map(|members| &members.open_variables);
+            let is_open = |it: &Members| it.open_variables.matches(name) || it.open.matches(setter);
             let open = owner.is_universal()
                 || self.variables.strays.contains(&name)
-                || own_patterns.chain(&family.open_variables).any(|pattern| pattern.matches(name))
-                || chain
-                    .iter()
-                    .filter_map(|&link| self.members(link))
-                    .flat_map(|members| &members.open)
-                    .any(|pattern| pattern.matches(setter))
+                || self.strays.variables.contains(&name)
+                || family.open_variables.matches(name)
+                || chain.iter().filter_map(|&link| self.members(link)).any(is_open)
                 || chain
                     .iter()
                     .any(|link| *link == Owner::unknown() || self.is_unread_library(link.class));

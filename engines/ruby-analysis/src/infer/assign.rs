@@ -1,5 +1,6 @@
 //! Assignments of every form.
 
+use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{
     AssignOp, Call, ConstantScope, Expr, ExprId, ExprList, LocalId, Name, Variable, name,
 };
@@ -9,7 +10,7 @@ use super::arguments::Arguments;
 use super::collections::item;
 use super::mutation::Change;
 use super::plan::Site;
-use crate::index::{Constant, Lookup};
+use crate::index::{Constant, Lookup, Owner};
 use crate::probe::is_probe;
 use crate::solve::{Key, Slot};
 use crate::types::{Data, Type};
@@ -79,7 +80,14 @@ impl Inference<'_> {
             (Variable::Class(name) | Variable::Global(name), _) => Slot::Shared(name),
             _ => return,
         };
-        self.write(Key::Value(slot), ty.absolute().widen().quiet());
+        let stored = ty.absolute().widen().quiet();
+        self.write(Key::Value(slot), stored);
+        // A block that a class keeps is usually run on its instances.
+        if let Slot::Instance(Owner { class, side: Side::Singleton }, name) = slot
+            && self.this.is_dynamic()
+        {
+            self.write(Key::Value(Slot::Instance(Owner::instance(class), name)), stored);
+        }
         if self.certain && self.is_initializer() {
             self.flag(Key::Initialized(slot));
         }

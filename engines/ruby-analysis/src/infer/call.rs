@@ -55,6 +55,7 @@ impl Inference<'_> {
             let mut env = std::mem::take(&mut this.env);
             env.live &= present != Type::BOT;
             this.narrow_in(&mut env, expr, present.or_dynamic());
+            this.narrow_safe_chain(&mut env, expr);
             this.env = env;
             this.finish_call(&site, call, present.or_dynamic())
         });
@@ -149,6 +150,11 @@ impl Inference<'_> {
     ) {
         if dispatch.methods.len() > MAX_TARGETS || dispatch.methods.is_empty() {
             return self.send_to_unknown(site, Type::DYNAMIC, Type::DYNAMIC, arguments, plan);
+        }
+        if dispatch.replaced {
+            self.note_unknown_call(site.name, arguments);
+            plan.accepted = true;
+            return plan.add_unknown(site.name, Type::DYNAMIC);
         }
         // A native extension may give the class itself what we see only in its heirs.
         plan.accepted |= dispatch.below && self.index.world.foreign;

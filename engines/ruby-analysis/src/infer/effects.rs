@@ -6,7 +6,8 @@ use super::Inference;
 use super::arguments::{Arguments, Block};
 use super::control::Exit;
 use super::conventions::Conventions;
-use super::mutation::Change;
+use super::fold;
+use super::mutation::{Change, sources};
 use super::plan::{Plan, Site};
 use crate::signature::Bindings;
 use crate::types::{Data, Type};
@@ -35,11 +36,7 @@ impl Inference<'_> {
                 false => returns.loosen(),
             });
         }
-        // A search among fixed classes, for the first that is available, ends in a default.
-        if value.contains(Type::NIL)
-            && matches!(site.name.as_str(), "find" | "detect")
-            && self.is_fixed_search(site, arguments.block)
-        {
+        if value.contains(Type::NIL) && self.has_unlikely_nil(site, arguments) {
             value = value.quiet();
         }
         if plan.results.is_empty() {
@@ -77,6 +74,18 @@ impl Inference<'_> {
         ran.breaks.map_or(value, |breaks| self.rejoin_dead(value, *breaks))
     }
 
+    fn has_unlikely_nil(&self, site: &Site, arguments: &Arguments) -> bool {
+        match site.name.as_str() {
+            "find" | "detect" => {
+                self.is_fixed_search(site, arguments.block)
+                    || self.is_sure_search(site, arguments.block) == Some(true)
+            }
+            // It is left only by an empty list, like the nil of `first`.
+            "inject" | "reduce" => arguments.positional.first() == Some(&Type::NIL),
+            _ => false,
+        }
+    }
+
     /// Whether a search is of a fixed list of classes, by a test that depends on no variable outside it.
     fn is_fixed_search(&self, site: &Site, block: Block) -> bool {
         let Some(mut list) = site.receiver else { return false };
@@ -90,12 +99,21 @@ impl Inference<'_> {
             }
             _ => true,
         };
-        is_closed
-            && self
-                .type_of(list)
-                .argument(0)
-                .members()
-                .any(|member| matches!(member.data(), Data::Singleton { .. }))
+        let mut elements = self.type_of(list).argument(0).members();
+        is_closed && elements.any(|it| matches!(it.data(), Data::Singleton { .. }))
+    }
+
+    /// Whether the block is one call on its parameter, which holds for some item of a known list.
+    fn is_sure_search(&self, site: &Site, block: Block) -> Option<bool> {
+        let (body, Block::Literal(block)) = (self.body, block) else { return None };
+        let Expr::Block { params, body: test, .. } = &body[block] else { return None };
+        let Expr::Call(test) = &body[*sources(body, *test).first()?] else { return None };
+        let Data::Tuple { items, .. } = self.type_of(site.receiver?).data() else { return None };
+        let given: Vec<_> = body[test.args].iter().map(|&it| self.type_of(it)).collect();
+        let holds =
+            |&item| matches!(fold::scalar(item, test.name.as_str(), &given), Some(Ok(Type::TRUE)));
+        let parameter = Expr::Variable(Variable::Local(params.list.first()?.local));
+        Some(body[test.receiver?] == parameter && items.iter().any(holds))
     }
 
     /// Like `rejoin`, but dead code keeps its types for those who ask to see them.

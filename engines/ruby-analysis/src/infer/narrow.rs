@@ -234,6 +234,15 @@ impl Inference<'_> {
         }
     }
 
+    /// A later link of `a&.b&.c` runs only if no earlier receiver was nil.
+    pub(super) fn narrow_safe_chain(&self, env: &mut Env, mut link: ExprId) {
+        while let Expr::Call(Call { safe: true, receiver: Some(receiver), .. }) = self.body[link] {
+            let present = self.current(env, receiver).without_nil().or_dynamic();
+            self.narrow_in(env, receiver, present);
+            link = receiver;
+        }
+    }
+
     /// `x.class == String`, `x.class <= Base`: whatever it tests, `x` may be of a class we don't expect.
     fn narrow_by_class_of(&mut self, fork: &mut Fork, call: &Call, receiver: ExprId) {
         if let Expr::Call(Call { name, receiver: Some(object), .. }) = self.body[receiver]

@@ -120,13 +120,12 @@ impl Inference<'_> {
             Some(Type::BOT) | None => general(),
             Some(special) => special,
         };
-        if receiver.bound() != Bound::Exact {
-            // A subclass that we have not seen may override a method that only gives a default.
-            returns = if returns.without_nil() == Type::BOT && returns != Type::BOT {
-                Type::DYNAMIC
-            } else {
-                returns.widen()
-            };
+        // A subclass or a singleton method that we have not seen may replace a mere default.
+        let is_default = returns.without_nil() == Type::BOT && returns != Type::BOT;
+        if is_default && (receiver.bound() != Bound::Exact || self.index.is_stray(site.name)) {
+            returns = Type::DYNAMIC;
+        } else if receiver.bound() != Bound::Exact {
+            returns = returns.widen();
         }
         plan.add_pending(returns.relative_to(receiver, Type::OF_BLOCK), Type::OF_BLOCK);
         Ok(())

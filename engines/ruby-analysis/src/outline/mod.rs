@@ -5,6 +5,7 @@
 
 pub(crate) mod expansion;
 mod interface;
+mod literal;
 mod names;
 mod origins;
 mod references;
@@ -17,7 +18,8 @@ use rigor_ruby_syntax::{BodyId, Name, SourceFile};
 
 pub(crate) use expansion::{Associated, Association, Effect, Expansion, Schema, Table};
 pub(crate) use interface::{Arity, BlockUse, Interface, arity, keeps_self};
-pub(crate) use names::NamePattern;
+pub(crate) use literal::Literal;
+pub(crate) use names::{NamePattern, Patterns};
 pub(crate) use origins::{Origin, Origins};
 
 use crate::types::Type;
@@ -172,6 +174,12 @@ pub(crate) enum Definition {
     /// Methods with names that we can read only in part.
     OpenMethods(NamePattern),
     OpenConstants(NamePattern),
+    /// Code that may put other methods, or other values, in the place of those that we know.
+    Replaces(Replacement),
+    /// `remove_method`, which uncovers an inherited method.
+    Removes(Name),
+    /// It undefines methods by computed names, so even those that every object has may be gone.
+    BlankSlate,
     WritesVariable(Name),
     /// Its value is handed to code that names it by a symbol.
     ExposesVariable(Name),
@@ -181,6 +189,15 @@ pub(crate) enum Definition {
     Macro(Macro),
     Expansion(Box<Expansion>),
     Schema(Box<Schema>),
+}
+
+/// What may take the place of a known method or variable.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Replacement {
+    /// Whatever has a computed name. `within` is the method that computes it, from its arguments.
+    Computed { names: NamePattern, within: Option<Name> },
+    /// The methods of a module that a method mixes in, ahead of the receiver's own.
+    Mixin(TargetId),
 }
 
 /// A call in a class body that no rewriter knows. It may define anything.

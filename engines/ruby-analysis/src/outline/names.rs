@@ -1,6 +1,9 @@
 //! The names that metaprogramming gives to what it defines, as far as they can be read.
 
+use std::collections::BTreeSet;
+
 use rigor_ruby_syntax::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Stands for an interpolation that we cannot read.
 pub(super) const HOLE: char = '\0';
@@ -17,17 +20,63 @@ impl NamePattern {
         Self { prefix: prefix.into(), ..Self::default() }
     }
 
-    pub(crate) fn matches(&self, name: Name) -> bool {
-        name.as_str().strip_prefix(&*self.prefix).is_some_and(|rest| rest.ends_with(&*self.suffix))
-    }
-
     /// Whether it fixes nothing but a last `?`, `!` or `=`.
     pub(crate) fn is_vague(&self) -> bool {
         self.prefix.is_empty() && self.suffix.len() <= 1
     }
 
-    pub(crate) fn matches_all(&self) -> bool {
-        self.prefix.is_empty() && self.suffix.is_empty()
+    /// The name that has `word` in the unknown place.
+    pub(crate) fn filled(&self, word: &str) -> Name {
+        Name::new(&[&*self.prefix, word, &*self.suffix].concat())
+    }
+
+    pub(crate) fn is_of_variables(&self) -> bool {
+        self.prefix.starts_with('@')
+    }
+}
+
+/// A set of patterns. Testing a name takes no longer for there being many.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Patterns {
+    suffixes_by_prefix: FxHashMap<Box<str>, FxHashSet<Box<str>>>,
+    /// The lengths of each pattern's prefix and suffix.
+    lengths: BTreeSet<(usize, usize)>,
+}
+
+impl Patterns {
+    pub(crate) fn insert(&mut self, NamePattern { prefix, suffix }: NamePattern) {
+        self.lengths.insert((prefix.len(), suffix.len()));
+        self.suffixes_by_prefix.entry(prefix).or_default().insert(suffix);
+    }
+
+    /// Takes out the pattern that matches every name, and says whether it was there.
+    pub(crate) fn remove_universal(&mut self) -> bool {
+        if let Some(suffixes) = self.suffixes_by_prefix.get_mut("") {
+            suffixes.remove("");
+        }
+        self.lengths.remove(&(0, 0))
+    }
+
+    pub(crate) fn matches(&self, name: Name) -> bool {
+        let has = |&(before, after): &(usize, usize)| {
+            let (prefix, rest) = name.as_str().split_at_checked(before)?;
+            let suffix = rest.get(rest.len().checked_sub(after)?..)?;
+            self.suffixes_by_prefix.get(prefix)?.get(suffix)
+        };
+        self.lengths.iter().any(|lengths| has(lengths).is_some())
+    }
+
+    /// In no particular order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = NamePattern> {
+        self.suffixes_by_prefix.iter().flat_map(|(prefix, suffixes)| {
+            suffixes.iter().map(|it| NamePattern { prefix: prefix.clone(), suffix: it.clone() })
+        })
+    }
+}
+
+impl Extend<NamePattern> for Patterns {
+    fn extend<I: IntoIterator<Item = NamePattern>>(&mut self, patterns: I) {
+        patterns.into_iter().for_each(|pattern| self.insert(pattern));
     }
 }
 

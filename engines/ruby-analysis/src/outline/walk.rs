@@ -10,8 +10,9 @@ use rustc_hash::FxHashSet;
 use super::names::Spelling;
 use super::rewriters::{self, Site};
 use super::{
-    BodyContext, ConstantPath, Definition, Hook, Interface, Kind, Macro, MethodSource, NestingId,
-    Origin, Origins, Outline, PathStart, Target, TargetId, keeps_self, salvage,
+    BodyContext, ConstantPath, Definition, Hook, Interface, Kind, Macro, MethodSource, NamePattern,
+    NestingId, Origin, Origins, Outline, PathStart, Replacement, Target, TargetId, keeps_self,
+    salvage,
 };
 use crate::probe::is_probe;
 
@@ -36,6 +37,8 @@ pub(super) fn outline<'a>(
         definee: TargetId::OBJECT,
         default: DefaultVisibility::Set(Visibility::Private),
         in_method: false,
+        method: None,
+        block_receiver: None,
         tentative: false,
         unsure: false,
         guarded: false,
@@ -76,6 +79,10 @@ pub(super) struct Place<'a> {
     pub(super) definee: TargetId,
     pub(super) default: DefaultVisibility,
     pub(super) in_method: bool,
+    /// The `def` that the code stands in.
+    pub(super) method: Option<Name>,
+    /// The constant whose method is given the block that the code stands in.
+    pub(super) block_receiver: Option<ExprId>,
     /// The code may never run.
     pub(super) tentative: bool,
     /// Inside a block that may run with another `self`.
@@ -125,11 +132,12 @@ impl<'a> Walker<'a> {
             interface: method.map(|_| Interface::of(body)).unwrap_or_default(),
         };
         let outer = std::mem::take(&mut self.bindings);
-        let mut place = Place { body, ..place };
+        let mut place = Place { body, block_receiver: None, ..place };
         if let Some(method) = method {
             self.bind_hook_parameter(method, place);
             place = Place {
                 in_method: true,
+                method: Some(method),
                 tentative: true,
                 default: DefaultVisibility::Set(Visibility::Public),
                 ..place
@@ -206,6 +214,7 @@ impl<'a> Walker<'a> {
                 }
                 self.walk_children(id, &mut Place { guarded, ..*place });
             }
+            Expr::String(text) => rewriters::yaml_objects(self, text),
             _ => self.walk_children(id, place),
         }
         None
@@ -250,17 +259,7 @@ impl<'a> Walker<'a> {
         let body = place.body;
         match &body[target] {
             Expr::Constant { .. } => return self.assign_constant(target, value, place),
-            Expr::Variable(Variable::Instance(name)) => {
-                // Inside a class, a block's variables are nearly always that class's.
-                let unsure = place.unsure && place.this == TargetId::MAIN;
-                if self.written.insert((place.this, *name, unsure)) {
-                    self.define(
-                        place.this,
-                        Definition::WritesVariable(*name),
-                        Place { unsure, ..*place },
-                    );
-                }
-            }
+            Expr::Variable(Variable::Instance(name)) => self.assign_variable(*name, *place),
             Expr::Variable(Variable::Local(local)) if body.locals[local.index()].writes == 1 => {
                 let Some(value) = value else { return };
                 let made = self.walk(value, place);
@@ -286,6 +285,26 @@ impl<'a> Walker<'a> {
         }
         if let Some(value) = value {
             self.walk(value, place);
+        }
+    }
+
+    fn assign_variable(&mut self, name: Name, mut place: Place<'a>) {
+        // Inside a class, a block's variables are nearly always that class's.
+        let unsure = place.unsure && place.this == TargetId::MAIN;
+        // A block that a class keeps is usually run on its instances.
+        let instances = match *self.target(place.this) {
+            Target::Singleton(class) if place.unsure || place.within_macro.is_some() => Some(class),
+            _ => None,
+        };
+        for owner in instances.into_iter().chain([place.this]) {
+            if self.written.insert((owner, name, unsure)) {
+                self.define(owner, Definition::WritesVariable(name), Place { unsure, ..place });
+            }
+        }
+        if let Some(receiver) = place.block_receiver.filter(|_| !unsure) {
+            let (class, names) = (self.module(receiver, &mut place), Spelling::Exact(name));
+            let definition = Definition::UnknownVariables(names.into_pattern());
+            self.outline.definitions.push((class, definition));
         }
     }
 
@@ -356,7 +375,11 @@ impl<'a> Walker<'a> {
         if let Some(block) = call.block {
             self.bind_loop_variable(call, block, *place);
             let unsure = place.unsure || !keeps_self(name.as_str());
-            self.walk(block, &mut Place { unsure, tentative: place.tentative || unsure, ..*place });
+            let tentative = place.tentative || unsure;
+            let is_constant = |&id: &ExprId| matches!(body[id], Expr::Constant { .. });
+            let keeper = call.receiver.filter(is_constant).filter(|_| !keeps_self(name.as_str()));
+            let block_receiver = keeper.or(place.block_receiver);
+            self.walk(block, &mut Place { unsure, tentative, block_receiver, ..*place });
         }
         place.within_macro = outer;
         None
@@ -425,10 +448,24 @@ impl<'a> Walker<'a> {
     ) {
         match spelling {
             Spelling::Exact(name) => self.define_method(target, name, source, place),
-            Spelling::Partial(pattern) => {
-                self.define(target, Definition::OpenMethods(pattern), place)
+            Spelling::Partial(names) => {
+                self.define(target, Definition::OpenMethods(names.clone()), place);
+                match source {
+                    MethodSource::Undefined => self.define(target, Definition::BlankSlate, place),
+                    _ => self.replace_computed(target, names, place.method),
+                }
             }
         }
+    }
+
+    pub(super) fn replace_computed(
+        &mut self,
+        target: TargetId,
+        names: NamePattern,
+        within: Option<Name>,
+    ) {
+        let replacement = Replacement::Computed { names, within };
+        self.outline.definitions.push((target, Definition::Replaces(replacement)));
     }
 }
 

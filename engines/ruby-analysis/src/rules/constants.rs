@@ -47,7 +47,7 @@ pub(super) fn judge(
     analysis: &Analysis,
 ) -> Option<Report> {
     let index = &analysis.index;
-    if finding.sheltered || index.is_stray_constant(name) || analysis.tests_for(name) {
+    if finding.sheltered || index.is_stray_constant(name) || analysis.usage.tests_for(name) {
         return None;
     }
     if let Some(scope) = within.filter(|&scope| index.is_private_constant(scope, name)) {
@@ -67,7 +67,7 @@ pub(super) fn judge(
         && (is_in_own_scope || !analysis.settings.packaged);
     let is_rare = || {
         analysis.uses(name) <= 2
-            && !analysis.mentions(name)
+            && !analysis.usage.mentions(name)
             && !index.declares_constant_named(name)
             && !index.world.may_define(name)
     };

@@ -5,7 +5,6 @@ use rigor_ruby_syntax::{Name, name};
 
 use super::{Finding, MissingMethod};
 use crate::Analysis;
-use crate::file::RubyFile;
 use crate::index::{Callable, Owner};
 use crate::types::{Bound, Data, Type};
 
@@ -35,7 +34,7 @@ pub(super) fn may_supply(call: &MissingMethod, finding: &Finding, analysis: &Ana
     rails.part == RailsPart::Application && is_route && !on_model
         || name.starts_with("find_by_") && name.contains("_and_")
         || UNLISTED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        || analysis.selects(call.name)
+        || analysis.usage.selects(call.name)
         // A migration sees the columns of its day.
         || analysis.ruby(finding.body.file).is_migration() && (on_model || !call.closed)
 }
@@ -75,7 +74,7 @@ pub(super) fn lists_all(
         && owner.side == Side::Instance
         && index.builtin(owner.class).is_some_and(|class| class.is_core());
     let rails = index.world.rails.filter(|rails| rails.gems_are_known && !index.is_wild());
-    let is_new_name = || !index.is_defined_anywhere(name) && !analysis.mentions(name);
+    let is_new_name = || !index.is_defined_anywhere(name) && !analysis.usage.mentions(name);
     // A gem may name a method after a setting, but seldom one of a record.
     let is_plain = rails.is_some_and(|rails| rails.is_alone && rails.is_as_listed);
     match model_of(member, analysis) {
@@ -110,17 +109,14 @@ fn is_of_other_value(owner: Owner, name: Name, analysis: &Analysis) -> bool {
 /// Whether nothing suggests that a record gets this method in a way that we do not see.
 fn is_only_attribute_elsewhere(name: Name, finding: &Finding, analysis: &Analysis) -> bool {
     let index = &analysis.index;
-    let is_pending = |file: &RubyFile| {
-        let digits = file.path.rsplit('/').next().and_then(|name| name.split('_').next());
-        file.is_migration() && digits.and_then(|it| it.parse().ok()) > index.schema_version
-    };
     let stem = name.as_str().trim_end_matches('=');
     !stem.ends_with("_ids")
         && index.definers(name).iter().all(|definer| !index.is_module(definer.class))
         && !analysis.ruby(finding.body.file).vocabulary.mentions(name)
         // An application that has moved to `structure.sql` may have left an old schema behind.
         && analysis.uses(name!("schema_format=")) == 0
-        && !analysis.files.iter().any(|file| is_pending(file) || file.vocabulary.selects_unnamed)
+        && !analysis.has_pending_migration()
+        && !analysis.usage.selects_unnamed()
 }
 
 /// Whether a refusal may rest on a definition other than the one that runs.

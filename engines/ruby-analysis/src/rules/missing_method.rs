@@ -171,7 +171,7 @@ impl MissingMethod {
     fn prove(&self, finding: &Finding, analysis: &Analysis) -> Option<Report> {
         let (index, name) = (&analysis.index, self.name);
         if finding.is_circumstantial() && index.is_defined_anywhere(name)
-            || index.is_wild() && analysis.mentions(name) && !index.is_defined_anywhere(name)
+            || index.is_wild() && analysis.usage.mentions(name) && !index.is_defined_anywhere(name)
         {
             return None;
         }
@@ -196,7 +196,7 @@ impl MissingMethod {
             });
         // Where others may supply it, a name that exists elsewhere is probably meant.
         if !is_beyond_doubt
-            && (slip.is_none() || index.project_defines(name) || analysis.mentions(name))
+            && (slip.is_none() || index.project_defines(name) || analysis.usage.mentions(name))
         {
             return None;
         }
@@ -272,7 +272,7 @@ impl MissingMethod {
         let meant = local
             .filter(|_| analysis.uses(name) <= MAX_REPEATS)
             .or_else(|| analysis.typos.get(name, || self.commonest_neighbour(analysis)))?;
-        if analysis.mentions(name) {
+        if analysis.usage.mentions(name) {
             return None;
         }
         let message = format!("no known class has a method `{name}`");
@@ -285,8 +285,13 @@ impl MissingMethod {
             analysis.index.project_defines(Name::new(meant))
                 || analysis.index.world.loaded.defines_method_named(meant)
         };
-        let slips: BTreeSet<_> =
-            spelling::slips(written, analysis.words_about(written.len())).collect();
+        let is_known = |text: &str| {
+            let name = Name::existing(text);
+            name.is_some_and(|it| analysis.uses(it) > 0 || analysis.index.project_defines(it))
+                || analysis.index.world.available.defines_method_named(text)
+        };
+        let near = spelling::one_edit_from(written, is_known).into_iter().map(Name::as_str);
+        let slips: BTreeSet<_> = spelling::slips(written, near).collect();
         if slips.iter().filter(|meant| !is_real(meant)).count() >= FAMILY {
             return None;
         }

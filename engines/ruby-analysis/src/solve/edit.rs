@@ -29,8 +29,8 @@ pub(crate) enum Reach {
 }
 
 impl Reach {
-    fn between(old: &RubyFile, new: &RubyFile) -> Self {
-        if !old.signatures.declares_same_as(&new.signatures) {
+    fn between(index: &Index, old: &RubyFile, new: &RubyFile) -> Self {
+        if !old.signatures.declares_same_as(&new.signatures) || index.watches_change(old, new) {
             Self::Hierarchy
         } else if old.outline == new.outline {
             Self::Nothing
@@ -43,8 +43,8 @@ impl Reach {
 }
 
 impl Edit {
-    pub(crate) fn add(&mut self, file: FileId, old: &RubyFile, new: &RubyFile) {
-        self.reach = self.reach.max(Reach::between(old, new));
+    pub(crate) fn add(&mut self, index: &Index, file: FileId, old: &RubyFile, new: &RubyFile) {
+        self.reach = self.reach.max(Reach::between(index, old, new));
         let (old_notes, new_notes) = (&old.signatures, &new.signatures);
         let (old, new) = (&old.syntax, &new.syntax);
         let (before, after) = (old.text.bytes(), new.text.bytes());

@@ -1,4 +1,4 @@
-//! `alias`, `undef` and their method forms.
+//! `alias`, `undef`, their method forms, and `remove_method`.
 
 use rigor_ruby_syntax::{Expr, ExprId};
 
@@ -16,6 +16,17 @@ pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
         ("undef_method", names) => {
             let module = site.module();
             undefine(site.walker, module, names, *site.place);
+        }
+        ("remove_method", names) => {
+            let module = site.module();
+            for spelling in site.spellings(names) {
+                match spelling {
+                    Spelling::Exact(name) => site.define(module, Definition::Removes(name)),
+                    Spelling::Partial(names) => {
+                        site.walker.replace_computed(module, names, site.place.method);
+                    }
+                }
+            }
         }
         _ => return false,
     }

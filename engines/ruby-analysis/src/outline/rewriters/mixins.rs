@@ -3,7 +3,7 @@
 use rigor_ruby_syntax::Expr;
 
 use super::Site;
-use crate::outline::Definition;
+use crate::outline::{Definition, Replacement};
 
 pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
     let name = site.name.as_str();
@@ -33,6 +33,10 @@ pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
         site.define(target, Definition::Mixin { module, prepend: name == "prepend" });
         if site.place.tentative && (name == "prepend" || !site.walker.is_host(target)) {
             site.define(module, Definition::Optional);
+        }
+        // The receiver may be one instance or a subclass, whose mixins come before this class.
+        if site.place.in_method && site.is_on_self() {
+            site.define(target, Definition::Replaces(Replacement::Mixin(module)));
         }
     }
     true

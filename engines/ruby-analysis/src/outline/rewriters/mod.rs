@@ -23,6 +23,7 @@ mod visibility;
 use rigor_ruby_syntax::{Body, Call, Expr, ExprId, Name};
 
 pub(super) use aliases::{alias, undefine};
+pub(super) use variables::yaml_objects;
 
 use super::names::Spelling;
 use super::walk::{Place, Walker};

@@ -1,8 +1,11 @@
-//! `instance_variable_set` and `instance_variable_get`.
+//! Instance variables that are reached from outside: by name, or by loading YAML.
+
+use rigor_ruby_syntax::Name;
 
 use super::Site;
 use crate::outline::names::Spelling;
-use crate::outline::{Definition, TargetId};
+use crate::outline::walk::Walker;
+use crate::outline::{ConstantPath, Definition, NamePattern, PathStart, Target, TargetId};
 
 pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
     let (("instance_variable_set", [name, _]) | ("instance_variable_get", [name])) =
@@ -18,10 +21,30 @@ pub(super) fn rewrite(site: &mut Site<'_, '_>) -> bool {
             Spelling::Exact(name) if target == TargetId::UNKNOWN => {
                 Definition::WritesVariable(name)
             }
+            Spelling::Partial(_) if target == TargetId::UNKNOWN => {
+                let names = NamePattern::starting_with("@");
+                site.walker.replace_computed(target, names, site.place.method);
+                continue;
+            }
             spelling => Definition::UnknownVariables(spelling.into_pattern()),
         };
         site.define(target, definition);
     }
     site.walk_args();
     true
+}
+
+/// YAML that names a class gives its instances whatever variables it likes.
+pub(in crate::outline) fn yaml_objects(walker: &mut Walker<'_>, text: &str) {
+    if !text.contains('!') {
+        return;
+    }
+    for tagged in text.split("!ruby/object:").skip(1) {
+        let class = tagged.split(char::is_whitespace).next().unwrap_or_default();
+        let segments = class.split("::").map(Name::new).collect();
+        let path = ConstantPath { start: PathStart::Within(TargetId::OBJECT), segments };
+        let class = walker.outline.add_target(Target::Named(path));
+        let variables = Definition::UnknownVariables(NamePattern::default());
+        walker.outline.definitions.push((class, variables));
+    }
 }
