@@ -11,9 +11,10 @@ use clap::CommandFactory;
 use serde_json::Value;
 
 use crate::adopt::Adoption;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Overrides, Stop};
 use crate::context::Surface;
 use crate::explain::Rule;
+use crate::runtime::outside_runtime;
 use crate::terminal::{self, Terminal};
 use crate::tree::Tree;
 use crate::{Error, Exit, Reply, Result, Tool, cli};
@@ -66,24 +67,27 @@ impl App {
     /// Runs the process's own command line, and prints the result.
     pub fn main(&self) -> ExitCode {
         let terminal = Terminal::detect();
-        cli::run(self, std::env::args_os().collect(), terminal).print(terminal).into()
+        let words = std::env::args_os().collect();
+        outside_runtime(|| cli::run(self, words, terminal)).print(terminal).into()
     }
 
     /// Runs a command line in this process, as if every stream were a pipe. The first word is the
     /// program's name.
     pub fn run(&self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Outcome {
         let words = words.into_iter().map(Into::into).collect();
-        cli::run(self, words, Terminal::default())
+        outside_runtime(|| cli::run(self, words, Terminal::default()))
     }
 
-    /// Calls a tool in this process, as the server would.
+    /// Calls a tool in this process, as the server would. It blocks until the verb is done, in
+    /// async code too.
     pub fn call(&self, tool: &str, arguments: Value) -> Result<Reply> {
         let entry = self.catalog()?.tool(tool, |_| true)?;
         let Value::Object(arguments) = arguments else {
             let hint = "Pass `{}` if there are none.";
             return Err(Error::usage("the arguments are not a JSON object", hint));
         };
-        entry.run(self, entry.bind(arguments)?, Surface::default())
+        outside_runtime(|| entry.call(self, arguments, Surface::default(), |_, _| Ok(())))
+            .map_err(|(Stop::BadArguments(error) | Stop::Other(error))| error)
     }
 
     /// The names of the tools that take `key`, in the order of declaration.
@@ -94,7 +98,7 @@ impl App {
     }
 
     pub(crate) fn catalog(&self) -> Result<&Catalog> {
-        let catalog = self.catalog.get_or_init(|| Catalog::new(self, Vec::new()));
+        let catalog = self.catalog.get_or_init(|| Catalog::new(self, Overrides::default()));
         catalog.as_ref().map_err(Error::clone)
     }
 

@@ -6,6 +6,7 @@ use clap::ArgMatches;
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 
+use crate::catalog::Request;
 use crate::context::Surface;
 use crate::declaration::Effect;
 use crate::gate::{Consent, Preview};
@@ -99,7 +100,9 @@ fn execute(cx: &Context, format: &str, terminal: Terminal) -> Result<Outcome> {
         let message = format!("the format `{format}` does not go with these arguments");
         return Err(Error::usage(message, "Use --format text or --format json."));
     }
+    let is_guarded = action.effect == Effect::Guarded;
     let consent = Consent {
+        request: if is_guarded { Request::of_run(cx)? } else { Request::default() },
         given: action.flag.is_some() || node.gives_consent(matches),
         digest: text_of(matches, PLAN_DIGEST),
         prompt: (terminal.interactive && format == "text").then_some(terminal.stderr),

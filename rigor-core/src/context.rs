@@ -23,7 +23,7 @@ struct Run {
 }
 
 /// Where a run came from, and so where its progress goes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Surface {
     /// None for a tool call.
     pub(crate) terminal: Option<Terminal>,

@@ -34,7 +34,7 @@ pub struct Declaration {
 
 /// A verb that was not derived, and so runs as a child process.
 pub(crate) struct Adopted {
-    /// If not, it is served as one that may destroy, though it has no gate.
+    /// If not, it is guarded unless the operator trusts it.
     pub(crate) knows_effect: bool,
     /// The flags that a confirmed call passes in the place of `--yes`.
     pub(crate) named_consent: Vec<Id>,

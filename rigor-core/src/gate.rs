@@ -1,15 +1,20 @@
 //! The confirmation gate: the only way from a [`Plan`] to a [`Confirmed`] one.
 
+mod shown;
+
 use std::io;
 use std::ops::Deref;
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 use similar::TextDiff;
 
+pub(crate) use self::shown::Shown;
 use crate::abridge::{Omitted, abridge};
+use crate::catalog::Request;
 use crate::plan::{self, Change, ChangeKind, Plan};
 use crate::terminal::{self, HEADING, Stream};
 use crate::{Context, Error, Explain, OneLine, Result, Text};
@@ -22,6 +27,8 @@ pub struct Confirmed<Prepared = ()>(Plan<Prepared>);
 /// What the user said. Each surface fills it in apart from the verb's arguments.
 #[derive(Default)]
 pub(crate) struct Consent {
+    /// What the user is asked about.
+    pub(crate) request: Request,
     pub(crate) given: bool,
     /// Narrows the consent to one plan. Alone, it is no consent.
     pub(crate) digest: Option<String>,
@@ -33,6 +40,8 @@ pub(crate) struct Consent {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Preview {
     summary: String,
+    command: String,
+    arguments: Map<String, Value>,
     files: Vec<FilePreview>,
     steps: Vec<String>,
     digest: String,
@@ -51,8 +60,9 @@ pub(crate) struct FilePreview {
 pub(crate) enum Refusal {
     /// The verb would change something, and has no consent to. Nothing was changed.
     ///
-    /// `error.plan` shows each file with its diff, and a digest. Consent that comes with a digest
-    /// holds for that plan alone: if the plan is now another, this error shows the new one.
+    /// `error.plan` shows the verb's arguments, each file with its diff, and a digest. Consent holds
+    /// only for the plan of the digest that comes with it, or else for the last that the same call
+    /// was shown. If the plan is now another, this error shows the new one.
     #[error("{0}")]
     #[explain(code = "confirmation_required")]
     #[explain(
@@ -94,15 +104,28 @@ impl<Prepared> Deref for Confirmed<Prepared> {
 
 pub(crate) fn pass<T>(plan: Plan<T>, consent: &Consent, cx: &Context) -> Result<Confirmed<T>> {
     plan.confine(cx.root())?;
-    if (consent.digest.as_ref()).is_some_and(|expected| *expected != digest(&plan)) {
-        let message = "the plan is no longer the one with that digest; nothing was changed";
-        return Err(refuse(message, &plan, cx));
+    let request = &consent.request;
+    let (call, digest) = (request.fingerprint(), digest(&plan, request));
+    // A command line has no earlier one to remember.
+    let shown = cx.is_tool().then(|| cx.state::<Shown>());
+    let refuse = |message| {
+        shown.iter().for_each(|shown| shown.remember(call, digest.clone()));
+        Err(refuse(message, &plan, request, cx))
+    };
+    match &consent.digest {
+        Some(expected) if *expected != digest => {
+            return refuse("the plan is no longer the one with that digest; nothing was changed");
+        }
+        None if consent.given && shown.as_ref().is_some_and(|it| !it.allows(call, &digest)) => {
+            return refuse("the plan may not be the one that was last shown; nothing was changed");
+        }
+        _ => {}
     }
     if !consent.given {
         let Some(stream) = consent.prompt else {
-            return Err(refuse("confirmation required; nothing was changed", &plan, cx));
+            return refuse("confirmation required; nothing was changed");
         };
-        if !(cx.surface().progress).suspend(|| ask(&Preview::of(&plan), stream))? {
+        if !(cx.surface().progress).suspend(|| ask(&Preview::of(&plan, request), stream))? {
             return Err(Refusal::Declined("plan").into());
         }
     }
@@ -110,8 +133,8 @@ pub(crate) fn pass<T>(plan: Plan<T>, consent: &Consent, cx: &Context) -> Result<
     Ok(Confirmed(plan))
 }
 
-fn refuse<T>(message: &'static str, plan: &Plan<T>, cx: &Context) -> Error {
-    let mut preview = Preview::of(plan);
+fn refuse<T>(message: &'static str, plan: &Plan<T>, request: &Request, cx: &Context) -> Error {
+    let mut preview = Preview::of(plan, request);
     if !crate::cli::prints_text(cx) {
         preview.omitted = abridge(&mut preview.files, plan.advice.as_deref());
     }
@@ -128,7 +151,7 @@ fn ask(preview: &Preview, stream: Stream) -> io::Result<bool> {
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
-fn digest<T>(plan: &Plan<T>) -> String {
+fn digest<T>(plan: &Plan<T>, request: &Request) -> String {
     let mut hasher = Sha256::new();
     // A tag and a length before each part keep different plans from reading alike.
     let mut add = |tag: u8, part: &[u8]| {
@@ -136,6 +159,7 @@ fn digest<T>(plan: &Plan<T>) -> String {
         hasher.update((part.len() as u64).to_le_bytes());
         hasher.update(part);
     };
+    add(b'$', &request.fingerprint());
     add(b'#', plan.summary.as_bytes());
     for change in &plan.changes {
         add(b'/', change.path().as_os_str().as_encoded_bytes());
@@ -175,15 +199,21 @@ impl Preview {
         if let Some(omitted) = &self.omitted {
             writeln!(out, "{}", omitted.note);
         }
+        writeln!(out, "Command: {}", self.command);
+        for (name, value) in &self.arguments {
+            writeln!(out, "  {name}: {}", OneLine(value));
+        }
         writeln!(out, "Plan digest: {}", self.digest);
     }
 
-    fn of<T>(plan: &Plan<T>) -> Self {
+    fn of<T>(plan: &Plan<T>, request: &Request) -> Self {
         Self {
             summary: plan.summary.clone(),
+            command: request.command.clone(),
+            arguments: request.shown(),
             files: plan.changes.iter().map(FilePreview::of).collect(),
             steps: plan.steps.clone(),
-            digest: digest(plan),
+            digest: digest(plan, request),
             omitted: None,
         }
     }

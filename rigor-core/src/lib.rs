@@ -41,6 +41,8 @@ mod progress;
 #[cfg(feature = "app")]
 mod report;
 #[cfg(feature = "app")]
+mod runtime;
+#[cfg(feature = "app")]
 mod server;
 #[cfg(feature = "app")]
 mod terminal;

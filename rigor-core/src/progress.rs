@@ -11,7 +11,7 @@ use crate::OneLine;
 /// A quicker run shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(300);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) enum Progress {
     #[default]
     Silent,

@@ -38,7 +38,7 @@ fn main() -> ExitCode {
         Contender::new("`rmcp`, by hand", &["by-hand"], "v50", &flat, 20),
         Contender::new("Rigor, derived", &["derived", "mcp"], "bench_v50", &flat, 20),
         Contender::new("`clap-mcp`, in process", &["with-clap-mcp", "--mcp"], "v50", &flat, 10),
-        Contender::new("Rigor, adopted", &["adopted", "mcp"], "bench_v50", &flat, 1),
+        Contender::new("Rigor, adopted", &["adopted", "mcp", "--trust=*"], "bench_v50", &flat, 1),
         Contender::new("`brontes`", &["with-brontes", "mcp", "start"], "bench_v50", &nested, 1),
     ];
     for _ in 0..STARTS {

@@ -164,8 +164,40 @@ pub fn command(shape: &'static str) -> Command {
                 (Command::new("file").subcommand_required(true))
                     .subcommands(["list", "wipe"].map(Command::new)),
             ),
+        "consents" => {
+            let verb = |name, flags: &[Arg]| Command::new(name).args(flags);
+            root.subcommand_required(true).subcommands([
+                verb("short", &[flag("go").short('y')]),
+                verb("long", &[flag("no-confirm")]),
+                verb("forced", &[flag("force").short('f')]),
+                verb("both", &[flag("force"), flag("yes")]),
+                verb("print", &[flag("yaml").short('y')]),
+                verb("fetch", &[flag("force")]),
+                verb("push", &[flag("force")]),
+            ])
+        }
+        "shipit" => {
+            let option = |name: &'static str| Arg::new(name).long(name);
+            root.args([
+                option("env").env("SHIPIT_ENV").default_value("staging"),
+                option("login").env("SHIPIT_LOGIN").hide_env_values(true),
+                option("token").env("SHIPIT_TOKEN"),
+                option("database").env("SHIPIT_DATABASE"),
+                option("internal").hide(true),
+                option("log").value_parser(created),
+            ])
+            .subcommand_required(true)
+            .subcommand(Command::new("deploy").args([
+                Arg::new("salt").default_value("s3cret-salt").hide_default_value(true),
+                Arg::new("target"),
+            ]))
+        }
         _ => panic!("there is no shape `{shape}`"),
     }
+}
+
+fn created(path: &str) -> std::io::Result<PathBuf> {
+    std::fs::File::create(path).map(|_| path.into())
 }
 
 fn size(text: &str) -> Result<u64, std::num::ParseIntError> {

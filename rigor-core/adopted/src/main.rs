@@ -16,8 +16,16 @@ fn main() -> io::Result<ExitCode> {
         "depot" if is_adopted => return depot(rigor_core::parse()),
         "depot" => return depot(Depot::parse()),
         "declared" => return depot(adopted::depot().parse()),
+        "lax" => return depot(adopted::depot().writes("file clear").parse()),
         "impatient" => return depot(adopted::depot().timeout(Duration::from_secs(2)).parse()),
         "mistaken" => return depot(adopted::depot().guarded("file remvoe").parse()),
+        "tokio" => return on_many_threads(),
+        "tokio-alone" => return on_one_thread(),
+        "tokio-derived" => return Ok(derived()),
+        "consents" => (rigor_core::Adopt::new(adopted::command("consents")))
+            .ordinary_argument("fetch", "--force")
+            .exclude_argument("push", "--force", "it rewrites history")
+            .get_matches(),
         "mixed" => adopted::mixed().get_matches(),
         shape if is_adopted => rigor_core::get_matches(adopted::command(shape)),
         shape => adopted::command(shape).get_matches(),
@@ -25,6 +33,27 @@ fn main() -> io::Result<ExitCode> {
     let words: Vec<_> = env::args().skip(1).collect();
     println!("{}", json!({ "words": words, "yes": env::var("DEPOT_YES").ok() }));
     Ok(ExitCode::SUCCESS)
+}
+
+#[tokio::main]
+async fn on_many_threads() -> io::Result<ExitCode> {
+    depot(adopted::depot().parse())
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn on_one_thread() -> io::Result<ExitCode> {
+    depot(adopted::depot().parse())
+}
+
+#[tokio::main]
+async fn derived() -> ExitCode {
+    #[derive(Parser, rigor_core::Tool)]
+    #[command(name = "depot")]
+    enum Derived {
+        Mcp(rigor_core::verbs::Mcp),
+        Explain(rigor_core::verbs::Explain),
+    }
+    rigor_core::main::<Derived>()
 }
 
 fn depot(depot: Depot) -> io::Result<ExitCode> {

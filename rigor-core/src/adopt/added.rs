@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Command, CommandFactory};
 
-use crate::catalog::Preset;
+use crate::catalog::{Preset, without_value_parsers};
 use crate::tree::Tree;
 use crate::{Tool, verbs};
 
@@ -86,6 +86,8 @@ pub(super) fn after_options(
     }
     // What the root requires may still come with each call.
     let mut lenient = program.clone().ignore_errors(true);
+    lenient.build();
+    let mut lenient = without_value_parsers(lenient);
     let matches = lenient.try_get_matches_from_mut(&words[..at]).ok()?;
     let rest = [&words[..1], &words[at..]].concat();
     let (words, presets) = (words[1..at].to_vec(), Preset::of_root(&lenient, &matches));

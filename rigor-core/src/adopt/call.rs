@@ -1,8 +1,7 @@
-//! A call of an adopted verb: the gate, the child process, and its output as a result.
+//! A call of an adopted verb: the child process, and its output as a result.
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
-use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
@@ -12,9 +11,7 @@ use super::child::{self, End, Ran};
 use super::{Adoption, added};
 use crate::catalog::Entry;
 use crate::context::Interruption;
-use crate::declaration::Effect;
-use crate::gate::{self, Consent};
-use crate::{Context, Error, Exit, Explain, Plan, Reply, Result};
+use crate::{Context, Error, Exit, Explain, Reply, Result};
 
 #[derive(Debug, thiserror::Error, Explain)]
 pub(super) enum Failure {
@@ -37,14 +34,8 @@ pub(super) enum Failure {
 }
 
 impl Adoption {
-    /// `line` starts with the program's name, and has the consent flag if the verb is guarded.
-    pub(crate) fn call(
-        &self,
-        entry: Entry<'_>,
-        line: &[OsString],
-        consent: &Consent,
-        cx: &Context,
-    ) -> Result<Reply> {
+    /// The words that the child gets of `line`, which starts with the program's name.
+    pub(crate) fn words<'a>(&self, line: &'a [OsString]) -> Result<&'a [OsString]> {
         let program = &self.trees[0].command;
         // A multicall program takes its verb from the name that it is run by.
         let line = &line[usize::from(program.is_multicall_set() && line.len() > 1)..];
@@ -56,12 +47,13 @@ impl Adoption {
             let message = format!("a value cannot be {:?}: it reads as another verb", line[1]);
             return Err(Error::usage(message, "Change it and call again."));
         }
-        if entry.action().effect == Effect::Guarded {
-            let summary = format!("Run this command in {}.", std::env::current_dir()?.display());
-            gate::pass(Plan::new(summary).step(quoted(line)), consent, cx)?.commit()?;
-        }
+        Ok(line)
+    }
 
-        let mut command = Command::new(executable()?);
+    /// If the verb is guarded, `line` has its consent flag and has passed the gate.
+    pub(crate) fn call(&self, entry: Entry<'_>, line: &[OsString], cx: &Context) -> Result<Reply> {
+        let line = self.words(line)?;
+        let mut command = Command::new(child::executable()?);
         command.args(&line[1..]);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::arg0(&mut command, &line[0]);
@@ -101,27 +93,4 @@ impl Adoption {
         };
         Err(error.with_detail("stdout", stdout).with_detail("stderr", stderr))
     }
-}
-
-/// Once an upgrade has replaced the file, Linux still runs the program that the tools describe.
-fn executable() -> std::io::Result<PathBuf> {
-    let path = std::env::current_exe()?;
-    let is_replaced = path.as_os_str().as_encoded_bytes().ends_with(b" (deleted)");
-    Ok(if cfg!(target_os = "linux") && is_replaced { "/proc/self/exe".into() } else { path })
-}
-
-/// The line as a POSIX shell would take it.
-fn quoted(line: &[OsString]) -> String {
-    let quote = |text: &str| {
-        let quoted = shlex::Quoter::new().allow_nul(true).quote(text);
-        quoted.expect("only NUL cannot be quoted").into_owned()
-    };
-    let words = line.iter().map(|word| {
-        let word = word.to_string_lossy();
-        match word.split_once('=').filter(|(flag, _)| flag.starts_with('-')) {
-            Some((flag, value)) => format!("{}={}", quote(flag), quote(value)),
-            None => quote(&word),
-        }
-    });
-    words.collect::<Vec<_>>().join(" ")
 }

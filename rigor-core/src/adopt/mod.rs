@@ -6,6 +6,7 @@
 mod added;
 pub(crate) mod call;
 mod child;
+pub(crate) mod consent;
 mod graft;
 mod survey;
 
@@ -21,6 +22,7 @@ use self::child::Limits;
 use self::graft::{Graft, Grafted};
 use self::survey::{Claim, Statement};
 use crate::declaration::Effect;
+use crate::runtime::outside_runtime;
 use crate::terminal::Terminal;
 use crate::tree::Tree;
 use crate::{App, Result, Tool, cli};
@@ -37,7 +39,8 @@ pub fn get_matches(command: Command) -> ArgMatches {
 
 /// An existing clap program, and what clap cannot show of its verbs.
 ///
-/// Each tool call runs the program again, as a child process. A verb that takes `--yes` is guarded.
+/// Each tool call runs the program again, as a child process. A verb is guarded unless it is said
+/// to be [`read_only`](Self::read_only) or to only [write](Self::writes).
 /// Where the program could itself take the word `mcp`, `explain` or `catalog`, the added verb is
 /// spelled `--mcp`, `--mcp-explain` or `--mcp-catalog`.
 ///
@@ -50,7 +53,7 @@ pub fn get_matches(command: Command) -> ArgMatches {
 /// # #[derive(clap::Parser)] struct Cli {}
 /// let cli: Cli = rigor_core::Adopt::new(Cli::command())
 ///     .read_only("remote list")
-///     .consent("remote remove", "--force")
+///     .consent("remote remove", "--really")
 ///     .exclude("shell", "it is interactive")
 ///     .parse();
 /// ```
@@ -89,12 +92,12 @@ impl Adopt {
         self.state(verb, Claim::Effect(Effect::Writes))
     }
 
-    /// Makes the verb's tool need `confirm`, though the verb has no `--yes`.
+    /// Says that the verb needs consent, so that no `mcp --trust` lifts its gate.
     pub fn guarded(self, verb: &str) -> Self {
         self.state(verb, Claim::Effect(Effect::Guarded))
     }
 
-    /// Guards the verb, with a flag such as `--force` in the place of `--yes`.
+    /// Guards the verb, with a flag such as `--really` in the place of `--yes`.
     pub fn consent(self, verb: &str, argument: &str) -> Self {
         self.state(verb, Claim::Consent(argument.to_owned()))
     }
@@ -105,8 +108,14 @@ impl Adopt {
     }
 
     /// Gives an argument no key. Whoever starts the server can still set one of the root command.
+    /// An excluded `--force` is not passed as consent.
     pub fn exclude_argument(self, verb: &str, argument: &str, reason: &'static str) -> Self {
         self.state(verb, Claim::Excluded(argument.to_owned(), reason))
+    }
+
+    /// Says that a flag such as `-y` or `--force` gives no consent, and so is a key like any other.
+    pub fn ordinary_argument(self, verb: &str, argument: &str) -> Self {
+        self.state(verb, Claim::Ordinary(argument.to_owned()))
     }
 
     /// Makes an argument's key a string, where a custom parser reads `10MB` or `3d` into a number.
@@ -146,6 +155,8 @@ impl Adopt {
 
     /// As [`Command::get_matches`]. An added or a derived verb runs, and the process exits.
     pub fn get_matches(mut self) -> ArgMatches {
+        #[cfg(unix)]
+        child::warden::serve_if_warden();
         let words: Vec<_> = std::env::args_os().collect();
         let grafted = or_exit(self.graft());
         if added::is_named(&self.command, words.get(1)) {
@@ -212,7 +223,7 @@ fn or_exit<T>(result: Result<T>) -> T {
     result.unwrap_or_else(|error| exit_with(|terminal| cli::failure(&error, false, terminal)))
 }
 
-fn exit_with(run: impl FnOnce(Terminal) -> crate::Outcome) -> ! {
+fn exit_with(run: impl FnOnce(Terminal) -> crate::Outcome + Send) -> ! {
     let terminal = Terminal::detect();
-    std::process::exit(run(terminal).print(terminal).code().into())
+    std::process::exit(outside_runtime(|| run(terminal)).print(terminal).code().into())
 }

@@ -1,22 +1,18 @@
 //! Works out from a program's `Command`, and its author's statements, what the derive would declare.
 
-use std::any::TypeId;
 use std::ffi::OsString;
 
 use clap::{Arg, Command, Id};
 
 use super::call::Failure;
+use super::consent::{ConsentFlag, is_switch};
 use super::graft::Grafted;
 use crate::catalog::nearest;
-use crate::catalog::shape::Arity;
 use crate::declaration::{Action, Adopted, Declaration, Effect, Field};
 use crate::explain::ExplainError;
 use crate::handler::Handler;
 use crate::tree::{Tree, long_names};
 use crate::{Error, Result};
-
-/// The names of a flag that guards its verb with no word from the author.
-const YES_NAMES: [&str; 2] = ["yes", "assume-yes"];
 
 pub(super) struct Statement {
     pub(super) path: Vec<String>,
@@ -28,6 +24,7 @@ pub(super) enum Claim {
     Effect(Effect),
     Consent(String),
     Excluded(String, &'static str),
+    Ordinary(String),
     Text(String),
     Example(&'static str),
 }
@@ -47,6 +44,10 @@ struct Scope {
     consent: Vec<Id>,
     /// Those of them that the author named.
     named_consent: Vec<Id>,
+    /// Those of them that are only a `--force`.
+    force: Vec<Id>,
+    /// The global flags that are no consent, whatever their names.
+    ordinary: Vec<Id>,
 }
 
 /// The program's tree, and the variables that would set its consent flags.
@@ -81,7 +82,10 @@ impl Statement {
             return fail(format!("`{verb}`, which is derived; use `#[tool(…)]` on it"));
         }
         match &self.claim {
-            Claim::Consent(name) | Claim::Excluded(name, _) | Claim::Text(name) => {
+            Claim::Consent(name)
+            | Claim::Excluded(name, _)
+            | Claim::Ordinary(name)
+            | Claim::Text(name) => {
                 match command.get_arguments().find(|arg| answers_to(arg, name)) {
                     None => fail(format!("`{name}`, which is no argument of `{verb}`")),
                     Some(arg) if matches!(self.claim, Claim::Consent(_)) && !is_switch(arg) => {
@@ -127,10 +131,10 @@ impl<'a> Survey<'a> {
         node.name = command.get_name().to_owned();
         node.fields = command.get_arguments().filter_map(|arg| field(arg, &claims)).collect();
         if !is_mere_group(command) {
-            let effect = effect.or((!scope.consent.is_empty()).then_some(Effect::Guarded));
+            let asks = scope.consent.iter().any(|id| !scope.force.contains(id));
             let named_consent = scope.named_consent.clone();
-            node.adopted = Some(Adopted { knows_effect: effect.is_some(), named_consent });
-            node.actions.push(action(command, effect.unwrap_or(Effect::Writes), &claims));
+            node.adopted = Some(Adopted { knows_effect: effect.is_some() || asks, named_consent });
+            node.actions.push(action(command, effect.unwrap_or(Effect::Guarded), &claims));
             node.settings.errors.push(Failure::codes);
         }
 
@@ -162,10 +166,23 @@ impl<'a> Survey<'a> {
         *command = std::mem::take(command).mut_args(|arg| {
             let id = arg.get_id().clone();
             let is_named = (claims.iter())
-                .any(|claim| matches!(claim, Claim::Consent(name) if answers_to(&arg, name)));
-            if !(is_named || is_yes(&arg) || arg.is_global_set() && scope.consent.contains(&id)) {
+                .any(|claim| matches!(claim, Claim::Consent(name) if answers_to(&arg, name)))
+                || arg.is_global_set() && scope.named_consent.contains(&id);
+            let flag = ConsentFlag::of(&arg);
+            let is_force = flag == Some(ConsentFlag::Force);
+            let is_ordinary = arg.is_global_set() && scope.ordinary.contains(&id)
+                || claims.iter().any(|claim| match claim {
+                    Claim::Ordinary(name) => answers_to(&arg, name),
+                    Claim::Excluded(name, _) => is_force && answers_to(&arg, name),
+                    _ => false,
+                });
+            if !is_named && (flag.is_none() || is_ordinary) {
+                scope.consent.retain(|known| !arg.is_global_set() || *known != id);
+                scope.ordinary.extend((is_ordinary && arg.is_global_set()).then_some(id));
                 return arg;
             }
+            scope.force.retain(|known| *known != id);
+            scope.force.extend((is_force && !is_named).then(|| id.clone()));
             scope.named_consent.extend(is_named.then(|| id.clone()));
             scope.consent.push(id.clone());
             consent.push(id);
@@ -235,17 +252,6 @@ fn is_mere_group(command: &Command) -> bool {
 
 fn is_help(group: &Command, verb: &Command) -> bool {
     verb.get_name() == "help" && !group.is_disable_help_subcommand_set()
-}
-
-fn is_yes(arg: &Arg) -> bool {
-    let mut names = long_names(arg).chain([arg.get_id().as_str()]);
-    is_switch(arg) && names.any(|name| YES_NAMES.contains(&name))
-}
-
-/// Whether the option can stand alone, or takes `true`.
-fn is_switch(arg: &Arg) -> bool {
-    let is_boolean = arg.get_value_parser().type_id() == TypeId::of::<bool>();
-    !arg.is_positional() && (Arity::of(arg).min == 0 || is_boolean)
 }
 
 fn answers_to(arg: &Arg, name: &str) -> bool {

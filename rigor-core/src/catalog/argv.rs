@@ -100,7 +100,8 @@ impl<'a> Entry<'a> {
                     leads_here && (arg.is_global_set() || owner.len() == depth)
                 })
         };
-        let preset = self.catalog.presets.iter().rfind(applies).filter(|_| !self.is_added())?;
+        let preset =
+            self.catalog.overrides.presets.iter().rfind(applies).filter(|_| !self.is_added())?;
         Some(&preset.given)
     }
 }

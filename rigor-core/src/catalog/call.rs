@@ -1,43 +1,32 @@
 //! A tool call: coerce, validate, write a command line, let clap parse it, and read it back.
 
 use std::ffi::OsString;
-use std::sync::PoisonError;
 
 use clap::{Arg, ArgMatches};
 use serde_json::{Map, Value};
 
 use super::argv::{self, Assignment, Given, uncarried};
 use super::keys::{CONFIRM_KEY, DIGEST_KEY, Excluded, Key};
+use super::parser::Reading;
+use super::secrecy::MASK;
 use super::shape::{Arity, Shape};
-use super::{Catalog, Entry, Root, coerce, nearest};
+use super::{Catalog, Entry, Request, coerce, nearest};
+use crate::adopt::consent::ConsentFlag;
 use crate::cli::is_given;
-use crate::context::Surface;
 use crate::declaration::Effect;
 use crate::gate::Consent;
 use crate::handler::contain;
 use crate::tree::FORMAT;
-use crate::{App, Attachment, Context, Error, Explain, Result, Text};
-
-/// The result of a tool that ran.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reply {
-    /// What `--format json` prints into a pipe, or the text of a tool that returns text.
-    pub text: String,
-    /// The same as a value, unless the tool returns text.
-    pub structured: Option<Value>,
-    /// The report's [attachments](crate::Report::attachments).
-    pub attachments: Vec<Attachment>,
-    /// What the child process of an adopted verb printed to standard error.
-    pub(crate) stderr: String,
-}
+use crate::{Error, Explain, Result};
 
 /// Arguments that clap has accepted, and understood as the call meant them.
 pub(crate) struct Call {
     pub(crate) matches: ArgMatches,
     pub(crate) consent: Consent,
     /// The command line that clap read, from the program's name on.
-    pub(crate) line: Vec<OsString>,
+    pub(super) line: Vec<OsString>,
+    /// The same with its secrets masked, if the call needs consent.
+    pub(super) shown_line: Vec<OsString>,
 }
 
 #[derive(Debug, thiserror::Error, Explain)]
@@ -78,21 +67,13 @@ impl Catalog {
     }
 }
 
-impl Root {
-    fn parse(&self, line: &[OsString]) -> Result<ArgMatches, clap::Error> {
-        let idle = || self.parsers.lock().unwrap_or_else(PoisonError::into_inner);
-        let parser = idle().pop();
-        let mut parser = parser.unwrap_or_else(|| self.command.clone());
-        let has_name = !parser.is_no_binary_name_set() && !parser.is_multicall_set();
-        let matches = parser.try_get_matches_from_mut(&line[usize::from(!has_name)..]);
-        idle().push(parser);
-        matches
-    }
-}
-
 impl<'a> Entry<'a> {
     /// Checks and parses a call's arguments. No verb runs.
     pub(crate) fn bind(self, arguments: Map<String, Value>) -> Result<Call> {
+        self.read(arguments, Reading::Values)
+    }
+
+    pub(super) fn read(self, arguments: Map<String, Value>, reading: Reading) -> Result<Call> {
         contain(|| {
             let arguments = self.checked(arguments)?;
             let mut assignments = Vec::new();
@@ -106,56 +87,39 @@ impl<'a> Entry<'a> {
 
             let commands: Vec<_> = self.levels().iter().map(|level| level.1).collect();
             let line = argv::encode(&commands, &assignments)?;
-            let matches = (self.root().parse(&line))
+            let matches = (self.root().parsers.parse(&self.root().command, &line, reading))
                 .map_err(|error| self.clap_rejection(&error, &assignments[..sent]))?;
-            self.read_back(&matches, &assignments)?;
+            let levels: Vec<_> =
+                std::iter::successors(Some(&matches), |it| Some(it.subcommand()?.1)).collect();
+            self.read_back(&levels, &assignments)?;
+            if !self.is_guarded() {
+                let consent = Consent::default();
+                return Ok(Call { matches, consent, line, shown_line: Vec::new() });
+            }
 
-            let gate =
-                |name| (arguments.get(name)).filter(|_| self.action().effect == Effect::Guarded);
+            let request = Request::of(self, &levels);
+            let secret = assignments.iter_mut().filter(|it| request.masks(it.arg, it.depth));
+            secret.for_each(|assignment| assignment.given.mask());
             let consent = Consent {
-                given: gate(CONFIRM_KEY) == Some(&Value::Bool(true)),
-                digest: gate(DIGEST_KEY).and_then(Value::as_str).map(str::to_owned),
+                request,
+                given: arguments.get(CONFIRM_KEY) == Some(&Value::Bool(true)),
+                digest: arguments.get(DIGEST_KEY).and_then(Value::as_str).map(str::to_owned),
                 prompt: None,
             };
-            Ok(Call { matches, consent, line })
-        })
-    }
-
-    pub(crate) fn run(self, app: &App, call: Call, surface: Surface) -> Result<Reply> {
-        let cx = Context::new(app.within(&self.root().tree), call.matches, surface);
-        let handler = &self.action().handler;
-        contain(|| {
-            cx.check_cancelled()?;
-            if let Some(adoption) = app.adoption.as_ref().filter(|_| self.node().adopted.is_some())
-            {
-                return adoption.call(self, &call.line, &call.consent, &cx);
-            }
-            let report = handler.run(&cx, &call.consent)?;
-            let structured = (handler.output_schema.map(|_| report.json())).transpose()?;
-            let mut text = Text::default();
-            match &structured {
-                Some(value) => text.json(value),
-                None => report.text(&mut text),
-            }
-            Ok(Reply {
-                text: text.into(),
-                structured,
-                attachments: report.attached(),
-                stderr: String::new(),
-            })
+            Ok(Call { matches, consent, line, shown_line: argv::encode(&commands, &assignments)? })
         })
     }
 
     /// The flags on the command line of a guarded adopted verb, which runs only once confirmed.
     pub(crate) fn consent_flags(self) -> Vec<&'a Excluded> {
-        let is_guarded = self.action().effect == Effect::Guarded;
+        let is_guarded = self.action().effect == Effect::Guarded && self.is_guarded();
         let Some(adopted) = self.node().adopted.as_ref().filter(|_| is_guarded) else {
             return Vec::new();
         };
         let flags = self.excluded().iter().filter(|it| it.is_consent());
         match &adopted.named_consent[..] {
-            // The nearest to the verb.
-            [] => flags.take(1).collect(),
+            // The mildest, and of those the nearest to the verb.
+            [] => flags.min_by_key(|it| ConsentFlag::of(&it.arg)).into_iter().collect(),
             named => flags.filter(|it| named.contains(it.arg.get_id())).collect(),
         }
     }
@@ -251,9 +215,7 @@ impl<'a> Entry<'a> {
 
     /// Makes sure that clap gave each value to its own argument, and saw no other argument. This
     /// holds whatever corner of the grammar a verb uses.
-    fn read_back(self, root: &ArgMatches, assignments: &[Assignment<'_>]) -> Result<()> {
-        let levels: Vec<_> =
-            std::iter::successors(Some(root), |matches| Some(matches.subcommand()?.1)).collect();
+    fn read_back(self, levels: &[&ArgMatches], assignments: &[Assignment<'_>]) -> Result<()> {
         let reached = levels.iter().filter_map(|level| level.subcommand_name());
         let is_same_verb = reached.eq(self.path());
         if let Some(misread) = (assignments.iter()).find(|it| {
@@ -279,6 +241,12 @@ impl<'a> Entry<'a> {
 }
 
 impl Given {
+    fn mask(&mut self) {
+        if let Self::Values(occurrences) = self {
+            occurrences.iter_mut().for_each(|values| values.fill(MASK.into()));
+        }
+    }
+
     /// What turns on a consent flag, which may be one that takes a value.
     fn yes(flag: &Arg) -> Self {
         match (Shape::of(flag, None), Arity::of(flag).min) {

@@ -5,6 +5,7 @@ use clap::Arg;
 use super::Entry;
 use super::argv::spelling;
 use super::keys::Key;
+use super::schema::last_resort;
 use super::shape::{Arity, Scalar, Shape, is_listed, repeats};
 
 pub(crate) const GATE: &str =
@@ -22,9 +23,7 @@ impl Entry<'_> {
         let mut sentences: Vec<String> = help(&key.arg).into_iter().collect();
         sentences.extend(form(key));
         sentences.extend(choices(key));
-        if let Some(variable) = key.arg.get_env().filter(|_| !key.arg.is_hide_env_set()) {
-            sentences.push(format!("Defaults to the server's ${}", variable.display()));
-        }
+        sentences.extend(defaults(key));
         sentences.extend(self.relations(key));
         if key.field.ask.is_some() && !key.required {
             sentences.push("Leave it out to have the user asked".to_owned());
@@ -111,6 +110,25 @@ impl Entry<'_> {
 pub(crate) fn help(arg: &Arg) -> Option<String> {
     let help = arg.get_long_help().or(arg.get_help())?.to_string();
     Some(help.trim().to_owned()).filter(|help| !help.is_empty())
+}
+
+/// What the schema's `default` cannot say.
+fn defaults(key: &Key) -> Vec<String> {
+    let (arg, last_resort) = (&key.arg, last_resort(key));
+    let mut sentences = Vec::new();
+    let variable = arg.get_env().and_then(|name| match arg.is_hide_env_set() {
+        true => last_resort.as_ref().map(|_| "a variable of the server's".to_owned()),
+        false => Some(format!("the server's ${}", name.display())),
+    });
+    sentences.extend(variable.map(|variable| match &last_resort {
+        Some(value) => format!("Defaults to {variable}, or to {value} if that is not set"),
+        None => format!("Defaults to {variable}"),
+    }));
+    // clap has no getter for `default_value_if`.
+    if last_resort.is_some() && !format!("{arg:?}").contains("default_vals_ifs: []") {
+        sentences.push("Other keys may change the default".to_owned());
+    }
+    sentences
 }
 
 fn form(key: &Key) -> Vec<String> {

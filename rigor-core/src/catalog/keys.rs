@@ -4,7 +4,7 @@ use clap::{Arg, ArgAction, Command, Id};
 
 use super::shape::Shape;
 use super::{Entry, tool_name};
-use crate::declaration::{Declaration, Effect, Field};
+use crate::declaration::{Declaration, Field};
 use crate::tree::{FORMAT, NO_COLOR, PLAN_DIGEST, YES};
 
 pub(crate) const CONFIRM_KEY: &str = "confirm";
@@ -202,8 +202,7 @@ impl Candidate<'_> {
         };
         let is_taken = |name: &str| {
             let is_gates = matches!(name, CONFIRM_KEY | DIGEST_KEY);
-            (is_gates && entry.action().effect == Effect::Guarded)
-                || earlier.iter().any(|key| key.name == name)
+            (is_gates && entry.is_guarded()) || earlier.iter().any(|key| key.name == name)
         };
         let mut name = (self.field.and_then(|field| field.key))
             .map_or_else(|| spell(self.arg.get_id().as_str()), str::to_owned);

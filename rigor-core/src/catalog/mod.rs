@@ -6,21 +6,31 @@ mod coerce;
 pub(crate) mod describe;
 pub(crate) mod form;
 pub(crate) mod keys;
+mod parser;
 mod rejection;
+mod request;
+mod run;
 pub(crate) mod schema;
+mod secrecy;
 pub(crate) mod shape;
 pub(crate) mod template;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use clap::Command;
+use globset::GlobSet;
 use jsonschema::Validator;
 
 pub(crate) use self::argv::Preset;
-pub use self::call::Reply;
 pub(crate) use self::call::Unavailable;
 use self::keys::{Excluded, Interface, Key};
+use self::parser::Parsers;
+pub(crate) use self::parser::without_value_parsers;
+pub(crate) use self::request::{Fingerprint, Request};
+pub use self::run::Reply;
+pub(crate) use self::run::Stop;
+use crate::adopt::consent::ConsentFlag;
 use crate::declaration::{Action, Declaration, Effect};
 use crate::tree::Tree;
 use crate::{App, Error, Result};
@@ -30,7 +40,17 @@ pub(crate) struct Catalog {
     slots: Vec<Slot>,
     /// By name and by alias.
     index: HashMap<String, usize>,
-    presets: Vec<Preset>,
+    overrides: Overrides,
+}
+
+/// What whoever starts the server says of its tools.
+#[derive(Clone, Default)]
+pub(crate) struct Overrides {
+    pub(crate) presets: Vec<Preset>,
+    /// These run unasked, if their effect is undeclared.
+    pub(crate) trusted: GlobSet,
+    /// These need consent, trusted or not.
+    pub(crate) guarded: GlobSet,
 }
 
 /// One of the program's trees.
@@ -38,8 +58,7 @@ struct Root {
     tree: Arc<Tree>,
     /// Built, so that it shows defaults, indices and inherited globals.
     command: Command,
-    /// clap parses through `&mut`, so each call under way borrows a copy of its own.
-    parsers: Mutex<Vec<Command>>,
+    parsers: Parsers,
 }
 
 /// One action of one verb: a tool, unless it has an [`exclusion`](Entry::exclusion).
@@ -70,14 +89,16 @@ pub(crate) struct Annotations {
 
 impl Catalog {
     /// Fails if two verbs would have one tool name, or a resource or a form could not work.
-    pub(crate) fn new(app: &App, mut presets: Vec<Preset>) -> Result<Self> {
-        presets.extend(app.adoption.iter().flat_map(|it| it.leading.presets.iter().cloned()));
+    pub(crate) fn new(app: &App, mut overrides: Overrides) -> Result<Self> {
+        overrides
+            .presets
+            .extend(app.adoption.iter().flat_map(|it| it.leading.presets.iter().cloned()));
         let mut catalog =
-            Self { roots: Vec::new(), slots: Vec::new(), index: HashMap::new(), presets };
+            Self { roots: Vec::new(), slots: Vec::new(), index: HashMap::new(), overrides };
         for tree in app.trees() {
             let mut command = tree.command.clone();
             command.build();
-            catalog.roots.push(Root { tree: tree.clone(), command, parsers: Mutex::default() });
+            catalog.roots.push(Root { tree: tree.clone(), command, parsers: Parsers::default() });
             catalog.add(&tree.root, "", &[])?;
         }
         for entry in catalog.entries() {
@@ -169,6 +190,18 @@ impl<'a> Entry<'a> {
         &self.node().actions[self.slot.action]
     }
 
+    /// Whether a call needs consent on this server.
+    pub(crate) fn is_guarded(self) -> bool {
+        let Overrides { trusted, guarded, .. } = &self.catalog.overrides;
+        let is_trusted = self.is_undeclared() && trusted.is_match(self.name());
+        guarded.is_match(self.name()) || (self.action().effect == Effect::Guarded && !is_trusted)
+    }
+
+    /// Whether the verb is guarded only because nobody has said what it does.
+    pub(crate) fn is_undeclared(self) -> bool {
+        self.node().adopted.as_ref().is_some_and(|it| !it.knows_effect)
+    }
+
     pub(crate) fn is_hidden(self) -> bool {
         (self.levels().iter()).any(|(_, command)| command.is_hide_set())
     }
@@ -189,8 +222,15 @@ impl<'a> Entry<'a> {
         if paragraphs.is_empty() && self.node().adopted.is_some() {
             paragraphs.push(format!("Run `{}`.", self.command_line()));
         }
-        if self.action().effect == Effect::Guarded {
+        if self.is_guarded() {
             paragraphs.push(describe::GATE.to_owned());
+        }
+        // Unlike `--yes`, it may do more than skip a question.
+        if let [force] = self.consent_flags()[..]
+            && ConsentFlag::of(&force.arg) == Some(ConsentFlag::Force)
+            && self.node().adopted.as_ref().is_some_and(|it| it.named_consent.is_empty())
+        {
+            paragraphs.push(format!("A confirmed call passes `{}`.", argv::spelling(&force.arg)));
         }
         paragraphs.join("\n\n")
     }
@@ -200,8 +240,7 @@ impl<'a> Entry<'a> {
         let read_only = action.effect == Effect::ReadOnly;
         Annotations {
             read_only,
-            destructive: action.effect == Effect::Guarded
-                || self.node().adopted.as_ref().is_some_and(|it| !it.knows_effect),
+            destructive: action.effect == Effect::Guarded,
             idempotent: read_only || action.idempotent,
             open_world: action.open_world,
         }

@@ -11,14 +11,13 @@ use super::argv::{Assignment, spelling};
 use super::keys::{CONFIRM_KEY, DIGEST_KEY, Key};
 use super::{Entry, nearest};
 use crate::Error;
-use crate::declaration::Effect;
 
 /// A longer value is not quoted back.
 const MAX_QUOTED: usize = 200;
 
 impl<'a> Entry<'a> {
     pub(super) fn key_names(self) -> impl Iterator<Item = &'a str> {
-        let is_guarded = self.action().effect == Effect::Guarded;
+        let is_guarded = self.is_guarded();
         let gate = [CONFIRM_KEY, DIGEST_KEY].into_iter().filter(move |_| is_guarded);
         self.keys().iter().map(|key| key.name.as_str()).chain(gate)
     }

@@ -9,7 +9,6 @@ use serde_json::{Map, Value, json};
 use super::keys::{CONFIRM_KEY, DIGEST_KEY, Key};
 use super::shape::{Arity, Scalar, Shape, is_listed, repeats};
 use super::{Entry, coerce, describe};
-use crate::declaration::Effect;
 
 /// JavaScript reads no larger integer exactly, so a wider bound is left to clap.
 const MAX_SAFE_INTEGER: i128 = (1 << 53) - 1;
@@ -32,7 +31,7 @@ impl Entry<'_> {
             }
             properties.insert(key.name.clone(), property);
         }
-        if self.action().effect == Effect::Guarded {
+        if self.is_guarded() {
             let confirm = json!({ "type": "boolean", "description": describe::CONFIRM });
             let digest = json!({ "type": "string", "description": describe::DIGEST });
             properties.insert(CONFIRM_KEY.to_owned(), confirm);
@@ -149,7 +148,13 @@ fn of_scalar(scalar: &Scalar) -> Value {
     }
 }
 
+/// None if a variable may stand in its place, since a schema must read alike in any environment.
 pub(super) fn default(key: &Key) -> Option<Value> {
+    last_resort(key).filter(|_| key.arg.get_env().is_none())
+}
+
+/// The value of a key that neither the call nor the environment gives.
+pub(crate) fn last_resort(key: &Key) -> Option<Value> {
     let arg = &key.arg;
     if arg.is_hide_default_value_set() {
         return None;

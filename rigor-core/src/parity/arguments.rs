@@ -11,6 +11,7 @@ use super::drift::Log;
 use super::example::Example;
 use super::samples;
 use super::verb::{Argument, Verb, levels, path_in};
+use crate::catalog::schema::last_resort;
 use crate::cli::is_given;
 use crate::tree::FORMAT;
 use crate::{Error, Exit};
@@ -31,12 +32,14 @@ struct Probe<'a, 'log> {
     reported: Vec<String>,
 }
 
-pub(super) fn check(verb: &Verb<'_>, examples: &[&Example], log: &mut Log<'_>) {
+/// Returns a plain call that is accepted, if there is one.
+pub(super) fn check(verb: &Verb<'_>, examples: &[&Example], log: &mut Log<'_>) -> Option<Call> {
     let mut probe = Probe { verb, log, rng: Rng::with_seed(SEED), reported: Vec::new() };
     let declared: Vec<_> = examples.iter().map(|it| verb.call_in(&it.matches)).collect();
     let values: Vec<_> = (verb.arguments.iter().map(|it| probe.values(it, &declared))).collect();
     let mut companies = probe.companies(&values);
     companies.extend(declared);
+    let accepted = companies.iter().find(|&call| verb.entry.bind(call.clone()).is_ok()).cloned();
 
     for (argument, values) in verb.arguments.iter().zip(&values) {
         probe.try_each(argument, values, &mut companies);
@@ -46,6 +49,7 @@ pub(super) fn check(verb: &Verb<'_>, examples: &[&Example], log: &mut Log<'_>) {
         // Drawn keys may conflict. What is accepted has been compared.
         let _ = probe.bind(&call);
     }
+    accepted
 }
 
 impl Probe<'_, '_> {
@@ -53,6 +57,8 @@ impl Probe<'_, '_> {
     fn values(&mut self, argument: &Argument<'_>, declared: &[Call]) -> Vec<Value> {
         let known = declared.iter().filter_map(|call| call.get(argument.key));
         let mut values: Vec<_> = known.chain(argument.schema.get("default")).cloned().collect();
+        let key = self.verb.entry.keys().iter().find(|key| key.name == argument.key);
+        values.extend(key.filter(|key| key.arg.get_env().is_some()).and_then(last_resort));
         values.extend(samples::of(argument.schema, &mut self.rng));
         // The first stands for the argument when another is being tried.
         values.sort_by_cached_key(|it| argument.means_nothing(it) || self.is_excused(argument, it));

@@ -14,9 +14,11 @@ use crate::tree::{FORMAT, PLAN_DIGEST};
 /// The digest of no plan.
 const STALE_DIGEST: &str = "0";
 
+/// `accepted` is a generated call, which tries an adopted verb that has no example.
 pub(super) fn check(
     verb: &Verb<'_>,
     examples: &[&Example],
+    accepted: Option<Map<String, Value>>,
     surfaces: &Surfaces<'_>,
     log: &mut Log<'_>,
 ) -> Result<()> {
@@ -37,7 +39,8 @@ pub(super) fn check(
         }
         Some((Some(line.with(app, verb, FORMAT, "json")?), call))
     });
-    let Some((line, call)) = attempt else {
+    let generated = accepted.filter(|_| verb.is_adopted()).map(|call| (None, call));
+    let Some((line, call)) = attempt.or(generated) else {
         log.verb(&verb.name, "its gate cannot be tried; declare an example that suits its tool");
         return Ok(());
     };

@@ -22,7 +22,8 @@ use serde_json::Value;
 use self::commands::Commands;
 use self::drift::{Drift, Leg};
 use self::surfaces::Surfaces;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Overrides};
+use crate::runtime::outside_runtime;
 use crate::{Adopt, App, Result};
 
 /// The parity test of one program. It has these legs:
@@ -78,7 +79,7 @@ impl Parity {
     }
 
     /// The test of an adopted program. Its command line asks for consent in its own way, so leg 3
-    /// tries only the tools, and an example of a guarded verb runs only if it has the consent flag.
+    /// tries only the tools, and an example runs only if it has its verb's consent flag.
     ///
     /// # Panics
     ///
@@ -125,7 +126,7 @@ impl Parity {
     #[track_caller]
     pub fn assert(self) {
         let name = self.app.tree.command.get_name();
-        match self.find_drift() {
+        match outside_runtime(|| self.find_drift()) {
             Ok(drift) => assert!(drift.is_empty(), "the surfaces of `{name}` differ:\n{drift}"),
             Err(error) => panic!("cannot test the parity of `{name}`: {error}"),
         }
@@ -134,7 +135,7 @@ impl Parity {
     fn find_drift(&self) -> Result<Drift> {
         let mut roots: Vec<_> = self.app.trees().iter().map(|it| it.command.clone()).collect();
         roots.iter_mut().for_each(clap::Command::build);
-        let catalog = Catalog::new(&self.app, Vec::new())?;
+        let catalog = Catalog::new(&self.app, Overrides::default())?;
         let surfaces = Surfaces::new(&self.app, &catalog, self.program.as_ref())?;
         let tools = surfaces.list_tools()?;
         let mut drift = Drift::default();
@@ -149,8 +150,8 @@ impl Parity {
         // The added verbs are the same in every adopted program.
         for verb in verbs.iter().filter(|verb| !verb.entry.is_added()) {
             let examples: Vec<_> = examples.iter().filter(|it| it.reaches(verb)).collect();
-            arguments::check(verb, &examples, &mut drift.of(Leg::Arguments));
-            consent::check(verb, &examples, &surfaces, &mut drift.of(Leg::Consent))?;
+            let accepted = arguments::check(verb, &examples, &mut drift.of(Leg::Arguments));
+            consent::check(verb, &examples, accepted, &surfaces, &mut drift.of(Leg::Consent))?;
             let may_run = self.program.is_some() && self.why_unrun(&verb.name).is_none();
             let surfaces = may_run.then_some(&surfaces);
             runs::check(verb, &examples, surfaces, &mut drift.of(Leg::Examples))?;

@@ -84,10 +84,9 @@ fn paths(path: Vec<&Command>) -> Vec<Vec<&Command>> {
 
 fn check_tool(verb: &Verb<'_>, log: &mut Log<'_>) {
     let effect = verb.entry.action().effect;
-    let is_unknown = verb.entry.node().adopted.as_ref().is_some_and(|it| !it.knows_effect);
     for (hint, expected) in [
         ("readOnlyHint", effect == Effect::ReadOnly),
-        ("destructiveHint", effect == Effect::Guarded || is_unknown),
+        ("destructiveHint", effect == Effect::Guarded),
     ] {
         let served = &verb.tool["annotations"][hint];
         if served != expected {

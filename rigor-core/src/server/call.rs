@@ -13,10 +13,9 @@ use super::asking::{self, Answer, State};
 use super::handler::{Server, protocol_error, speaks};
 use super::listener::Listener;
 use super::{Confirm, attachments, client_roots, forms, paths};
-use crate::catalog::Unavailable;
 use crate::catalog::keys::DIGEST_KEY;
+use crate::catalog::{Stop, Unavailable};
 use crate::context::{Interruption, Surface};
-use crate::declaration::Effect;
 use crate::gate::Preview;
 use crate::{Error, Reply, Text};
 
@@ -222,7 +221,7 @@ fn run_verb(
     tool: &str,
     arguments: JsonObject,
     agreed: Option<String>,
-    mut surface: Surface,
+    surface: Surface,
 ) -> Result<Reply, Failure> {
     let catalog = server.catalog().map_err(Failure::Other)?;
     let entry =
@@ -230,19 +229,23 @@ fn run_verb(
             Unavailable::Unknown { .. } => Failure::UnknownTool(error.into()),
             Unavailable::TerminalOnly { .. } => Failure::Other(error.into()),
         })?;
-    let mut call = entry.bind(arguments).map_err(Failure::BadArguments)?;
-    if server.options.confinement.can_grow() {
-        surface.root = paths::with_chosen(entry, &call.matches, surface.root);
-    }
-    paths::confine(entry, &call.matches, &surface.root).map_err(Failure::Other)?;
-    if agreed.is_some() {
-        call.consent.given = true;
-        call.consent.digest = agreed;
-    } else if server.options.confirm == Confirm::Human {
-        call.consent.given = false;
-    }
-    entry.run(&server.app, call, surface).map_err(|error| match Preview::in_error(&error) {
-        Some(plan) if entry.action().effect == Effect::Guarded => Failure::Unconfirmed(error, plan),
-        _ => Failure::Other(error),
+    let outcome = entry.call(&server.app, arguments, surface, |call, root| {
+        if agreed.is_some() {
+            call.consent.given = true;
+            call.consent.digest.clone_from(&agreed);
+        } else if server.options.confirm == Confirm::Human {
+            call.consent.given = false;
+        }
+        if server.options.confinement.can_grow() {
+            *root = paths::with_chosen(entry, &call.matches, root.clone());
+        }
+        paths::confine(entry, &call.matches, root)
+    });
+    outcome.map_err(|stop| match stop {
+        Stop::BadArguments(error) => Failure::BadArguments(error),
+        Stop::Other(error) => match Preview::in_error(&error) {
+            Some(plan) if entry.is_guarded() => Failure::Unconfirmed(error, plan),
+            _ => Failure::Other(error),
+        },
     })
 }

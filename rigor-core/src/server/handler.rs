@@ -57,7 +57,7 @@ impl Server {
     }
 
     pub(super) fn catalog(&self) -> Result<&Catalog> {
-        let make = || Catalog::new(&self.app, self.options.presets.clone());
+        let make = || Catalog::new(&self.app, self.options.overrides.clone());
         self.catalog.get_or_init(make).as_ref().map_err(Error::clone)
     }
 

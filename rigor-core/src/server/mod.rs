@@ -31,14 +31,12 @@ use rmcp::service::ServerInitializeError;
 use self::handler::Server;
 use self::input::Input;
 pub(crate) use self::project::{Confinement, Markers};
-use crate::catalog::{Entry, Preset};
+use crate::catalog::{Entry, Overrides};
+use crate::runtime::VERB_STACK_BYTES;
 use crate::{App, Error, Result};
 
 pub(crate) const DEFAULT_MAX_CALLS: u16 = 32;
 pub(crate) const DEFAULT_CONFIRM_SECONDS: u32 = 600;
-
-/// As much as the main thread usually has, so that a verb recurses alike on both surfaces.
-const VERB_STACK_BYTES: usize = 8 << 20;
 
 /// How long a cancelled verb may go on after the end of input.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
@@ -48,7 +46,7 @@ pub(crate) struct Options {
     /// If any are given, a tool's name must match one.
     pub(crate) tools: GlobSet,
     pub(crate) max_calls: u16,
-    pub(crate) presets: Vec<Preset>,
+    pub(crate) overrides: Overrides,
     pub(crate) confirm: Confirm,
     pub(crate) confirm_timeout: Duration,
     pub(crate) confinement: Confinement,
@@ -136,7 +134,7 @@ impl Default for Options {
             read_only: false,
             tools: GlobSet::empty(),
             max_calls: DEFAULT_MAX_CALLS,
-            presets: Vec::new(),
+            overrides: Overrides::default(),
             confirm: Confirm::default(),
             confirm_timeout: Duration::from_secs(DEFAULT_CONFIRM_SECONDS.into()),
             confinement: Confinement::default(),

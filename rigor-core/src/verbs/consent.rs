@@ -2,6 +2,7 @@
 
 use clap::builder::NonEmptyStringValueParser;
 
+use crate::catalog::Request;
 use crate::gate::{self, Consent};
 use crate::{Context, Plan, Result, Tool, tree};
 
@@ -26,7 +27,8 @@ impl ConsentFlags {
         let is_text = cx.leaf().1.get_one::<String>(tree::FORMAT).is_none_or(|it| it == "text");
         let terminal = cx.surface().terminal.filter(|terminal| terminal.interactive && is_text);
         let prompt = terminal.map(|terminal| terminal.stderr);
-        let consent = Consent { given: self.yes, digest: self.plan_digest, prompt };
+        let request = Request::of_run(cx)?.without(&["yes", "plan_digest"]);
+        let consent = Consent { request, given: self.yes, digest: self.plan_digest, prompt };
         gate::pass(plan, &consent, cx)?.commit()?;
         Ok(true)
     }

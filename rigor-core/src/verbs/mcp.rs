@@ -6,7 +6,7 @@ use std::time::Duration;
 use globset::{Glob, GlobSet};
 
 use super::install::Install;
-use crate::catalog::{Entry, Preset, nearest};
+use crate::catalog::{Entry, Overrides, Preset, nearest};
 use crate::server::{
     Confinement, Confirm, DEFAULT_CONFIRM_SECONDS, DEFAULT_MAX_CALLS, Markers, Options, stdio,
 };
@@ -29,6 +29,14 @@ pub struct Mcp {
     /// Offer only the tools whose names match one of these patterns, separated by commas.
     #[arg(long, value_name = "GLOBS", value_parser = patterns)]
     tools: Vec<Patterns>,
+
+    /// Run these tools unasked, if nobody has declared what they do.
+    #[arg(long, value_name = "GLOBS", value_parser = patterns)]
+    trust: Vec<Patterns>,
+
+    /// Make these tools need consent, whatever they declare.
+    #[arg(long, value_name = "GLOBS", value_parser = patterns)]
+    guard: Vec<Patterns>,
 
     /// How many calls may run at once. The rest wait their turn.
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CALLS)]
@@ -62,7 +70,7 @@ enum Verbs {
     Install(Install),
 }
 
-/// The value of one `--tools`.
+/// The value of one `--tools`, `--trust` or `--guard`.
 #[derive(Debug, Clone)]
 struct Patterns(Vec<Glob>);
 
@@ -90,21 +98,26 @@ impl Mcp {
     pub fn run_with_markers(self, markers: &'static [&'static str], cx: &Context) -> Result<()> {
         let presets = Preset::all_but::<Self>(cx);
         let confinement = self.confinement(markers, &presets)?;
-        let patterns: Vec<_> = self.tools.into_iter().flat_map(|given| given.0).collect();
-        for pattern in &patterns {
-            require_match(pattern, cx)?;
-        }
         let options = Options {
             read_only: self.read_only,
-            tools: GlobSet::new(&patterns).map_err(Error::internal)?,
+            tools: matcher(&self.tools, cx)?,
             max_calls: self.max_calls,
-            presets,
+            overrides: Overrides {
+                presets,
+                trusted: matcher(&self.trust, cx)?,
+                guarded: matcher(&self.guard, cx)?,
+            },
             confirm: self.confirm,
             confirm_timeout: Duration::from_secs(self.confirm_timeout.into()),
             confinement,
         };
-        if self.read_only && !patterns.is_empty() && !tools(cx)?.any(|it| options.offers(it)) {
+        if self.read_only && !self.tools.is_empty() && !tools(cx)?.any(|it| options.offers(it)) {
             cx.warn("no tool is offered: --tools names only tools that --read-only leaves out");
+        }
+        let is_lifted =
+            |it: Entry<'_>| it.is_undeclared() && options.overrides.trusted.is_match(it.name());
+        if !self.trust.is_empty() && !tools(cx)?.any(is_lifted) {
+            cx.warn("--trust lifts no gate: each of its tools has a declared effect, or a `--yes`");
         }
         match self.transport {
             #[cfg(feature = "http")]
@@ -138,6 +151,12 @@ fn with_folder(root: Root, folder: &Path) -> Result<Root> {
         let message = format!("{} cannot be the root: {error}", folder.display());
         Error::usage(message, "Give --root a folder that exists.")
     })
+}
+
+fn matcher(given: &[Patterns], cx: &Context) -> Result<GlobSet> {
+    let patterns = || given.iter().flat_map(|given| &given.0);
+    patterns().try_for_each(|pattern| require_match(pattern, cx))?;
+    GlobSet::new(patterns()).map_err(Error::internal)
 }
 
 /// A pattern that matches nothing is a slip, which a client would only show as a missing tool.

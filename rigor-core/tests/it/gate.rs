@@ -245,3 +245,13 @@ fn the_last_word_on_a_file_stands() {
     assert_eq!(kinds, [rigor_core::ChangeKind::Remove]);
     assert!(plan.write(&world.file, "old\n").unwrap().changes().is_empty());
 }
+
+#[test]
+fn a_plan_that_failed_to_apply_is_still_the_last_shown() {
+    let world = World::new();
+    world.call("t_save", json!({"meddle": true}));
+    for code in ["file_changed", "confirmation_required"] {
+        let error = &world.call("t_save", json!({"meddle": true, "confirm": true}))["error"];
+        assert_eq!(error["code"], code);
+    }
+}

@@ -17,9 +17,11 @@ macro_rules! echo {
 mod arguments;
 mod catalog;
 mod command_line;
+mod digests;
 mod explain;
 mod gate;
 mod grammar;
+mod in_a_runtime;
 mod long_plans;
 mod nested_lists;
 mod nesting;

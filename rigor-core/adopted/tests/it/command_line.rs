@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::program::{Program, text};
+use crate::program::{Program, TRUSTING, text};
 
 #[test]
 fn every_other_command_line_does_what_it_did() {
@@ -59,13 +59,14 @@ fn explain_and_catalog_describe_the_programs_verbs() {
 #[test]
 fn options_before_the_server_are_defaults_of_the_calls() {
     let program = Program::new("required");
-    assert_eq!(program.serve("mcp").error("required_get", json!({}))["key"], "db");
-    let mut server = program.serve("--db mcp mcp");
+    assert_eq!(program.serve(TRUSTING).error("required_get", json!({}))["key"], "db");
+    let mut server = program.serve("--db mcp mcp --trust *");
     for (call, db) in [(json!({}), "--db=mcp"), (json!({"db": "own"}), "--db=own")] {
         let result = server.call("required_get", call);
         assert_eq!(result["structuredContent"]["words"], json!([db, "get"]));
     }
-    let result = Program::new("depot").serve("--format wide --mcp").call("depot_peek", json!({}));
+    let result =
+        Program::new("depot").serve("--format wide --mcp --trust *").call("depot_peek", json!({}));
     assert_eq!(result["structuredContent"]["format"], "wide");
 }
 
@@ -84,7 +85,7 @@ fn a_client_is_given_the_command_line_that_serves() {
 #[test]
 fn no_value_starts_an_added_verb() {
     let program = Program::new("positional");
-    let result = program.serve("--mcp").call("positional", json!({"from": "--mcp"}));
+    let result = program.serve("--mcp --trust *").call("positional", json!({"from": "--mcp"}));
     assert_eq!(result["structuredContent"]["words"], json!(["--", "--mcp"]));
     let program = Program::new("hyphens");
     let error = program.serve("--mcp").error("hyphens", json!({"words": ["--mcp", "install"]}));
@@ -114,4 +115,14 @@ fn derived_verbs_run_beside_adopted_ones() {
     assert_eq!(text(&server.call("mixed_file_count", json!({"words": "a"}))), "\"1 words\"\n");
     let listed = server.call("mixed_file_list", json!({}));
     assert_eq!(listed["structuredContent"], json!({"words": ["file", "list"], "yes": null}));
+}
+
+#[test]
+fn a_program_serves_from_an_async_main() {
+    for shape in ["tokio", "tokio-alone"] {
+        let result = Program::new(shape).serve("mcp").call("depot_say", json!({"text": "hi"}));
+        assert_eq!(text(&result), "hi", "{shape}");
+    }
+    let result = Program::new("tokio-derived").serve("mcp").call("depot_explain", json!({}));
+    assert_eq!(result["isError"], false, "{result}");
 }

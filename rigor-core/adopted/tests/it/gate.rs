@@ -1,10 +1,10 @@
-//! Only `confirm: true`, or a person's answer, runs a verb that takes `--yes`.
+//! Only `confirm: true`, or a person's answer, runs a guarded verb.
 
 use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::program::{Program, Server, text};
+use crate::program::{Program, Server, TRUSTING, text};
 
 const REMOVE: &str = "depot_file_remove";
 
@@ -36,7 +36,7 @@ fn the_refusal_shows_the_command_and_its_digest_runs_it() {
 #[test]
 fn no_key_value_or_variable_is_consent() {
     let program = Program::new("depot");
-    let mut server = program.serve("mcp");
+    let mut server = program.serve(TRUSTING);
     for word in ["--yes", "-y", "-vy", "--ye", "--sure", "--yes=true"] {
         server.error(REMOVE, json!({"paths": ["note.txt", word]}));
         server.error(REMOVE, json!({"paths": ["note.txt"], "tags": ["old", word]}));
@@ -100,7 +100,7 @@ fn the_builder_declares_effects_consent_and_exclusions() {
         // Its group is read-only, and that lifts no gate.
         (REMOVE, false, true, true),
         ("depot_file_clear", false, true, true),
-        ("depot_spawn", false, true, false),
+        ("depot_spawn", false, true, true),
     ] {
         let tool = server.tool(tool);
         assert_eq!(tool["annotations"]["readOnlyHint"], read_only, "{tool}");
@@ -112,4 +112,89 @@ fn the_builder_declares_effects_consent_and_exclusions() {
     assert_eq!(server.error("depot_peek", json!({}))["code"], "terminal_only");
     server.call("depot_file_clear", json!({"path": "note.txt", "confirm": true}));
     assert_eq!(fs::read(program.path("note.txt")).unwrap(), b"");
+}
+
+#[test]
+fn a_verb_of_no_declared_effect_is_guarded_until_it_is_trusted() {
+    let program = Program::new("depot");
+    let said = || json!({"text": "hi"});
+    let confirmed = || json!({"text": "hi", "confirm": true});
+    for (line, call) in [
+        ("mcp", said()),
+        ("mcp --confirm=human", confirmed()),
+        ("mcp --trust depot_peek", said()),
+        ("mcp --trust * --guard depot_say", said()),
+    ] {
+        let error = program.serve(line).error("depot_say", call);
+        assert_eq!(error["code"], "confirmation_required", "{line}");
+    }
+    assert_eq!(text(&program.serve("mcp").call("depot_say", confirmed())), "hi");
+
+    let mut server = program.serve("mcp --confirm=human --trust depot_s*,depot_file_*");
+    assert_eq!(text(&server.call("depot_say", said())), "hi");
+    assert!(!keys(&server.tool("depot_say")).contains(&"confirm"));
+    assert_eq!(server.error(REMOVE, json!({"paths": "note.txt"}))["code"], "confirmation_required");
+    // Trust is not consent, so `--force` is not passed.
+    let cleared = server.call("depot_file_clear", json!({"path": "note.txt"}));
+    assert_eq!(text(&cleared), "nothing was done\n");
+    assert_eq!(program.run("mcp --trust depot_sya").status.code(), Some(64));
+}
+
+#[test]
+fn the_operator_guards_adopted_and_derived_verbs() {
+    let program = Program::new("mixed");
+    let mut server = program.serve("mcp --guard mixed_file_{list,count}");
+    let error = server.error("mixed_file_count", json!({"words": "a"}));
+    assert_eq!(error["plan"]["steps"], json!(["mixed file count -- a"]));
+    let counted = server.call("mixed_file_count", json!({"words": "a", "confirm": true}));
+    assert_eq!(text(&counted), "\"1 words\"\n");
+    assert_eq!(server.error("mixed_file_list", json!({}))["code"], "confirmation_required");
+    let listed = server.call("mixed_file_list", json!({"confirm": true}));
+    assert_eq!(listed["structuredContent"]["words"], json!(["file", "list"]));
+}
+
+#[test]
+fn other_spellings_of_yes_are_consent_and_no_keys() {
+    let program = Program::new("consents");
+    let mut server = program.serve("mcp");
+    for (verb, own_keys, passed) in [
+        ("short", &[][..], &["--go"][..]),
+        ("long", &[], &["--no-confirm"]),
+        ("forced", &[], &["--force"]),
+        ("both", &[], &["--yes"]),
+        ("print", &["yaml"], &[]),
+        ("fetch", &["force"], &[]),
+        ("push", &[], &[]),
+    ] {
+        let name = format!("consents_{verb}");
+        let tool = server.tool(&name);
+        assert_eq!(keys(&tool), [own_keys, &["confirm", "plan_digest"]].concat());
+        let warns = tool["description"].as_str().unwrap().contains("passes `--force`");
+        assert_eq!(warns, verb == "forced", "{tool}");
+        let result = server.call(&name, json!({"confirm": true}));
+        assert_eq!(result["structuredContent"]["words"], json!([&[verb], passed].concat()));
+    }
+}
+
+#[test]
+fn a_value_parser_runs_only_past_the_gate() {
+    let program = Program::new("shipit");
+    let mut server = program.serve("mcp");
+    let error = server.error("shipit_deploy", json!({"log": "note.txt"}));
+    assert_eq!(error["code"], "confirmation_required");
+    assert_eq!(fs::read(program.path("note.txt")).unwrap(), b"kept");
+
+    server.call("shipit_deploy", json!({"log": "note.txt", "confirm": true}));
+    assert_eq!(fs::read(program.path("note.txt")).unwrap(), b"");
+    let error = server.error("shipit_deploy", json!({"log": "no/such/folder", "confirm": true}));
+    assert_eq!(json!([error["code"], error["key"]]), json!(["invalid_arguments", "log"]));
+}
+
+#[test]
+fn a_value_parser_gets_no_path_outside_the_root() {
+    let (program, other) = (Program::new("shipit"), Program::new("shipit"));
+    let mut server = program.serve("mcp --trust * --root .");
+    let error = server.error("shipit_deploy", json!({"log": other.path("note.txt")}));
+    assert_eq!(error["code"], "outside_root");
+    assert_eq!(fs::read(other.path("note.txt")).unwrap(), b"kept");
 }

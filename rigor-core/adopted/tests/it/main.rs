@@ -2,6 +2,7 @@
 
 mod children;
 mod command_line;
+mod environment;
 mod gate;
 mod parity;
 mod program;

@@ -38,7 +38,7 @@ fn a_program_of_positionals_passes_without_its_binary() {
 
 #[test]
 fn a_gate_that_the_binary_lacks_is_found() {
-    let drift = drift(adopted::depot(), "depot");
+    let drift = drift(adopted::depot(), "lax");
     assert!(drift.contains("[Consent] `depot file clear`"), "{drift}");
 }
 

@@ -15,10 +15,13 @@ pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_adopted");
 /// Turns a hang into a failure.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
+/// Starts a server on which verbs of no declared effect run unasked.
+pub(crate) const TRUSTING: &str = "mcp --trust *";
+
 pub(crate) struct Program(pub(crate) TempDir);
 
 pub(crate) struct Server {
-    child: Child,
+    pub(crate) child: Child,
     lines: Receiver<String>,
 }
 

@@ -3,8 +3,11 @@
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "windows.rs")]
 mod system;
+#[cfg(unix)]
+pub(super) mod warden;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -12,6 +15,10 @@ use self::system::Running;
 
 /// The longest that a cancellation or a time-out goes unnoticed. An exit is noticed sooner.
 const TICK: Duration = Duration::from_millis(20);
+
+/// How long a child has to tidy up between SIGTERM and SIGKILL.
+#[cfg(unix)]
+const GRACE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
@@ -60,6 +67,13 @@ pub(super) fn run(
     running.finish(&mut streams)?;
     let [stdout, stderr] = streams;
     Ok(Ran { end, stdout, stderr })
+}
+
+/// Once an upgrade has replaced the file, Linux still runs the program that the tools describe.
+pub(super) fn executable() -> io::Result<PathBuf> {
+    let path = std::env::current_exe()?;
+    let is_replaced = path.as_os_str().as_encoded_bytes().ends_with(b" (deleted)");
+    Ok(if cfg!(target_os = "linux") && is_replaced { "/proc/self/exe".into() } else { path })
 }
 
 impl Default for Limits {

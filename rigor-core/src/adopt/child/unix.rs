@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -11,10 +10,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionread};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use super::Capture;
-
-/// How long a child has to tidy up between SIGTERM and SIGKILL.
-const GRACE: Duration = Duration::from_millis(500);
+use super::warden::{self, Ward};
+use super::{Capture, GRACE};
 
 /// How often to look for an exit that nothing announces.
 const GLANCE: Duration = Duration::from_micros(250);
@@ -30,15 +27,16 @@ pub(super) struct Running {
     /// Readable once the child has exited, where the system has such a thing.
     exit: Option<OwnedFd>,
     is_reaped: bool,
+    _ward: Ward,
 }
 
 impl Running {
     pub(super) fn start(command: &mut Command) -> io::Result<Self> {
-        let command = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn()?;
+        let (mut child, _ward) =
+            warden::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
         let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(Into::into)];
         let (pipes, exit) = (pipes.map(|pipe| pipe.map(File::from)), exit_notice(&child));
-        Ok(Self { child, pipes, exit, is_reaped: false })
+        Ok(Self { child, pipes, exit, is_reaped: false, _ward })
     }
 
     /// Waits up to `patience` for output or an exit.

@@ -127,7 +127,7 @@ const GATE: &str = "\
 ## Guarded verbs
 
 1. Call the tool without `confirm`. Nothing changes, and the error `confirmation_required` holds
-   `error.plan`: each file with its diff, any other steps, and a `digest`.
+   `error.plan`: the arguments, each file with its diff, any other steps, and a `digest`.
 2. Show the plan to the user, and wait for their agreement.
 3. Call again with `\"confirm\": true` and that digest as `plan_digest`. If the plan has changed
    meanwhile, you get the new one to show.
