@@ -30,7 +30,7 @@ enum Failure {
     UnknownTool(Error),
     BadArguments(Error),
     /// The gate's refusal, and the plan in it.
-    Unconfirmed(Error, Preview),
+    Unconfirmed(Error, Box<Preview>),
     /// The client must call again, with its roots.
     NeedsRoots,
     Other(Error),
@@ -244,7 +244,7 @@ fn run_verb(
     outcome.map_err(|stop| match stop {
         Stop::BadArguments(error) => Failure::BadArguments(error),
         Stop::Other(error) => match Preview::in_error(&error) {
-            Some(plan) if entry.is_guarded() => Failure::Unconfirmed(error, plan),
+            Some(plan) if entry.is_guarded() => Failure::Unconfirmed(error, plan.into()),
             _ => Failure::Other(error),
         },
     })
