@@ -31,6 +31,29 @@ pub enum ProjectError {
         cause: io::Error,
     },
 
+    /// Each path that was named is a template, or a file in another language. Nothing was checked.
+    #[error("{} is {language}, which Rigor does not check", path.display())]
+    #[explain(code = "not_ruby", hint = "Name Ruby files, or the folders that hold them.")]
+    NotRuby {
+        /// The first of them.
+        path: PathBuf,
+        /// What its name says that it is.
+        language: &'static str,
+    },
+
+    /// The verb would write over a file of another kind, or under such a name. Nothing was changed.
+    #[error("will not write {output} to {}: {reason}", path.display())]
+    #[explain(code = "wrong_kind_of_file")]
+    #[explain(hint = "Choose another path or, if nothing needs that file, remove it first.")]
+    WrongKind {
+        /// The file.
+        path: PathBuf,
+        /// What the verb writes.
+        output: &'static str,
+        /// What shows that the file is something else.
+        reason: String,
+    },
+
     /// A path leads out of the folder that the server is confined to.
     #[error(transparent)]
     #[explain(transparent)]

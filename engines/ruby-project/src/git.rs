@@ -1,12 +1,13 @@
 //! Reads a commit through git's plumbing, which runs no hook or filter and writes nothing.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::io::{BufRead, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{io, thread};
 
-use crate::{ProjectError, Result};
+use crate::{ProjectError, Result, files};
 
 /// Git sets these for a hook. They would make it take the project's folder for the repository's top.
 const HOOK_VARIABLES: [&str; 3] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"];
@@ -43,7 +44,7 @@ impl<'a> Tree<'a> {
             let (path, object) = (path.to_owned(), head.rsplit(' ').next()?.to_owned());
             Some(TreeEntry { path, is_file: head.starts_with("100"), object })
         };
-        tree.entries = String::from_utf8_lossy(&listing).split('\0').filter_map(entry).collect();
+        tree.entries = files::escaped(&listing).split('\0').filter_map(entry).collect();
         Ok(tree)
     }
 
@@ -58,8 +59,9 @@ impl<'a> Tree<'a> {
             return Ok(Vec::new());
         }
         let command = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"];
-        let listing = self.git(&command.into_iter().chain(tops).collect::<Vec<_>>(), b"")?;
-        Ok(String::from_utf8_lossy(&listing).split_terminator('\0').map(str::to_owned).collect())
+        let arguments: Vec<_> = command.into_iter().chain(tops).map(files::unslashed).collect();
+        let listing = self.git(&arguments, b"")?;
+        Ok(files::escaped(&listing).split_terminator('\0').map(str::to_owned).collect())
     }
 
     /// The contents of each of `files`.
@@ -74,7 +76,7 @@ impl<'a> Tree<'a> {
         contents.collect()
     }
 
-    fn git(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+    fn git(&self, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
         let run = || {
             let mut git = Command::new("git");
             for name in HOOK_VARIABLES {

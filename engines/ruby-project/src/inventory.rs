@@ -37,6 +37,8 @@ pub(crate) struct Inventory {
     pub(crate) unmatched: Vec<Unmatched>,
     /// The links that lead out of bounds.
     pub(crate) outside: Vec<PathBuf>,
+    /// The files that the config names and that are not Ruby, with what they are.
+    pub(crate) not_ruby: Vec<(PathBuf, &'static str)>,
     /// Searches further folders under the project's rules.
     pub(crate) walker: Walker,
     positions: HashMap<PathBuf, usize>,
@@ -107,10 +109,16 @@ impl Scope {
         }
         let mut seen = std::collections::HashSet::new();
         files.retain(|file| seen.insert(file.found.real.clone()));
+        let mut not_ruby = Vec::new();
+        files.retain(|Entry { found, .. }| {
+            let language = files::other_language(&found.path);
+            not_ruby.extend(language.map(|language| (found.path.clone(), language)));
+            language.is_none()
+        });
         files.sort_by(|a, b| a.key.cmp(&b.key));
         let positions = files.iter().map(|file| file.found.real.clone()).zip(0..).collect();
         let outside = Vec::from_iter(std::mem::take(&mut trail.outside));
-        Ok(Inventory { files, unmatched, outside, walker, positions })
+        Ok(Inventory { files, unmatched, outside, not_ruby, walker, positions })
     }
 
     /// `db/schema.rb` and those of further databases, which count even if ignored or excluded.

@@ -7,6 +7,7 @@
 mod baseline;
 mod changes;
 mod config;
+mod destination;
 mod doctor;
 mod earlier;
 mod error;
@@ -27,7 +28,7 @@ pub use baseline::{Baseline, Bucket, Drift, MatchMode};
 pub use changes::Changes;
 pub use doctor::Checkup;
 pub use error::{Position, ProjectError};
-pub use files::{is_ruby, real};
+pub use files::{is_ruby, other_language, real};
 pub use project::Project;
 pub use sig_gen::{Candidate, Classification, Edit, Proposal};
 pub use starter::Starter;

@@ -130,7 +130,7 @@ impl Project {
 
     /// Whether `file` is one of the named paths, or lies under one.
     pub fn names(&self, file: &ReportedFile) -> bool {
-        let path = files::normalize(&self.root.join(&file.key));
+        let path = files::normalize(&self.root.join(files::unslashed(&file.key)));
         let found = Found { path, real: file.real.clone(), fault: None };
         self.named.iter().any(|named| named.show(&found).is_some())
     }
@@ -297,7 +297,14 @@ fn name(cwd: &Path, paths: &[PathBuf], buffer: Option<&Buffer>) -> Result<Vec<Na
         let spelling = files::normalize(path);
         Ok(Named { spelling, found })
     });
-    named.collect()
+    let named: Vec<_> = named.collect::<Result<_>>()?;
+    let language = |it: &Named| files::other_language(&it.found.path);
+    match named.first().and_then(language) {
+        Some(first) if named.iter().all(|it| language(it).is_some()) => {
+            Err(ProjectError::NotRuby { path: paths[0].clone(), language: first })
+        }
+        _ => Ok(named),
+    }
 }
 
 fn not_found(spelling: &Path, absolute: &Path) -> ProjectError {

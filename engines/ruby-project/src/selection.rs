@@ -31,6 +31,11 @@ pub(crate) fn select(project: &Project, inventory: &Inventory) -> Result<Selecti
     Ok(selector.selection)
 }
 
+/// The warning for a file that was asked for and is not Ruby.
+pub(crate) fn left_out(path: &str, language: &str) -> String {
+    format!("left out {path}: it is {language}, which Rigor does not check")
+}
+
 struct Selector<'a> {
     project: &'a Project,
     inventory: &'a Inventory,
@@ -54,6 +59,9 @@ impl Selector<'_> {
                 });
             }
             self.selection.warnings.push(format!("{at}: `{text}` matches no file"));
+        }
+        for (path, language) in &self.inventory.not_ruby {
+            self.selection.warnings.push(left_out(&project.shown(path), language));
         }
         if project.named.is_empty()
             && !self.inventory.files.iter().any(|it| it.role == Role::Source)
@@ -118,6 +126,11 @@ impl Selector<'_> {
     }
 
     fn add(&mut self, file: Found, shown: Option<String>) {
+        if let Some(language) = files::other_language(&file.path) {
+            let warning = shown.map(|path| left_out(&path, language));
+            let warnings = &mut self.selection.warnings;
+            return warnings.extend(warning.filter(|it| warnings.last() != Some(it)));
+        }
         let entry = match self.inventory.position(&file.real) {
             Some(position) => &self.inventory.files[position],
             None => (self.selection.extras.entry(file.real.clone()))

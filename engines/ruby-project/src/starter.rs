@@ -6,9 +6,10 @@ use rigor_core::Root;
 use rigor_ruby_analysis::RubyVersion;
 
 use crate::config::FILE_NAMES;
+use crate::destination::Output;
 use crate::files::{self, Trail};
 use crate::gems::{Manifest, gemspecs};
-use crate::{baseline, project};
+use crate::{Result, baseline, project};
 
 /// A config to write, and where.
 #[derive(Debug)]
@@ -27,18 +28,19 @@ const GEM_FOLDERS: &[&str] = &["app", "config", "lib", "spec", "test"];
 
 impl Starter {
     /// The config to write at `path`, or else at the usual name in `cwd`. It suits what is in that
-    /// folder, of which nothing outside `bounds` is read.
-    pub fn new(bounds: &Root, cwd: &Path, path: Option<&Path>) -> Self {
+    /// folder, of which nothing outside `bounds` is read. It fails if that file is no config.
+    pub fn new(bounds: &Root, cwd: &Path, path: Option<&Path>) -> Result<Self> {
         let [preferred, shared] = FILE_NAMES;
         let path = files::normalize(&cwd.join(path.unwrap_or(Path::new(preferred))));
+        let shown = path.strip_prefix(cwd).unwrap_or(&path).to_owned();
+        Output::Config.may_replace(&path, &shown, bounds)?;
         let would_shadow = path.ends_with(preferred) && path.with_file_name(shared).is_file();
         let text = if would_shadow {
             format!("# Settings in this file win over the shared ones.\nincludes: [{shared}]\n")
         } else {
             settings(path.parent().unwrap_or(cwd), bounds)
         };
-        let path = path.strip_prefix(cwd).unwrap_or(&path).to_owned();
-        Self { path, text }
+        Ok(Self { path: shown, text })
     }
 }
 

@@ -81,6 +81,11 @@ impl Workspace {
         &self.reported
     }
 
+    /// The reported files, but for the templates of generators, on which no rule runs.
+    pub fn checked(&self) -> impl Iterator<Item = &ReportedFile> {
+        self.reported.iter().filter(|file| !is_template(&self.analysis, file))
+    }
+
     /// What was inferred for `file`, unless it could not be read.
     pub fn view(&self, file: &ReportedFile) -> Option<FileView<'_>> {
         self.analysis.file(&file.key)
@@ -110,7 +115,7 @@ impl Workspace {
 
     /// The absolute path of a file of the analysis.
     pub fn path_of(&self, key: &str) -> PathBuf {
-        files::normalize(&self.project.root.join(key))
+        files::normalize(&self.project.root.join(files::unslashed(key)))
     }
 
     /// The gems that were read.
@@ -139,6 +144,12 @@ impl Workspace {
         let found = found.filter_map(|it| Some(Finding::new(file, severities.of(it.rule)?, it)));
         found.chain(Finding::unreadable(file))
     }
+}
+
+/// Such a file does not parse, and yet the analysis reports nothing in it.
+pub(crate) fn is_template(analysis: &Analysis, file: &ReportedFile) -> bool {
+    let view = analysis.file(&file.key);
+    view.is_some_and(|view| view.syntax_error().is_some() && view.diagnostics().is_empty())
 }
 
 impl Buffer {

@@ -147,7 +147,7 @@ impl Check {
         let is_shown = |file| is_whole || after.project().names(file);
         introduced.retain(|it| is_shown(it.file));
         resolved.retain(|it| is_shown(it.file));
-        let files_checked = after.reported().iter().filter(|file| is_shown(file)).count();
+        let files_checked = after.checked().filter(|file| is_shown(file)).count();
         let resolved_count = Some(resolved.len());
         let resolved = resolved.into_iter().take(self.paging.size(TOOL_LIMIT, cx));
         let resolved = Some(resolved.map(|it| Diagnostic::new(it, &before)).collect());
@@ -211,7 +211,7 @@ impl Check {
             warning_count: count_of(Severity::Warning),
             info_count: count_of(Severity::Info),
             baselined_count: 0,
-            files_checked: workspace.reported().len(),
+            files_checked: workspace.checked().count(),
             diagnostics: findings.into_iter().map(|it| Diagnostic::new(it, workspace)).collect(),
             resolved: None,
             resolved_count: None,
@@ -237,6 +237,10 @@ impl Report for Checked {
         paging::render(self.page.as_ref(), out);
         for Diagnostic { path, line, column, message, .. } in self.resolved.iter().flatten() {
             writeln!(out, "resolved: {}:{line}:{column}: {}", OneLine(path), OneLine(message));
+        }
+
+        if self.files_checked == 0 && self.resolved_count.is_none() {
+            return writeln!(out, "No file was checked.");
         }
 
         let totals = [

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use rigor_core::{Context, OneLine, Report, Result, Text, Tool, Verb};
-use rigor_ruby_project::{Checkup, ProjectError};
+use rigor_ruby_project::{Checkup, ProjectError, other_language};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -48,7 +48,12 @@ impl Verb for Doctor {
     type Output = Examined;
 
     fn run(self, cx: &Context) -> Result<Examined> {
-        let workspace = ruby::load(self.config.open(self.path.as_slice(), None, cx)?, cx)?;
+        // A file that is not Ruby still tells which project is meant.
+        let path = self.path.map(|path| match other_language(&path) {
+            Some(_) if path.exists() => path.with_file_name("."),
+            _ => path,
+        });
+        let workspace = ruby::load(self.config.open(path.as_slice(), None, cx)?, cx)?;
         let check = |Checkup { topic, found, advice, .. }| Check {
             topic,
             ok: advice.is_none(),

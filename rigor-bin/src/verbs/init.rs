@@ -1,5 +1,5 @@
 use rigor_core::{Confirmed, Context, Guarded, OneLine, Plan, Report, Result, Text, Tool};
-use rigor_ruby_project::Starter;
+use rigor_ruby_project::{ProjectError, Starter};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -8,9 +8,9 @@ use crate::ruby::ConfigArg;
 /// Write a starter config that suits a Ruby project.
 ///
 /// It goes to .rigor.yml in the working directory, or to the `config` path, and replaces any
-/// file there.
+/// config there.
 #[derive(clap::Args, Tool)]
-#[tool(guarded, idempotent, example = "rigor init --yes")]
+#[tool(guarded, idempotent, errors(ProjectError), example = "rigor init --yes")]
 pub(crate) struct Init {
     #[command(flatten)]
     config: ConfigArg,
@@ -29,7 +29,7 @@ impl Guarded for Init {
     type Prepared = String;
 
     fn plan(&self, cx: &Context) -> Result<Plan<String>> {
-        let starter = Starter::new(cx.root(), &std::env::current_dir()?, self.config.path());
+        let starter = Starter::new(cx.root(), &std::env::current_dir()?, self.config.path())?;
         let path = starter.path.to_string_lossy().into_owned();
         let summary = match starter.path.exists() {
             true => format!("Replace {path} with a starter config. Its settings will be lost."),

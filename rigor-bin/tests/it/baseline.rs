@@ -89,6 +89,66 @@ fn prune_keeps_the_buckets_of_a_file_that_does_not_parse() {
 }
 
 #[test]
+fn generate_keeps_the_buckets_of_a_file_that_does_not_parse() {
+    let sandbox = baselined();
+    let text = sandbox.read(FILE);
+    sandbox.write("a.rb", "def broken(\n");
+    assert_eq!(sandbox.json("baseline generate --yes")["diagnostics"], 3);
+    assert_eq!(sandbox.read(FILE), text);
+
+    sandbox.write(FILE, format!("{text}>>>>>>> theirs\n"));
+    assert_has(&sandbox.error("baseline generate --yes")["message"], "mend this or a.rb");
+}
+
+const ANNOTATED: &str = "\
+# Known since the upgrade.
+version: 1 # do not change
+ignored:
+  # Billing.
+  - file: lib/b.rb # ask first
+    rule: call.wrong-arity
+    count: 1
+
+  # The old importer.
+  - file: a.rb
+    rule: call.undefined-method
+    # Both are in dead code.
+    count: 2  # was 5
+    ticket: 12
+# The end.
+";
+
+#[test]
+fn a_rewrite_keeps_what_people_added() {
+    for verb in ["prune", "generate"] {
+        for ending in ["\n", "\r\n"] {
+            let sandbox = baselined();
+            sandbox.write(FILE, ANNOTATED.replace('\n', ending));
+            sandbox.write("a.rb", TYPO);
+            sandbox.json(&format!("baseline {verb} --yes"));
+            let lowered = ANNOTATED.replace("count: 2", "count: 1");
+            assert_eq!(sandbox.read(FILE), lowered.replace('\n', ending), "{verb}");
+
+            sandbox.write("lib/b.rb", CLEAN);
+            sandbox.json(&format!("baseline {verb} --yes"));
+            let gone = "- file: lib/b.rb # ask first\n    rule: call.wrong-arity\n    count: 1";
+            let shortened = lowered.replace(gone, "# ask first");
+            assert_eq!(sandbox.read(FILE), shortened.replace('\n', ending), "{verb}");
+        }
+    }
+}
+
+#[test]
+fn generate_mends_a_merge_conflict_and_keeps_the_comments() {
+    let sandbox = baselined();
+    let conflict = "<<<<<<< ours\n    count: 1\n=======\n    count: 3\n>>>>>>> theirs\n";
+    sandbox.write("known.yml", ANNOTATED.replace("    count: 1\n", conflict));
+    sandbox.json("baseline generate --yes --output known.yml");
+    assert_eq!(sandbox.read("known.yml").matches('#').count(), ANNOTATED.matches('#').count());
+    assert_eq!(sandbox.json("check --baseline known.yml")["baselined_count"], 3);
+}
+
+#[test]
 fn a_baseline_may_be_written_by_a_person() {
     let sandbox = baselined();
     let bucket = "- { file: ./a.rb, rule: undefined-method, count: 1, message: upc.e }\r\n";

@@ -113,3 +113,57 @@ fn a_generator_s_templates_are_not_ruby() {
     let sandbox = Sandbox::new(&[template, ("lib/templates/page.rb", TYPO)]);
     assert_eq!(sandbox.each("check", "path"), ["lib/templates/page.rb"]);
 }
+
+#[test]
+fn a_named_file_that_is_not_ruby_is_not_counted_as_checked() {
+    let others = [("a.html.erb", "<%= \"a\".upcse %>\n"), ("b.haml", "hello\n"), ("c.md", "# A\n")];
+    let sandbox = Sandbox::new(&others);
+    sandbox.write("a.rb", CLEAN);
+    for (path, _) in others {
+        for verb in ["check", "coverage", "triage", "annotate", "sig-gen"] {
+            assert_eq!(sandbox.error(&format!("{verb} {path}"))["code"], "not_ruby");
+        }
+        let report = sandbox.json(&format!("check a.rb {path}"));
+        assert_eq!(report["files_checked"], 1);
+        assert_has(&report["warnings"], &format!("left out {path}"));
+        assert_eq!(sandbox.run(&format!("doctor {path}")).exit, 0);
+    }
+    let unsaved = sandbox.error("check --tmp-file a.rb --instead-of new.erb");
+    assert_eq!(unsaved["code"], "not_ruby");
+
+    sandbox.write(".rigor.yml", "paths: [a.rb, a.html.erb]");
+    let report = sandbox.json("check");
+    assert_eq!(report["files_checked"], 1);
+    assert_has(&report["warnings"], "left out a.html.erb");
+}
+
+#[test]
+fn a_generator_s_template_is_not_counted_as_checked() {
+    let sandbox = Sandbox::new(&[("templates/model.rb", "class <%= name %>\nend\n")]);
+    assert_eq!(sandbox.json("check")["files_checked"], 0);
+    let run = sandbox.run("check templates/model.rb");
+    assert_eq!(run.stdout, "No file was checked.\n");
+    assert!(run.stderr.contains("left out templates/model.rb"), "{run:?}");
+}
+
+/// Other systems refuse such names.
+#[cfg(target_os = "linux")]
+#[test]
+fn names_that_are_not_utf8_stay_apart() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = Sandbox::new(&[]);
+    let path = |name| sandbox.path("").join(std::ffi::OsStr::from_bytes(name));
+    let class = |name| format!("{TYPO}class {name}\n  def one = 1\nend\n");
+    std::fs::write(path(b"caf\xe8.rb"), class("A")).unwrap();
+    std::fs::write(path(b"caf\xe9.rb"), class("B")).unwrap();
+    assert_eq!(sandbox.each("check", "path"), ["caf\u{fffd}E8.rb", "caf\u{fffd}E9.rb"]);
+    assert_eq!(sandbox.json("baseline generate --yes")["buckets"], 2);
+    assert_eq!(sandbox.run("check --baseline .rigor-baseline.yml").exit, 0);
+
+    ["init -q", "add .", "commit -qm first"].iter().for_each(|it| sandbox.git("", it));
+    std::fs::write(path(b"caf\xe9.rb"), class("B") + TYPO).unwrap();
+    assert_eq!(sandbox.each("check --since HEAD", "path"), ["caf\u{fffd}E9.rb"]);
+
+    sandbox.json("sig-gen --write");
+    assert!(path(b"sig/caf\xe8.rbs").exists() && path(b"sig/caf\xe9.rbs").exists());
+}

@@ -9,6 +9,7 @@ mod connect;
 mod coordination;
 #[cfg(unix)]
 mod default_root;
+mod destinations;
 mod doctor;
 mod files;
 mod formats;

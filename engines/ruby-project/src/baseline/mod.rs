@@ -1,12 +1,19 @@
 //! The baseline: known diagnostics, counted by file and rule, that do not fail a check.
 
+mod file;
 mod format;
+mod notes;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 
 use regex_lite::Regex;
 
+pub(crate) use format::recognises;
+use notes::Notes;
+
 use crate::Finding;
+use crate::yaml::Comment;
 
 pub(crate) const FILE_NAME: &str = ".rigor-baseline.yml";
 
@@ -14,6 +21,9 @@ pub(crate) const FILE_NAME: &str = ".rigor-baseline.yml";
 #[derive(Debug, Clone, Default)]
 pub struct Baseline {
     buckets: Vec<Bucket>,
+    notes: Notes,
+    last_comments: Vec<Comment>,
+    has_crlf: bool,
 }
 
 /// How many diagnostics of one rule a file may have.
@@ -27,6 +37,7 @@ pub struct Bucket {
     /// How many diagnostics are known.
     pub count: usize,
     pattern: Option<Regex>,
+    notes: Notes,
 }
 
 /// A bucket, and what is in it today.
@@ -49,24 +60,24 @@ pub enum MatchMode {
 }
 
 impl Baseline {
-    /// A baseline that hides exactly `findings`. Files that cannot be read or parsed never hide.
-    pub fn generate(findings: &[Finding<'_>], mode: MatchMode) -> Self {
-        let mut counts = BTreeMap::new();
-        for finding in findings {
-            if let Some(rule) = finding.rule_id() {
-                let message = (mode == MatchMode::Message).then_some(&finding.message);
-                *counts.entry((&finding.file.key, rule, message)).or_default() += 1;
-            }
+    /// This baseline, changed to hide exactly `findings`. A file that cannot be read or parsed
+    /// keeps the buckets that it has.
+    ///
+    /// Buckets that stay keep their order, and a new one goes before the first that sorts after it.
+    pub fn regenerated(&self, findings: &[Finding<'_>], mode: MatchMode) -> Self {
+        let mut new: BTreeMap<_, _> = tally(findings, mode).map(|it| (it.id(), it)).collect();
+        let is_broken = broken_files(findings);
+        let mut recounted = self.buckets.clone();
+        for old in &mut recounted {
+            let today = new.remove(&old.id()).map_or(0, |bucket| bucket.count);
+            old.count = if is_broken(&old.file) { old.count.max(today) } else { today };
         }
-        let exactly = |text: &String| Regex::new(&format!("^{}$", regex_lite::escape(text))).ok();
-        let buckets = counts.into_iter();
-        let buckets = buckets.map(|((file, rule, message), count)| Bucket {
-            file: file.clone(),
-            rule: rule.to_owned(),
-            count,
-            pattern: message.and_then(exactly),
-        });
-        Self { buckets: buckets.collect() }
+        let (mut new, mut buckets) = (new.into_values().peekable(), Vec::new());
+        for old in recounted {
+            buckets.extend(std::iter::from_fn(|| new.next_if(|it| it.id() < old.id())));
+            buckets.push(old);
+        }
+        self.with(buckets.into_iter().chain(new))
     }
 
     /// The buckets, in the file's order.
@@ -99,12 +110,11 @@ impl Baseline {
 
     /// Each bucket, beside the number of `findings` in it.
     pub fn drift(&self, findings: &[Finding<'_>]) -> Vec<Drift<'_>> {
-        let broken = findings.iter().filter(|it| it.rule.is_none());
-        let broken: HashSet<_> = broken.map(|finding| &finding.file.key).collect();
+        let is_broken = broken_files(findings);
         let counts = self.counts(&self.homes(findings));
         let drift = self.buckets.iter().zip(counts).map(|(bucket, count)| Drift {
             bucket,
-            actual: (!broken.contains(&bucket.file)).then_some(count),
+            actual: (!is_broken(&bucket.file)).then_some(count),
         });
         drift.collect()
     }
@@ -115,7 +125,22 @@ impl Baseline {
             count: drift.bucket.count.min(drift.actual.unwrap_or(usize::MAX)),
             ..drift.bucket.clone()
         });
-        Self { buckets: lowered.filter(|bucket| bucket.count > 0).collect() }
+        self.with(lowered)
+    }
+
+    /// This file with those of `buckets` that are not empty.
+    fn with(&self, buckets: impl IntoIterator<Item = Bucket>) -> Self {
+        let (mut kept, mut comments) = (Vec::new(), Vec::new());
+        for mut bucket in buckets {
+            if bucket.count == 0 {
+                comments.extend(bucket.notes.orphaned());
+            } else {
+                bucket.notes.prepend(format::FIRST_KEY, comments.drain(..));
+                kept.push(bucket);
+            }
+        }
+        comments.extend_from_slice(&self.last_comments);
+        Self { buckets: kept, notes: self.notes.clone(), last_comments: comments, ..*self }
     }
 
     /// The index of each finding's bucket: the first whose pattern matches, else the one with none.
@@ -150,4 +175,35 @@ impl Bucket {
     pub fn message(&self) -> Option<&str> {
         self.pattern.as_ref().map(Regex::as_str)
     }
+
+    /// What sets it apart from the other buckets, and sorts it among them.
+    fn id(&self) -> (String, String, Option<String>) {
+        (self.file.clone(), self.rule.clone(), self.message().map(str::to_owned))
+    }
+}
+
+/// A bucket for each kind of finding that a baseline can hide.
+fn tally(findings: &[Finding<'_>], mode: MatchMode) -> impl Iterator<Item = Bucket> {
+    let mut counts = HashMap::new();
+    for finding in findings {
+        if let Some(rule) = finding.rule_id() {
+            let message = (mode == MatchMode::Message).then_some(&finding.message);
+            *counts.entry((&finding.file.key, rule, message)).or_default() += 1;
+        }
+    }
+    let exactly = |text: &String| Regex::new(&format!("^{}$", regex_lite::escape(text))).ok();
+    counts.into_iter().map(move |((file, rule, message), count)| Bucket {
+        file: file.clone(),
+        rule: rule.to_owned(),
+        count,
+        pattern: message.and_then(exactly),
+        notes: Notes::default(),
+    })
+}
+
+/// Tells whether a file, or a folder above it, could not be read or parsed.
+fn broken_files(findings: &[Finding<'_>]) -> impl Fn(&str) -> bool {
+    let broken = findings.iter().filter(|it| it.rule.is_none());
+    let broken: HashSet<_> = broken.map(|finding| Path::new(&finding.file.key)).collect();
+    move |file| Path::new(file).ancestors().any(|it| broken.contains(it))
 }

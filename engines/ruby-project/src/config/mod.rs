@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use rigor_core::Root;
 use rigor_ruby_analysis::{Profile, RubyVersion};
 
-pub(crate) use reader::read;
+pub(crate) use reader::{read, recognises};
 pub(crate) use severities::{Override, Severities};
 
 use crate::Position;

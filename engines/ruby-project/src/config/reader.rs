@@ -43,6 +43,15 @@ pub(crate) fn read(
     Ok(config)
 }
 
+/// Whether this is a config of ours, and not another program's that shares some keys with it.
+pub(crate) fn recognises(bytes: &[u8]) -> bool {
+    const COMMON_KEYS: [&str; 2] = ["exclude", "plugins"];
+    let Ok(root) = yaml::parse(bytes) else { return false };
+    let entries = root.entries("a config").unwrap_or_default();
+    let mut keys = entries.iter().map(|(key, _)| key.text("a key").unwrap_or_default());
+    keys.clone().all(|key| KEYS.contains(&key)) && keys.any(|key| !COMMON_KEYS.contains(&key))
+}
+
 struct Reader<'a> {
     cwd: &'a Path,
     bounds: &'a Root,

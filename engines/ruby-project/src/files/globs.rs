@@ -50,8 +50,9 @@ fn matcher(entry: &PathEntry, kind: Kind) -> Result<(PathBuf, impl Fn(&Path) -> 
     let (folder, pattern) = split(entry);
     let glob = compile(&pattern, entry)?.compile_matcher();
     Ok((folder, move |path: &Path| {
-        (glob.is_match(path) && kind.resembles(path))
-            || (kind.has_extension(path) && path.ancestors().any(|above| glob.is_match(above)))
+        let matches = |path| glob.is_match(slashed(path));
+        (matches(path) && kind.resembles(path))
+            || (kind.has_extension(path) && path.ancestors().any(matches))
     }))
 }
 

@@ -1,6 +1,7 @@
 //! Finding, naming and reading files.
 
 mod globs;
+mod languages;
 mod names;
 mod stamp;
 mod trail;
@@ -11,8 +12,9 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 pub(crate) use globs::{exclusions, expand, would_match};
+pub use languages::other_language;
 pub use names::real;
-pub(crate) use names::{common_folder, normalize, relative, shown, slashed};
+pub(crate) use names::{common_folder, escaped, normalize, relative, shown, slashed, unslashed};
 pub(crate) use stamp::Stamp;
 pub(crate) use trail::Trail;
 pub(crate) use walk::{Found, Kind, Walker};
@@ -37,6 +39,15 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
     }
     check_size(metadata.len())?;
     fs::read(path)
+}
+
+/// Reads a file that another program owns, in which a stray byte spoils only its own line.
+pub(crate) fn read_text(path: &Path) -> io::Result<String> {
+    let bytes = read(path)?;
+    if bytes.contains(&0) {
+        return Err(io::Error::new(ErrorKind::InvalidData, "it is not UTF-8; save it as UTF-8"));
+    }
+    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
 }
 
 /// Reads a file or a pipe, giving up at the size limit.

@@ -2,6 +2,9 @@
 
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
+/// The replacement character. Unlike `\` and `%`, it means nothing in a path, a glob or a URL.
+const ESCAPE: &str = "\u{fffd}";
+
 /// `path` without `.` components, and with each `..` that follows a name resolved.
 pub(crate) fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
@@ -38,9 +41,43 @@ pub(crate) fn relative(path: &Path, base: &Path) -> PathBuf {
     way.unwrap_or_else(|| path.to_owned())
 }
 
-/// `path` as text, with `/` between its parts on every system.
+/// `path` as text, with `/` between its parts on every system. No two paths have the same text.
 pub(crate) fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    escaped(path.as_os_str().as_encoded_bytes()).replace(MAIN_SEPARATOR, "/")
+}
+
+/// The path whose text is `text`.
+#[cfg(unix)]
+pub(crate) fn unslashed(text: &str) -> PathBuf {
+    use std::os::unix::ffi::OsStringExt;
+    let mut parts = text.split(ESCAPE);
+    let mut bytes = Vec::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let (digits, rest) = part.split_at_checked(2).unwrap_or(("", part));
+        bytes.extend(u8::from_str_radix(digits, 16).into_iter().chain(rest.bytes()));
+    }
+    std::ffi::OsString::from_vec(bytes).into()
+}
+
+#[cfg(not(unix))]
+pub(crate) fn unslashed(text: &str) -> PathBuf {
+    text.into()
+}
+
+/// A name as text, in which each byte that is not UTF-8 is [`ESCAPE`] and two hex digits.
+pub(crate) fn escaped(name: &[u8]) -> String {
+    let escape = |bytes: &[u8]| -> String {
+        bytes.iter().map(|byte| format!("{ESCAPE}{byte:02X}")).collect()
+    };
+    let mut text = String::with_capacity(name.len());
+    for chunk in name.utf8_chunks() {
+        match chunk.valid().contains(ESCAPE) {
+            true => text += &chunk.valid().replace(ESCAPE, &escape(ESCAPE.as_bytes())),
+            false => text += chunk.valid(),
+        }
+        text += &escape(chunk.invalid());
+    }
+    text
 }
 
 /// How a message names the absolute `path`: relative to `cwd` if it lies there.
@@ -65,6 +102,16 @@ mod tests {
         assert_eq!(normal("./a/./b/../c.rb"), "a/c.rb");
         assert_eq!(normal("../../a"), "../../a");
         assert_eq!(normal("a/.."), "");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn every_name_reads_back_from_its_text() {
+        use std::os::unix::ffi::OsStrExt;
+        for name in [&b"caf\xe9.rb"[..], b"\xe2\x82/\xff", "é\u{fffd}E9".as_bytes(), b"a\\xE9"] {
+            let path = Path::new(std::ffi::OsStr::from_bytes(name));
+            assert_eq!(unslashed(&slashed(path)), path);
+        }
     }
 
     #[test]

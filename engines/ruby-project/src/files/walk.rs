@@ -11,7 +11,7 @@ use globset::GlobSet;
 use ignore::WalkBuilder;
 use rigor_core::Root;
 
-use super::{Trail, real};
+use super::{Trail, real, slashed};
 
 /// Folders of other people's code, which a search never enters.
 const DEPENDENCY_FOLDERS: [&str; 2] = ["node_modules", "vendor/bundle"];
@@ -206,7 +206,7 @@ struct Search<'a> {
 fn admits(excluded: &GlobSet, path: &Path) -> bool {
     !DEPENDENCY_FOLDERS.iter().any(|name| path.ends_with(name))
         && !holds_generator_templates(path)
-        && !excluded.is_match(path)
+        && (excluded.is_empty() || !excluded.is_match(slashed(path)))
 }
 
 /// The `.rb` files of a Rails generator's templates are ERB.

@@ -9,6 +9,7 @@ use std::path::{Component, Path, PathBuf};
 use rigor_rbs::Overload;
 use rigor_ruby_analysis::{FileSignatures, MethodSignature, ParameterTypes, Standing};
 
+use crate::destination::Output;
 use crate::{ReportedFile, Result, Workspace, files};
 use layout::Layout;
 use signature_file::SignatureFile;
@@ -85,8 +86,8 @@ impl Workspace {
 
         let folder = self.signature_folder();
         let targets: Vec<_> = keys.iter().map(|key| folder.join(signature_name(key))).collect();
-        let known = self.analysis().signature_files().map(|key| project.root.join(key));
-        let paths = known.map(|path| files::normalize(&path)).chain(targets.iter().cloned());
+        let known = self.analysis().signature_files().map(|key| self.path_of(key));
+        let paths = known.chain(targets.iter().cloned());
         let read = paths.map(|path| Ok((path.clone(), SignatureFile::read(&path, project)?)));
         let mut layout = Layout::new(self.analysis(), &folder, read.collect::<Result<_>>()?);
 
@@ -100,7 +101,11 @@ impl Workspace {
                 }
             }
         }
-        Ok(Proposal { candidates, edits: layout.edits(), warnings })
+        let edits = layout.edits();
+        for Edit { path, .. } in &edits {
+            Output::Signatures.may_replace(path, &project.nearby(path), &project.bounds)?;
+        }
+        Ok(Proposal { candidates, edits, warnings })
     }
 
     /// The reported Ruby files that can be read and parsed. Tests count only when they are named.
@@ -120,7 +125,7 @@ impl Workspace {
             warnings.extend(fault.iter().map(|fault| format!("left out {}:{fault}", file.path)));
             fault.is_none()
         };
-        self.reported().iter().filter(is_ruby).filter(is_sound).collect()
+        self.checked().filter(is_ruby).filter(is_sound).collect()
     }
 
     fn keys_of(&self, paths: &[PathBuf]) -> Vec<String> {
@@ -175,7 +180,7 @@ fn tighten(method: &mut MethodSignature, declared: &Overload) -> Classification 
 
 /// `lib/shop/cart.rb` has `shop/cart.rbs`. The name never leads out of the signature folder.
 fn signature_name(key: &str) -> PathBuf {
-    let path = Path::new(key.strip_prefix("lib/").unwrap_or(key));
+    let path = files::unslashed(key.strip_prefix("lib/").unwrap_or(key));
     let inside = path.components().filter(|part| matches!(part, Component::Normal(_)));
     inside.collect::<PathBuf>().with_extension("rbs")
 }

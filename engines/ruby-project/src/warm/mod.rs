@@ -19,7 +19,8 @@ use disk::{Contents, Disk};
 
 use crate::gems::KeptBundle;
 use crate::inventory::{Entry, Scope};
-use crate::selection::select;
+use crate::selection::{left_out, select};
+use crate::workspace::is_template;
 use crate::{Project, Result, Workspace, files};
 
 /// How many projects are kept. The one that was used longest ago goes first.
@@ -91,6 +92,10 @@ impl Workspaces {
             lock(&held.bundle).refresh(&project.root, &project.bounds, project.target_ruby());
         project.warnings.extend_from_slice(&bundle.warnings);
         let analysis = held.analyses.of(sources, &project.settings(&bundle), is_plain, observer)?;
+        let templates = selection.reported.iter().filter(|file| is_template(&analysis, file));
+        let named =
+            templates.filter(|file| project.named.iter().any(|it| it.found.real == file.real));
+        project.warnings.extend(named.map(|file| left_out(&file.path, "a generator's template")));
         let (project, reported) = (Arc::new(project), selection.reported);
         Ok(Workspace { project, analysis, reported, held, inventory, bundle, saved })
     }

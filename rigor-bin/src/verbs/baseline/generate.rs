@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use rigor_core::{Confirmed, Context, Guarded, OneLine, Plan, Report, Result, Text, Tool};
-use rigor_ruby_project::{Baseline, MatchMode, ProjectError};
+use rigor_ruby_project::{MatchMode, ProjectError};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,7 +10,8 @@ use crate::words::count;
 
 /// Record today's diagnostics, so that only new ones fail a check.
 ///
-/// The baseline applies once the config's `baseline` key or `check --baseline` names it.
+/// The baseline applies once the config's `baseline` key or `check --baseline` names it. Its
+/// comments stay, and so do the buckets of a file that cannot be parsed just now.
 #[derive(clap::Args, Tool)]
 #[tool(guarded, idempotent, errors(ProjectError))]
 #[tool(example = "rigor baseline generate --yes")]
@@ -40,7 +41,7 @@ pub(super) struct Recorded {
     /// The baseline file.
     path: String,
     buckets: usize,
-    /// How many diagnostics it records.
+    /// How many diagnostics it records, with those that it keeps for files that cannot be parsed.
     diagnostics: usize,
     /// How many it cannot, because they are about files that could not be read or parsed.
     unrecorded: usize,
@@ -62,14 +63,14 @@ impl Guarded for Generate {
             Mode::Rule => MatchMode::Rule,
             Mode::Message => MatchMode::Message,
         };
-        let baseline = Baseline::generate(&findings, mode);
         let path = project.baseline_path(self.output.as_deref());
+        let baseline = project.baseline_to_replace(&path, &findings)?.regenerated(&findings, mode);
         let diagnostics = baseline.total();
         let recorded = Recorded {
             path: project.shown(&path),
             buckets: baseline.buckets().len(),
             diagnostics,
-            unrecorded: findings.len() - diagnostics,
+            unrecorded: findings.iter().filter(|it| it.rule.is_none()).count(),
             active: project.configured_baseline() == Some(&path),
             warnings: project.warnings().to_vec(),
         };
@@ -90,6 +91,7 @@ impl Report for Recorded {
         if self.unrecorded > 0 {
             let errors = count(self.unrecorded, "error");
             writeln!(out, "It cannot hide {errors} in files that cannot be read or parsed.");
+            writeln!(out, "Those files keep any buckets that they had.");
         }
         if !self.active {
             writeln!(out, "To apply it, name it as `baseline:` in the config, or with --baseline.");

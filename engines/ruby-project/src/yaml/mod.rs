@@ -1,9 +1,13 @@
 //! YAML as a tree that remembers positions, so that each complaint can point at its line.
 
+mod comments;
+
 use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{Error, Location, MessageFormatter, Spanned, UserMessageFormatter};
+
+pub(crate) use comments::{Comment, comments};
 
 use crate::Position;
 use crate::error::did_you_mean;
@@ -75,6 +79,13 @@ pub(crate) fn scalar(text: &str) -> String {
     format!("\"{}\"", escaped.collect::<String>())
 }
 
+/// Whether `text` is what a number or a boolean reads as.
+fn is_literal(text: &str) -> bool {
+    text.parse::<bool>().is_ok()
+        || text.parse::<i64>().is_ok_and(|number| number.to_string() == text)
+        || text.parse::<f64>().is_ok_and(|number| format!("{number:?}") == text)
+}
+
 impl Node {
     pub(crate) fn is_null(&self) -> bool {
         matches!(self.value, Value::Null)
@@ -117,6 +128,27 @@ impl Node {
             .find(|(name, _)| matches!(&name.value, Value::Scalar(name) if name == key))
             .map(|(_, value)| value)
             .filter(|value| !value.is_null())
+    }
+
+    /// This value as YAML, on one line.
+    pub(crate) fn inline(&self) -> String {
+        match &self.value {
+            Value::Null => "null".to_owned(),
+            Value::Scalar(text) if is_literal(text) => text.clone(),
+            Value::Scalar(text) => scalar(text),
+            Value::List(items) => {
+                format!("[{}]", items.iter().map(Self::inline).collect::<Vec<_>>().join(", "))
+            }
+            Value::Map(entries) => {
+                let entries =
+                    entries.iter().map(|(k, v)| format!("{}: {}", k.inline(), v.inline()));
+                format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
+    pub(crate) fn line(&self) -> u64 {
+        self.spot.0
     }
 
     pub(crate) fn position(&self, file: &str) -> Position {
