@@ -27,12 +27,19 @@ impl Checkup {
     fn advising(self, advice: impl Into<String>) -> Self {
         Self { advice: Some(advice.into()), ..self }
     }
+
+    /// A file that could not be read is the cause of whatever else is missing.
+    fn blaming(self, faults: &[String]) -> Self {
+        if faults.is_empty() { self } else { self.advising(faults.join(". ") + ".") }
+    }
 }
 
 impl Workspace {
     /// One for each topic, always in the same order.
     pub fn checkups(&self) -> [Checkup; 6] {
-        [self.config(), self.ruby(), self.signatures(), self.gems(), self.rails(), self.schema()]
+        let signatures = self.signatures().blaming(&self.bundle.collection_faults);
+        let gems = self.gems().blaming(&self.bundle.faults);
+        [self.config(), self.ruby(), signatures, gems, self.rails(), self.schema()]
     }
 
     fn config(&self) -> Checkup {
@@ -52,6 +59,10 @@ impl Workspace {
     fn ruby(&self) -> Checkup {
         let (project, version) = (&self.project, self.project.target_ruby());
         match &project.ruby_file {
+            Some(_) if let Some(fault) = &project.ruby_fault => {
+                Checkup::new("ruby", format!("{version}, as a stand-in"))
+                    .advising(format!("{fault}."))
+            }
             Some(file) => Checkup::new("ruby", format!("{version}, from {}", project.shown(file))),
             None => Checkup::new("ruby", format!("{version}, by default"))
                 .advising("Name the version that you run in .ruby-version, or as `target_ruby`."),

@@ -23,6 +23,8 @@ pub struct Project {
     pub(crate) config_file: Option<PathBuf>,
     /// The file that names the target Ruby.
     pub(crate) ruby_file: Option<PathBuf>,
+    /// Why another Ruby stands in for the one that it names.
+    pub(crate) ruby_fault: Option<String>,
     /// False if nothing marks the root as a project's, so that only the named paths belong to it.
     pub(crate) marked: bool,
     pub(crate) named: Vec<Named>,
@@ -103,6 +105,7 @@ impl Project {
             bounds: bounds.clone(),
             cwd,
             ruby_file: file.clone().filter(|_| config.target_ruby.is_some()),
+            ruby_fault: None,
             config_file: file,
             config,
             named,
@@ -230,19 +233,21 @@ impl Project {
     fn pinned_ruby(&mut self) -> Option<RubyVersion> {
         let (file, version) = pinned_version(&self.root, &self.bounds)?;
         self.ruby_file = Some(file.clone());
-        let problem = match version.parse() {
-            Ok(version) => return Some(version),
-            Err(problem) => problem,
+        let problem = match version.as_ref().map(|version| version.parse()) {
+            Ok(Ok(version)) => return Some(version),
+            Ok(Err(problem)) => problem.to_string(),
+            Err(cause) => cause.to_string(),
         };
-        let number = version.trim_start_matches("ruby-");
+        let number = version.as_deref().unwrap_or_default().trim_start_matches("ruby-");
         let nearest = match ["1.", "2.", "3.0"].iter().any(|old| number.starts_with(old)) {
             true => RubyVersion::ALL[0],
             false => RubyVersion::default(),
         };
-        self.warnings.push(format!(
+        let fault = format!(
             "{}: {problem}. Checking for Ruby {nearest}; set `target_ruby` to choose",
             self.shown(&file),
-        ));
+        );
+        self.warnings.push(self.ruby_fault.insert(fault).clone());
         Some(nearest)
     }
 }
@@ -263,18 +268,18 @@ pub(crate) fn unread(path: &Path) -> String {
 }
 
 /// The nearest `.ruby-version` of the repository, and the version in it.
-pub(crate) fn pinned_version(root: &Path, bounds: &Root) -> Option<(PathBuf, String)> {
+pub(crate) fn pinned_version(root: &Path, bounds: &Root) -> Option<(PathBuf, io::Result<String>)> {
     let top = root.ancestors().find(|it| it.join(".git").exists());
     let folders = root.ancestors();
     let file = folders
         .take_while(|folder| folder.starts_with(top.unwrap_or(root)))
         .map(|folder| folder.join(".ruby-version"))
         .find(|file| bounds.contains(file) && file.is_file())?;
-    let bytes = files::read(&file).ok()?;
-    let text = String::from_utf8_lossy(&bytes);
-    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
-    let version = lines.find(|line| !line.is_empty() && !line.starts_with('#'))?;
-    Some((file, version.to_owned()))
+    let version = files::read_text(&file).map(|text| {
+        let mut words = text.lines().filter_map(|line| line.split_whitespace().next());
+        words.find(|word| !word.starts_with('#')).map(str::to_owned)
+    });
+    Some((file, version.transpose()?))
 }
 
 fn name(cwd: &Path, paths: &[PathBuf], buffer: Option<&Buffer>) -> Result<Vec<Named>> {

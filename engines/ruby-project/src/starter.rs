@@ -7,7 +7,7 @@ use rigor_ruby_analysis::RubyVersion;
 
 use crate::config::FILE_NAMES;
 use crate::destination::Output;
-use crate::files::{self, Trail};
+use crate::files;
 use crate::gems::{Manifest, gemspecs};
 use crate::{Result, baseline, project};
 
@@ -90,7 +90,7 @@ severity_profile: balanced
 
 /// The version in the lock file, unless a `.ruby-version` has the say.
 fn locked_ruby(folder: &Path, bounds: &Root) -> Option<RubyVersion> {
-    let locked = Manifest::find(folder, bounds, &mut Trail::default())?.ruby?;
+    let locked = Manifest::find(folder, bounds)?.ruby?;
     let minor: Vec<_> = locked.split('.').take(2).collect();
     minor.join(".").parse().ok().filter(|_| project::pinned_version(folder, bounds).is_none())
 }

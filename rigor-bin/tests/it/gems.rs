@@ -117,3 +117,70 @@ fn triage_puts_the_missing_gem_that_is_most_used_first() {
     assert_eq!(hints[0]["id"], json!("H3"));
     assert_has(&hints[0]["message"], "net-ldap (2), money (1), aasm");
 }
+
+/// What `doctor` advises on a topic, which it then does not call ok.
+#[track_caller]
+fn advice(sandbox: &Sandbox, topic: &str) -> serde_json::Value {
+    let checks = sandbox.json("doctor")["checks"].take();
+    let check = checks.as_array().unwrap().iter().find(|it| it["topic"] == topic).unwrap();
+    assert_eq!(check["ok"], false, "{check}");
+    check["advice"].clone()
+}
+
+#[test]
+fn a_merge_conflict_in_the_lock_file_is_named_and_loses_no_gem() {
+    let conflict = "<<<<<<< HEAD\n    aasm (1.0)\n=======\n    aasm (2.0)\n>>>>>>> b\n";
+    for lock in [
+        LOCK.replace("    money", &format!("{conflict}    money")),
+        LOCK.replace("    money (1.2.0)\n", &conflict.replace("aasm (2.0)", "money (1.2.0)")),
+    ] {
+        let sandbox = Sandbox::new(&[("Gemfile.lock", &lock), (INSTALLED, MONEY), ("a.rb", USE)]);
+        let report = sandbox.json("check");
+        assert_eq!(report["error_count"], 1);
+        assert_has(&report["warnings"], "Gemfile.lock has a merge conflict at line 3");
+        assert_has(&advice(&sandbox, "gems"), "merge conflict");
+    }
+}
+
+#[test]
+fn a_damaged_lock_file_is_named_and_the_gemfile_stands_in() {
+    let utf16: Vec<_> = LOCK.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (lock, cause) in [
+        (Vec::new(), "is empty"),
+        (LOCK.replace("    ", "\t").into(), "at line 3"),
+        (LOCK.replace("  ", "    ").into(), "at line 2"),
+        (LOCK.replace("2.0)\n", "").into(), "at line 3"),
+        (utf16, "not UTF-8"),
+    ] {
+        let sandbox = Sandbox::new(&[("Gemfile", "gem \"money\"\n"), ("a.rb", "Money.new\n")]);
+        sandbox.write("Gemfile.lock", lock);
+        assert_has(&sandbox.json("check")["warnings"], cause);
+        assert_has(&advice(&sandbox, "gems"), cause);
+        assert_has(&sandbox.json("triage")["hints"], "money (1)");
+    }
+}
+
+#[test]
+fn bundler_s_config_is_read_as_bundler_reads_it() {
+    let installed = (".local/ruby/3.4.0/gems/money-1.2.0/lib/money.rb", MONEY);
+    let sandbox = Sandbox::new(&[("Gemfile.lock", LOCK), installed, ("a.rb", USE)]);
+    for config in [
+        "---\nBUNDLE_PATH: \"old\"\nBUNDLE_PATH: \".local\"\n",
+        "BUNDLE_BUILD__PG: \"--with-pg=C:\\pg\\e\\q\"\nBUNDLE_PATH: '.local'",
+        "BUNDLE_GEMS__EXAMPLE__COM: @me: *secret\r\nBUNDLE_PATH: .local # here\r\n",
+        "---\nBUNDLE_JOBS: \"4\"\n---\nstray text\nBUNDLE_PATH: \".local\"\n",
+    ] {
+        sandbox.write(".bundle/config", config);
+        assert_eq!(sandbox.json("check")["error_count"], 1, "{config}");
+    }
+    sandbox.write(".bundle/config", b"\xff\xfeB\0U\0");
+    assert_has(&advice(&sandbox, "gems"), ".bundle/config cannot be read: it is not UTF-8");
+}
+
+#[test]
+fn doctor_does_not_call_a_file_ok_that_it_could_not_use() {
+    let sandbox = Sandbox::new(&[("rbs_collection.lock.yaml", "gems: ["), ("a.rb", "1\n")]);
+    assert_has(&advice(&sandbox, "signatures"), "rbs_collection.lock.yaml");
+    sandbox.write(".ruby-version", b"\xff\xfe3\0.\x003\0");
+    assert_has(&advice(&sandbox, "ruby"), "not UTF-8");
+}

@@ -116,6 +116,7 @@ pub(crate) fn run_in(folder: &Path, command: &str, input: &str) -> Run {
         .env("GEM_PATH", folder.join(".gems"))
         .env_remove("GEM_HOME")
         .env_remove("BUNDLE_PATH")
+        .env_remove("BUNDLE_APP_CONFIG")
         .env("RIGOR_CREDENTIALS", folder.join("credentials"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

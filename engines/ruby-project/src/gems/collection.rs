@@ -3,25 +3,33 @@
 use std::path::{Path, PathBuf};
 
 use globset::GlobSet;
-use rigor_core::Root;
 
-use super::manifest::text;
-use crate::files::{self, Kind, Trail, Walker};
+use super::reader::Reader;
+use crate::files::{self, Kind, Walker};
 use crate::yaml::{self, Node, Problem};
 
-pub(super) const LOCK_FILE: &str = "rbs_collection.lock.yaml";
+const LOCK_FILE: &str = "rbs_collection.lock.yaml";
 
 /// Each gem that the lock file in `folder` lists, with its files. There are none for a gem whose
 /// signatures are to be fetched and have not been.
-pub(super) fn signatures(
+pub(super) fn signatures(folder: &Path, reader: &mut Reader<'_>) -> Vec<(String, Vec<PathBuf>)> {
+    let file = folder.join(LOCK_FILE);
+    let Some(lock) = reader.text(&file) else { return Vec::new() };
+    listed(&lock, folder, reader).unwrap_or_else(|problem| {
+        reader.faults.push(problem.into_warning(&files::shown(&file, reader.root)));
+        Vec::new()
+    })
+}
+
+fn listed(
+    lock: &str,
     folder: &Path,
-    bounds: &Root,
-    trail: &mut Trail,
+    reader: &mut Reader<'_>,
 ) -> Result<Vec<(String, Vec<PathBuf>)>, Problem> {
-    let Some(lock) = text(&folder.join(LOCK_FILE), bounds, trail) else { return Ok(Vec::new()) };
     let lock = yaml::parse(lock.as_bytes())?;
+    lock.entries("a lock file")?;
     let top = folder.join(field(&lock, "path")?.unwrap_or(".gem_rbs_collection"));
-    let walker = Walker::new(GlobSet::empty(), false, bounds);
+    let walker = Walker::new(GlobSet::empty(), false, reader.bounds);
     let gems = lock.get("gems").filter(|gems| !gems.is_null());
     let mut found = Vec::new();
     for gem in gems.map_or(Ok(&[][..]), |gems| gems.items("`gems`"))? {
@@ -30,8 +38,10 @@ pub(super) fn signatures(
         if let (Some("git" | "local"), Some(name)) = (source, field(gem, "name")?) {
             let folder =
                 files::normalize(&top.join(name).join(field(gem, "version")?.unwrap_or_default()));
-            let files =
-                walker.search(&[folder], Kind::Signature, trail).into_iter().map(|it| it.path);
+            let files = walker
+                .search(&[folder], Kind::Signature, reader.trail)
+                .into_iter()
+                .map(|it| it.path);
             let is_test = |file: &PathBuf| file.iter().any(|part| part == "_test");
             found.push((name.to_owned(), files.filter(|file| !is_test(file)).collect()));
         }

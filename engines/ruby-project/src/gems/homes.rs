@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use rigor_core::Root;
-
-use super::manifest::text;
+use super::bundler_config::bundle_path;
+use super::reader::Reader;
 use crate::files::Trail;
-use crate::yaml;
 
 /// Below the user's home folder. A `*` stands for any one name.
 const OF_USER: [&str; 7] = [
@@ -38,21 +36,10 @@ const OF_SYSTEM: [&str; 9] = [
 /// The homes for the bundle in `folder`, in the order in which they are searched.
 ///
 /// A gem is looked up by its exact version, so it does not matter which Ruby it was installed for.
-pub(super) fn homes(folder: &Path, bounds: &Root, trail: &mut Trail) -> Vec<PathBuf> {
+pub(super) fn homes(folder: &Path, reader: &mut Reader<'_>) -> Vec<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
     let user = env::home_dir();
-    let mut configured = |folder: &Path, bounds: &Root| {
-        let config = text(&folder.join(".bundle/config"), bounds, trail)?;
-        let config = yaml::parse(config.as_bytes()).ok()?;
-        Some(PathBuf::from(config.get("BUNDLE_PATH")?.text("a path").ok()?))
-    };
-    let bundle = configured(folder, bounds)
-        .or_else(|| variable("BUNDLE_PATH").map(PathBuf::from))
-        .or_else(|| configured(user.as_ref()?, &Root::default()));
-    let bundle = bundle.map(|path| match (path.strip_prefix("~"), &user) {
-        (Ok(rest), Some(user)) => user.join(rest),
-        _ => folder.join(path),
-    });
+    let bundle = bundle_path(folder, reader);
 
     let mut patterns: Vec<(PathBuf, &str)> = Vec::new();
     for bundle in bundle.into_iter().chain([folder.join("vendor/bundle")]) {
@@ -71,7 +58,7 @@ pub(super) fn homes(folder: &Path, bounds: &Root, trail: &mut Trail) -> Vec<Path
         }
     }
 
-    let mut homes = Vec::new();
+    let (mut homes, trail) = (Vec::new(), &mut *reader.trail);
     for home in patterns.into_iter().flat_map(|(base, pattern)| expand(base, pattern, trail)) {
         if !homes.contains(&home) {
             homes.push(home);

@@ -7,7 +7,8 @@ use globset::GlobSet;
 use rigor_core::Root;
 
 use super::homes::children;
-use super::manifest::{Locked, Origin, gemspecs, text};
+use super::lock::{Locked, Origin};
+use super::manifest::{gemspecs, text};
 use crate::files::{Found, Kind, Trail, Walker};
 
 /// How many characters of a revision Bundler puts in the name of a checkout.

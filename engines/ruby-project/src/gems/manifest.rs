@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 
 use rigor_core::Root;
 
+use super::lock::{Lock, Locked};
+use super::reader::Reader;
 use crate::files::{self, Trail};
 
 const LOCK_FILES: [&str; 2] = ["Gemfile.lock", "gems.locked"];
+const GEMFILES: [&str; 2] = ["Gemfile", "gems.rb"];
 
-/// A lock file or, failing that, a Gemfile and gemspecs.
+/// A lock file or, failing a sound one, a Gemfile and gemspecs.
 #[derive(Debug, Default)]
 pub(crate) struct Manifest {
     pub(crate) folder: PathBuf,
@@ -22,42 +25,17 @@ pub(crate) struct Manifest {
     pub(crate) ruby: Option<String>,
 }
 
-/// A gem in a lock file, which lists it once for each platform.
-#[derive(Debug, PartialEq)]
-pub(super) struct Locked {
-    pub(super) name: String,
-    /// With any platform after it.
-    pub(super) version: String,
-    pub(super) origin: Origin,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Origin {
-    Registry,
-    Git { revision: String },
-    Folder(String),
-}
-
 impl Manifest {
     /// `None` if `root` is in no package.
-    pub(crate) fn find(root: &Path, bounds: &Root, trail: &mut Trail) -> Option<Self> {
+    pub(crate) fn find(root: &Path, bounds: &Root) -> Option<Self> {
+        Self::read(&mut Reader::new(root, bounds, &mut Trail::default()))
+    }
+
+    pub(super) fn read(reader: &mut Reader<'_>) -> Option<Self> {
+        let (root, bounds) = (reader.root, reader.bounds);
         for folder in root.ancestors().take_while(|folder| bounds.contains(folder)) {
-            let here = Self { folder: folder.to_owned(), ..Self::default() };
-            for lock in LOCK_FILES.map(|name| folder.join(name)) {
-                if let Some(text) = text(&lock, bounds, trail) {
-                    return Some(Self { lock: Some(lock), ..here.with_lock(&text) });
-                }
-            }
-            trail.folder(folder);
-            let mut manifests = gemspecs(folder);
-            manifests.extend(Some(folder.join("Gemfile")).filter(|file| file.is_file()));
-            if !manifests.is_empty() {
-                let texts: Vec<_> =
-                    manifests.iter().filter_map(|it| text(it, bounds, trail)).collect();
-                return Some(Self {
-                    names: sorted(texts.iter().flat_map(|it| declared(it))),
-                    ..here
-                });
+            if let Some(manifest) = Self::in_folder(folder, reader) {
+                return Some(manifest);
             }
             if folder.join(".git").exists() {
                 break;
@@ -66,33 +44,28 @@ impl Manifest {
         None
     }
 
-    /// Each section starts with an unindented title. A resolved gem is indented by four spaces.
-    fn with_lock(mut self, lock: &str) -> Self {
-        let (mut section, mut origin) = ("", Origin::Registry);
-        for line in lock.lines() {
-            let text = line.trim();
-            match (section, line.len() - line.trim_start().len(), text.split_once(' ')) {
-                (_, 0, _) if !text.is_empty() => (section, origin) = (text, Origin::Registry),
-                ("GIT", 2, Some(("revision:", it))) => origin = Origin::Git { revision: it.into() },
-                ("PATH", 2, Some(("remote:", it))) => origin = Origin::Folder(it.into()),
-                ("RUBY VERSION", _, Some(("ruby", it))) => self.ruby = Some(it.into()),
-                ("GEM" | "GIT" | "PATH", 4, Some((name, version))) => self.locked.push(Locked {
-                    name: name.into(),
-                    version: version.trim_matches(['(', ')']).into(),
-                    origin: origin.clone(),
-                }),
-                _ => {}
+    fn in_folder(folder: &Path, reader: &mut Reader<'_>) -> Option<Self> {
+        let mut locks = LOCK_FILES.iter().map(|name| folder.join(name));
+        let file = locks.find(|file| reader.trail.exists(file));
+        let lock = file.as_ref().and_then(|file| {
+            let lock = Lock::parse(&reader.text(file)?);
+            lock.flaw.iter().for_each(|flaw| reader.fault(file, flaw));
+            Some(lock)
+        });
+        let mut texts = Vec::new();
+        if lock.as_ref().is_none_or(|lock| lock.flaw.is_some()) {
+            reader.trail.folder(folder);
+            let mut manifests = gemspecs(folder);
+            manifests.extend(GEMFILES.iter().map(|it| folder.join(it)).find(|it| it.is_file()));
+            if manifests.is_empty() && file.is_none() {
+                return None;
             }
+            texts.extend(manifests.iter().filter_map(|it| reader.text(it)));
         }
-        self.names = sorted(self.locked.iter().map(|gem| gem.name.as_str()));
-        self
-    }
-}
-
-impl Locked {
-    pub(super) fn minor_version(&self) -> Option<(u32, u32)> {
-        let mut numbers = self.version.split(['.', '-']).map(str::parse);
-        Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+        let Lock { gems: locked, ruby, .. } = lock.unwrap_or_default();
+        let declared = texts.iter().flat_map(|it| declared(it));
+        let names = sorted(locked.iter().map(|gem| gem.name.as_str()).chain(declared));
+        Some(Self { folder: folder.to_owned(), lock: file, names, locked, ruby })
     }
 }
 
@@ -105,8 +78,7 @@ pub(crate) fn gemspecs(folder: &Path) -> Vec<PathBuf> {
 pub(super) fn text(file: &Path, bounds: &Root, trail: &mut Trail) -> Option<String> {
     trail.file(file);
     bounds.check(file).ok()?;
-    let bytes = files::read(file).ok()?;
-    Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+    files::read_text(file).ok()
 }
 
 fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
@@ -134,17 +106,6 @@ fn declared(manifest: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_lock_file_gives_resolved_gems_and_their_origins() {
-        let lock = "GIT\r\n  remote: x\r\n  revision: abc\r\n  specs:\r\n    rack (3.1.0)\r\n      base64 (>= 0)\r\n\r\nGEM\r\n  specs:\r\n    nokogiri (1.0-java)\r\n\r\nDEPENDENCIES\r\n  rails (~> 8)\r\n\r\nRUBY VERSION\r\n   ruby 3.3.1p55";
-        let manifest = Manifest::default().with_lock(lock);
-        assert_eq!(manifest.names, ["nokogiri", "rack"]);
-        assert_eq!(manifest.ruby.as_deref(), Some("3.3.1p55"));
-        let found = manifest.locked.iter().map(|gem| (gem.minor_version(), gem.origin.clone()));
-        let from_git = Origin::Git { revision: "abc".into() };
-        assert!(found.eq([(Some((3, 1)), from_git), (Some((1, 0)), Origin::Registry)]));
-    }
 
     #[test]
     fn manifests_give_declared_gems() {

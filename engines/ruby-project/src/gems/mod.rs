@@ -1,9 +1,12 @@
 //! A project's gems: which it depends on, and the source of those that are installed.
 
+mod bundler_config;
 mod collection;
 mod homes;
 mod installed;
+mod lock;
 mod manifest;
+mod reader;
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -18,7 +21,8 @@ pub(crate) use manifest::{Manifest, gemspecs};
 
 use crate::files::{self, Trail};
 use installed::{Contents, Stock};
-use manifest::{Locked, Origin};
+use lock::{Locked, Origin};
+use reader::Reader;
 
 /// A gem with more source than this is generated, or is data, and is not read.
 const MAX_GEM_MEGABYTES: u64 = 8;
@@ -35,7 +39,10 @@ pub(crate) struct Bundle {
     /// The gems in the RBS collection, with how many files each has.
     pub(crate) collection: Vec<(String, usize)>,
     pub(crate) installed: InstalledGems,
-    pub(crate) warnings: Vec<String>,
+    /// What is wrong with Bundler's files.
+    pub(crate) faults: Vec<String>,
+    /// What is wrong with the lock file of the RBS collection.
+    pub(crate) collection_faults: Vec<String>,
     /// Of all that `installed` was made from.
     digest: u64,
 }
@@ -100,29 +107,26 @@ impl Bundle {
     }
 
     fn survey(root: &Path, bounds: &Root, trail: &mut Trail) -> (Self, Vec<Gem>) {
-        let manifest = Manifest::find(root, bounds, trail);
+        let reader = &mut Reader::new(root, bounds, trail);
+        let manifest = Manifest::read(reader);
         let mut bundle = Self::default();
-        let located = manifest.as_ref().map(|it| bundle.locate(it, root, bounds, trail));
+        let located = manifest.as_ref().map(|it| bundle.locate(it, reader));
         let mut gems = bundle.read(located.unwrap_or_default());
+        bundle.faults = std::mem::take(&mut reader.faults);
+
         let folder = manifest.as_ref().map_or(root, |manifest| &manifest.folder);
-        match collection::signatures(folder, bounds, trail) {
-            Ok(found) => gems.extend(found.into_iter().filter_map(|it| bundle.add_signatures(it))),
-            Err(problem) => bundle.warnings.push(problem.into_warning(collection::LOCK_FILE)),
-        }
+        let collected = collection::signatures(folder, reader);
+        gems.extend(collected.into_iter().filter_map(|it| bundle.add_signatures(it)));
+        bundle.collection_faults = std::mem::take(&mut reader.faults);
         (Self { manifest, ..bundle }, gems)
     }
 
-    fn locate(
-        &mut self,
-        manifest: &Manifest,
-        root: &Path,
-        bounds: &Root,
-        trail: &mut Trail,
-    ) -> Vec<Located> {
+    fn locate(&mut self, manifest: &Manifest, reader: &mut Reader<'_>) -> Vec<Located> {
         if manifest.locked.is_empty() {
             return Vec::new();
         }
-        let homes = homes::homes(&manifest.folder, bounds, trail);
+        let homes = homes::homes(&manifest.folder, reader);
+        let (root, bounds, trail) = (reader.root, reader.bounds, &mut *reader.trail);
         let stock = Stock::of(&homes, bounds, trail);
         let is_own = |gem: &&Locked| match &gem.origin {
             Origin::Folder(path) => {

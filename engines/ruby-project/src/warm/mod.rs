@@ -90,7 +90,7 @@ impl Workspaces {
         let is_plain = extras.is_empty() && saved.is_empty();
         let bundle =
             lock(&held.bundle).refresh(&project.root, &project.bounds, project.target_ruby());
-        project.warnings.extend_from_slice(&bundle.warnings);
+        project.warnings.extend(bundle.faults.iter().chain(&bundle.collection_faults).cloned());
         let analysis = held.analyses.of(sources, &project.settings(&bundle), is_plain, observer)?;
         let templates = selection.reported.iter().filter(|file| is_template(&analysis, file));
         let named =
