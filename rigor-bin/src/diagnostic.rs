@@ -7,6 +7,8 @@ use rigor_ruby_project::{Finding, Workspace};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::paging::Item;
+
 /// A longer line is generated or data, and is not quoted.
 const MAX_QUOTED_BYTES: usize = 1000;
 
@@ -121,6 +123,12 @@ impl Diagnostic {
 
     fn question(&self) -> Option<String> {
         Some(format!("did you mean `{}`?", self.suggestion.as_ref()?))
+    }
+}
+
+impl Item for Diagnostic {
+    fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.message].into_iter().chain(&mut self.suggestion)
     }
 }
 

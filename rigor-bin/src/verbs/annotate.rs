@@ -7,7 +7,7 @@ use rigor_ruby_project::ProjectError;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::paging::{Page, Paging};
+use crate::paging::{Item, Page, Paging};
 use crate::ruby::{self, ConfigArg, FileError};
 
 const TOOL_LIMIT: usize = 1000;
@@ -57,15 +57,24 @@ impl Verb for Annotate {
             return Err(broken.into());
         }
         let mut types: HashMap<_, _> = view.line_types().into_iter().collect();
-        let mut numbers: Vec<_> = (1..=view.line_count()).collect();
-        let page = self.paging.cut(&mut numbers, "lines", TOOL_LIMIT, cx);
-        let lines = numbers.into_iter().map(|line| Line {
+        let lines = (1..view.line_count() + 1).map(|line| Line {
             line,
             source: view.line(line).into_owned(),
             r#type: types.remove(&line),
         });
-        let lines = lines.collect();
+        // The tool returns text, in which a line with a type is padded.
+        let padding = |line: &Line| match line.r#type {
+            Some(_) => MAX_ALIGNED_WIDTH.saturating_sub(line.source.chars().count()),
+            None => 0,
+        };
+        let (lines, page) = self.paging.room(TOOL_LIMIT, cx).page_with(lines, "lines", padding);
         Ok(Annotated { file, lines, page })
+    }
+}
+
+impl Item for Line {
+    fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.source].into_iter().chain(&mut self.r#type)
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::formats::{checkstyle, github, gitlab, junit, sarif};
-use crate::paging::{self, Page, Paging};
+use crate::paging::{self, Page, Paging, Room};
 use crate::ruby::{self, ConfigArg, Unsaved};
 use crate::words::count;
 
@@ -114,7 +114,8 @@ impl Check {
         let workspace = load(project, cx)?;
         let mut findings = workspace.findings();
         let baselined_count = baseline.map_or(0, |baseline| baseline.apply(&mut findings));
-        let checked = Checked { baselined_count, ..self.report(findings, &workspace, cx) };
+        let room = self.paging.room(TOOL_LIMIT, cx);
+        let checked = Checked { baselined_count, ..self.report(findings, &workspace, room) };
         Ok((workspace, checked))
     }
 
@@ -149,13 +150,15 @@ impl Check {
         resolved.retain(|it| is_shown(it.file));
         let files_checked = after.checked().filter(|file| is_shown(file)).count();
         let resolved_count = Some(resolved.len());
-        let resolved = resolved.into_iter().take(self.paging.size(TOOL_LIMIT, cx));
-        let resolved = Some(resolved.map(|it| Diagnostic::new(it, &before)).collect());
+        let mut room = self.paging.room(TOOL_LIMIT, cx);
+        let mut resolved = resolved.into_iter().map(|it| Diagnostic::new(it, &before)).collect();
+        room.aside(&mut resolved, "resolved diagnostics");
+        resolved.truncate(room.items());
         Ok(Checked {
             files_checked,
-            resolved,
+            resolved: Some(resolved),
             resolved_count,
-            ..self.report(introduced, &after, cx)
+            ..self.report(introduced, &after, room)
         })
     }
 
@@ -196,15 +199,12 @@ impl Check {
         Ok((is_named && !self.no_baseline).then(read).transpose()?)
     }
 
-    fn report(
-        &self,
-        mut findings: Vec<Finding<'_>>,
-        workspace: &Workspace,
-        cx: &Context,
-    ) -> Checked {
+    fn report(&self, findings: Vec<Finding<'_>>, workspace: &Workspace, mut room: Room) -> Checked {
         let severities: Vec<Severity> = findings.iter().map(|it| it.severity.into()).collect();
         let count_of = |severity| severities.iter().filter(|it| **it == severity).count();
-        let page = self.paging.cut(&mut findings, "diagnostics", TOOL_LIMIT, cx);
+        let warnings = room.warnings(workspace.project().warnings());
+        let diagnostics = findings.into_iter().map(|it| Diagnostic::new(it, workspace));
+        let (diagnostics, page) = room.page(diagnostics, "diagnostics");
         Checked {
             success: severities.iter().all(|severity| *severity < self.fail_on),
             error_count: count_of(Severity::Error),
@@ -212,11 +212,11 @@ impl Check {
             info_count: count_of(Severity::Info),
             baselined_count: 0,
             files_checked: workspace.checked().count(),
-            diagnostics: findings.into_iter().map(|it| Diagnostic::new(it, workspace)).collect(),
+            diagnostics,
             resolved: None,
             resolved_count: None,
             page,
-            warnings: workspace.project().warnings().to_vec(),
+            warnings,
         }
     }
 }

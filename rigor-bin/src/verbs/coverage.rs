@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use rigor_core::{Context, Error, Exit, OneLine, Report, Result, Text, Tool, Verb};
@@ -6,7 +7,7 @@ use rigor_ruby_project::ProjectError;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::paging::{self, Page, Paging};
+use crate::paging::{self, Item, Page, Paging};
 use crate::ruby::{self, ConfigArg};
 use crate::words::{count, ratio};
 
@@ -112,7 +113,7 @@ impl Verb for Coverage {
         let mut warnings = workspace.project().warnings().to_vec();
         let (mut all, mut files) = (analysis::Tiers::default(), Vec::new());
         let mut expressions = self.expressions.then(Vec::new);
-        for file in workspace.reported().iter().filter(|it| !it.key.ends_with(".rbs")) {
+        for file in workspace.checked().filter(|it| !it.key.ends_with(".rbs")) {
             let view = workspace.view(file);
             let unreadable = file.fault.as_ref().map(|it| format!("{}: {it}", file.path));
             let broken = view.as_ref().and_then(|view| ruby::syntax_error(&file.path, view));
@@ -139,13 +140,22 @@ impl Verb for Coverage {
             expressions_typed: all.total(),
             precision_ratio: ratio(all.precise(), all.total()),
         };
-        let page = match &mut expressions {
-            Some(listed) => {
-                let page = self.paging.cut(listed, "expressions", EXPRESSION_TOOL_LIMIT, cx);
+        let limit = if self.expressions { EXPRESSION_TOOL_LIMIT } else { TOOL_LIMIT };
+        let mut room = self.paging.room(limit, cx);
+        let warnings = room.warnings(&warnings);
+        let (files, expressions, page) = match expressions {
+            Some(all) => {
+                // The first expression of a file brings that file's row with it.
+                let mut rows: HashMap<_, _> = files.iter().map(|it| (&it.path, it)).collect();
+                let row = |it: &Expression| rows.remove(&it.path).map_or(0, paging::size);
+                let (listed, page) = room.page_with(all.into_iter(), "expressions", row);
                 files.retain(|file| listed.binary_search_by(|it| it.path.cmp(&file.path)).is_ok());
-                page
+                (files, Some(listed), page)
             }
-            None => self.paging.cut(&mut files, "files", TOOL_LIMIT, cx),
+            None => {
+                let (files, page) = room.page(files.into_iter(), "files");
+                (files, None, page)
+            }
         };
         Ok(Covered {
             success: summary.precision_ratio >= threshold,
@@ -172,6 +182,18 @@ impl Expression {
             classes: expression.classes,
             from_callers: expression.from_callers,
         }
+    }
+}
+
+impl Item for Expression {
+    fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.r#type].into_iter()
+    }
+}
+
+impl Item for FileCoverage {
+    fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.path].into_iter()
     }
 }
 

@@ -5,6 +5,7 @@ use rigor_ruby_project::{Checkup, ProjectError, other_language};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::paging;
 use crate::ruby::{self, ConfigArg};
 use crate::words::HEADING;
 
@@ -63,7 +64,7 @@ impl Verb for Doctor {
         Ok(Examined {
             root: workspace.project().root().to_string_lossy().into_owned(),
             checks: workspace.checkups().map(check).into(),
-            warnings: workspace.project().warnings().to_vec(),
+            warnings: paging::warnings(workspace.project().warnings(), cx),
         })
     }
 }

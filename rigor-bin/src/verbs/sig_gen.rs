@@ -7,11 +7,14 @@ use rigor_ruby_project::{self as project, Edit, ProjectError, Proposal, Workspac
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::paging::{self, Page, Paging};
+use crate::paging::{self, Item, Page, Paging};
 use crate::ruby::{self, ConfigArg};
 use crate::words::count;
 
 const TOOL_LIMIT: usize = 200;
+
+const HOW_TO_SEE_ALL: &str = "`rigor_sig_gen` lists the signatures page by page, narrower `paths` \
+    give a shorter plan, and `rigor sig-gen --diff` prints every diff.";
 
 /// Generate RBS signatures for Ruby methods, from their inferred types.
 ///
@@ -74,6 +77,8 @@ pub(crate) struct Generated {
     candidates: Vec<Candidate>,
     /// The RBS files that were written, or that writing would change.
     files: Vec<ChangedFile>,
+    /// How many those are, listed or not.
+    file_count: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<Page>,
     /// Problems with the config, and the files that were left out.
@@ -160,6 +165,7 @@ impl Guarded for SigGen {
         let (workspace, proposal) = self.propose(cx)?;
         let report = self.report(Mode::Write, &workspace, &proposal, cx);
         let plan = Plan::new(format!("Add {}.", report.additions())).with(report);
+        let plan = plan.if_shortened(HOW_TO_SEE_ALL);
         let mut edits = proposal.edits.into_iter();
         edits.try_fold(plan, |plan, it| plan.write(workspace.project().nearby(&it.path), it.after))
     }
@@ -213,12 +219,24 @@ impl SigGen {
             let diff = (mode == Mode::Diff).then(|| diff(&path, edit));
             ChangedFile { path, created: edit.before.is_none(), diff }
         };
+        let mut room = self.paging.room(TOOL_LIMIT, cx);
+        let warnings = room.warnings(&[project.warnings(), &proposal.warnings].concat());
+        let mut files = proposal.edits.iter().map(file).collect();
+        room.aside(&mut files, "files");
+        let (candidates, mut page) = room.page(candidates.into_iter(), "candidates");
+        // To call again would write nothing, and so list nothing.
+        if let Some(page) = page.as_mut().filter(|_| mode == Mode::Write) {
+            page.note = "All were written, but not all are listed here. `rigor_sig_gen` lists \
+                         every signature page by page."
+                .to_owned();
+        }
         Generated {
             success: mode != Mode::Check || proposal.edits.is_empty(),
-            page: self.paging.cut(&mut candidates, "candidates", TOOL_LIMIT, cx),
+            page,
             candidates,
-            files: proposal.edits.iter().map(file).collect(),
-            warnings: [project.warnings(), &proposal.warnings].concat(),
+            files,
+            file_count: proposal.edits.len(),
+            warnings,
             mode,
             totals,
         }
@@ -255,9 +273,15 @@ impl Candidate {
     }
 }
 
+impl Item for Candidate {
+    fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.class_name, &mut self.method_name].into_iter().chain(&mut self.rbs)
+    }
+}
+
 impl Generated {
     fn additions(&self) -> String {
-        format!("{} to {}", count(self.totals.0, "signature"), count(self.files.len(), "file"))
+        format!("{} to {}", count(self.totals.0, "signature"), count(self.file_count, "file"))
     }
 
     /// Prints the candidates that `is_shown` accepts, as RBS.
@@ -295,7 +319,7 @@ impl Report for Generated {
             write!(out, "{mark}");
             paging::render(self.page.as_ref(), out);
         }
-        match (self.files.is_empty(), self.mode) {
+        match (self.file_count == 0, self.mode) {
             (true, _) => writeln!(out, "{mark}There is no signature to add."),
             (_, Mode::Write) => writeln!(out, "Added {}.", self.additions()),
             _ => writeln!(out, "{mark}--write would add {}.", self.additions()),

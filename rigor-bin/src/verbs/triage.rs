@@ -5,6 +5,7 @@ use rigor_ruby_project::{self as project, ProjectError};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::paging;
 use crate::ruby::{self, ConfigArg};
 use crate::words::{HEADING, count};
 
@@ -82,7 +83,7 @@ impl Verb for Triage {
         };
         let hint = |hint: project::Hint| Hint {
             id: hint.id,
-            message: hint.message,
+            message: paging::clipped(hint.message, cx),
             action: hint.action,
             count: hint.count,
         };
@@ -96,7 +97,7 @@ impl Verb for Triage {
             distribution: triage.rules.into_iter().map(share).collect(),
             hotspots: worst.map(|(path, count)| Hotspot { path, count }).collect(),
             hints: triage.hints.into_iter().map(hint).collect(),
-            warnings: workspace.project().warnings().to_vec(),
+            warnings: paging::warnings(workspace.project().warnings(), cx),
         })
     }
 }

@@ -6,6 +6,7 @@ use rigor_ruby_project::ProjectError;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::paging;
 use crate::ruby::{self, ConfigArg, FileError, Unsaved};
 use crate::words::count;
 
@@ -82,9 +83,9 @@ impl Verb for TypeOf {
             line,
             column,
             node: found.node,
-            r#type: found.type_text,
-            erased: found.erased,
-            warnings,
+            r#type: paging::clipped(found.type_text, cx),
+            erased: paging::clipped(found.erased, cx),
+            warnings: paging::warnings(&warnings, cx),
         })
     }
 }

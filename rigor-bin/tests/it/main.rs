@@ -20,6 +20,7 @@ mod install;
 #[cfg(target_os = "linux")]
 mod limits;
 mod lsp;
+mod reply_size;
 mod root;
 #[cfg(unix)]
 mod run;

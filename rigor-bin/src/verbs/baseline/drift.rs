@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Existing;
-use crate::paging::{self, Page, Paging};
+use crate::paging::{self, Item, Page, Paging};
 
 const TOOL_LIMIT: usize = 400;
 
@@ -84,13 +84,10 @@ impl Verb for Drift {
             unknown: count_of(Status::Unknown),
             unrecorded: baseline.unrecorded(&findings),
         };
-        Ok(Drifted {
-            path: path.to_string_lossy().into_owned(),
-            summary,
-            page: self.paging.cut(&mut buckets, "buckets", TOOL_LIMIT, cx),
-            buckets,
-            warnings: workspace.project().warnings().to_vec(),
-        })
+        let mut room = self.paging.room(TOOL_LIMIT, cx);
+        let warnings = room.warnings(workspace.project().warnings());
+        let (buckets, page) = room.page(buckets.into_iter(), "buckets");
+        Ok(Drifted { path: path.to_string_lossy().into_owned(), summary, page, buckets, warnings })
     }
 }
 
@@ -109,6 +106,12 @@ impl From<&project::Drift<'_>> for Bucket {
             count: bucket.count,
             actual,
         }
+    }
+}
+
+impl Item for Bucket {
+    fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.file, &mut self.rule].into_iter().chain(&mut self.message)
     }
 }
 

@@ -5,8 +5,12 @@ use rigor_ruby_project::{MatchMode, ProjectError};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::paging;
 use crate::ruby::{self, ConfigArg};
 use crate::words::count;
+
+const HOW_TO_SEE_ALL: &str = "`rigor_check` with `no_baseline` lists the diagnostics page by page, \
+    and `rigor baseline generate` prints the whole plan.";
 
 /// Record today's diagnostics, so that only new ones fail a check.
 ///
@@ -72,10 +76,10 @@ impl Guarded for Generate {
             diagnostics,
             unrecorded: findings.iter().filter(|it| it.rule.is_none()).count(),
             active: project.configured_baseline() == Some(&path),
-            warnings: project.warnings().to_vec(),
+            warnings: paging::warnings(project.warnings(), cx),
         };
         let summary = format!("Record {} in {}.", count(diagnostics, "diagnostic"), recorded.path);
-        let plan = Plan::new(summary).with(recorded);
+        let plan = Plan::new(summary).with(recorded).if_shortened(HOW_TO_SEE_ALL);
         plan.write(project.nearby(&path), baseline.to_string())
     }
 

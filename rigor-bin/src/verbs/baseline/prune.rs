@@ -4,7 +4,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Existing;
+use crate::paging;
 use crate::words::count;
+
+const HOW_TO_SEE_ALL: &str = "`rigor_baseline_drift` lists the buckets that are under their count \
+    page by page, and `rigor baseline prune` prints the whole plan.";
 
 /// Take the diagnostics that have been fixed out of the baseline, so that they cannot come back.
 ///
@@ -43,7 +47,7 @@ impl Guarded for Prune {
             removed_diagnostics: before.total() - after.total(),
             removed_buckets: before.buckets().len() - after.buckets().len(),
             buckets: after.buckets().len(),
-            warnings: workspace.project().warnings().to_vec(),
+            warnings: paging::warnings(workspace.project().warnings(), cx),
         };
         if pruned.removed_diagnostics + pruned.removed_buckets == 0 {
             let summary = format!("{} has nothing to prune.", pruned.path);
@@ -51,7 +55,7 @@ impl Guarded for Prune {
         }
         let fixed = count(pruned.removed_diagnostics, "fixed diagnostic");
         let plan = Plan::new(format!("Remove {fixed} from {}.", pruned.path));
-        plan.with(pruned).write(path, after.to_string())
+        plan.with(pruned).if_shortened(HOW_TO_SEE_ALL).write(path, after.to_string())
     }
 
     fn apply(self, plan: Confirmed<Pruned>, _: &Context) -> Result<Pruned> {
