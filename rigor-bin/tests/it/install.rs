@@ -36,6 +36,15 @@ fn edited(client: &str, before: &str) -> String {
 }
 
 #[test]
+fn a_file_of_another_kind_is_left_alone_though_it_parses() {
+    for (file, text) in [(".git/config", "[core]\n\tbare = false\n"), ("a.rb", "x = 1\n")] {
+        let sandbox = Sandbox::new(&[(file, text)]);
+        let run = mcp(&sandbox, &format!("install codex --config-file {file} --yes"), &[]);
+        assert_eq!((run.exit, &*sandbox.read(file)), (64, text));
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn each_client_gets_its_own_file_and_form() {
     let typed = |command| json!({ "type": "stdio", "command": command, "args": ["mcp"] });

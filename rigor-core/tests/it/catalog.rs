@@ -91,6 +91,21 @@ fn a_skill_is_written_with_consent() {
 }
 
 #[test]
+fn a_skill_replaces_only_what_was_generated() {
+    for name in ["SKILL.md", "reference.md"] {
+        let folder = tempfile::tempdir().unwrap();
+        let write = || catalog(&["skills", folder.path().to_str().unwrap(), "--yes"], &[]);
+        write();
+        let file = folder.path().join("say-it").join(name);
+        fs::write(&file, fs::read_to_string(&file).unwrap() + "Out of date.\n").unwrap();
+        assert!(write().stdout.starts_with("Wrote"));
+        fs::write(&file, "My own.\n").unwrap();
+        assert_eq!(write().exit.code(), 64);
+        assert_eq!(fs::read_to_string(&file).unwrap(), "My own.\n");
+    }
+}
+
+#[test]
 fn an_input_may_only_widen_and_an_output_only_narrow() {
     let list = |items: &str| json!({ "type": "array", "items": { "type": items } });
     let object = |required: &[&str]| json!({ "properties": { "a": {} }, "required": required });

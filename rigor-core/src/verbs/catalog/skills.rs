@@ -1,6 +1,7 @@
 //! `catalog skills`: the catalog as an agent skill, in the `SKILL.md` format.
 
-use std::path::PathBuf;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -11,11 +12,15 @@ use crate::catalog::Entry;
 use crate::declaration::Effect;
 use crate::gate::Refusal;
 use crate::verbs::consent::ConsentFlags;
+use crate::verbs::text_file;
 use crate::{App, Context, Error, OneLine, Plan, Report, Result, Text, Tool, Verb, tree};
 
 // The format's limits, in characters.
 const MAX_NAME: usize = 64;
 const MAX_DESCRIPTION: usize = 1024;
+
+/// Every skill that this verb has written says so.
+const INTRODUCTION: &str = "Each verb below is both a command and an MCP tool.";
 
 /// Write an agent skill that teaches this program's verbs, errors and gate.
 ///
@@ -44,9 +49,12 @@ impl Verb for Skills {
     fn run(self, cx: &Context) -> Result<Written> {
         let name = skill_name(&cx.app().tree.root.name);
         let folder = self.folder.join(&name);
+        let (page, reference) = (folder.join("SKILL.md"), folder.join("reference.md"));
+        require_generated(&page, INTRODUCTION)?;
+        require_generated(&reference, reference::ORIGIN)?;
         let plan = Plan::new(format!("Write the skill `{name}`."))
-            .write(folder.join("SKILL.md"), skill(cx.app(), &name)?)?
-            .write(folder.join("reference.md"), reference::page(cx.app())?)?;
+            .write(page, skill(cx.app(), &name)?)?
+            .write(reference, reference::page(cx.app())?)?;
         Ok(Written { skill: folder.display().to_string(), changed: self.consent.commit(plan, cx)? })
     }
 }
@@ -60,6 +68,17 @@ impl Report for Written {
             writeln!(out, "{skill} is current");
         }
     }
+}
+
+/// Fails if there is a file at `path` that lacks the `mark` of one that this verb wrote.
+fn require_generated(path: &Path, mark: &str) -> Result<()> {
+    let is_replaceable = match text_file::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => !path.is_symlink(),
+        text => text?.contains(mark),
+    };
+    let message = format!("{} is not a generated skill's, and would be lost", path.display());
+    let refusal = || Error::usage(message, "Choose another folder, or remove that file first.");
+    is_replaceable.then_some(()).ok_or_else(refusal)
 }
 
 /// Lower-case letters and digits, with single hyphens between them.
@@ -83,7 +102,7 @@ fn skill(app: &App, name: &str) -> Result<String> {
     // A JSON string is a YAML one too.
     let [name, description] = [name, &description].map(Value::from);
     writeln!(out, "---\nname: {name}\ndescription: {description}\n---\n\n# {program}\n");
-    writeln!(out, "{}Each verb below is both a command and an MCP tool.", prose(&about));
+    writeln!(out, "{}{INTRODUCTION}", prose(&about));
     writeln!(out, "[reference.md](reference.md) has their arguments, results and error codes.\n");
     reference::overview(&tools, &mut out);
     failures(&tools, &mut out);

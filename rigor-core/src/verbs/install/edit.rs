@@ -23,6 +23,8 @@ pub(super) enum Flaw {
     Json(#[from] jsonc_parser::errors::ParseError),
     #[error("{}", .0.to_string().trim_end())]
     Toml(#[from] toml_edit::TomlError),
+    #[error("it is another kind of file")]
+    Kind,
     #[error("its top level is not an object")]
     Root,
     #[error("`{0}` does not hold keys and values")]

@@ -107,6 +107,9 @@ impl Verb for Install {
                 Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
                 text => text?,
             };
+            if !text.contains(client.section()) && is_of_another_kind(&file) {
+                return Err(Unusable::Config { file, flaw: Flaw::Kind.into() }.into());
+            }
             let summary = format!("Add the server `{}` to {}.", server.name, client.title());
             let text = add_to(&text)?;
             if client.wants_plain_json()
@@ -190,6 +193,14 @@ fn arguments(options: Vec<String>, cx: &Context) -> Result<Vec<String>> {
 fn serves_stdio(matches: &ArgMatches) -> bool {
     let mut transport = matches.try_get_raw("transport").ok().flatten().into_iter().flatten();
     matches.subcommand().is_none() && transport.all(|name| name == "stdio")
+}
+
+/// Git's config parses as TOML, and so does source that has only comments.
+fn is_of_another_kind(file: &Path) -> bool {
+    file.canonicalize().is_ok_and(|file| {
+        let is_foreign = |extension| !["json", "jsonc", "toml"].iter().any(|it| extension == *it);
+        file.iter().any(|name| name == ".git") || file.extension().is_some_and(is_foreign)
+    })
 }
 
 /// A link to a file that is yet to be made must stay a link.
