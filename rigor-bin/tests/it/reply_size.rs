@@ -68,6 +68,7 @@ fn each_other_reply_fits_and_says_how_to_get_the_rest() {
         ("rigor_baseline_generate", json!({}), "`rigor_check` with `no_baseline`"),
         ("rigor_baseline_generate", json!({ "confirm": true }), "The command prints"),
         ("rigor_explain", json!({}), "call.wrong-arity"),
+        ("rigor_explain", json!({ "kind": "all" }), "Explain this id for the rest"),
     ] {
         assert_has(&reply(&sandbox, tool, arguments), advice);
     }

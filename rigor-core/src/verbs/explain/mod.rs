@@ -1,11 +1,12 @@
 //! `explain`: the entries of a program's rules, verbs and errors.
 
+mod brief;
 pub(super) mod entry;
 mod pages;
 mod render;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use self::entry::{Explanation, Kind};
 pub(crate) use self::pages::Page;
@@ -26,13 +27,16 @@ pub struct Explain {
 }
 
 /// Explain entries.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, JsonSchema)]
 #[serde(transparent)]
 pub struct Explanations {
     entries: Vec<Explanation>,
     /// People get a line for each entry of a list, and the whole of what they searched for.
     #[serde(skip)]
     is_list: bool,
+    /// Whether the whole entries are too much for a tool's reply.
+    #[serde(skip)]
+    is_brief: bool,
 }
 
 #[derive(Debug, thiserror::Error, crate::Explain)]
@@ -61,7 +65,17 @@ impl Verb for Explain {
             entries.retain(|entry| entry.answers_to(name));
         }
         let is_list = name.is_none();
-        Ok(Explanations { entries, is_list })
+        let is_brief = cx.is_tool() && !brief::fit_whole(&entries);
+        Ok(Explanations { entries, is_list, is_brief })
+    }
+}
+
+impl Serialize for Explanations {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        match self.is_brief {
+            true => serializer.collect_seq(self.entries.iter().map(brief::shortened)),
+            false => self.entries.serialize(serializer),
+        }
     }
 }
 
