@@ -4,19 +4,19 @@ mod bundler_config;
 mod collection;
 mod homes;
 mod installed;
+mod kept;
 mod lock;
 mod manifest;
 mod reader;
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use rigor_core::Root;
-use rigor_ruby_analysis::{Gem, InstalledGems, RailsPart, Reading, RubyVersion, Source};
+use rigor_ruby_analysis::{Gem, InstalledGems, RailsPart, Reading, Source};
 
+pub(crate) use kept::KeptBundle;
 pub(crate) use manifest::{Manifest, gemspecs};
 
 use crate::files::{self, Trail};
@@ -43,8 +43,6 @@ pub(crate) struct Bundle {
     pub(crate) faults: Vec<String>,
     /// What is wrong with the lock file of the RBS collection.
     pub(crate) collection_faults: Vec<String>,
-    /// Of all that `installed` was made from.
-    digest: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,37 +53,11 @@ pub(crate) enum Standing {
     Missing,
 }
 
-/// The bundle as it was last read, and what that depended on.
-#[derive(Default)]
-pub(crate) struct KeptBundle(Option<(Arc<Bundle>, RubyVersion, Trail)>);
-
 /// A gem whose files are yet to be read.
 struct Located {
     name: String,
     reading: Reading,
     contents: Contents,
-}
-
-impl KeptBundle {
-    pub(crate) fn refresh(&mut self, root: &Path, bounds: &Root, ruby: RubyVersion) -> Arc<Bundle> {
-        if let Some((bundle, kept_for, trail)) = &mut self.0
-            && *kept_for == ruby
-            && trail.holds()
-        {
-            return bundle.clone();
-        }
-        let mut trail = Trail::recording();
-        let (mut bundle, gems) = Bundle::survey(root, bounds, &mut trail);
-        let mut hasher = DefaultHasher::new();
-        (ruby.numbers(), &gems).hash(&mut hasher);
-        bundle.digest = hasher.finish();
-        // Gems that are read again count as others, and the whole project is then inferred again.
-        bundle.installed = match self.0.take().filter(|(old, ..)| old.digest == bundle.digest) {
-            Some((old, ..)) => old.installed.clone(),
-            None => InstalledGems::read(gems, ruby),
-        };
-        self.0.insert((Arc::new(bundle), ruby, trail)).0.clone()
-    }
 }
 
 impl Bundle {

@@ -1,6 +1,7 @@
 //! What calls share, and what they do not.
 
 use std::sync::Barrier;
+use std::time::Duration;
 use std::{ptr, thread};
 
 use rigor_ruby_analysis::Observer;
@@ -82,4 +83,17 @@ fn only_the_latest_eight_projects_are_kept() {
     let first = folders.each_ref().map(|folder| folder.load(&warm));
     assert!(ptr::eq(first[1].analysis(), folders[1].load(&warm).analysis()));
     assert!(!ptr::eq(first[0].analysis(), folders[0].load(&warm).analysis()));
+}
+
+#[test]
+fn an_edit_inside_an_installed_gem_is_noticed() {
+    const GEM: &str = "vendor/bundle/ruby/3.3.0/gems/a-1.0/lib/a.rb";
+    let lock = ("Gemfile.lock", "GEM\n  specs:\n    a (1.0)\n");
+    let folder = Folder::new(&[lock, FILES[0], (GEM, FILES[1].1), FILES[2]]);
+    // Files that were written a moment ago are read again in any case.
+    thread::sleep(Duration::from_millis(2100));
+    let warm = Workspaces::default();
+    assert_eq!(folder.load(&warm).findings().len(), 0);
+    folder.write(GEM, BREAKING.1);
+    assert_eq!(folder.load(&warm).findings().len(), 1);
 }
