@@ -23,7 +23,15 @@ pub(crate) enum Output {
 impl Output {
     /// Fails unless this may be written to the absolute `path`, which a message calls `shown`.
     /// Returns what the file holds, which is nothing if it does not exist.
-    pub(crate) fn may_replace(self, path: &Path, shown: &Path, bounds: &Root) -> Result<Vec<u8>> {
+    ///
+    /// `home` is the project's folder. As a worktree, it may itself lie in git's own.
+    pub(crate) fn may_replace(
+        self,
+        path: &Path,
+        shown: &Path,
+        home: &Path,
+        bounds: &Root,
+    ) -> Result<Vec<u8>> {
         bounds.check(path)?;
         let target = target(path);
         let refuse = |reason: &str| {
@@ -31,7 +39,12 @@ impl Output {
             let subject = if path.is_symlink() { "the file that it links to" } else { "it" };
             Err(ProjectError::WrongKind { path, output, reason: format!("{subject} {reason}") })
         };
-        if target.iter().any(|name| name.eq_ignore_ascii_case(".git")) {
+        if target
+            .strip_prefix(home)
+            .unwrap_or(&target)
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(".git"))
+        {
             return refuse("lies in git's own folder");
         }
         let named_as = Self::by_name(&target);

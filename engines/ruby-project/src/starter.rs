@@ -33,7 +33,7 @@ impl Starter {
         let [preferred, shared] = FILE_NAMES;
         let path = files::normalize(&cwd.join(path.unwrap_or(Path::new(preferred))));
         let shown = path.strip_prefix(cwd).unwrap_or(&path).to_owned();
-        Output::Config.may_replace(&path, &shown, bounds)?;
+        Output::Config.may_replace(&path, &shown, &files::real(cwd), bounds)?;
         let would_shadow = path.ends_with(preferred) && path.with_file_name(shared).is_file();
         let text = if would_shadow {
             format!("# Settings in this file win over the shared ones.\nincludes: [{shared}]\n")

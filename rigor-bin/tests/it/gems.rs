@@ -25,6 +25,7 @@ fn a_gem_is_read_wherever_bundler_puts_it_and_is_never_reported() {
     for (lock, file) in [
         (LOCK, INSTALLED),
         (for_platform, INSTALLED),
+        ("\u{feff}GEM\r  specs:\r    money (1.2.0)", INSTALLED),
         (LOCK, "vendor/bundle/ruby/3.3.0/gems/money-1.2.0/lib/money.rb"),
         (LOCK, ".local/ruby/3.4.0/gems/money-1.2.0/lib/money.rb"),
         (from_git, ".gems/bundler/gems/money-0123456789ab/lib/money.rb"),

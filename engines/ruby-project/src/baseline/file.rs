@@ -31,7 +31,8 @@ impl Project {
     /// The baseline that one for `findings` would replace at the absolute path `file`. Of one that
     /// is damaged, only the comments are left. It fails if the file is of another kind.
     pub fn baseline_to_replace(&self, file: &Path, findings: &[Finding<'_>]) -> Result<Baseline> {
-        let bytes = Output::Baseline.may_replace(file, &self.nearby(file), &self.bounds)?;
+        let bytes =
+            Output::Baseline.may_replace(file, &self.nearby(file), &self.root, &self.bounds)?;
         parse(&bytes, &mut Vec::new()).or_else(|mut problem| {
             let text = String::from_utf8_lossy(&bytes);
             let mut broken = findings.iter().filter(|it| it.rule.is_none()).map(|it| it.file);

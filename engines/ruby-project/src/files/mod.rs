@@ -42,12 +42,14 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Reads a file that another program owns, in which a stray byte spoils only its own line.
+/// Each line of the result ends in `\n` alone.
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     let bytes = read(path)?;
     if bytes.contains(&0) {
         return Err(io::Error::new(ErrorKind::InvalidData, "it is not UTF-8; save it as UTF-8"));
     }
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Reads a file or a pipe, giving up at the size limit.

@@ -37,7 +37,7 @@ pub(super) fn bundle_path(folder: &Path, reader: &mut Reader<'_>) -> Option<Path
 
 /// The last line for a key wins. Quotes are dropped, and nothing between them is an escape.
 fn setting<'a>(config: &'a str, key: &str) -> Option<&'a str> {
-    let mut lines = config.rsplit(['\n', '\r']).filter_map(|line| line.split_once(':'));
+    let mut lines = config.lines().rev().filter_map(|line| line.split_once(':'));
     let (_, value) = lines.find(|(name, _)| name.trim().trim_matches(['"', '\'']) == key)?;
     let value = value.trim();
     let quoted = |quote| value.strip_prefix(quote)?.split(quote).next();

@@ -103,7 +103,12 @@ impl Workspace {
         }
         let edits = layout.edits();
         for Edit { path, .. } in &edits {
-            Output::Signatures.may_replace(path, &project.nearby(path), &project.bounds)?;
+            Output::Signatures.may_replace(
+                path,
+                &project.nearby(path),
+                &project.root,
+                &project.bounds,
+            )?;
         }
         Ok(Proposal { candidates, edits, warnings })
     }
