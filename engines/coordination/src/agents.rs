@@ -1,6 +1,7 @@
 //! Agents, and their leases on scopes.
 
 use std::fmt;
+use std::slice::from_ref;
 
 use rusqlite::{OptionalExtension, Row, params};
 use schemars::JsonSchema;
@@ -10,7 +11,7 @@ use serde_json::json;
 use crate::board::{MILLISECONDS, Moment};
 use crate::scope::{self, Claim};
 use crate::store::{Access, Json, Outcome};
-use crate::{Board, CoordinationError, Result, limits};
+use crate::{Board, CoordinationError, Result, limits, worktree};
 
 /// How an agent holds its scope.
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +81,8 @@ pub(crate) struct Agent {
     pub(crate) checkpoint_seconds: u32,
     pub(crate) joined: i64,
     pub(crate) expires: Option<i64>,
+    /// Unknown for an agent that registered under version 1 of the store.
+    pub(crate) worktree: Option<String>,
 }
 
 impl Default for Terms {
@@ -89,19 +92,26 @@ impl Default for Terms {
 }
 
 impl Board {
-    /// Claims `scope` for an agent, in place of any that it held.
+    /// Claims `scope` for an agent, in place of any that it held. What it was handed stays its own.
     pub fn register(&self, agent_id: &str, scope: &[String], terms: Terms) -> Result<Registration> {
         limits::id("the agent's id", agent_id)?;
         let mut scope = self.project.claims("the scope", scope)?;
         scope.iter_mut().for_each(|claim| claim.exclusive = terms.exclusive);
         let mut agent = Agent { scope, ..self.newcomer(agent_id, terms) };
         self.transact(Access::Create, |moment| {
-            let (earlier, others) = moment.active_beside(agent_id)?;
+            let (_, others) = moment.active_beside(agent_id)?;
+            agent.joined = moment.now;
+            if let Some(earlier) = self.same_agent(moment, agent_id)? {
+                if earlier.is_active(moment.now) {
+                    (agent.joined, agent.base) = (earlier.joined, earlier.base.or(agent.base));
+                }
+                // While a lease had run out, others may have claimed the files.
+                let is_free =
+                    |claim: &Claim| tolerable(conflicts(from_ref(claim), &others)).is_ok();
+                let received = earlier.scope.into_iter().filter(|it| it.received && is_free(it));
+                received.for_each(|claim| agent.receive(claim));
+            }
             let conflicts = tolerable(conflicts(&agent.scope, &others))?;
-            (agent.joined, agent.base) = match earlier {
-                Some(earlier) => (earlier.joined, earlier.base.or(agent.base)),
-                None => (moment.now, agent.base),
-            };
             moment.renew(&mut agent)?;
             Ok(Registration {
                 task_scope: scope::patterns(&agent.scope),
@@ -139,7 +149,21 @@ impl Board {
             checkpoint_seconds: terms.checkpoint_seconds,
             joined: 0,
             expires: None,
+            worktree: Some(self.project.worktree_name().to_owned()),
         }
+    }
+
+    /// The record of this id, unless it is a namesake's in another worktree. An active one is an error.
+    pub(crate) fn same_agent(&self, moment: Moment<'_>, id: &str) -> Outcome<Option<Agent>> {
+        let Some(agent) = moment.agent(id)? else { return Ok(None) };
+        let worktree =
+            match agent.worktree.as_deref().filter(|it| self.project.is_other_worktree(it)) {
+                None => return Ok(Some(agent)),
+                Some(_) if !agent.is_active(moment.now) => return Ok(None),
+                Some(worktree::MAIN) => "the main worktree".to_owned(),
+                Some(name) => format!("the worktree `{name}`"),
+            };
+        Err(CoordinationError::IdInUse { agent: agent.id, worktree }.into())
     }
 }
 
@@ -152,10 +176,26 @@ impl Agent {
         self.scope.iter().any(|claim| claim.covers(path))
     }
 
+    /// Adds a claim that has been handed over.
+    pub(crate) fn receive(&mut self, mut claim: Claim) {
+        claim.received = true;
+        match self.scope.iter_mut().find(|own| own.glob == claim.glob) {
+            Some(own) => {
+                claim.exclusive |= own.exclusive;
+                *own = claim;
+            }
+            None => self.scope.push(claim),
+        }
+    }
+
     fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
         let (id, Json(scope), base, lease_seconds, checkpoint_seconds, joined, expires) =
             row.try_into()?;
-        Ok(Self { id, scope, base, lease_seconds, checkpoint_seconds, joined, expires })
+        let worktree = match row.get("worktree") {
+            Err(rusqlite::Error::InvalidColumnName(_)) => None,
+            stored => stored?,
+        };
+        Ok(Self { id, scope, base, lease_seconds, checkpoint_seconds, joined, expires, worktree })
     }
 }
 
@@ -196,7 +236,8 @@ impl Moment<'_> {
     }
 
     pub(crate) fn save(self, agent: &Agent) -> Outcome<()> {
-        let Agent { id, scope, base, lease_seconds, checkpoint_seconds, joined, expires } = agent;
+        let Agent { id, scope, base, lease_seconds, checkpoint_seconds, joined, expires, worktree } =
+            agent;
         let row = params![
             id,
             json!(scope).to_string(),
@@ -204,9 +245,10 @@ impl Moment<'_> {
             lease_seconds,
             checkpoint_seconds,
             joined,
-            expires
+            expires,
+            worktree
         ];
-        self.db.execute("REPLACE INTO agents VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
+        self.db.execute("REPLACE INTO agents VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;
         Ok(())
     }
 }

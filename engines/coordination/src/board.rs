@@ -39,11 +39,6 @@ impl Board {
         Self { clock, ..self }
     }
 
-    /// The folder that given paths count from.
-    pub fn folder(&self) -> &Path {
-        &self.project.base
-    }
-
     pub(crate) fn transact<T>(
         &self,
         access: Access,

@@ -1,7 +1,5 @@
 //! Each agent's series of progress reports, and what is worth a warning in them.
 
-use std::path::PathBuf;
-
 use rusqlite::params;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -11,7 +9,7 @@ use crate::agents::Agent;
 use crate::board::Moment;
 use crate::limits::{self, MAX_FILES};
 use crate::store::{Access, Outcome};
-use crate::{Board, Result};
+use crate::{Board, Edits, Result};
 
 /// How many earlier scores a drift is measured against: at most, and at least.
 const DRIFT_WINDOW: u32 = 3;
@@ -28,7 +26,7 @@ pub struct Checkpoint {
     pub quality_score: f64,
     /// What was done.
     pub summary: String,
-    /// Paths, which are not globs.
+    /// Paths, which are not globs. With none, git is asked.
     pub files_changed: Vec<String>,
 }
 
@@ -56,12 +54,9 @@ pub struct Recorded {
     pub quality_score: f64,
     /// What calls for attention.
     pub warnings: Vec<Warning>,
-    /// The absolute paths of the changed files.
+    /// What has changed, for a check of the code.
     #[serde(skip)]
-    pub files: Vec<PathBuf>,
-    /// The commit that the agent started from or, with no agent, the one that is checked out.
-    #[serde(skip)]
-    pub base: Option<String>,
+    pub edits: Edits,
 }
 
 /// Something that calls for attention.
@@ -94,16 +89,13 @@ impl Board {
         checkpoint.validate(thresholds)?;
         let Checkpoint { agent_id, progress_pct, quality_score, summary, files_changed } =
             checkpoint;
-        let files = files_changed.iter().map(|file| self.project.path(file));
-        let mut files = files.collect::<Result<Vec<_>>>()?;
-        files.sort_unstable();
-        files.dedup();
-        let (access, head) = match agent_id {
-            Some(_) => (Access::Change, None),
-            None => (Access::Create, self.project.head()),
-        };
+        let read = |id: &String| self.transact(Access::Read, |moment| moment.registered(id));
+        let known = agent_id.as_ref().map(read).transpose()?;
+        let edits = Edits::find(&self.project, &files_changed, known.as_ref())?;
+        let access = if known.is_some() { Access::Change } else { Access::Create };
         self.transact(access, |moment| {
             let mut agent = agent_id.as_ref().map(|id| moment.registered(id)).transpose()?;
+            let files = moment.own_files(&edits, agent.as_ref())?;
             let series = agent_id.as_deref().unwrap_or_default();
             let earlier = moment.latest(series, DRIFT_WINDOW)?;
             let number = earlier.first().map_or(1, |last| last.number + 1);
@@ -124,9 +116,7 @@ impl Board {
                 warnings.extend(trespass(agent, &files, moment.now));
                 moment.renew_if_active(agent)?;
             }
-            let files = files.iter().map(|file| self.project.top.join(file)).collect();
-            let base = agent.map_or(head, |agent| agent.base);
-            Ok(Recorded { agent_id, number, progress_pct, quality_score, warnings, files, base })
+            Ok(Recorded { agent_id, number, progress_pct, quality_score, warnings, edits })
         })
     }
 }
@@ -181,6 +171,21 @@ fn trespass(agent: &Agent, files: &[String], now: i64) -> Option<Warning> {
 }
 
 impl Moment<'_> {
+    /// The named files or else git's, less those that another agent in the same worktree holds.
+    fn own_files(self, edits: &Edits, agent: Option<&Agent>) -> Outcome<Vec<String>> {
+        if !edits.named.is_empty() || edits.seen.is_empty() {
+            return Ok(edits.named.clone());
+        }
+        let mut files = edits.seen.clone();
+        if let Some(agent) = agent {
+            let (_, mut neighbours) = self.active_beside(&agent.id)?;
+            neighbours.retain(|other| other.worktree == agent.worktree);
+            files.retain(|it| agent.covers(it) || !neighbours.iter().any(|other| other.covers(it)));
+        }
+        files.truncate(MAX_FILES);
+        Ok(files)
+    }
+
     /// The last checkpoints of a series, the newest first.
     pub(crate) fn latest(self, series: &str, count: u32) -> Outcome<Vec<Entry>> {
         let mut query = self.db.prepare(

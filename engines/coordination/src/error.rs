@@ -46,6 +46,13 @@ pub enum CoordinationError {
     )]
     ScopeConflict(Vec<Conflict>),
 
+    /// An agent of that id holds a lease from another worktree. Its claim has been left as it is.
+    #[error("`{agent}` is the id of an active agent in {worktree}")]
+    #[explain(code = "agent_id_in_use")]
+    #[explain(hint = "Choose another id. If that agent is you, give its worktree as `cwd`, or \
+        deregister it first.")]
+    IdInUse { agent: String, worktree: String },
+
     /// No agent of that id is registered in this project.
     #[error("unknown agent `{0}`: it is not registered in this project")]
     #[explain(code = "unknown_agent")]

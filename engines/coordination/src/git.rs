@@ -1,5 +1,6 @@
-//! The two things that we ask of git.
+//! What we ask of git.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
@@ -12,8 +13,33 @@ pub(crate) fn head(top: &Path) -> Option<String> {
 ///
 /// The environment is kept, since in a hook `GIT_INDEX_FILE` names what is really committed.
 pub(crate) fn staged(top: &Path) -> Result<Vec<String>, String> {
-    let listing = git(top, &["diff", "--cached", "--name-only", "--no-renames", "-z"])?;
-    Ok(listing.split_terminator('\0').map(str::to_owned).collect())
+    list(top, &["diff", "--cached", "--name-only", "--no-renames", "-z"])
+}
+
+/// What has been added, changed or deleted since `base`, committed or not. With none, every file.
+pub(crate) fn changed(top: &Path, base: Option<&str>) -> Result<BTreeSet<String>, String> {
+    let mut files = match base {
+        Some(base) => {
+            let diff =
+                ["diff-tree", "-r", "--name-only", "-z", "--end-of-options", base, "HEAD", "--"];
+            list(top, &diff)?
+        }
+        None => tracked(top)?,
+    };
+    // `diff` could say both at once, but it may lock the index while the agent commits.
+    let status =
+        list(top, &["status", "--porcelain", "--untracked-files=all", "--no-renames", "-z"])?;
+    files.extend(status.iter().filter_map(|entry| Some(entry.get("XY ".len()..)?.to_owned())));
+    // A folder is listed only if it is another repository or worktree.
+    Ok(files.into_iter().filter(|file| !file.ends_with('/')).collect())
+}
+
+pub(crate) fn tracked(top: &Path) -> Result<Vec<String>, String> {
+    list(top, &["ls-files", "-z"])
+}
+
+fn list(top: &Path, arguments: &[&str]) -> Result<Vec<String>, String> {
+    Ok(git(top, arguments)?.split_terminator('\0').map(str::to_owned).collect())
 }
 
 fn git(top: &Path, arguments: &[&str]) -> Result<String, String> {

@@ -115,7 +115,9 @@ impl Board {
         self.transact(Access::Change, |moment| {
             let (handoff, mut files) =
                 moment.answer(handoff_id, agent_id, HandoffState::Accepted)?;
-            let (recipient, mut others) = moment.active_beside(agent_id)?;
+            let recipient =
+                self.same_agent(moment, agent_id)?.filter(|it| it.is_active(moment.now));
+            let (_, mut others) = moment.active_beside(agent_id)?;
             if let Some(sender) = others.iter_mut().find(|it| it.id == handoff.from_agent_id) {
                 sender.scope.retain_mut(|claim| claim.cede(&files));
                 moment.save(sender)?;
@@ -132,13 +134,7 @@ impl Board {
                 {
                     own.except.retain(|it| *it != file.glob);
                 }
-                match recipient.scope.iter_mut().find(|own| own.glob == file.glob) {
-                    Some(own) => {
-                        own.except.clear();
-                        own.exclusive |= file.exclusive;
-                    }
-                    None => recipient.scope.push(file),
-                }
+                recipient.receive(file);
             }
             moment.renew(&mut recipient)?;
             Ok(Answered { handoff, task_scope: scope::patterns(&recipient.scope), conflicts })

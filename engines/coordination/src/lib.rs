@@ -17,6 +17,7 @@
 mod agents;
 mod board;
 mod checkpoints;
+mod edits;
 mod error;
 mod git;
 mod glob;
@@ -26,10 +27,12 @@ mod project;
 mod scope;
 mod status;
 mod store;
+mod worktree;
 
 pub use agents::{Conflict, Departure, Registration, Terms};
 pub use board::Board;
 pub use checkpoints::{Checkpoint, Recorded, Thresholds, Warning};
+pub use edits::Edits;
 pub use error::CoordinationError;
 pub use handoffs::{Answered, Handoff, HandoffState, Offer};
 pub use status::{AgentStatus, Holders, Staged, Status};

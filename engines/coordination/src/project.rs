@@ -1,6 +1,5 @@
 //! Where a project and its store are, and what a path or pattern means in it.
 
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +8,7 @@ use rigor_core::Root;
 use crate::glob::{self, Glob};
 use crate::limits::{self, MAX_PATH_BYTES, MAX_PATTERNS};
 use crate::scope::Claim;
+use crate::worktree::{self, Worktree};
 use crate::{CoordinationError, Result, git};
 
 const STORE: &str = "coordination.db";
@@ -18,10 +18,13 @@ pub(crate) struct Project {
     pub(crate) top: PathBuf,
     /// What given paths count from.
     pub(crate) base: PathBuf,
+    /// Whether the caller has named `base`, or it is merely the working directory.
+    pub(crate) is_named: bool,
     /// No given path may lead out of this.
     fence: PathBuf,
+    bounds: Root,
     pub(crate) store: PathBuf,
-    pub(crate) is_repository: bool,
+    pub(crate) worktree: Option<Worktree>,
 }
 
 impl Project {
@@ -32,20 +35,41 @@ impl Project {
             .canonicalize()
             .and_then(|it| if it.is_dir() { Ok(it) } else { Err(ErrorKind::NotADirectory.into()) })
             .map_err(|cause| CoordinationError::ProjectNotFound { path: given.into(), cause })?;
-        let work_tree = base.ancestors().find(|folder| folder.join(".git").exists());
-        let store = match work_tree {
-            Some(top) => shared_git_folder(top).join("rigor").join(STORE),
+        let worktree = Worktree::around(&base);
+        let store = match &worktree {
+            Some(worktree) => worktree.shared.join("rigor").join(STORE),
             None => base.join(".rigor").join(STORE),
         };
         bounds.check(&store)?;
-        let (top, is_repository) = (work_tree.unwrap_or(&base).to_owned(), work_tree.is_some());
-        let fence = if folder.is_some() { base.clone() } else { top.clone() };
-        Ok(Self { top, base, fence, store, is_repository })
+        let top = worktree.as_ref().map_or(&base, |it| &it.top).clone();
+        let is_named = folder.is_some();
+        let fence = if is_named { base.clone() } else { top.clone() };
+        Ok(Self { top, base, is_named, fence, bounds: bounds.clone(), store, worktree })
+    }
+
+    /// The same project in another worktree of its repository.
+    pub(crate) fn twin_in(&self, worktree: &Worktree) -> Result<Self> {
+        let twin = self.base.strip_prefix(&self.top).map(|below| worktree.top.join(below));
+        let folder = twin.ok().filter(|it| it.is_dir()).unwrap_or_else(|| worktree.top.clone());
+        Ok(Self { fence: worktree.top.clone(), ..Self::locate(&self.bounds, Some(&folder))? })
+    }
+
+    pub(crate) fn holds(&self, absolute: &Path) -> bool {
+        absolute.starts_with(&self.fence)
+    }
+
+    pub(crate) fn worktree_name(&self) -> &str {
+        self.worktree.as_ref().map_or(worktree::MAIN, |it| &it.name)
+    }
+
+    /// Whether this is the name of another worktree, which has not been removed.
+    pub(crate) fn is_other_worktree(&self, name: &str) -> bool {
+        self.worktree.as_ref().is_some_and(|own| own.name != name && own.knows(name))
     }
 
     /// The commit that is checked out.
     pub(crate) fn head(&self) -> Option<String> {
-        self.is_repository.then(|| git::head(&self.top))?
+        git::head(&self.worktree.as_ref()?.top)
     }
 
     /// What these globs, files and folders cover, without repeats.
@@ -113,16 +137,4 @@ impl Project {
         })?;
         Ok(relative.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/"))
     }
-}
-
-/// The folder that all work trees of a repository share, by the files of gitrepository-layout(5).
-fn shared_git_folder(top: &Path) -> PathBuf {
-    let mut folder = top.join(".git");
-    if let Ok(link) = fs::read_to_string(&folder) {
-        folder = top.join(link.trim_start_matches("gitdir:").trim());
-    }
-    if let Ok(common) = fs::read_to_string(folder.join("commondir")) {
-        folder.push(common.trim());
-    }
-    folder
 }

@@ -1,3 +1,4 @@
+-- Version 1, which the other files upgrade.
 -- Times are milliseconds since 1970. Scopes are JSON lists of claims.
 
 CREATE TABLE agents (

@@ -14,6 +14,9 @@ pub(crate) struct Claim {
     /// As it is matched.
     pub(crate) glob: String,
     pub(crate) exclusive: bool,
+    /// Whether it came by a handoff, and so outlasts a new registration.
+    #[serde(default)]
+    pub(crate) received: bool,
     /// The globs that have been handed off since.
     pub(crate) except: Vec<String>,
     #[serde(skip)]
@@ -22,7 +25,8 @@ pub(crate) struct Claim {
 
 impl Claim {
     pub(crate) fn new(pattern: String, glob: String) -> Self {
-        Self { pattern, glob, exclusive: false, except: Vec::new(), automaton: OnceCell::new() }
+        let (except, automaton) = (Vec::new(), OnceCell::new());
+        Self { pattern, glob, exclusive: false, received: false, except, automaton }
     }
 
     /// A path that both cover.

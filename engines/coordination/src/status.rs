@@ -121,9 +121,9 @@ impl Board {
 
     fn staged(&self, committer: &str) -> Result<Vec<String>> {
         limits::id("the agent's id", committer)?;
-        let files = match self.project.is_repository {
-            true => git::staged(&self.project.top),
-            false => Err("the project is not in a git repository".to_owned()),
+        let files = match self.project.worktree {
+            Some(_) => git::staged(&self.project.top),
+            None => Err("the project is not in a git repository".to_owned()),
         };
         files.map_err(CoordinationError::StagedUnreadable)
     }

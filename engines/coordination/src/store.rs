@@ -12,7 +12,9 @@ use serde::de::DeserializeOwned;
 
 use crate::{CoordinationError, Result};
 
-const VERSION: i64 = 1;
+/// Each makes the next version of the schema.
+const UPGRADES: [&str; 2] = [include_str!("schema.sql"), include_str!("upgrade_to_2.sql")];
+const VERSION: i64 = UPGRADES.len() as i64;
 const APPLICATION_ID: i64 = i32::from_be_bytes(*b"Rigr") as i64;
 const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 
@@ -48,13 +50,15 @@ pub(crate) fn transact<T>(
             Access::Change | Access::Create => TransactionBehavior::Immediate,
         };
         let transaction = connection.transaction_with_behavior(behavior)?;
-        if !has_schema(&transaction, file)? {
-            if access != Access::Create {
+        match (version_of(&transaction, file)?, access) {
+            (0, Access::Read | Access::Change) => {
                 let blank = Connection::open_in_memory()?;
-                create_schema(&blank)?;
+                upgrade(&blank, 0)?;
                 return work(&blank);
             }
-            create_schema(&transaction)?;
+            // A reader writes nothing, so it takes an older store as it is.
+            (VERSION, _) | (_, Access::Read) => {}
+            (version, _) => upgrade(&transaction, version)?,
         }
         let result = work(&transaction)?;
         transaction.commit()?;
@@ -89,23 +93,23 @@ fn connect(file: &Path, access: Access) -> Outcome<Connection> {
     Ok(connection)
 }
 
-/// False for a file with nothing in it, as is left by a writer that was killed while making it.
-fn has_schema(connection: &Connection, file: &Path) -> Outcome<bool> {
+/// It is 0 for a file with nothing in it, as is left by a writer that was killed while making it.
+fn version_of(connection: &Connection, file: &Path) -> Outcome<i64> {
     let [application, version, changes] = ["application_id", "user_version", "schema_version"]
         .map(|name| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0)));
     match (application?, version?, changes?) {
-        (APPLICATION_ID, VERSION, _) => Ok(true),
+        (APPLICATION_ID, version @ 1..=VERSION, _) => Ok(version),
         (APPLICATION_ID, version, _) if version > VERSION => {
             Err(CoordinationError::StoreNewer { path: file.to_owned(), version }.into())
         }
         // SQLite takes a file of one byte for an empty one.
-        (0, 0, 0) if !fs::metadata(file).is_ok_and(|it| it.len() == 1) => Ok(false),
+        (0, 0, 0) if !fs::metadata(file).is_ok_and(|it| it.len() == 1) => Ok(0),
         _ => Err(damaged(file, "it is not one of Rigor's").into()),
     }
 }
 
-fn create_schema(connection: &Connection) -> rusqlite::Result<()> {
-    connection.execute_batch(include_str!("schema.sql"))?;
+fn upgrade(connection: &Connection, from: i64) -> rusqlite::Result<()> {
+    UPGRADES[from as usize..].iter().try_for_each(|step| connection.execute_batch(step))?;
     connection.pragma_update(None, "application_id", APPLICATION_ID)?;
     connection.pragma_update(None, "user_version", VERSION)
 }

@@ -7,7 +7,7 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{ARITY, CLEAN, Sandbox, TYPO, assert_has, column, run_in};
+use crate::sandbox::{CLEAN, Sandbox, assert_has, column, run_in};
 
 const RACERS: usize = 32;
 
@@ -152,24 +152,33 @@ fn worktrees_share_a_store_and_a_hook_checks_the_staged_files() {
 }
 
 #[test]
-fn a_checkpoint_reports_the_errors_gained_since_registering() {
-    let sandbox = Sandbox::new(&[("a.rb", TYPO), ("b.rb", CLEAN)]);
-    for command in ["init", "add .", "commit -m first"] {
-        sandbox.git("", command);
+fn a_namesake_in_another_worktree_takes_nothing_over() {
+    let sandbox = Sandbox::new(&[("main/lib/a.rb", CLEAN)]);
+    for command in
+        ["init", "add .", "commit -m first", "worktree add ../one", "worktree add ../two"]
+    {
+        sandbox.git("main", command);
     }
-    sandbox.run("agent register --agent-id a --task-scope .");
-    sandbox.write("a.rb", format!("{ARITY}{TYPO}"));
-    sandbox.write("b.rb", TYPO);
-    sandbox.git("", "commit -am second");
-    let command = checkpoint("a", 100) + " --files-changed a.rb gone.rb notes.md";
-    let result = sandbox.json(&command);
-    assert_eq!(column(&result["newErrors"], "rule"), ["call.wrong-arity"]);
-    assert_eq!(column(&result["warnings"], "code"), ["new_errors"]);
+    let register = |cwd| format!("agent register --agent-id a --task-scope doc/ --cwd {cwd}");
+    sandbox.run("agent register --agent-id a --task-scope lib --exclusive --cwd one");
+    sandbox.run("agent register --agent-id b --task-scope --cwd main");
+    sandbox.run("handoff --from-agent-id b --to-agent-id a --task-description t --cwd main");
+    let accept = "handoff accept --handoff-id handoff-1 --agent-id a --cwd two".to_owned();
+    for command in [register("main"), register("two"), accept] {
+        let error = sandbox.error(&command);
+        assert_eq!(error["code"], "agent_id_in_use");
+        assert_has(&error["message"], "the worktree `one`");
+    }
+    let status = sandbox.json("agent status --cwd main");
+    assert_eq!(status["agents"][0]["taskScope"], json!(["lib/**"]));
 
-    sandbox.write(".rigor.yml", "paths: [");
-    let unchecked = sandbox.json(&command);
-    assert_eq!(unchecked["number"], 2);
-    assert_has(&unchecked["warnings"][0]["code"], "check_failed");
+    sandbox.git("main", "worktree move ../one ../moved");
+    assert_eq!(sandbox.run(&register("moved")).exit, 0);
+    sandbox.git("main", "worktree remove ../moved");
+    assert_eq!(sandbox.run(&register("main")).exit, 0);
+    assert_has(&sandbox.error(&register("two"))["message"], "the main worktree");
+    sandbox.run("agent deregister --agent-id a --cwd two");
+    assert_eq!(sandbox.run(&register("two")).exit, 0);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod baseline;
 mod changes;
 mod check;
+mod checkpoint;
 mod config;
 #[cfg(unix)]
 mod connect;

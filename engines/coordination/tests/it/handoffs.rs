@@ -1,4 +1,4 @@
-use crate::{EXCLUSIVE, board, claim, holders, offer, refusal, strings};
+use crate::{EXCLUSIVE, board, claim, holders, offer, refusal, strings, wait};
 
 #[test]
 fn a_handoff_outlives_its_sender_and_is_answered_once_by_its_recipient() {
@@ -70,4 +70,27 @@ fn a_refused_acceptance_moves_nothing() {
     assert_eq!(holders(&board, "src/a.rb"), ["a"]);
     board.deregister("c").unwrap();
     assert_eq!(board.accept(&handoff, "b").unwrap().task_scope, ["src/**", "lib/**"]);
+}
+
+#[test]
+fn registering_keeps_what_was_handed_over() {
+    let (board, _folder) = board();
+    let pass = |from, to, files| {
+        let handoff = board.hand_off(offer(from, to, files)).unwrap().handoff_id;
+        board.accept(&handoff, to).unwrap();
+    };
+    let register = |scope| board.register("b", &strings(scope), Default::default()).unwrap();
+    board.register("a", &strings(&["src/"]), EXCLUSIVE).unwrap();
+    pass("a", "b", &["src/a.rb", "src/b.rb", "src/c.rb"]);
+    claim(&board, "b", &["lib/", "src/b.rb"]);
+    assert_eq!(register(&["doc/"]).task_scope, ["doc/**", "src/b.rb", "src/a.rb", "src/c.rb"]);
+    let taken = board.register("c", &strings(&["src/b.rb"]), Default::default());
+    assert_eq!(refusal(taken), "scope_conflict");
+
+    pass("b", "a", &["src/c.rb"]);
+    wait(3600);
+    claim(&board, "c", &["src/b.rb"]);
+    assert_eq!(register(&[]).task_scope, ["src/a.rb"]);
+    board.deregister("b").unwrap();
+    assert!(register(&[]).task_scope.is_empty());
 }

@@ -8,8 +8,8 @@ use crate::words::count;
 
 /// Claim the files that an agent will work on, and learn where other agents' claims overlap them.
 ///
-/// Registering again replaces the scope. The claim is a lease: each checkpoint or handoff by the
-/// agent renews it, and otherwise it runs out.
+/// Registering again replaces the scope, but for the files that were handed to the agent. The claim
+/// is a lease: each checkpoint or handoff by the agent renews it, and otherwise it runs out.
 #[derive(clap::Args, Tool)]
 #[tool(writes, idempotent)]
 #[tool(example = "rigor agent register --agent-id cart --task-scope lib/shop/cart.rb 'test/**'")]

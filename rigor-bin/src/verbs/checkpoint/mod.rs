@@ -1,22 +1,20 @@
-use std::path::{Path, PathBuf};
+mod review;
 
 use rigor_coordination::{self as coordination, CoordinationError, Recorded, Thresholds, Warning};
 use rigor_core::{Context, Exit, OneLine, Report, Result, Text, Tool, Verb};
-use rigor_ruby_project::{Changes, Finding, Project};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::coordination::ProjectArg;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::ruby;
+use crate::diagnostic::Diagnostic;
 use crate::words::count;
 
 const MAX_ERRORS_SHOWN: usize = 50;
 
-/// Record an agent's progress and its own quality score, and check the Ruby files that it changed.
+/// Record an agent's progress and its own quality score, and check the Ruby that it changed.
 ///
 /// It warns of a low or falling score, of changes outside the agent's scope, and of errors that the
-/// changed files have gained since the agent registered.
+/// project has gained, in any file, since the agent registered.
 #[derive(clap::Args, Tool)]
 #[tool(writes, camel_case, alias_prefix = "rigour", errors(CoordinationError))]
 #[tool(example = "rigor checkpoint --progress-pct 60 --quality-score 85 --summary 'Totals work'")]
@@ -33,7 +31,7 @@ pub(crate) struct Checkpoint {
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
     quality_score: f64,
 
-    /// The files that it has changed.
+    /// The files that it has changed. By default, those that git has seen change.
     #[arg(long, value_name = "PATH", num_args = 1..)]
     files_changed: Vec<String>,
 
@@ -60,7 +58,7 @@ pub(crate) struct Checkpoint {
 pub(crate) struct Checkpointed {
     #[serde(flatten)]
     recorded: Recorded,
-    /// How many errors the changed Ruby files have gained. Null if none was checked.
+    /// How many errors the project has gained. Null if no Ruby was checked.
     new_error_count: Option<usize>,
     /// The first 50 of them.
     new_errors: Vec<Diagnostic>,
@@ -80,18 +78,25 @@ impl Verb for Checkpoint {
         };
         let thresholds =
             Thresholds { quality: self.quality_threshold, drift: self.drift_threshold };
-        let board = self.project.board(cx)?;
-        let mut recorded = board.checkpoint(checkpoint, thresholds)?;
+        let mut recorded = self.project.board(cx)?.checkpoint(checkpoint, thresholds)?;
 
         // The checkpoint is stored by now, so a check that fails must not look like a failed call.
-        let checked = new_errors(board.folder(), &recorded, cx).unwrap_or_else(|error| {
-            let message = format!("the changed files were not checked: {}", error.message());
-            recorded.warnings.push(Warning { code: "check_failed", message });
+        let checked = match &recorded.edits.failure {
+            Some(failure) => Err(unchecked(failure)),
+            None => review::new_errors(&recorded.edits, cx).map_err(|it| unchecked(it.message())),
+        };
+        let checked = checked.unwrap_or_else(|warning| {
+            recorded.warnings.push(warning);
             None
         });
+        if let missing @ [first, ..] = &review::missing(&recorded.edits)[..] {
+            let (files, top) = (count(missing.len(), "named file"), recorded.edits.top.display());
+            let message = format!("{top} lacks {files}, such as {first}; is `cwd` right?");
+            recorded.warnings.push(Warning { code: "files_not_found", message });
+        }
         let new_error_count = checked.as_ref().map(Vec::len);
         if let Some(errors @ 1..) = new_error_count {
-            let message = format!("the changed files have {}", count(errors, "new error"));
+            let message = format!("the changes bring {}", count(errors, "new error"));
             recorded.warnings.push(Warning { code: "new_errors", message });
         }
         let new_errors = checked.into_iter().flatten().take(MAX_ERRORS_SHOWN).collect();
@@ -99,34 +104,9 @@ impl Verb for Checkpoint {
     }
 }
 
-/// `None` if no Ruby file was changed. With no commit to compare with, only a baseline makes errors old.
-fn new_errors(folder: &Path, recorded: &Recorded, cx: &Context) -> Result<Option<Vec<Diagnostic>>> {
-    let is_ruby = |file: &&PathBuf| rigor_ruby_project::is_ruby(file) && file.is_file();
-    let relative = |file: &PathBuf| file.strip_prefix(folder).unwrap_or(file).to_owned();
-    let files: Vec<_> = recorded.files.iter().filter(is_ruby).map(relative).collect();
-    if files.is_empty() {
-        return Ok(None);
-    }
-    let mut project = Project::open_within(cx.root(), folder, None, &files, None)?;
-    let baseline = project.configured_baseline().map(Path::to_owned);
-    let baseline = baseline.map(|path| project.read_baseline(&path)).transpose()?;
-    // What a changed file has may have come from any other, as when it was renamed.
-    project.report_all();
-    let now = ruby::load_quietly(project, cx)?;
-    let at_base = |base| ruby::observed(cx, |observer| now.at_revision(base, observer));
-    let then = recorded.base.as_deref().map(at_base).transpose()?;
-    let findings = match &then {
-        Some(then) => Changes::between(then, &now).introduced,
-        None => {
-            let mut findings = now.findings();
-            baseline.inspect(|baseline| _ = baseline.apply(&mut findings));
-            findings
-        }
-    };
-    let counts = |it: &Finding| {
-        Severity::from(it.severity) == Severity::Error && now.project().names(it.file)
-    };
-    Ok(Some(findings.into_iter().filter(counts).map(|it| Diagnostic::new(it, &now)).collect()))
+fn unchecked(reason: &str) -> Warning {
+    let message = format!("the changed files were not checked: {reason}");
+    Warning { code: "check_failed", message }
 }
 
 impl Report for Checkpointed {
