@@ -1,4 +1,6 @@
-//! Ctrl-C. Servers and agents have their own process groups, so they would outlive a plain death.
+//! Ctrl-C and SIGTERM, after which a command still ends in order and reports what it has.
+//!
+//! SIGHUP is left alone, since a handler would undo `nohup`. Watchdogs clean up after it.
 
 use std::sync::LazyLock;
 use std::{io, thread};

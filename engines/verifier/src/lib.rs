@@ -5,6 +5,7 @@
 //! before it reaches a terminal.
 
 mod cases;
+mod children;
 mod error;
 mod interrupt;
 mod isolation;

@@ -2,26 +2,26 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 
 use super::{AgentRun, Case, Cases};
+use crate::children::{Daemons, Family};
 use crate::secrets::{Mask, withhold_overrides};
 use crate::{interrupt, servers};
 
 const MAX_OUTPUT_BYTES: u64 = 256 << 20;
-const KEPT_OUTPUT_BYTES: u64 = 8 << 10;
+const KEPT_OUTPUT_BYTES: usize = 8 << 10;
 const POLL: Duration = Duration::from_millis(10);
 /// Between being asked to stop and being killed.
-#[cfg(unix)]
 const GRACE: Duration = Duration::from_secs(2);
 
 const TASK: &str = "{task}";
 
-/// Runs the agent of `case` against the proxy at `url`. Nothing of its process group outlives this.
+/// Runs the agent of `case` against the proxy at `url`. Nothing that it starts outlives this.
 pub(super) fn run(cases: &Cases, case: &Case, url: &str, mask: &Mask) -> io::Result<AgentRun> {
     // The config holds the proxy's address, so its file is the owner's alone.
     let config = tempfile::Builder::new().prefix("rigor-mcp-").suffix(".json").tempfile()?;
@@ -44,9 +44,9 @@ pub(super) fn run(cases: &Cases, case: &Case, url: &str, mask: &Mask) -> io::Res
     command.stdin(input(case)?).stdout(output.try_clone()?).stderr(output.try_clone()?);
 
     let started = Instant::now();
-    let mut group = Group::spawn(&mut command)?;
+    let mut family = Family::spawn(&mut command, Daemons::Ended)?;
     let cut_short = loop {
-        if group.leader_has_exited() {
+        if family.leader_has_exited() {
             break None;
         } else if interrupt::is_raised() {
             break Some("was interrupted".to_owned());
@@ -57,12 +57,12 @@ pub(super) fn run(cases: &Cases, case: &Case, url: &str, mask: &Mask) -> io::Res
         }
         thread::sleep(POLL);
     };
-    let status = group.end()?;
+    let status = family.stop(GRACE)?;
     Ok(AgentRun {
         exit_code: status.code().filter(|_| cut_short.is_none()),
         ending: cut_short.unwrap_or_else(|| format!("ended ({status})")),
         seconds: started.elapsed().as_millis() as f64 / 1000.0,
-        output: mask.text(&tail(&mut output)?),
+        output: tail(&mut output, mask)?,
     })
 }
 
@@ -90,57 +90,10 @@ fn input(case: &Case) -> io::Result<Stdio> {
     Ok(file.into())
 }
 
-fn tail(file: &mut File) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(KEPT_OUTPUT_BYTES)))?;
-    file.take(KEPT_OUTPUT_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// A process and those that it starts.
-struct Group(Child);
-
-#[cfg(unix)]
-impl Group {
-    fn spawn(command: &mut Command) -> io::Result<Self> {
-        std::os::unix::process::CommandExt::process_group(command, 0).spawn().map(Self)
-    }
-
-    /// Leaves it unreaped, so that the group's id cannot pass to a stranger.
-    fn leader_has_exited(&mut self) -> bool {
-        use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
-
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        !matches!(waitid(WaitId::Pid(Pid::from_child(&self.0)), options), Ok(None))
-    }
-
-    fn end(mut self) -> io::Result<ExitStatus> {
-        use rustix::process::{Pid, Signal, kill_process_group};
-
-        // Either signal fails if nothing is left to get it.
-        let (group, asked) = (Pid::from_child(&self.0), Instant::now());
-        _ = kill_process_group(group, Signal::TERM);
-        while !self.leader_has_exited() && asked.elapsed() < GRACE {
-            thread::sleep(POLL);
-        }
-        _ = kill_process_group(group, Signal::KILL);
-        _ = self.0.kill();
-        self.0.wait()
-    }
-}
-
-#[cfg(not(unix))]
-impl Group {
-    fn spawn(command: &mut Command) -> io::Result<Self> {
-        command.spawn().map(Self)
-    }
-
-    fn leader_has_exited(&mut self) -> bool {
-        !matches!(self.0.try_wait(), Ok(None))
-    }
-
-    fn end(mut self) -> io::Result<ExitStatus> {
-        self.0.kill()?;
-        self.0.wait()
-    }
+fn tail(file: &mut File, mask: &Mask) -> io::Result<String> {
+    // More than is kept, so that a secret across the cut is recognised.
+    let (mut bytes, length) = (Vec::new(), 3 * KEPT_OUTPUT_BYTES as u64);
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(length)))?;
+    file.take(length).read_to_end(&mut bytes)?;
+    Ok(mask.tail(&bytes, KEPT_OUTPUT_BYTES))
 }

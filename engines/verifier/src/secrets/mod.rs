@@ -1,6 +1,10 @@
 //! The values that a server needs and the project's file must not hold.
 
+mod exposure;
 mod mask;
+mod name;
+mod shape;
+mod spelling;
 mod store;
 
 use std::process::Command;
@@ -8,7 +12,9 @@ use std::{env, fs};
 
 use sha2::{Digest, Sha256};
 
-pub(crate) use self::mask::{Mask, names_a_secret, secret_argument, url_has_secret};
+pub(crate) use self::exposure::Detector;
+pub(crate) use self::mask::Mask;
+pub(crate) use self::name::Meaning;
 use crate::{Endpoint, Result, VerifierError};
 
 /// How the variables begin that stand in for the credential store.

@@ -6,7 +6,7 @@ use reqwest::Url;
 use reqwest::header::HeaderName;
 use serde::{Deserialize, Serialize};
 
-use crate::secrets::{secret_argument, url_has_secret};
+use crate::secrets::Detector;
 use crate::{Result, VerifierError};
 
 /// How to reach a server. It holds the names of secrets, and never their values.
@@ -73,22 +73,25 @@ impl Endpoint {
         }
     }
 
-    /// Refuses what would put a secret in the project's file.
-    pub fn check_public(&self) -> Result<()> {
-        self.check_keys()
-            .map_err(|problem| VerifierError::ExposedSecret(format!("a server {problem}")))?;
-        let place = match self {
-            Self::Local { args, .. } => {
-                secret_argument(args).map(|at| format!("argument {}", at + 1))
+    /// The part that seems to hold a secret, of those that `saved` does not have already.
+    pub(super) fn exposure(&self, saved: Option<&Self>, detector: &Detector) -> Option<String> {
+        if self.keys().iter().any(|key| detector.is_sure_of(key)) {
+            return Some("the name of a variable or header".into());
+        }
+        match (self, saved) {
+            (
+                Self::Local { program, args, .. },
+                Some(Self::Local { program: old, args: kept, .. }),
+            ) if (program, args) == (old, kept) => None,
+            (Self::Remote { url, .. }, Some(Self::Remote { url: old, .. })) if url == old => None,
+            (Self::Local { program, .. }, _) if detector.finds(program) => {
+                Some("the command".into())
             }
-            Self::Remote { url, .. } => {
-                let url = parse_url(url)?;
-                (url_has_secret(&url) || !url.username().is_empty()).then(|| "the URL".to_owned())
+            (Self::Local { args, .. }, _) => {
+                detector.argument(args).map(|at| format!("argument {}", at + 1))
             }
-        };
-        place.map_or(Ok(()), |it| {
-            Err(VerifierError::ExposedSecret(format!("{it} seems to hold a secret")))
-        })
+            (Self::Remote { url, .. }, _) => detector.finds(url).then(|| "the URL".into()),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use jsonc_parser::cst::CstRootNode;
 use reqwest::Url;
 use serde_json::Value;
 
-use crate::secrets::names_a_secret;
+use crate::secrets::Meaning;
 use crate::{Endpoint, OAuth, Result, Secrets, VerifierError, printable};
 
 /// A server from another client's file.
@@ -112,7 +112,11 @@ fn is_plainly_public(name: &str, value: Option<&str>) -> bool {
             || value.parse::<u16>().is_ok()
             || origin.is_ok_and(|origin| origin == value.trim_end_matches('/'))
     };
-    !names_a_secret(name) && value.is_none_or(is_place)
+    match Meaning::of(name) {
+        Meaning::Secret => false,
+        Meaning::Doubtful => value.is_none_or(|value| Path::new(value).exists()),
+        Meaning::Plain | Meaning::Public => value.is_none_or(is_place),
+    }
 }
 
 /// Fills in `${workspaceFolder}`, `${NAME}`, `${env:NAME}` and `${NAME:-default}`.

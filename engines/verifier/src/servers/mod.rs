@@ -17,6 +17,7 @@ pub(crate) use self::endpoint::parse_url;
 pub use self::endpoint::{Endpoint, OAuth};
 use self::entry::Entry;
 pub use self::import::Imported;
+use crate::secrets::Detector;
 use crate::{JsonObject, Result, Secrets, Tool, VerifierError, printable, yaml};
 
 /// The file `.rigor-servers.yml`.
@@ -88,13 +89,10 @@ impl Servers {
             let problem = "a server's name is up to 64 letters, digits, `_`, `-` and `.`";
             return Err(VerifierError::InvalidServer(problem.into()));
         }
-        let known = self.get(name).ok();
-        if known.as_ref() == Some(server) {
+        if self.get(name).is_ok_and(|saved| saved == *server) {
             return Ok(());
         }
-        if known.is_none_or(|known| known.endpoint != server.endpoint) {
-            server.endpoint.check_public()?;
-        }
+        self.check_public(name, server)?;
         let failed = |cause: io::Error| invalid(&self.path, cause);
         // The file itself is about to be replaced, so its folder is what other commands wait for.
         #[cfg(unix)]
@@ -113,6 +111,29 @@ impl Servers {
         replace(&self.path, &text).map_err(failed)?;
         self.entries = after;
         Ok(())
+    }
+
+    /// Fails if saving `server` as `name` would add a secret to the file.
+    pub fn check_public(&self, name: &str, server: &Server) -> Result<()> {
+        let exposed = VerifierError::ExposedSecret;
+        server.endpoint.check_keys().map_err(|problem| exposed(format!("a server {problem}")))?;
+        if let Endpoint::Remote { url, .. } = &server.endpoint {
+            parse_url(url)?;
+        }
+        let (saved, detector) = (self.get(name).ok(), Detector::new());
+        let is_new = |call: &(&String, &JsonObject)| {
+            saved.iter().flat_map(Server::calls).all(|old| old != *call)
+        };
+        let in_call = || {
+            let (tool, _) =
+                server.calls().filter(is_new).find(|it| detector.finds_in_call(it.1))?;
+            Some(format!("an argument of `{}`", printable(tool)))
+        };
+        let place = server.endpoint.exposure(saved.as_ref().map(|it| &it.endpoint), &detector);
+        match place.or_else(in_call) {
+            Some(place) => Err(exposed(format!("{place} seems to hold a secret"))),
+            None => Ok(()),
+        }
     }
 
     fn folder(&self) -> &Path {
@@ -151,6 +172,14 @@ impl Server {
     /// The tools that read back or reset.
     pub(crate) fn nominated_tools(&self) -> impl Iterator<Item = &String> {
         self.read_back.iter().chain(&self.reset).map(|call| &call.tool)
+    }
+
+    /// The tool and the arguments of each read-back, reset and sample.
+    fn calls(&self) -> impl Iterator<Item = (&String, &JsonObject)> {
+        let nominated = self.read_back.iter().chain(&self.reset);
+        let samples =
+            self.samples.iter().flat_map(|(tool, all)| all.iter().map(move |it| (tool, it)));
+        nominated.map(|call| (&call.tool, &call.arguments)).chain(samples)
     }
 
     /// The values of the variables that the local server `name` needs.

@@ -1,6 +1,7 @@
 //! A connection to one server, in either era of the protocol.
 
 mod fault;
+mod greeting;
 mod process;
 mod remote;
 
@@ -9,13 +10,8 @@ use std::sync::RwLock;
 use std::time::Duration;
 
 use rmcp::RoleClient;
-use rmcp::model::{
-    CallToolRequestParams, ClientConfig, ErrorCode, Implementation, ProtocolVersion,
-};
-use rmcp::service::{
-    ClientCacheConfig, ClientLifecycleMode, ClientServiceExt, RunningService, ServiceError,
-};
-use rmcp::transport::Transport;
+use rmcp::model::{CallToolRequestParams, ClientConfig, ErrorCode};
+use rmcp::service::{RunningService, ServiceError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::runtime::Runtime;
@@ -23,8 +19,10 @@ use tokio::time::{sleep, timeout};
 
 pub use self::fault::Fault;
 use self::fault::Setback;
+use self::greeting::{greet, in_either_era};
 use self::process::Process;
 use self::remote::Remote;
+use crate::children::Daemons;
 use crate::secrets::{Mask, withhold_overrides};
 use crate::{CallToolResult, Endpoint, JsonObject, Secrets, Server, Tool, interrupt, servers};
 
@@ -74,7 +72,7 @@ impl Session {
                     (servers::command(program, args, cwd), secrets.values()?);
                 mask.add_variables(&variables);
                 command.envs(variables);
-                Ok(Self::local(command, mask, limit)?)
+                Ok(Self::local(command, Daemons::Spared, mask, limit)?)
             }
             Endpoint::Remote { url, oauth, .. } => {
                 let (url, runtime) = (servers::parse_url(url)?, runtime()?);
@@ -82,7 +80,7 @@ impl Session {
                 let remote = Box::new(wait(&runtime, remote)??);
                 let client = in_either_era(|era| {
                     let greeting =
-                        async || greet(remote.transport(), era.clone(), &mask, limit).await;
+                        async || greet(|| remote.transport(), era.clone(), &mask, limit).await;
                     wait(&runtime, remote.authorized(greeting))?
                 })?;
                 Ok(Self { client: client.into(), link: Link::Remote(remote), mask, limit, runtime })
@@ -93,12 +91,17 @@ impl Session {
     /// Starts `command` from this thread and connects to it. Each request may take `limit`.
     ///
     /// Some older servers exit when asked which protocol they speak. Those are started twice.
-    pub(crate) fn local(mut command: Command, mask: Mask, limit: Duration) -> Result<Self, Fault> {
+    pub(crate) fn local(
+        mut command: Command,
+        daemons: Daemons,
+        mask: Mask,
+        limit: Duration,
+    ) -> Result<Self, Fault> {
         withhold_overrides(&mut command);
         let runtime = runtime()?;
         let (client, process) = in_either_era(|era| {
-            let (process, pipes) = Process::spawn(&mut command, &mask)?;
-            match wait(&runtime, greet(pipes, era, &mask, limit))? {
+            let (process, pipes) = Process::spawn(&mut command, daemons, &mask)?;
+            match wait(&runtime, greet(|| pipes.clone(), era, &mask, limit))? {
                 Ok(client) => Ok((client, process)),
                 Err(setback) => Err(process.fault().unwrap_or(setback.into())),
             }
@@ -160,7 +163,7 @@ impl Session {
     /// The last of what a local server has written to its standard error.
     pub(crate) fn stderr(&self) -> String {
         match &self.link {
-            Link::Local(process) => self.mask.text(&process.stderr()),
+            Link::Local(process) => process.stderr(),
             Link::Remote(_) => String::new(),
         }
     }
@@ -205,33 +208,6 @@ impl Session {
             Link::Remote(remote) => wait(&self.runtime, remote.authorized(attempt))?,
         }
     }
-}
-
-/// Asks the server which protocol it speaks. If the question itself upsets it, greets it the old way.
-fn in_either_era<T>(
-    mut connect: impl FnMut(ClientLifecycleMode) -> Result<T, Fault>,
-) -> Result<T, Fault> {
-    let preferred_versions = vec![ProtocolVersion::LATEST];
-    match connect(ClientLifecycleMode::Auto { preferred_versions, legacy_version: None }) {
-        Err(Fault::Died { .. } | Fault::Malformed(_)) => connect(ClientLifecycleMode::Initialize),
-        connected => connected,
-    }
-}
-
-async fn greet(
-    transport: impl Transport<RoleClient> + 'static,
-    era: ClientLifecycleMode,
-    mask: &Mask,
-    limit: Duration,
-) -> Result<Client, Setback> {
-    let rigor = Implementation::new("rigor", env!("CARGO_PKG_VERSION"));
-    let rigor = ClientConfig::new(Default::default(), rigor)
-        .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE);
-    let client = within(limit, rigor.serve_with_lifecycle(transport, era)).await?;
-    let client = client.map_err(|error| Setback::of_greeting(error, mask))?;
-    // A cached answer would hide a server that has stopped answering.
-    client.set_response_cache_config(ClientCacheConfig::disabled()).await;
-    Ok(client)
 }
 
 fn wait<T>(runtime: &Runtime, work: impl Future<Output = T>) -> Result<T, Fault> {

@@ -3,7 +3,7 @@
 //! rmcp's own transport skips junk and keeps no record of a death. Here both are findings.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
+use std::process::{ChildStderr, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, OnceLock, mpsc};
 use std::thread;
@@ -15,6 +15,7 @@ use rmcp::transport::Transport;
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 use super::{Fault, MAX_ANSWER_BYTES};
+use crate::children::{Daemons, Family};
 use crate::secrets::Mask;
 use crate::text::{excerpt, printable};
 
@@ -28,13 +29,14 @@ const GRACE: Duration = Duration::from_millis(500);
 /// A running server. Dropping this kills it, with its process group.
 pub(super) struct Process(Arc<Shared>);
 
+#[derive(Clone)]
 pub(super) struct Pipes {
     shared: Arc<Shared>,
-    incoming: Receiver<ServerJsonRpcMessage>,
+    incoming: Arc<tokio::sync::Mutex<Receiver<ServerJsonRpcMessage>>>,
 }
 
 struct Shared {
-    child: Mutex<Option<Child>>,
+    family: Mutex<Option<Family>>,
     stdin: Mutex<Option<mpsc::Sender<Vec<u8>>>>,
     stderr: Mutex<Tail>,
     stderr_closed: Condvar,
@@ -51,11 +53,15 @@ struct Tail {
 }
 
 impl Process {
-    pub(super) fn spawn(command: &mut Command, mask: &Mask) -> Result<(Self, Pipes), Fault> {
+    pub(super) fn spawn(
+        command: &mut Command,
+        daemons: Daemons,
+        mask: &Mask,
+    ) -> Result<(Self, Pipes), Fault> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        let mut child = command.spawn().map_err(|cause| not_started(command, &cause))?;
+        let mut family =
+            Family::spawn(command, daemons).map_err(|cause| not_started(command, &cause))?;
+        let child = &mut family.leader;
         let mut stdin = child.stdin.take().expect("it is piped");
         let stdout = child.stdout.take().expect("it is piped");
         let stderr = child.stderr.take().expect("it is piped");
@@ -63,7 +69,7 @@ impl Process {
         let (outgoing, lines) = mpsc::channel::<Vec<u8>>();
         let (messages, incoming) = channel(16);
         let shared = Arc::new(Shared {
-            child: Mutex::new(Some(child)),
+            family: Mutex::new(Some(family)),
             stdin: Mutex::new(Some(outgoing)),
             stderr: Mutex::default(),
             stderr_closed: Condvar::new(),
@@ -82,7 +88,7 @@ impl Process {
             reader.fault.get_or_init(|| fault);
             reader.kill();
         });
-        Ok((Self(shared.clone()), Pipes { shared, incoming }))
+        Ok((Self(shared.clone()), Pipes { shared, incoming: Arc::new(incoming.into()) }))
     }
 
     /// What ended the connection, if it has ended.
@@ -91,7 +97,7 @@ impl Process {
     }
 
     pub(super) fn stderr(&self) -> String {
-        String::from_utf8_lossy(&self.0.stderr.lock().unwrap().bytes).into_owned()
+        self.0.shown_stderr()
     }
 
     /// Ends the server's input, and kills whatever is left after a moment.
@@ -143,10 +149,15 @@ impl Shared {
         while let Ok(length @ 1..) = stderr.read(&mut chunk) {
             let bytes = &mut self.stderr.lock().unwrap().bytes;
             bytes.extend(&chunk[..length]);
-            bytes.drain(..bytes.len().saturating_sub(STDERR_BYTES));
+            // More than is shown, so that a secret across the cut is recognised.
+            bytes.drain(..bytes.len().saturating_sub(2 * STDERR_BYTES));
         }
         self.stderr.lock().unwrap().closed = true;
         self.stderr_closed.notify_all();
+    }
+
+    fn shown_stderr(&self) -> String {
+        self.mask.tail(&self.stderr.lock().unwrap().bytes, STDERR_BYTES)
     }
 
     /// Watches stderr and not the process, which must stay unreaped for its id to be safe to kill.
@@ -158,8 +169,7 @@ impl Shared {
     fn death(&self) -> Fault {
         self.await_exit();
         let status = self.kill().unwrap_or_else(|| "closed".into());
-        let tail = self.stderr.lock().unwrap();
-        let text = self.mask.text(&String::from_utf8_lossy(&tail.bytes));
+        let text = self.shown_stderr();
         let lines: Vec<_> = text.trim_end().lines().collect();
         let last = &lines[lines.len().saturating_sub(STDERR_LINES)..];
         Fault::Died {
@@ -171,15 +181,8 @@ impl Shared {
     /// Returns how the process ended, the first time.
     fn kill(&self) -> Option<String> {
         // Held to the end, so that no caller returns while the server still runs.
-        let mut slot = self.child.lock().unwrap();
-        let mut child = slot.take()?;
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
-        }
-        _ = child.kill();
-        child.wait().ok().map(|status| status.to_string())
+        let mut slot = self.family.lock().unwrap();
+        slot.take()?.kill().ok().map(|status| status.to_string())
     }
 }
 
@@ -205,7 +208,7 @@ impl Transport<RoleClient> for Pipes {
     }
 
     async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
-        self.incoming.recv().await
+        self.incoming.lock().await.recv().await
     }
 
     async fn close(&mut self) -> io::Result<()> {

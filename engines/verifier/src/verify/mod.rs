@@ -85,14 +85,16 @@ pub fn verify(
         let reason = judge::why_untested(trials);
         untested.extend(reason.map(|reason| Untested { name: tool.name.to_string(), reason }));
     }
-    Ok(Verification {
+    let mut verification = Verification {
         isolation: stage.isolation(),
         confined: stage.is_confined(),
         tools: reports,
         untested,
         watched: stage.watched(),
         unwatched: stage.unwatched(),
-    })
+    };
+    verification.hide_secrets(stage.mask());
+    Ok(verification)
 }
 
 /// The arguments to call `tool` with, or why it cannot be called.

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::secrets::Mask;
 use crate::{Isolation, JsonObject, Verdict};
 
 /// What a server's tools did, beside what they claim.
@@ -60,6 +61,20 @@ pub struct Untested {
 }
 
 impl Verification {
+    /// A secret can come in by a file's name, or by a schema's default that became an argument.
+    pub(super) fn hide_secrets(&mut self, mask: &Mask) {
+        let mut texts: Vec<_> = self.watched.iter_mut().chain(&mut self.unwatched).collect();
+        texts.extend(self.untested.iter_mut().map(|tool| &mut tool.reason));
+        for tool in &mut self.tools {
+            texts.extend(&mut tool.evidence);
+            for call in &mut tool.calls {
+                call.arguments = mask.object(std::mem::take(&mut call.arguments));
+                texts.extend(&mut call.changes);
+            }
+        }
+        texts.into_iter().for_each(|text| *text = mask.text(text));
+    }
+
     /// How many tools got `verdict`.
     pub fn count(&self, verdict: Verdict) -> usize {
         self.tools.iter().filter(|tool| tool.verdict == verdict).count()

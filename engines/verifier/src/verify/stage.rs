@@ -9,6 +9,7 @@ use super::VerifyOptions;
 use super::confine::{self, Network};
 use super::scratch::{Launch, Scratch};
 use super::watch::{Files, ReadBack, text_of};
+use crate::children::Daemons;
 use crate::secrets::Mask;
 use crate::text::excerpt;
 use crate::{
@@ -208,7 +209,7 @@ impl<'a> Stage<'a> {
 impl Local {
     fn spawn(&self, network: Network, mask: &Mask, limit: Duration) -> Result<Session> {
         let command = self.launch.command(&self.scratch, network);
-        let start = || Session::local(command, mask.clone(), limit);
+        let start = || Session::local(command, Daemons::Ended, mask.clone(), limit);
         if !self.is_confined {
             return Ok(start()?);
         }

@@ -93,7 +93,7 @@ impl Verb for Connect {
         let moves = imported.is_some() || self.url.is_some() || !self.command.is_empty();
         let replaced = saved.filter(|saved| moves && *saved != server.endpoint);
         match replaced {
-            Some(_) => server.endpoint.check_public()?,
+            Some(_) => servers.check_public(&self.name, &server)?,
             None => servers.save(&self.name, &server)?,
         }
 

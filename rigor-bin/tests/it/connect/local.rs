@@ -39,6 +39,26 @@ fn restarts_a_server_that_dies_when_asked_its_era() {
 }
 
 #[test]
+fn waits_for_a_server_that_is_slow_to_start_and_speaks_only_the_new_era() {
+    let script = r#"
+        sleep 11
+        while read -r line; do
+          id=${line#*\"id\":}; id=${id%%,*}
+          case $line in
+            *\"initialize\"*) reply='"error":{"code":-32022,"message":"too late for a handshake"}' ;;
+            *server/discover*) reply='"result":{"resultType":"complete","supportedVersions":["2026-07-28"],"capabilities":{},"ttlMs":0,"cacheScope":"private"}' ;;
+            *) reply='"result":{"resultType":"complete","tools":[],"ttlMs":0,"cacheScope":"private"}' ;;
+          esac
+          echo "{\"jsonrpc\":\"2.0\",\"id\":$id,$reply}"
+        done"#;
+    let project = Project::new();
+    project.sandbox.write("slow.sh", script);
+    let run = project.ok(&["connect", "s", "--timeout", "120", "--", "sh", "slow.sh"], "");
+    assert_eq!(run.stdout, "s speaks MCP 2026-07-28 and has 0 tools.\n");
+    project.fails(&["connect", "s", "--timeout", "1"], 69, "did not answer within 1s");
+}
+
+#[test]
 fn names_each_fault_and_connects_again() {
     let notification = r#"yes '{"jsonrpc":"2.0","method":"notifications/message"}'"#;
     for (misdeed, finding) in [

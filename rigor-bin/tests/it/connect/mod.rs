@@ -1,10 +1,12 @@
 //! `connect` and `call`. Each run keeps its credentials in its own sandbox.
 
+mod children;
 mod file;
 mod import;
 mod local;
 mod mock;
 mod remote;
+mod secrets;
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};

@@ -18,13 +18,21 @@ pub(super) use self::launch::Launch;
 use self::paths::{normalized, resolved};
 use self::survey::Survey;
 use super::watch::{Files, Labels};
+#[cfg(unix)]
+use crate::children::Watchdog;
 use crate::{Result, VerifierError, printable};
+
+/// Removes the folder `$1` if Rigor dies, and again once the server has been ended.
+#[cfg(unix)]
+const REMOVE_FOLDER: &str = r#"read -r _; rm -rf "$1"; sleep 2; chmod -R u+rwx "$1"; rm -rf "$1""#;
 
 pub(super) struct Scratch {
     survey: Survey,
     labels: Arc<Labels>,
     pristine: Option<Files>,
     _folder: TempDir,
+    #[cfg(unix)]
+    _watchdog: Watchdog,
 }
 
 impl Scratch {
@@ -46,7 +54,15 @@ impl Scratch {
             home: "home".into(),
             temporary: "tmp".into(),
         };
-        let scratch = Self { survey, labels: Arc::new(labels), pristine: None, _folder: folder };
+        let scratch = Self {
+            survey,
+            labels: Arc::new(labels),
+            pristine: None,
+            _folder: folder,
+            #[cfg(unix)]
+            _watchdog: Watchdog::start(REMOVE_FOLDER, &base)
+                .map_err(|cause| failure(&base, cause))?,
+        };
         for folder in [scratch.home(), scratch.temporary()] {
             fs::create_dir_all(&folder).map_err(|cause| failure(&folder, cause))?;
         }

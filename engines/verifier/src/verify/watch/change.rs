@@ -63,7 +63,10 @@ pub(in crate::verify) enum Kind {
 impl Change {
     pub(super) fn new(label: String, place: Place, kind: Kind, old: &[u8], new: &[u8]) -> Self {
         let added = new.strip_prefix(old).unwrap_or_default();
-        let added = String::from_utf8_lossy(&added[..added.len().min(ADDED_BYTES)]).into_owned();
+        // A cut within a line could leave the start of a secret, which the mask would not know.
+        let whole_lines = |start: &[u8]| start.iter().rposition(|byte| *byte == b'\n');
+        let end = added.get(..ADDED_BYTES).map(|it| whole_lines(it).unwrap_or(ADDED_BYTES));
+        let added = String::from_utf8_lossy(&added[..end.unwrap_or(added.len())]).into_owned();
         let mut shape = DefaultHasher::new();
         match std::str::from_utf8(new) {
             Ok(text) => without_figures(text).hash(&mut shape),
