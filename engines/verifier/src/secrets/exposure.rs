@@ -212,6 +212,7 @@ mod tests {
             "--id  gh§p_aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
             "ACME=RANDOM",
             "RANDOM==",
+            "q7Zk2LmP9x/W4vB8nR3t_Y6cJd-Fh5Gs",
             "-x  0123456789abcdef0123456789abcdef",
             "--key  /RANDOM/abc",
         ] {
@@ -233,6 +234,7 @@ mod tests {
             "git+https://example.com/a@0123456789abcdef0123456789abcdef01234567",
             "image@sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef",
             "-u  1000:1000  --user  node:node  --keyboard  us  --path  a  sk-learn-server",
+            "example/ec2-s3-k8s-v2beta1-mcp  GoogleCloud/Cloud-Run-MCP-Server",
             "com.example.S3BucketMcpServerApplication  https://auth.example.com:8443/mcp?v=2",
         ] {
             assert_eq!(found(line), None, "{line}");

@@ -34,9 +34,21 @@ pub(super) fn has_random_part(text: &str) -> bool {
           | [A-Za-z0-9]{20,}";
         Regex::new(pattern).expect("the pattern is valid")
     });
-    RUN.captures_iter(text).any(|found| {
+    let is_telling = |found: regex_lite::Captures<'_>| {
         found.name("uuid").is_some() || found.name("pin").is_none() && is_random(&found[0])
-    })
+    };
+    let mut stretches = text.split(|c: char| !c.is_ascii_alphanumeric() && !"+/-_".contains(c));
+    RUN.captures_iter(text).any(is_telling) || stretches.any(is_base64)
+}
+
+/// Its signs may break it into short runs, like a path's. But a path has few capitals, or only those.
+fn is_base64(stretch: &str) -> bool {
+    let is_common =
+        |case: fn(&u8) -> bool| stretch.bytes().filter(case).count() * 5 > stretch.len();
+    stretch.len() >= 24
+        && is_common(u8::is_ascii_uppercase)
+        && is_common(u8::is_ascii_lowercase)
+        && is_random(stretch)
 }
 
 /// Words change between letters, capitals and digits seldom, and random characters all the time.
