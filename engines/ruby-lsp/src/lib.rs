@@ -11,6 +11,7 @@ mod protocol;
 mod requests;
 mod session;
 mod snapshot;
+mod stdio;
 mod text;
 mod uri;
 
@@ -65,9 +66,9 @@ impl Server {
     ///
     /// # Errors
     ///
-    /// If the input is not the protocol's, or a thread cannot be started.
+    /// If the input holds no message at all, or a thread cannot be started.
     pub fn serve_stdio(self) -> io::Result<Ending> {
-        let (connection, streams) = Connection::stdio();
+        let (connection, streams) = stdio::connect()?;
         let ending = self.serve(connection)?;
         streams.join()?;
         Ok(ending)

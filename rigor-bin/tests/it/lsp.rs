@@ -12,7 +12,7 @@ fn serve(sandbox: &Sandbox, command: &str, messages: &[Value]) -> Run {
     run_in(
         &sandbox.path(""),
         command,
-        &[&hello].into_iter().chain(messages).map(frame).collect::<String>(),
+        [&hello].into_iter().chain(messages).map(frame).collect::<String>(),
     )
 }
 
@@ -52,4 +52,43 @@ fn a_command_runs_in_the_workspace_folder_with_the_servers_config() {
     );
     let checked = &reply(&run, 1)["result"];
     assert_eq!((&checked["files_checked"], &checked["warning_count"]), (&json!(1), &json!(1)));
+}
+
+#[test]
+fn a_bad_frame_neither_ends_the_session_nor_is_quoted() {
+    let frame =
+        |body: &[u8]| [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat();
+    let document = |name: &str| json!({ "uri": format!("untitled:{name}"), "languageId": "ruby", "version": 1, "text": "'BAD'; def classified; end" });
+    let open = |name: &str, bad: &[u8]| {
+        let params = json!({ "textDocument": document(name) });
+        let body = json!({ "method": "textDocument/didOpen", "params": params }).to_string();
+        let (before, after) = body.split_once("BAD").unwrap();
+        frame(&[before.as_bytes(), bad, after.as_bytes()].concat())
+    };
+    let request = |id: u32, method: &str, params: Value| {
+        frame(json!({ "id": id, "method": method, "params": params }).to_string().as_bytes())
+    };
+    let symbols = |id, name| {
+        request(id, "textDocument/documentSymbol", json!({ "textDocument": document(name) }))
+    };
+    let input = [
+        request(0, "initialize", json!({})),
+        open("surrogate", br"\ud83d"),
+        open("latin", b"\xe9"),
+        open("broken", b"\""),
+        b"Content-Length: many\r\n\r\n{classified}".to_vec(),
+        b"Content-Length: 18446744073709551615\r\n\r\n{classified}".to_vec(),
+        frame(br#"{"id": 1, "method": ["classified"]}"#),
+        symbols(2, "surrogate"),
+        symbols(3, "latin"),
+        request(4, "shutdown", Value::Null),
+    ];
+    let run = run_in(&Sandbox::new(&[]).path(""), "lsp", input.concat());
+    assert_eq!((run.exit, &*run.stderr), (0, ""));
+    assert_eq!(run.stdout.matches("-32700").count(), 3);
+    assert_eq!(reply(&run, 1)["error"]["code"], -32600);
+    for id in [2, 3] {
+        let range = &reply(&run, id)["result"][0]["location"]["range"];
+        assert_eq!(range["start"]["character"], "'x'; ".len(), "{run:?}");
+    }
 }

@@ -94,7 +94,7 @@ impl Sandbox {
             json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
             json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call }),
         ];
-        let run = run_in(&self.path(folder), command, &input.map(|it| format!("{it}\n")).concat());
+        let run = run_in(&self.path(folder), command, input.map(|it| format!("{it}\n")).concat());
         assert_eq!(run.exit, 0, "{run:?}");
         let mut replies = run.stdout.lines().map(|line| line.parse::<Value>().unwrap());
         replies.find(|reply| reply["id"] == 2).unwrap()["result"].take()
@@ -107,7 +107,7 @@ impl Run {
     }
 }
 
-pub(crate) fn run_in(folder: &Path, command: &str, input: &str) -> Run {
+pub(crate) fn run_in(folder: &Path, command: &str, input: impl AsRef<[u8]>) -> Run {
     let mut child = Command::new(env!("CARGO_BIN_EXE_rigor"))
         .args(command.split_whitespace())
         .current_dir(folder)
@@ -123,7 +123,7 @@ pub(crate) fn run_in(folder: &Path, command: &str, input: &str) -> Run {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
     let output = child.wait_with_output().unwrap();
     Run {
         stdout: String::from_utf8(output.stdout).unwrap(),
