@@ -86,7 +86,7 @@ pub(crate) enum Refusal {
 impl<Prepared> Confirmed<Prepared> {
     /// Writes and removes the plan's files, and returns what [`Plan::with`] was given.
     ///
-    /// Each file is replaced atomically, and keeps its permissions. If any has changed since it
+    /// Each file is replaced atomically, and keeps its owner and mode. If any has changed since it
     /// was planned, none is touched.
     pub fn commit(self) -> Result<Prepared> {
         plan::commit(&self.0.changes)?;
@@ -222,9 +222,9 @@ impl Preview {
 impl FilePreview {
     fn of(change: &Change) -> Self {
         let path = change.path().display().to_string();
-        let [(old_name, old), (new_name, new)] = [&change.before, &change.after].map(|side| {
+        let [(old_name, old), (new_name, new)] = change.shown().map(|side| {
             let name = if side.is_some() { &path } else { "/dev/null" };
-            let text = str::from_utf8(side.as_deref().unwrap_or_default());
+            let text = str::from_utf8(side.unwrap_or_default());
             (OneLine(name), text)
         });
         let hunks = match (old, new) {

@@ -6,9 +6,11 @@ extern crate self as rigor_core;
 
 mod error;
 pub mod explain;
+mod replacement;
 mod root;
 
 pub use error::{Error, Exit, Result};
+pub use replacement::Replacement;
 pub use rigor_macros::Explain;
 pub use root::{Root, RootError};
 

@@ -2,16 +2,15 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
 use crate::gate::Refusal;
-use crate::{Error, Result, Root, RootError};
+use crate::{Error, Replacement, Result, Root, RootError};
 
 /// The files that a guarded verb would create, change or remove, and its other steps.
 ///
@@ -34,6 +33,8 @@ pub struct Change {
     path: PathBuf,
     pub(crate) before: Option<Vec<u8>>,
     pub(crate) after: Option<Vec<u8>>,
+    /// What is shown in place of each.
+    excerpts: [Option<Vec<u8>>; 2],
 }
 
 /// What happens to a file.
@@ -100,6 +101,14 @@ impl<Prepared> Plan<Prepared> {
         &self.changes
     }
 
+    /// Shows the last file as a change from one excerpt to another, since the rest may be secret.
+    pub(crate) fn shown_as(mut self, before: String, after: String) -> Self {
+        if let Some(change) = self.changes.last_mut() {
+            change.excerpts = [before, after].map(|text| Some(text.into()));
+        }
+        self
+    }
+
     /// Covers the files that need no change too, or a plan would tell what they hold.
     pub(crate) fn confine(&self, root: &Root) -> Result<(), RootError> {
         let outside = self.named.iter().filter(|path| !root.contains_entry(path)).min();
@@ -112,7 +121,7 @@ impl<Prepared> Plan<Prepared> {
             self.changes.retain(|change| change.path != path);
         }
         if before != after {
-            self.changes.push(Change { path, before, after });
+            self.changes.push(Change { path, before, after, excerpts: [None, None] });
         }
         Ok(self)
     }
@@ -133,28 +142,11 @@ impl Change {
         }
     }
 
-    /// Writes the new contents beside the file that they replace, which is a link's target.
-    fn stage(&self, contents: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
-        let (target, permissions) = if self.before.is_some() {
-            let permissions = fs::metadata(&self.path)?.permissions();
-            if permissions.readonly() {
-                return Err(io::Error::new(ErrorKind::PermissionDenied, "is read-only"));
-            }
-            (fs::canonicalize(&self.path)?, Some(permissions))
-        } else {
-            (std::path::absolute(&self.path)?, None)
-        };
-        let folder = target.parent().ok_or(ErrorKind::IsADirectory)?;
-        fs::create_dir_all(folder)?;
-        // `create_new` gives the usual mode, where a temporary file's own is private.
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        if let Some(permissions) = permissions {
-            file.as_file().set_permissions(permissions)?;
-        }
-        file.write_all(contents)?;
-        file.as_file().sync_all()?;
-        Ok((file, target))
+    /// What the plan shows of the file, before and after. `None` where there is no file.
+    pub(crate) fn shown(&self) -> [Option<&[u8]>; 2] {
+        let [before, after] = self.excerpts.each_ref().map(Option::as_deref);
+        [(&self.before, before), (&self.after, after)]
+            .map(|(whole, excerpt)| whole.as_deref().map(|whole| excerpt.unwrap_or(whole)))
     }
 }
 
@@ -173,12 +165,12 @@ pub(crate) fn commit(changes: &[Change]) -> Result<()> {
     let mut staged = Vec::new();
     for change in changes {
         if let Some(contents) = &change.after {
-            let (file, target) = change.stage(contents).map_err(at(&change.path))?;
-            staged.push((file.into_temp_path(), target));
+            let replacement = Replacement::stage(&change.path, contents);
+            staged.push((replacement.map_err(at(&change.path))?, &change.path));
         }
     }
-    for (file, target) in staged {
-        (file.persist(&target)).map_err(|failure| at(&target)(failure.error))?;
+    for (replacement, path) in staged {
+        replacement.commit().map_err(at(path))?;
     }
     for change in changes.iter().filter(|change| change.after.is_none()) {
         fs::remove_file(&change.path).map_err(at(&change.path))?;

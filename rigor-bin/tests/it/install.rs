@@ -161,6 +161,8 @@ fn an_unusable_file_is_left_alone() {
         ("cursor", br#"{"mcpServers": []}"#, "`mcpServers` does not hold"),
         ("cursor", br#"{"mcpServers": {}, "mcpServers": {}}"#, "twice"),
         ("cursor", br#"{"mcpServers": {"rigor": {"url": "u"}}}"#, "`url`"),
+        ("cursor", br#"{"mcpServers": {"rigor": {"command": "npx", "args": ["a"]}}}"#, "--replace"),
+        ("cursor", br#"{"mcpServers": {"rigor": {"args": "mcp --read-only"}}}"#, "`args`"),
         ("cursor", b"\xff\xfe{\0}\0", "UTF-8"),
         ("cursor", deep.as_bytes(), "depth"),
         ("codex", b"a = 1\n[b", "line 2"),
@@ -185,5 +187,68 @@ fn a_link_stays_a_link() {
         assert_eq!(mcp(&sandbox, "install claude-code --yes", &[]).exit, 0);
         assert!(sandbox.path(".mcp.json").is_symlink());
         assert_has(&sandbox.read("dotfiles/mcp.json").into(), "mcpServers");
+    }
+}
+
+/// The command line of an entry that had `command` and `args`, after an install with `options`.
+fn reinstalled(command: &str, args: &str, options: &str) -> String {
+    let args: Vec<_> = args.split_whitespace().collect();
+    let file = json!({ "mcpServers": { "rigor": { "command": command, "args": args } } });
+    let sandbox = Sandbox::new(&[(".mcp.json", &file.to_string()), ("bin/rigor", "")]);
+    let install = format!("install claude-code --yes --format json {options}");
+    assert_eq!(mcp(&sandbox, &install, &[]).json()["status"], "written");
+    assert_eq!(mcp(&sandbox, &install, &[]).json()["status"], "unchanged");
+    let entry = &sandbox.read(".mcp.json").parse::<Value>().unwrap()["mcpServers"]["rigor"];
+    let words = [&entry["command"]].into_iter().chain(entry["args"].as_array().unwrap());
+    words.map(|word| word.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_second_install_keeps_the_options_that_it_does_not_give() {
+    let old = "mcp --read-only --root . --newer=${HOME}";
+    for (options, expected) in [
+        ("", "rigor mcp --read-only --root . --newer=${HOME}"),
+        ("-- --read-only", "rigor mcp --read-only --root . --newer=${HOME}"),
+        ("-- --max-calls 2", "rigor mcp --read-only --root . --newer=${HOME} --max-calls 2"),
+        ("-- --root=lib", "rigor mcp --read-only --newer=${HOME} --root=lib"),
+        ("--replace -- --max-calls 2", "rigor mcp --max-calls 2"),
+    ] {
+        assert_eq!(reinstalled("/moved/rigor", old, options), expected);
+    }
+    let guarded = reinstalled("rigor", "mcp --guard rigor_check", "-- --guard rigor_triage");
+    assert_eq!(guarded, "rigor mcp --guard rigor_check --guard rigor_triage");
+    let old = "[mcp_servers.rigor]\ncommand = \"/moved/rigor\"\nargs = ['mcp', '--read-only']\n";
+    assert_eq!(edited("codex", old), old.replace("/moved/", ""));
+}
+
+#[test]
+fn a_second_install_keeps_the_users_own_way_to_start_the_server() {
+    for (command, args) in [
+        ("docker", "run --read-only image rigor mcp"),
+        ("bin/rigor", "mcp"),
+        ("${workspaceFolder}/rigor", "mcp"),
+    ] {
+        let expected = format!("{command} {args} --read-only");
+        assert_eq!(reinstalled(command, args, "-- --read-only"), expected);
+    }
+    assert_eq!(reinstalled("npx", "other-server", "--replace"), "rigor mcp");
+}
+
+#[test]
+fn nothing_but_the_servers_command_line_is_printed() {
+    let entry = r#""rigor": {"command": "old", "env": {"A": "classified"}}"#;
+    for (client, contents, shown) in [
+        ("cursor", r#"{"mcpServers": {"other": {"env": {"KEY": "classified"}}}}"#, "+++"),
+        ("cursor", &format!(r#"{{"mcpServers": {{{entry}}}}}"#), r#""command": "old""#),
+        ("codex", "[mcp_servers.other.env]\nKEY = 'classified'\n", "+[mcp_servers.rigor]"),
+        ("codex", "[mcp_servers.other.env]\nKEY = classified\n", "line 2"),
+    ] {
+        let sandbox = Sandbox::new(&[("config", contents)]);
+        let install = format!("install {client} --config-file config");
+        assert_has(&mcp(&sandbox, &install, &[]).stderr.into(), shown);
+        for format in ["text", "json"] {
+            let run = mcp(&sandbox, &format!("{install} --format {format}"), &[]);
+            assert!(!format!("{run:?}").contains("classified"), "{run:?}");
+        }
     }
 }

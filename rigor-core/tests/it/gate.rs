@@ -226,6 +226,20 @@ fn links_and_permissions_survive() {
     assert_eq!(fs::read_dir(world.folder.path()).unwrap().count(), 2);
 }
 
+#[cfg(unix)]
+#[test]
+fn the_owner_survives() {
+    use std::os::unix::fs::{MetadataExt, chown};
+
+    let world = World::new();
+    // Only the superuser may give a file away. For anyone else, the owner cannot differ.
+    let _ = chown(&world.file, Some(4321), Some(8765));
+    let owner = || world.file.metadata().map(|it| (it.uid(), it.gid())).unwrap();
+    let before = owner();
+    world.run("save", "--yes");
+    assert_eq!((world.contents().as_str(), owner()), ("new\n", before));
+}
+
 #[test]
 fn the_gates_flags_as_keys_point_to_confirm() {
     let world = World::new();

@@ -1,11 +1,11 @@
 //! Where secrets rest: the system's credential store, or files that only their owner can read.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use keyring_core::{CredentialStore, Entry, Error};
+use rigor_core::Replacement;
 
 use crate::{Result, VerifierError};
 
@@ -37,11 +37,8 @@ pub(super) fn write(account: &str, secret: &str) -> Result<()> {
             Err(cause) => return Err(unusable(cause)),
         }
     }
-    let folder = created_folder()?;
-    // A temporary file is born readable by its owner alone.
-    let mut file = tempfile::NamedTempFile::new_in(&folder).map_err(unusable)?;
-    file.write_all(secret.as_bytes()).and_then(|()| file.as_file().sync_all()).map_err(unusable)?;
-    file.persist(folder.join(account)).map(drop).map_err(unusable)
+    let staged = Replacement::stage_private(&created_folder()?.join(account), secret.as_bytes());
+    staged.and_then(Replacement::commit).map_err(unusable)
 }
 
 pub(super) fn remove(account: &str) -> Result<()> {

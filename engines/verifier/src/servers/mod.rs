@@ -6,11 +6,11 @@ mod entry;
 mod import;
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
+use rigor_core::Replacement;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::endpoint::parse_url;
@@ -108,7 +108,9 @@ impl Servers {
                 format!("its layout cannot be edited safely, so write `{name}` there by hand");
             return Err(invalid(&self.path, problem));
         }
-        replace(&self.path, &text).map_err(failed)?;
+        Replacement::stage(&self.path, text.as_bytes())
+            .and_then(Replacement::commit)
+            .map_err(failed)?;
         self.entries = after;
         Ok(())
     }
@@ -219,19 +221,6 @@ fn read(path: &Path) -> Result<(String, BTreeMap<String, Entry>)> {
     };
     let entries = entry::parse(&text).map_err(|problem| invalid(path, problem))?;
     Ok((text, entries))
-}
-
-/// Writes all of `text` or none, through a link and with the old file's permissions.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.parent().expect("the path ends in the file's name");
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    if let Ok(old) = fs::metadata(&path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(&path).map(drop).map_err(|failed| failed.error)
 }
 
 fn invalid(path: &Path, problem: impl ToString) -> VerifierError {

@@ -2,27 +2,23 @@
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use similar::{ChangeTag, TextDiff};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
 
 use super::client::Client;
+use super::entry::Entry;
 use crate::verbs::text_file::BOM;
-
-/// The entry to be written.
-pub(super) struct Server {
-    pub(super) name: String,
-    pub(super) command: String,
-    pub(super) args: Vec<String>,
-}
 
 /// Why a file cannot take the entry.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Flaw {
     #[error(transparent)]
     Json(#[from] jsonc_parser::errors::ParseError),
-    #[error("{}", .0.to_string().trim_end())]
-    Toml(#[from] toml_edit::TomlError),
+    /// The parser's own words quote the line, which may hold a secret.
+    #[error("{problem} on line {line}")]
+    Toml { problem: String, line: usize },
     #[error("it is another kind of file")]
     Kind,
     #[error("its top level is not an object")]
@@ -33,15 +29,61 @@ pub(super) enum Flaw {
     Repeated(String),
     #[error("`{0}` is already a server with a `url`")]
     Remote(String),
+    #[error("its entry's `command` is not text, or its `args` are not a list of texts")]
+    Malformed,
+    #[error("its entry of that name starts something else; --replace overwrites its command line")]
+    Foreign,
+}
+
+/// The entry `name` as the file has it, which is empty if there is none.
+pub(super) fn read(name: &str, client: Client, text: &str) -> Result<Entry, Flaw> {
+    let text = text.strip_prefix(BOM).unwrap_or(text);
+    let [transport, command, args] = match client {
+        Client::Codex => {
+            let document = parse_toml(text)?;
+            let entry = document.get(client.section()).and_then(|servers| servers.get(name));
+            KEYS.map(|key| entry?.get(key).map(|item| item.as_value().map_or(json!({}), from_toml)))
+        }
+        _ => {
+            let top = CstRootNode::parse(text, &JSONC)?.object_value();
+            let entry = top.and_then(|top| top.object_value(client.section())?.object_value(name));
+            KEYS.map(|key| entry.as_ref()?.get(key)?.to_serde_value())
+        }
+    };
+    Ok(Entry { transport: field(transport)?, command: field(command)?, args: field(args)? })
+}
+
+const KEYS: [&str; 3] = ["type", "command", "args"];
+
+fn field<T: DeserializeOwned + Default>(value: Option<Value>) -> Result<T, Flaw> {
+    let value = serde_json::from_value::<Option<T>>(value.unwrap_or_default());
+    value.map(Option::unwrap_or_default).map_err(|_| Flaw::Malformed)
+}
+
+/// Only texts and lists matter.
+fn from_toml(value: &toml_edit::Value) -> Value {
+    match (value.as_str(), value.as_array()) {
+        (Some(text), _) => text.into(),
+        (_, Some(items)) => items.iter().map(from_toml).collect(),
+        _ => json!({}),
+    }
+}
+
+fn parse_toml(text: &str) -> Result<DocumentMut, Flaw> {
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+        let line = 1 + before.filter(|&byte| byte == b'\n').count();
+        Flaw::Toml { problem: error.message().to_owned(), line }
+    })
 }
 
 /// The file's new text. An entry of that name keeps its other keys, such as `env`.
-pub(super) fn add(server: &Server, client: Client, text: &str) -> Result<String, Flaw> {
+pub(super) fn add(name: &str, server: &Entry, client: Client, text: &str) -> Result<String, Flaw> {
     let (bom, text) = text.strip_prefix(BOM).map_or(("", text), |rest| (BOM, rest));
     let plain = text.replace("\r\n", "\n");
     let edited = match client {
-        Client::Codex => add_to_toml(server, client, &plain)?,
-        _ => add_to_json(server, client, &plain)?,
+        Client::Codex => add_to_toml(name, server, client, &plain)?,
+        _ => add_to_json(name, server, client, &plain)?,
     };
     Ok(format!("{bom}{}", restore_line_ends(text, &plain, &edited)))
 }
@@ -60,12 +102,12 @@ const JSONC: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-fn add_to_json(server: &Server, client: Client, text: &str) -> Result<String, Flaw> {
+fn add_to_json(name: &str, server: &Entry, client: Client, text: &str) -> Result<String, Flaw> {
     let root = CstRootNode::parse(text, &JSONC)?;
     let top = root.object_value_or_create().ok_or(Flaw::Root)?;
-    let entry = json_object(&json_object(&top, client.section())?, &server.name)?;
+    let entry = json_object(&json_object(&top, client.section())?, name)?;
     if entry.get("url").is_some() {
-        return Err(Flaw::Remote(server.name.clone()));
+        return Err(Flaw::Remote(name.to_owned()));
     }
     let set = |key: &str, value: Value, text: CstInputValue| {
         match json_property(&entry, key)? {
@@ -75,8 +117,8 @@ fn add_to_json(server: &Server, client: Client, text: &str) -> Result<String, Fl
         }
         Ok::<_, Flaw>(())
     };
-    if client.names_transport() {
-        set("type", json!("stdio"), "stdio".into())?;
+    if let Some(transport) = &server.transport {
+        set("type", json!(transport), transport.as_str().into())?;
     }
     set("command", json!(server.command), server.command.as_str().into())?;
     set("args", json!(server.args), server.args.clone().into())?;
@@ -98,10 +140,10 @@ fn json_property(parent: &CstObject, key: &str) -> Result<Option<CstObjectProp>,
     }
 }
 
-fn add_to_toml(server: &Server, client: Client, text: &str) -> Result<String, Flaw> {
-    let mut document: DocumentMut = text.parse()?;
+fn add_to_toml(name: &str, server: &Entry, client: Client, text: &str) -> Result<String, Flaw> {
+    let mut document = parse_toml(text)?;
     let section = document.get(client.section());
-    let is_appendable = section.is_none_or(|it| it.is_table() && it.get(&server.name).is_none());
+    let is_appendable = section.is_none_or(|it| it.is_table() && it.get(name).is_none());
     // Printing a document gathers its dotted keys, so a new table is added as text where it can be.
     if is_appendable {
         document = DocumentMut::new();
@@ -112,10 +154,10 @@ fn add_to_toml(server: &Server, client: Client, text: &str) -> Result<String, Fl
         table.into()
     });
     let blank = if servers.is_table() { Table::new().into() } else { InlineTable::new().into() };
-    let entry = toml_table(servers, client.section())?.entry(&server.name).or_insert(blank);
-    let entry = toml_table(entry, &server.name)?;
+    let entry = toml_table(servers, client.section())?.entry(name).or_insert(blank);
+    let entry = toml_table(entry, name)?;
     if entry.contains_key("url") {
-        return Err(Flaw::Remote(server.name.clone()));
+        return Err(Flaw::Remote(name.to_owned()));
     }
 
     let has_command = entry.get("command").and_then(Item::as_str) == Some(&server.command);

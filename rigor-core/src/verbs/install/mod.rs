@@ -2,10 +2,11 @@
 
 mod client;
 mod edit;
+mod entry;
 
+use std::env;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use clap::ArgMatches;
 use clap::builder::NonEmptyStringValueParser;
@@ -15,7 +16,8 @@ use serde::Serialize;
 use serde::de::IgnoredAny;
 
 use self::client::{Client, Scope};
-use self::edit::{Flaw, Server};
+use self::edit::Flaw;
+use self::entry::{Entry, Launch, Options};
 use super::consent::ConsentFlags;
 use super::text_file::{self, BOM};
 use crate::gate::Refusal;
@@ -23,7 +25,7 @@ use crate::{Context, Error, Explain, OneLine, Plan, Report, Result, Text, Tool, 
 
 /// Add this server to an MCP client's configuration.
 ///
-/// All else in the file stays as it is. Without --yes, this shows its plan and changes nothing.
+/// All else in the file stays as it is, and so do the options of an earlier install. Without --yes, this shows its plan and changes nothing.
 #[derive(Debug, clap::Args, Tool)]
 #[tool(terminal_only = "it decides which programs a client starts")]
 #[tool(errors(Unusable, Refusal))]
@@ -45,6 +47,10 @@ pub(crate) struct Install {
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     server_name: Option<String>,
 
+    /// Drop the command and the options that the entry has.
+    #[arg(long)]
+    replace: bool,
+
     /// Print the entry, and touch no file.
     #[arg(long, conflicts_with_all = ["yes", "plan_digest"])]
     print: bool,
@@ -62,7 +68,7 @@ pub(crate) struct Installation {
     status: Status,
     client: &'static str,
     file: String,
-    /// What the file would hold if this server were its only one.
+    /// What a new file would hold.
     snippet: String,
 }
 
@@ -91,15 +97,13 @@ impl Verb for Install {
         let client = self.client;
         let scope = self.scope.unwrap_or(client.usual_scope());
         let file = self.config_file.map_or_else(|| client.file(scope), Ok)?;
-        let server = Server {
-            name: self.server_name.unwrap_or_else(|| cx.app().tree.root.name.clone()),
-            command: command(scope)?,
-            args: arguments(self.server_options, cx)?,
-        };
-        let add_to = |text: &str| {
-            edit::add(&server, client, text)
-                .map_err(|flaw| Unusable::Config { file: file.clone(), flaw: flaw.into() })
-        };
+        let name = self.server_name.unwrap_or_else(|| cx.app().tree.root.name.clone());
+        let launch = launch(command(scope)?, self.server_options, cx)?;
+        let transport = client.names_transport().then(|| "stdio".to_owned());
+        let fresh = launch.entry(transport.clone());
+        let unusable = |flaw: Flaw| Unusable::Config { file: file.clone(), flaw: flaw.into() };
+        let add =
+            |entry: &Entry, text: &str| edit::add(&name, entry, client, text).map_err(unusable);
         let status = if self.print {
             Status::Printed
         } else {
@@ -108,20 +112,26 @@ impl Verb for Install {
                 text => text?,
             };
             if !text.contains(client.section()) && is_of_another_kind(&file) {
-                return Err(Unusable::Config { file, flaw: Flaw::Kind.into() }.into());
+                return Err(unusable(Flaw::Kind).into());
             }
-            let summary = format!("Add the server `{}` to {}.", server.name, client.title());
-            let text = add_to(&text)?;
-            if client.wants_plain_json()
-                && let Err(error) = serde_json::from_str::<IgnoredAny>(text.trim_start_matches(BOM))
-            {
-                let (file, client) = (OneLine(file.display()), client.title());
-                cx.warn(format!("{file} is not plain JSON, so {client} may not read it: {error}"));
-            }
-            let plan = Plan::new(summary).write(past_dangling_links(&file), text)?;
+            let old = match edit::read(&name, client, &text) {
+                Err(Flaw::Malformed) if self.replace => Entry::default(),
+                old => old.map_err(unusable)?,
+            };
+            let new = match self.replace {
+                true => fresh.clone(),
+                false => launch.over(&old, transport).map_err(unusable)?,
+            };
+            let text = add(&new, &text)?;
+            warn_unless_plain_json(client, &file, &text, cx);
+            // The rest of the file holds other servers' keys, often on the very next line.
+            let shown_before = if old.command.is_empty() { String::new() } else { add(&old, "")? };
+            let plan = Plan::new(format!("Add the server `{name}` to {}.", client.title()))
+                .write(past_dangling_links(&file), text)?
+                .shown_as(shown_before, add(&new, "")?);
             if self.consent.commit(plan, cx)? { Status::Written } else { Status::Unchanged }
         };
-        let (snippet, file) = (add_to("")?, file.display().to_string());
+        let (snippet, file) = (add(&fresh, "")?, file.display().to_string());
         Ok(Installation { status, client: client.title(), file, snippet })
     }
 }
@@ -137,14 +147,22 @@ impl Report for Installation {
     }
 }
 
+fn warn_unless_plain_json(client: Client, file: &Path, text: &str, cx: &Context) {
+    if client.wants_plain_json()
+        && let Err(error) = serde_json::from_str::<IgnoredAny>(text.trim_start_matches(BOM))
+    {
+        let (file, client) = (OneLine(file.display()), client.title());
+        cx.warn(format!("{file} is not plain JSON, so {client} may not read it: {error}"));
+    }
+}
+
 /// A project's file is shared, so it gets the bare name if `PATH` leads to this program. Any other
 /// gets the whole path, since desktop applications do not have the shell's `PATH`.
 fn command(scope: Scope) -> Result<String> {
     let program = env::current_exe()?;
     let name = program.file_name().unwrap_or_default();
-    let search_path = env::var_os("PATH").unwrap_or_default();
-    let found = env::split_paths(&search_path).map(|it| it.join(name)).find(|it| it.is_file());
-    let found = found.filter(|it| it.is_absolute() && is_same_file(it, &program));
+    let found =
+        on_search_path(name.as_ref()).filter(|it| it.is_absolute() && is_same_file(it, &program));
     let command = match (&found, scope) {
         (Some(_), Scope::Project) => name,
         // A package manager's link outlives the version that it points to.
@@ -157,12 +175,16 @@ fn command(scope: Scope) -> Result<String> {
     })
 }
 
+fn on_search_path(name: &Path) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?).map(|it| it.join(name)).find(|it| it.is_file())
+}
+
 fn is_same_file(one: &Path, other: &Path) -> bool {
     matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
 }
 
 /// The server's command line, checked now, since a client would only say that it failed to start.
-fn arguments(options: Vec<String>, cx: &Context) -> Result<Vec<String>> {
+fn launch(command: String, options: Vec<String>, cx: &Context) -> Result<Launch> {
     let mut enclosing: Vec<_> = cx.levels().collect();
     enclosing.pop();
     let has_stray_option = enclosing.iter().any(|(_, matches)| {
@@ -173,21 +195,23 @@ fn arguments(options: Vec<String>, cx: &Context) -> Result<Vec<String>> {
         let hint = "Put the server's options last, after `--`: `install cursor -- --read-only`.";
         return Err(Error::usage("an option before `install` would not reach the server", hint));
     }
-    let names = enclosing.iter().map(|(node, _)| node.name.clone());
-    let mut words: Vec<_> = names.chain(options).collect();
-    let matches = (cx.app().tree.command.clone().try_get_matches_from(&words))
-        .map_err(|error| cli::usage_error(&error))?;
+    let mut names: Vec<_> = enclosing.iter().map(|(node, _)| node.name.clone()).collect();
+    let matches =
+        (cx.app().tree.command.clone().try_get_matches_from(names.iter().chain(&options)))
+            .map_err(|error| cli::usage_error(&error))?;
     let levels = std::iter::successors(Some(&matches), |it| Some(it.subcommand()?.1));
     if !levels.skip(enclosing.len() - 1).all(serves_stdio) {
         let hint = "The client starts the server and talks over stdio. Give it no other transport.";
         return Err(Error::usage("these options start no server on standard input", hint));
     }
-    // An adopted program takes its own options before the server's verb.
     let leading = cx.app().adoption.iter().flat_map(|it| &it.leading.words).map(|word| {
         let refusal = || Error::usage(format!("{word:?} is not UTF-8"), "Give another value.");
         word.to_str().map(str::to_owned).ok_or_else(refusal)
     });
-    leading.chain(words.drain(1..).map(Ok)).collect()
+    let verb = names.split_off(1);
+    let leading = Options::new(leading.collect::<Result<_>>()?, &cx.app().trees()[0].command, &[]);
+    let options = Options::new(options, &cx.app().tree.command, &verb);
+    Ok(Launch { command, leading, verb, options })
 }
 
 fn serves_stdio(matches: &ArgMatches) -> bool {
@@ -206,7 +230,7 @@ fn is_of_another_kind(file: &Path) -> bool {
 /// A link to a file that is yet to be made must stay a link.
 fn past_dangling_links(file: &Path) -> PathBuf {
     let mut file = file.to_owned();
-    while let (Ok(false), Ok(target)) = (file.try_exists(), fs::read_link(&file)) {
+    while let (Ok(false), Ok(target)) = (file.try_exists(), file.read_link()) {
         file.pop();
         file.push(target);
     }
