@@ -85,6 +85,8 @@ impl Unsaved {
         let file = self.instead_of.as_deref().or(default_file).map(Path::to_owned);
         let file = file.ok_or_else(|| lacks(text_name, file_name));
         match (&self.source, &self.tmp_file) {
+            // Some clients send `""` for all that they omit. An empty file is named, as `instead_of`.
+            (Some(text), _) if text.is_empty() && !has_file => Ok(None),
             (Some(text), _) => Ok(Some(Buffer::new(file?, text.as_bytes()))),
             (None, Some(copy)) => Ok(Some(Buffer::read(file?, copy)?)),
             (None, None) if has_file => Err(lacks(file_name, text_name)),

@@ -68,7 +68,7 @@ impl Commands for RubyTools {
         folder.map(std::env::set_current_dir).transpose()?;
         if let Some(config) = &self.config
             && arguments.is_object()
-            && arguments[CONFIG_KEY].is_null()
+            && (arguments[CONFIG_KEY].is_null() || arguments[CONFIG_KEY] == "")
         {
             arguments[CONFIG_KEY] = config.to_string_lossy().into();
         }

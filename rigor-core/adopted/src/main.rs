@@ -64,10 +64,11 @@ fn depot(depot: Depot) -> io::Result<ExitCode> {
             return Ok(status.into());
         }
         Verbs::Peek { size } => {
+            let token = env::var("DEPOT_MCP_TOKEN").ok();
             let (input, yes) = (io::read_to_string(io::stdin())?, env::var("DEPOT_YES").ok());
             println!(
                 "{}",
-                json!({"input": input, "yes": yes, "size": size, "format": depot.format})
+                json!({"input": input, "yes": yes, "token": token, "size": size, "format": depot.format})
             );
         }
         Verbs::Spawn { lock, detach } => {

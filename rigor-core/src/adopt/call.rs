@@ -60,6 +60,7 @@ impl Adoption {
         for variable in &self.consent_variables {
             command.env_remove(variable);
         }
+        command.env_remove(crate::server::token_variable(cx.app().tree.command.get_name()));
         match child::run(command, self.limits, || cx.is_cancelled()) {
             Ok(ran) => self.reply(entry, ran),
             Err(error) if error.kind() == ErrorKind::ArgumentListTooLong => Err(Error::usage(

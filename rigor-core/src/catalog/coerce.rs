@@ -2,20 +2,54 @@
 //!
 //! What is not plainly one of those is left as it is, for the schema to refuse.
 
-use clap::Arg;
-use serde_json::{Number, Value};
+use std::any::TypeId;
 
+use clap::Arg;
+use serde_json::{Map, Number, Value};
+
+use super::Entry;
 use super::keys::Key;
+use super::parser::Reading;
 use super::shape::{Arity, Scalar, Shape, is_float};
+
+impl Entry<'_> {
+    /// Some clients send `""` for each string that they mean to omit, and others mean an empty text.
+    /// So an optional one is left out if the call is refused with it: the key that the refusal
+    /// blames, else all such keys.
+    pub(super) fn without_refused_blanks(
+        self,
+        mut arguments: Map<String, Value>,
+        reading: Reading,
+    ) -> Map<String, Value> {
+        if let Reading::Grammar = reading {
+            // No value parser may be asked, and one that makes anything but a string needs some text.
+            let is_parsed =
+                |key: &&Key| key.arg.get_value_parser().type_id() != TypeId::of::<String>();
+            let parsed = self.keys().iter().filter(|key| !key.required).filter(is_parsed);
+            let parsed: Vec<_> = parsed.map(|key| &key.name).collect();
+            arguments.retain(|name, value| value != "" || !parsed.contains(&name));
+        }
+        loop {
+            let is_blank = |key: &&Key| arguments.get(&key.name).is_some_and(|value| value == "");
+            let optional = self.keys().iter().filter(|key| is_text(key) && !key.required);
+            let blanks: Vec<_> = optional.filter(is_blank).map(|key| key.name.as_str()).collect();
+            if blanks.is_empty() {
+                return arguments;
+            }
+            let Err(refusal) = self.read(arguments.clone(), reading) else { return arguments };
+            let refusal = refusal.envelope();
+            match blanks.iter().find(|&&name| refusal["error"]["key"] == name) {
+                Some(&blamed) => _ = arguments.shift_remove(blamed),
+                None => arguments.retain(|name, _| !blanks.contains(&name.as_str())),
+            }
+        }
+    }
+}
 
 /// None means that the key counts as omitted.
 pub(super) fn value(key: &Key, value: Value) -> Option<Value> {
     use Shape::{Count, Groups, List, One, OneOrBare, Switch};
-    let is_text = matches!(
-        key.shape,
-        One(Scalar::Text) | OneOrBare(Scalar::Text) | List(Scalar::Text) | Groups(Scalar::Text)
-    );
-    if value.is_null() || (value == "" && !is_text && !key.required) {
+    if value.is_null() || (value == "" && !key.required && !is_text(key)) {
         return None;
     }
     let value = match &key.shape {
@@ -55,6 +89,10 @@ pub(super) fn value(key: &Key, value: Value) -> Option<Value> {
             (groups.into_iter().map(|group| items(scalar, list(group)))).collect()
         }
     })
+}
+
+fn is_text(key: &Key) -> bool {
+    matches!(key.shape, Shape::One(Scalar::Text) | Shape::OneOrBare(Scalar::Text))
 }
 
 fn list(value: Value) -> Vec<Value> {

@@ -45,7 +45,10 @@ impl Entry<'_> {
         // A derived guarded verb needs its values to plan, and passes the gate by itself.
         let plans = self.node().adopted.is_none() && self.action().effect == Effect::Guarded;
         let needs_gate = self.is_guarded() && !plans;
-        if needs_gate || self.node().adopted.is_some() {
+        let needs_draft = needs_gate || self.node().adopted.is_some();
+        let first_reading = if needs_draft { Reading::Grammar } else { Reading::Values };
+        let arguments = self.without_refused_blanks(arguments, first_reading);
+        if needs_draft {
             let mut draft =
                 self.read(arguments.clone(), Reading::Grammar).map_err(Stop::BadArguments)?;
             vet(&mut draft, &mut surface.root).map_err(Stop::Other)?;
@@ -53,6 +56,11 @@ impl Entry<'_> {
                 self.pass_gate(app, draft, surface.clone()).map_err(Stop::Other)?;
             }
         }
+        // What has passed the gate must run as it was shown.
+        let arguments = match needs_draft && !needs_gate {
+            true => self.without_refused_blanks(arguments, Reading::Values),
+            false => arguments,
+        };
         let mut call = self.bind(arguments).map_err(Stop::BadArguments)?;
         vet(&mut call, &mut surface.root).map_err(Stop::Other)?;
         let asked = self.is_guarded().then(|| call.consent.request.fingerprint());

@@ -26,7 +26,10 @@ pub(super) async fn fill(
     let is_current = speaks(context, &ProtocolVersion::V_2025_11_25);
     let dialect = if is_current { Dialect::Current } else { Dialect::First };
     let is_given = |key: &str| {
-        call.arguments.as_ref().and_then(|it| it.get(key)).is_some_and(|it| !it.is_null())
+        call.arguments
+            .as_ref()
+            .and_then(|it| it.get(key))
+            .is_some_and(|it| !it.is_null() && it != "")
     };
     let forms = contain(|| {
         let entry = server.catalog()?.find(&call.name);

@@ -62,6 +62,12 @@ pub(crate) enum Confirm {
     Human,
 }
 
+/// The variable that holds the bearer token of `program`'s HTTP server.
+pub(crate) fn token_variable(program: &str) -> String {
+    let program = program.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
+    format!("{program}_MCP_TOKEN")
+}
+
 /// Serves one client, a JSON message to a line, and returns once all its requests are answered.
 #[cfg(feature = "parity")]
 pub(crate) fn serve(

@@ -148,6 +148,15 @@ fn the_environment_supplies_values_and_errors_do_not_quote_them() {
 }
 
 #[test]
+fn an_empty_string_is_omitted_unless_it_can_be_meant() {
+    let echoed = APP.call("t_values", json!({"name": "", "size": "", "scale": "", "mark": ""}));
+    let meant = APP.call("t_values", json!({"name": ""}));
+    assert_eq!(echoed.unwrap(), meant.unwrap());
+    same(json!({"tag": "", "only": "", "set": ""}), "lists");
+    refused("values", json!({"name": "", "size": "4"}), "`size`: write a size like 4k");
+}
+
+#[test]
 fn near_misses_are_accepted() {
     same(
         json!({"port": "3", "ratio": "1.5", "offset": 2.0}),

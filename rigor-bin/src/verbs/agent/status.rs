@@ -16,6 +16,7 @@ pub(crate) struct Status {
 
     /// Check git's staged files against the scope of this agent, and exit 1 if one is outside it.
     #[arg(long, value_name = "AGENT_ID")]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     staged: Option<String>,
 
     #[command(flatten)]

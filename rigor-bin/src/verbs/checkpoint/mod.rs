@@ -37,6 +37,7 @@ pub(crate) struct Checkpoint {
 
     /// The registered agent whose checkpoint it is.
     #[arg(long, value_name = "ID")]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     agent_id: Option<String>,
 
     /// Warn of a score under this.

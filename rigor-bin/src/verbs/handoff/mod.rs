@@ -63,7 +63,7 @@ impl Verb for Handoff {
             to_agent_id: self.to_agent_id.unwrap_or_default(),
             task_description: self.task_description.unwrap_or_default(),
             files_in_scope: self.files_in_scope,
-            context: self.context,
+            context: self.context.filter(|text| !text.is_empty()),
         })?))
     }
 }

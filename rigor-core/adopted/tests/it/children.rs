@@ -57,6 +57,25 @@ fn input_is_empty_and_a_default_with_a_unit_makes_a_string() {
 }
 
 #[test]
+fn the_servers_token_is_not_inherited() {
+    let program = Program::new("depot");
+    let mut command = program.command(TRUSTING);
+    command.env("DEPOT_MCP_TOKEN", "classified");
+    let result = crate::program::Server::new(command, json!({})).call("depot_peek", json!({}));
+    assert_eq!(result["structuredContent"].get("token"), Some(&json!(null)));
+}
+
+#[test]
+fn an_empty_string_for_a_parsed_value_is_omitted() {
+    let program = Program::new("depot");
+    for line in [TRUSTING, "mcp"] {
+        let [blank, omitted] = [json!({"size": ""}), json!({})]
+            .map(|arguments| program.serve(line).call("depot_peek", arguments));
+        assert_eq!(blank, omitted);
+    }
+}
+
+#[test]
 fn long_output_is_cut_between_characters_with_a_note() {
     let call = json!({"text": "€", "times": 1_000_000});
     let result = Program::new("declared").serve(TRUSTING).call("depot_say", call);

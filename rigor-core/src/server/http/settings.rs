@@ -75,8 +75,7 @@ impl Settings {
 
     /// Fails if there is none, and the address needs one.
     pub(super) fn token(&self, program: &str) -> Result<Option<String>> {
-        let program = program.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
-        let variable = format!("{program}_MCP_TOKEN");
+        let variable = crate::server::token_variable(program);
         let hint = format!("Put a long random token in {variable}, or in a file for --token-file.");
         let refuse = |message: String| Error::usage(message, &hint);
         let (source, text) = match (&self.token_file, env::var_os(&variable)) {
