@@ -11,39 +11,27 @@
 //! # Ok::<(), rigor_ruby_analysis::Cancelled>(())
 //! ```
 //!
-//! Each file is parsed and outlined by itself. The outlines merge into an index of what exists.
-//! All bodies are then inferred together, and the rules judge what inference has found. Nothing
-//! here does I/O, and bad Ruby gives diagnostics, never a failure.
+//! This crate wires the engine's layers together, and has the rules that judge what inference has
+//! found. Nothing here does I/O, and bad Ruby gives diagnostics, never a failure.
 
-mod active_support;
 mod analysis;
-mod declared;
+mod diagnostic;
 pub mod editor;
-mod file;
-mod gems;
-mod index;
-mod infer;
-mod inflection;
 mod listing;
-mod memo;
-mod outline;
-mod probe;
+mod model;
 mod rules;
 mod siggen;
-mod signature;
-mod solve;
-mod spelling;
 mod survey;
-mod types;
 mod view;
-mod vocabulary;
 
-pub use active_support::is_active_support_method;
-pub use analysis::{Analysis, Cancelled, Observer, Settings, Source};
-pub use gems::{Gem, InstalledGems, Reading};
+pub use analysis::{Analysis, read_gems};
+pub use diagnostic::Diagnostic;
 pub use listing::Expression;
+pub use rigor_ruby_frameworks::{is_active_support_method, reading_of};
+pub use rigor_ruby_index::{Gem, InstalledGems, Reading, Settings, Source};
+pub use rigor_ruby_infer::{Cancelled, Observer};
 pub use rigor_ruby_signatures::{RailsPart, RubyVersion};
 pub use rules::{Profile, Rule, Severity};
 pub use siggen::{ClassHeader, FileSignatures, MethodSignature, ParameterTypes, Standing};
 pub use survey::Models;
-pub use view::{Diagnostic, FileView, NoExpression, Tiers, TypeAt};
+pub use view::{FileView, NoExpression, Tiers, TypeAt};

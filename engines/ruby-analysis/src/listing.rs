@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
+use rigor_ruby_index::Index;
 use rigor_ruby_syntax::{Name, Position, SourceText, Span, name};
+use rigor_ruby_types::{Data, Tier, Type};
 
-use crate::FileView;
-use crate::index::Index;
-use crate::types::{Data, Tier, Type};
+use crate::view::FileView;
 
 /// One of the expressions that [`FileView::coverage`] counts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl FileView<'_> {
         }
         found.sort_by_key(|(span, ..)| (span.start, Reverse(span.end)));
 
-        let (index, text) = (&self.analysis.index, &self.file.syntax.text);
+        let (index, text) = (&self.model.index, &self.file.syntax.text);
         let mut previous = None;
         let describe = |(span, node, ty): (Span, _, Type)| {
             let start = position_after(previous, span.start, text);

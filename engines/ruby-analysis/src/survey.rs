@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
+use rigor_ruby_frameworks::{is_migration, is_model, schema_version};
+use rigor_ruby_index::{Owner, squash};
 use rigor_ruby_signatures::RailsPart;
 use rigor_ruby_syntax::Name;
 use rustc_hash::FxHashMap;
 
-use crate::Analysis;
-use crate::index::FileId;
-use crate::inflection::squash;
+use crate::analysis::Analysis;
 
 /// The project's Active Record models, but for those that only migrations declare.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,23 +25,23 @@ pub struct Models {
 impl Analysis {
     /// The required features that are neither Ruby's, nor the project's, nor an installed gem's.
     pub fn unknown_requires(&self) -> Vec<String> {
-        self.index.world.unknown_requires.iter().cloned().collect()
+        self.model.index.world.unknown_requires.iter().cloned().collect()
     }
 
     /// How much of Rails the project uses.
     pub fn rails(&self) -> Option<RailsPart> {
-        self.index.world.rails.map(|rails| rails.part)
+        self.model.rails().map(|rails| rails.part)
     }
 
     /// The gems that are neither built in nor read, each with how often the project's code names
     /// it. The most named come first, as they would help most.
     pub fn unread_gems(&self) -> Vec<(&str, u32)> {
         let mut uses: FxHashMap<String, u32> = FxHashMap::default();
-        for name in self.usage.names().filter(|name| name.starts_with(char::is_uppercase)) {
-            *uses.entry(squash(name)).or_default() += self.uses(Name::new(name));
+        for name in self.model.usage.names().filter(|name| name.starts_with(char::is_uppercase)) {
+            *uses.entry(squash(name)).or_default() += self.model.usage.count(Name::new(name));
         }
         let count = |word: &str| uses.get(&squash(word)).copied();
-        let mut gems: Vec<_> = (self.index.world.unread_gems.iter())
+        let mut gems: Vec<_> = (self.model.frameworks.project.unread_gems.iter())
             .map(|gem| {
                 // `net-ldap` is `Net::LDAP`, and `ruby-saml` and `haml-rails` are `SAML` and `Haml`.
                 let words = gem.split('-').filter(|word| !matches!(*word, "ruby" | "rails"));
@@ -55,14 +55,17 @@ impl Analysis {
 
     /// Which of the project's models have columns.
     pub fn models(&self) -> Models {
-        let files = (0..).map(FileId).zip(&self.files).filter(|(_, file)| !file.is_migration());
-        let classes = files.flat_map(|(id, _)| self.index.declared_in(id)).map(|(class, _)| class);
-        let mut models: Vec<_> = classes.filter(|&class| self.index.is_model(class)).collect();
+        let files = self.model.files.iter().filter(|(_, file)| !is_migration(&file.path));
+        let classes =
+            files.flat_map(|(id, _)| self.model.index.declared_in(id)).map(|(class, _)| class);
+        let mut models: Vec<_> =
+            classes.filter(|&class| is_model(&self.model.index, class)).collect();
         models.sort_unstable_by_key(|model| model.as_str());
         models.dedup();
-        let open = models.iter().filter(|&&model| self.index.lacks_table(model));
+        let open =
+            models.iter().filter(|&&model| self.model.index.is_left_open(Owner::instance(model)));
         Models {
-            has_schema: self.index.schema_version.is_some(),
+            has_schema: schema_version(&self.model.files).is_some(),
             without_table: open.map(Name::to_string).collect(),
             count: models.len(),
         }

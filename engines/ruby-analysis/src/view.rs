@@ -3,44 +3,27 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
+use std::sync::OnceLock;
 
-use rigor_ruby_syntax::{Body, BodyId, Expr, ExprId, Position, SourceText, Span};
+use rayon::prelude::*;
+use rigor_ruby_index::{BodyRef, FileId, RubyFile};
+use rigor_ruby_infer::Typed;
+use rigor_ruby_syntax::{Body, BodyId, Expr, ExprId, Position, SourceText, Span, on_workers};
+use rigor_ruby_types::{Tier, Type};
 
-use crate::analysis::on_workers;
-use crate::file::RubyFile;
-use crate::index::{BodyRef, FileId};
-use crate::infer::{MAX_LOCALS, Typed};
-use crate::rules::{self, Report, contracts, lints, suppression};
-use crate::types::{Tier, Type};
-use crate::{Analysis, Rule};
+use crate::analysis::Analysis;
+use crate::diagnostic::Diagnostic;
+use crate::model::Model;
+use crate::rules;
+use crate::rules::Report;
 
 /// One file of an [`Analysis`].
 #[derive(Clone, Copy)]
 pub struct FileView<'a> {
-    pub(crate) analysis: &'a Analysis,
+    pub(crate) model: &'a Model,
+    verdict: &'a OnceLock<Vec<Diagnostic>>,
     pub(crate) id: FileId,
     pub(crate) file: &'a RubyFile,
-}
-
-/// A problem at a place. Lines and columns count from 1, and columns count characters.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the four that make up the range")]
-pub struct Diagnostic {
-    pub line: u32,
-    pub column: u32,
-    pub end_line: u32,
-    pub end_column: u32,
-    /// `None` for a syntax error, which is always an error.
-    pub rule: Option<Rule>,
-    /// What is wrong, without the suggestion.
-    pub message: String,
-    /// The name that was probably meant.
-    pub suggestion: Option<String>,
-    /// For a call, the class of its receiver.
-    pub receiver: Option<String>,
-    /// For a call, its method.
-    pub method: Option<String>,
 }
 
 /// The expression at a position.
@@ -86,11 +69,25 @@ pub struct Tiers {
     pub top: u64,
 }
 
-impl<'a> FileView<'a> {
-    pub(crate) fn new(analysis: &'a Analysis, id: FileId) -> Self {
-        Self { analysis, id, file: analysis.ruby(id) }
+impl Analysis {
+    /// The file at a [`Source::path`](crate::Source::path).
+    pub fn file(&self, path: &str) -> Option<FileView<'_>> {
+        let (model, id) = (&self.model, self.model.files.find(path)?);
+        Some(FileView { model, verdict: &self.verdicts[id.index()], id, file: model.files.get(id) })
     }
 
+    /// Works out the diagnostics of these files on every core, for when they are asked for.
+    pub fn judge<'a>(&self, paths: impl IntoIterator<Item = &'a str>) {
+        let _span = tracing::info_span!("judge").entered();
+        let files = paths.into_iter().filter_map(|path| self.file(path));
+        let due: Vec<_> = files.filter(|file| file.verdict.get().is_none()).collect();
+        if due.len() > 1 {
+            on_workers(|| due.par_iter().with_max_len(1).for_each(|file| _ = file.verdict()));
+        }
+    }
+}
+
+impl<'a> FileView<'a> {
     /// Sorted by position, without those that a comment silences.
     pub fn diagnostics(self) -> Vec<Diagnostic> {
         self.verdict().to_vec()
@@ -108,16 +105,11 @@ impl<'a> FileView<'a> {
         Some(Diagnostic::new(Report::new(None, error.span, error.message.clone()), &syntax.text))
     }
 
-    pub(crate) fn is_judged(self) -> bool {
-        self.analysis.verdicts[self.id.0 as usize].get().is_some()
-    }
-
-    pub(crate) fn verdict(self) -> &'a [Diagnostic] {
-        let verdict = &self.analysis.verdicts[self.id.0 as usize];
-        verdict.get().unwrap_or_else(|| {
+    fn verdict(self) -> &'a [Diagnostic] {
+        self.verdict.get().unwrap_or_else(|| {
             // Not inside `get_or_init`, where a worker that waits for another job could meet itself.
             let found = on_workers(|| self.judge());
-            verdict.get_or_init(|| found)
+            self.verdict.get_or_init(|| found)
         })
     }
 
@@ -134,18 +126,7 @@ impl<'a> FileView<'a> {
             return Vec::new();
         }
         let syntax = &self.file.syntax;
-        let errors = syntax.errors.iter().chain(&self.file.signatures.errors);
-        let mut reports: Vec<Report> =
-            errors.map(|error| Report::new(None, error.span, error.message.clone())).collect();
-        reports.extend(syntax.bodies.iter().filter_map(too_large));
-        // What the parser recovers is good enough for the index, but not to find fault with.
-        if syntax.errors.is_empty() {
-            let findings = self.analysis.solution.findings_in(self.id);
-            reports.extend(rules::judge(findings, self.analysis));
-            reports.extend(lints::check(self.analysis, self.id));
-            reports.extend(contracts::check(self.analysis, self.id));
-            suppression::apply(syntax, &mut reports);
-        }
+        let reports = rules::check(self.model, self.id);
         let mut diagnostics: Vec<_> =
             reports.into_iter().map(|report| Diagnostic::new(report, &syntax.text)).collect();
         diagnostics.sort_unstable();
@@ -180,10 +161,10 @@ impl<'a> FileView<'a> {
             .filter(|(_, spot)| spot.span.contains(offset))
             .min_by_key(|(_, spot)| spot.span.end - spot.span.start)
             .ok_or(NoExpression::Blank)?;
-        let typed = on_workers(|| self.analysis.context().typed(BodyRef { file: self.id, body }));
+        let typed = on_workers(|| self.model.context().typed(self.body_ref(body)));
         let ty = match spot.place {
-            Place::Expr(id) => typed.exprs[id.index()],
-            Place::Param(position) => typed.params[position],
+            SpotKind::Expr(id) => typed.exprs[id.index()],
+            SpotKind::Param(position) => typed.params[position],
         };
         Ok(TypeAt { node: spot.node, type_text: ty.to_string(), erased: ty.erased() })
     }
@@ -246,41 +227,34 @@ impl<'a> FileView<'a> {
         (0..).map(BodyId).zip(&self.file.syntax.bodies)
     }
 
+    pub(crate) fn body_ref(self, position: BodyId) -> BodyRef {
+        self.model.files.body_ref(self.id, position)
+    }
+
     /// The types in each body.
     pub(crate) fn typed(self) -> Vec<Typed> {
         on_workers(|| {
-            let context = self.analysis.context();
-            self.bodies().map(|(body, _)| context.typed(BodyRef { file: self.id, body })).collect()
+            let context = self.model.context();
+            self.bodies().map(|(body, _)| context.typed(self.body_ref(body))).collect()
         })
     }
-}
-
-fn too_large(body: &Body) -> Option<Report> {
-    (body.locals.len() > MAX_LOCALS).then(|| {
-        let start = body.span(body.root).start;
-        let message = format!(
-            "this code has more than {MAX_LOCALS} local variables, so it is not checked; \
-             split it, or exclude the file"
-        );
-        Report::new(None, Span { start, end: start }, message)
-    })
 }
 
 /// Something that has a type.
 struct Spot {
     span: Span,
     node: &'static str,
-    place: Place,
+    place: SpotKind,
 }
 
-enum Place {
+enum SpotKind {
     Expr(ExprId),
     Param(usize),
 }
 
 fn spots(body: &Body) -> impl Iterator<Item = Spot> {
     let exprs = body.exprs().filter_map(|(id, _)| {
-        Some(Spot { span: body.span(id), node: body.node(id)?.name(), place: Place::Expr(id) })
+        Some(Spot { span: body.span(id), node: body.node(id)?.name(), place: SpotKind::Expr(id) })
     });
     let params = body.params.list.iter().enumerate().map(|(position, param)| {
         use rigor_ruby_syntax::ParamKind::{
@@ -295,7 +269,7 @@ fn spots(body: &Body) -> impl Iterator<Item = Spot> {
             KeywordRest => "KeywordRestParameterNode",
             Block => "BlockParameterNode",
         };
-        Spot { span: param.span, node, place: Place::Param(position) }
+        Spot { span: param.span, node, place: SpotKind::Param(position) }
     });
     exprs.chain(params)
 }
@@ -326,23 +300,6 @@ fn covered_lines(
         // A piece of a heredoc takes its line's ending with it.
         _ if source.ends_with(b"\n") => first..last + 1,
         _ => first..last,
-    }
-}
-
-impl Diagnostic {
-    fn new(report: Report, text: &SourceText) -> Self {
-        let (start, end) = (text.position(report.span.start), text.position(report.span.end));
-        Self {
-            line: start.line,
-            column: start.column,
-            end_line: end.line,
-            end_column: end.column,
-            rule: report.rule,
-            message: report.message,
-            suggestion: report.suggestion,
-            receiver: report.receiver.map(|name| name.to_string()),
-            method: report.method.map(|name| name.to_string()),
-        }
     }
 }
 

@@ -218,7 +218,7 @@ impl Project {
             packaged: bundle.manifest.is_some(),
             gems: bundle.manifest.as_ref().map(|it| it.names.clone()).unwrap_or_default(),
             installed: bundle.installed.clone(),
-            rails_version: bundle.rails_minor_version(),
+            gem_versions: bundle.minor_versions(),
             test_paths: self.test_paths().iter().map(|it| self.key(it)).collect(),
         }
     }

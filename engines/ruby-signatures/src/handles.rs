@@ -70,7 +70,7 @@ impl Class {
     }
 
     /// Whether Rails makes it.
-    pub fn is_rails(self) -> bool {
+    pub fn is_of_framework(self) -> bool {
         is_rails(self.row().sources)
     }
 
@@ -122,7 +122,7 @@ impl Method {
     }
 
     /// Whether Rails defines it.
-    pub fn is_rails(self) -> bool {
+    pub fn is_of_framework(self) -> bool {
         is_rails(self.row().sources)
     }
 

@@ -17,7 +17,7 @@ const TABLES: usize = 26;
 pub struct Interner<T> {
     values: Apart<boxcar::Vec<T>>,
     /// An outgrown table stays, since another thread may still be searching it.
-    tables: [OnceLock<Table>; TABLES],
+    tables: [OnceLock<Buckets>; TABLES],
     newest: AtomicUsize,
     storing: Apart<Mutex<()>>,
 }
@@ -58,7 +58,7 @@ impl<T> Interner<T> {
         let hash = hash_of(key);
         let mut position = hash as usize;
         loop {
-            let entry = Entry::read(table.slot(position))?;
+            let entry = Bucket::read(table.slot(position))?;
             if entry.hash == hash && self.get(entry.id).borrow() == key {
                 return Some((entry.id, self.get(entry.id)));
             }
@@ -79,18 +79,18 @@ impl<T> Interner<T> {
         }
         let hash = hash_of(&value);
         let id = u32::try_from(self.values.0.push(value)).expect("ids fit in 32 bits");
-        self.table_with_room_for(id).insert(Entry { hash, id });
+        self.table_with_room_for(id).insert(Bucket { hash, id });
         id
     }
 
-    fn table_with_room_for(&self, id: u32) -> &Table {
+    fn table_with_room_for(&self, id: u32) -> &Buckets {
         let newest = self.newest.load(Ordering::Acquire);
-        let table = self.tables[newest].get_or_init(|| Table::new(FIRST_SLOTS));
+        let table = self.tables[newest].get_or_init(|| Buckets::new(FIRST_SLOTS));
         if (id as usize) < table.0.len() / 4 * 3 {
             return table;
         }
-        let larger = self.tables[newest + 1].get_or_init(|| Table::new(2 * table.0.len()));
-        table.0.iter().filter_map(Entry::read).for_each(|entry| larger.insert(entry));
+        let larger = self.tables[newest + 1].get_or_init(|| Buckets::new(2 * table.0.len()));
+        table.0.iter().filter_map(Bucket::read).for_each(|entry| larger.insert(entry));
         self.newest.store(newest + 1, Ordering::Release);
         larger
     }
@@ -110,9 +110,9 @@ fn hash_of<Q: Hash + ?Sized>(key: &Q) -> u32 {
 }
 
 /// A hash table with linear probing, whose length is a power of two. It is never full.
-struct Table(Box<[AtomicU64]>);
+struct Buckets(Box<[AtomicU64]>);
 
-impl Table {
+impl Buckets {
     fn new(slots: usize) -> Self {
         Self((0..slots).map(|_| AtomicU64::new(0)).collect())
     }
@@ -123,9 +123,9 @@ impl Table {
     }
 
     /// Only one thread at a time may do this.
-    fn insert(&self, entry: Entry) {
+    fn insert(&self, entry: Bucket) {
         let mut position = entry.hash as usize;
-        while Entry::read(self.slot(position)).is_some() {
+        while Bucket::read(self.slot(position)).is_some() {
             position = position.wrapping_add(1);
         }
         entry.write(self.slot(position));
@@ -134,12 +134,12 @@ impl Table {
 
 /// An id with its value's hash, so that neither a mismatch nor a resize has to fetch the value.
 #[derive(Clone, Copy)]
-struct Entry {
+struct Bucket {
     hash: u32,
     id: u32,
 }
 
-impl Entry {
+impl Bucket {
     #[inline]
     fn read(slot: &AtomicU64) -> Option<Self> {
         let bits = slot.load(Ordering::Acquire);

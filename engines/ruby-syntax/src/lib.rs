@@ -7,17 +7,21 @@ mod encoding;
 mod file;
 mod intern;
 mod lower;
+mod memo;
 mod name;
 mod node;
 mod text;
 mod tree;
+mod workers;
 
 pub use encoding::as_saved;
 pub use file::{
     MAX_DEPTH, MAX_ERRORS, MAX_FILE_BYTES, STACK_BYTES, SourceFile, SyntaxError, parse,
 };
 pub use intern::Interner;
+pub use memo::Memo;
 pub use name::Name;
 pub use node::NodeKind;
 pub use text::{Position, SourceText, Span};
 pub use tree::*;
+pub use workers::on_workers;

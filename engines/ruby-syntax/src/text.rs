@@ -47,6 +47,11 @@ pub struct SourceText {
 }
 
 impl SourceText {
+    /// Whether the same bytes would be the same characters in both.
+    pub fn has_encoding_of(&self, other: &Self) -> bool {
+        self.encoding == other.encoding
+    }
+
     /// Finds the lines and the declared encoding. Offsets reach the first 4 GB.
     pub fn new(bytes: Arc<[u8]>) -> Self {
         let first = if bytes.starts_with(BOM) { BOM.len() } else { 0 };

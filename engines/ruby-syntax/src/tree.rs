@@ -59,6 +59,11 @@ impl Body {
         children.into_iter().rev()
     }
 
+    /// Whether `inner` is the expression or lies below it.
+    pub fn contains(&self, id: ExprId, inner: ExprId) -> bool {
+        (self.firsts[id.index()]..=id.0).contains(&inner.0)
+    }
+
     /// Everything below the expression, and last the expression itself.
     pub fn subtree(&self, id: ExprId) -> impl DoubleEndedIterator<Item = ExprId> + use<> {
         (self.firsts[id.index()]..id.0 + 1).map(ExprId)

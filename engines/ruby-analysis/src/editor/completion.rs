@@ -5,22 +5,20 @@
 
 use std::collections::BTreeMap;
 
+use rigor_ruby_index::{Callable, Constant, Definition, Lookup, Method, Owner};
+use rigor_ruby_infer::{Key, Slot, Typed};
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{
     Body, BodyId, ConstantScope, Expr, ExprId, Name, Position, Span, Variable, name,
 };
+use rigor_ruby_types::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::hover::{label, param_type};
+use super::document::{Document, Kind, Range, is_word, range};
+use super::hover::{method_label, param_type};
 use super::methods::{reached, receivers};
 use super::signature::{Signatures, spelled};
 use super::subject::{local_of, module_of, name_span, params};
-use super::{Document, Kind, Range, is_word, range};
-use crate::index::{Callable, Constant, Lookup, Method, Owner};
-use crate::infer::Typed;
-use crate::outline::Definition;
-use crate::solve::{Key, Slot};
-use crate::types::Type;
 
 /// The names that may stand in one place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,7 +86,7 @@ impl<'d, 'a> Completer<'d, 'a> {
             };
             Some((at, body, body.exprs().find(is_placeholder)?.0))
         })?;
-        let signatures = Signatures::new(document.view.analysis);
+        let signatures = Signatures::new(document.view.model);
         let typed = document.typed(&signatures.context, at);
         Some(Self { document, signatures, at, body, expr, typed })
     }
@@ -166,7 +164,7 @@ impl<'d, 'a> Completer<'d, 'a> {
     }
 
     fn method(&self, name: &str, method: &Method) -> Completion {
-        let label = label(Some(method.owner), method.name);
+        let label = method_label(Some(method.owner), method.name);
         let is_attribute = matches!(method.callable, Callable::Reader(_) | Callable::Writer(_));
         Completion {
             name: name.to_owned(),
@@ -216,7 +214,7 @@ impl<'d, 'a> Completer<'d, 'a> {
             Lookup::Found(Constant::Value { owner, .. }) => {
                 let slot = Key::Value(Slot::Constant { owner, name });
                 let declared = self.document.index().declared.constant(owner, name);
-                let ty = declared.unwrap_or_else(|| self.document.view.analysis.facts().get(slot));
+                let ty = declared.unwrap_or_else(|| self.document.view.model.facts().get(slot));
                 (Kind::Constant, detail(ty))
             }
             Lookup::Found(Constant::Builtin(constant)) => {
@@ -252,14 +250,12 @@ impl<'d, 'a> Completer<'d, 'a> {
     }
 
     fn instance_variables(&self, this: Owner) -> Vec<Completion> {
-        let (analysis, index) = (self.document.view.analysis, self.document.index());
+        let (model, index) = (self.document.view.model, self.document.index());
         let mut names = Vec::new();
-        for view in analysis.paths().filter_map(|path| analysis.file(path)) {
-            for (target, definition) in &view.file.outline.definitions {
+        for (id, file) in model.files.iter() {
+            for (target, definition) in &file.outline.definitions {
                 if let Definition::WritesVariable(name) = definition
-                    && index
-                        .target(view.id, *target)
-                        .is_some_and(|it| index.chain(this).contains(&it))
+                    && index.target(id, *target).is_some_and(|it| index.chain(this).contains(&it))
                 {
                     names.push(*name);
                 }

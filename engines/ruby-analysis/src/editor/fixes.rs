@@ -2,9 +2,8 @@
 
 use rigor_ruby_syntax::{Body, Call, Expr, ExprId, Position, Span};
 
-use super::{Document, Range, range};
-use crate::Rule;
-use crate::rules::suppression::{MARKER, directive};
+use super::document::{Document, Range, is_word, range};
+use crate::rules::{MARKER, Rule, directive};
 
 /// New text for a range, which is empty if the text is only inserted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,7 +106,7 @@ impl Document<'_> {
         let bytes =
             self.text().bytes().get(span.start as usize..span.end as usize).unwrap_or_default();
         let (mut words, mut start) = (Vec::new(), span.start);
-        for word in bytes.split(|byte| !super::is_word(*byte) && !b"?!.-".contains(byte)) {
+        for word in bytes.split(|byte| !is_word(*byte) && !b"?!.-".contains(byte)) {
             let end = start + word.len() as u32;
             words.extend((start < end).then_some(Span { start, end }));
             start = end + 1;

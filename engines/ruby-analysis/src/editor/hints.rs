@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rigor_ruby_syntax::{Body, Expr, ParamKind, Position, SourceFile, Span, name};
 
-use super::Document;
+use super::document::Document;
 use super::signature::spelled;
 use super::subject::name_span;
 
@@ -22,7 +22,7 @@ impl Document<'_> {
     /// The hints on these lines, in order. A method has none if its result is unknown, if it is an
     /// `initialize`, or if an annotation beside it already says what it returns.
     pub fn return_hints(&self, lines: RangeInclusive<u32>) -> Vec<ReturnHint> {
-        let (file, context) = (&self.file().syntax, self.view.analysis.context());
+        let (file, context) = (&self.file().syntax, self.view.model.context());
         let mut hints = Vec::new();
         for outer in &file.bodies {
             for (id, expr) in outer.exprs() {

@@ -1,14 +1,14 @@
 //! The type of what is at a position, and the signature of a method.
 
+use rigor_ruby_index::Owner;
+use rigor_ruby_infer::Typed;
 use rigor_ruby_syntax::{Body, BodyId, Expr, ExprId, LocalId, Name, Position, name};
+use rigor_ruby_types::Type;
 
+use super::document::{Document, Range, range};
 use super::signature::{Signatures, inferred};
 use super::subject::{SubjectKind, mentions};
-use super::{Document, Range, range};
-use crate::index::Owner;
-use crate::infer::Typed;
 use crate::listing::is_named;
-use crate::types::Type;
 
 /// A call that may reach more methods than this shows only the first of them.
 const MAX_METHODS: usize = 5;
@@ -30,7 +30,7 @@ impl Document<'_> {
     pub fn hover(&self, position: Position) -> Option<Hover> {
         let subject = self.subject(position)?;
         let (body, range) = (&self.file().syntax[subject.body], range(self.text(), subject.span));
-        let signatures = Signatures::new(self.view.analysis);
+        let signatures = Signatures::new(self.view.model);
         if let SubjectKind::Expr(id) = subject.kind
             && let Expr::Def { name, body, .. } = body[id]
         {
@@ -56,7 +56,7 @@ impl Document<'_> {
     ) -> Vec<(String, Vec<String>)> {
         let methods = self.callees(body, typed, id).into_iter().flat_map(|it| it.methods);
         (methods.take(MAX_METHODS))
-            .map(|method| (label(Some(method.owner), method.name), signatures.of(&method)))
+            .map(|method| (method_label(Some(method.owner), method.name), signatures.of(&method)))
             .collect()
     }
 
@@ -75,11 +75,11 @@ impl Document<'_> {
             let typed = self.typed(&signatures.context, id);
             vec![inferred(name, &self.file().syntax[id], &typed, annotation)]
         });
-        (label(owner, name), overloads)
+        (method_label(owner, name), overloads)
     }
 }
 
-pub(super) fn label(owner: Option<Owner>, method: Name) -> String {
+pub(super) fn method_label(owner: Option<Owner>, method: Name) -> String {
     let owner = owner.filter(|owner| is_named(owner.class));
     owner.map_or_else(|| method.to_string(), |owner| owner.label(method))
 }

@@ -1,12 +1,12 @@
 //! The methods that a call may reach.
 
+use rigor_ruby_index::{Callable, Index, Method, Owner};
+use rigor_ruby_infer::Typed;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{BodyId, CallForm, Expr, ExprId, Name, name};
+use rigor_ruby_types::{Bound, Type};
 
-use super::Document;
-use crate::index::{Callable, Index, Method, Owner};
-use crate::infer::Typed;
-use crate::types::{Bound, Type};
+use super::document::Document;
 
 /// A call, or a `super`.
 pub(super) struct Callees {

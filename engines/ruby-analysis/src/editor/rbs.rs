@@ -1,18 +1,17 @@
 //! What the project's `.rbs` files declare, and where.
 
+use rigor_ruby_index::{Owner, RubyFile};
 use rigor_ruby_signatures::rbs::{
     self, AttributeKind, Declaration, DeclarationKind, Member, MemberKind, MethodKind,
 };
 use rigor_ruby_syntax::{Name, Span};
 use rustc_hash::FxHashMap;
 
-use crate::Analysis;
-use crate::file::RubyFile;
-use crate::index::Owner;
+use crate::model::Model;
 
 /// Something that a signature may declare.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Item {
+pub(super) enum RbsItem {
     /// A method or an instance variable.
     Member(Owner, Name),
     /// A class, a module or another constant, by its full name.
@@ -27,12 +26,12 @@ pub(super) struct Declared<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Listing<'a>(FxHashMap<Item, Vec<Declared<'a>>>);
+pub(super) struct Listing<'a>(FxHashMap<RbsItem, Vec<Declared<'a>>>);
 
 impl<'a> Listing<'a> {
-    pub(super) fn of(analysis: &'a Analysis) -> Self {
+    pub(super) fn of(model: &'a Model) -> Self {
         let mut listing = Self::default();
-        for file in &analysis.files {
+        for (_, file) in model.files.iter() {
             for declaration in &file.signatures.rbs.declarations {
                 listing.declare(file, declaration, None);
             }
@@ -40,7 +39,7 @@ impl<'a> Listing<'a> {
         listing
     }
 
-    pub(super) fn get(&self, item: Item) -> &[Declared<'a>] {
+    pub(super) fn get(&self, item: RbsItem) -> &[Declared<'a>] {
         self.0.get(&item).map_or(&[], Vec::as_slice)
     }
 
@@ -57,14 +56,14 @@ impl<'a> Listing<'a> {
             (None, Some(outer)) => Name::new(&format!("{outer}::{written}")),
             (rooted, _) => Name::new(rooted.unwrap_or(written)),
         };
-        self.add(Item::Constant(full), file, &declaration.span, &[]);
+        self.add(RbsItem::Constant(full), file, &declaration.span, &[]);
         members.iter().for_each(|member| self.add_member(file, member, full));
     }
 
     fn add_member(&mut self, file: &'a RubyFile, member: &'a Member, class: Name) {
         let mut add = |singleton: bool, name: &str, overloads| {
             let owner = if singleton { Owner::singleton(class) } else { Owner::instance(class) };
-            self.add(Item::Member(owner, Name::new(name)), file, &member.span, overloads);
+            self.add(RbsItem::Member(owner, Name::new(name)), file, &member.span, overloads);
         };
         match &member.kind {
             MemberKind::Method(method) => {
@@ -92,7 +91,7 @@ impl<'a> Listing<'a> {
 
     fn add(
         &mut self,
-        item: Item,
+        item: RbsItem,
         file: &'a RubyFile,
         span: &rbs::Span,
         overloads: &'a [rbs::Overload],

@@ -2,26 +2,25 @@
 
 use std::cell::OnceCell;
 
+use rigor_ruby_index::{Callable, DeclaredMethod, Method, Owner};
+use rigor_ruby_infer::{Context, Typed};
 use rigor_ruby_signatures::rbs::Overload;
 use rigor_ruby_syntax::{Body, Expr, Name, ParamKind, name};
+use rigor_ruby_types::{Data, Type};
 
-use super::rbs::{Item, Listing};
-use crate::Analysis;
-use crate::declared::DeclaredMethod;
-use crate::index::{Callable, Method, Owner};
-use crate::infer::{Context, Typed};
-use crate::types::{Data, Type};
+use super::rbs::{Listing, RbsItem};
+use crate::model::Model;
 
 /// Spells the signatures that one query needs.
 pub(super) struct Signatures<'a> {
-    analysis: &'a Analysis,
+    model: &'a Model,
     pub(super) context: Context<'a>,
     listing: OnceCell<Listing<'a>>,
 }
 
 impl<'a> Signatures<'a> {
-    pub(super) fn new(analysis: &'a Analysis) -> Self {
-        Self { analysis, context: analysis.context(), listing: OnceCell::new() }
+    pub(super) fn new(model: &'a Model) -> Self {
+        Self { model, context: model.context(), listing: OnceCell::new() }
     }
 
     /// Each overload. There are none if nothing is known but the name.
@@ -29,7 +28,7 @@ impl<'a> Signatures<'a> {
         if let Some(overloads) = self.in_rbs_file(method.owner, method.name) {
             return overloads;
         }
-        let declarations = &self.analysis.index.declared;
+        let declarations = &self.model.index.declared;
         let declared = declarations.method(method.owner, method.name);
         let variable = |name| spelled(self.context.variable(method.owner, name));
         let only = match &method.callable {
@@ -37,8 +36,8 @@ impl<'a> Signatures<'a> {
                 return builtin.overloads().iter().map(written).collect();
             }
             &Callable::Body(at) => {
-                let body = &self.analysis.ruby(at.file).syntax[at.body];
-                let name = self.analysis.index.context(at).method.unwrap_or(method.name);
+                let body = self.model.files.body(at);
+                let name = self.model.index.context(at).method.unwrap_or(method.name);
                 inferred(name, body, &self.context.typed(at), declarations.annotation(at))
             }
             Callable::Reader(name) => {
@@ -66,9 +65,9 @@ impl<'a> Signatures<'a> {
     }
 
     pub(super) fn in_rbs_file(&self, owner: Owner, name: Name) -> Option<Vec<String>> {
-        self.analysis.index.declared.method(owner, name)?;
-        let listing = self.listing.get_or_init(|| Listing::of(self.analysis));
-        let declared = listing.get(Item::Member(owner, name)).iter().flat_map(|it| it.overloads);
+        self.model.index.declared.method(owner, name)?;
+        let listing = self.listing.get_or_init(|| Listing::of(self.model));
+        let declared = listing.get(RbsItem::Member(owner, name)).iter().flat_map(|it| it.overloads);
         Some(declared.map(written).collect::<Vec<_>>()).filter(|all| !all.is_empty())
     }
 }

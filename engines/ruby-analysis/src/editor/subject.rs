@@ -1,15 +1,14 @@
 //! The name or literal that a position points at.
 
+use rigor_ruby_index::{Constant, Lookup, Origin};
+use rigor_ruby_infer::Typed;
 use rigor_ruby_syntax::{
     Body, BodyId, ConstantScope, Expr, ExprId, LocalId, Name, Param, Pattern, Position, SourceFile,
     Span, Variable, name,
 };
+use rigor_ruby_types::{Data, Type};
 
-use super::Document;
-use crate::index::{Constant, Lookup};
-use crate::infer::Typed;
-use crate::outline::Origin;
-use crate::types::{Data, Type};
+use super::document::{Document, is_word};
 
 #[derive(Clone, Copy)]
 pub(super) struct Subject {
@@ -34,7 +33,7 @@ impl Document<'_> {
             |span: Span| span.start < span.end && span.start <= offset && offset <= span.end;
         let is_name = |span: Span| {
             let first = file.text.bytes().get(span.start as usize);
-            first.is_some_and(|&byte| super::is_word(byte) || b"@$".contains(&byte))
+            first.is_some_and(|&byte| is_word(byte) || b"@$".contains(&byte))
         };
         subjects(file).filter(|subject| touching(subject.span)).min_by_key(|subject| {
             let Span { start, end } = subject.span;
@@ -103,14 +102,14 @@ pub(super) fn name_span(file: &SourceFile, body: &Body, id: ExprId) -> Option<Sp
         Expr::Call(call) => call.name_span,
         Expr::Constant { .. } => {
             let written = bytes.get(start as usize..end as usize)?;
-            let length = written.iter().rev().take_while(|&&byte| super::is_word(byte)).count();
+            let length = written.iter().rev().take_while(|&&byte| is_word(byte)).count();
             Span { start: end - length as u32, end }
         }
         Expr::Def { name, name_start, .. } => {
             // Its length in the file's encoding may differ from that in UTF-8.
             let rest = bytes.get(name_start as usize..)?;
-            let word = rest.iter().take_while(|&&byte| super::is_word(byte)).count();
-            let signs = name.as_str().bytes().filter(|&byte| !super::is_word(byte)).count();
+            let word = rest.iter().take_while(|&&byte| is_word(byte)).count();
+            let signs = name.as_str().bytes().filter(|&byte| !is_word(byte)).count();
             Span { start: name_start, end: name_start + (word + signs).min(rest.len()) as u32 }
         }
         Expr::Super { .. } | Expr::Yield(_) => Span { start, end: end.min(start + 5) },
@@ -130,28 +129,26 @@ pub(super) fn name_span(file: &SourceFile, body: &Body, id: ExprId) -> Option<Sp
     })
 }
 
-impl Origin<'_> {
-    /// Where the expression spells the name that it defines, if it does.
-    pub(super) fn spelling(self, file: &SourceFile, name: Name) -> Option<Span> {
-        let (body, text) = (self.body, name.as_str());
-        let is_meant = |spelt: &str| spelt == text || Some(spelt) == text.strip_suffix('=');
-        let spells = |&id: &ExprId| match &body[id] {
-            Expr::Symbol(spelt) => is_meant(spelt.as_str()),
-            Expr::String(spelt) => is_meant(spelt),
-            Expr::Constant { name: spelt, .. } => *spelt == name,
-            _ => false,
-        };
-        let id = match body[self.expr] {
-            Expr::Def { .. } => self.expr,
-            Expr::Class { path, .. } | Expr::Module { path, .. } if spells(&path) => path,
-            _ => body.subtree(self.expr).find(spells)?,
-        };
-        name_span(file, body, id)
-    }
-
-    pub(super) fn span(self) -> Span {
-        self.body.span(self.expr)
-    }
+/// Where the expression spells the name that it defines, if it does.
+pub(super) fn spelling_in(
+    Origin { body, expr }: Origin<'_>,
+    file: &SourceFile,
+    name: Name,
+) -> Option<Span> {
+    let text = name.as_str();
+    let is_meant = |spelt: &str| spelt == text || Some(spelt) == text.strip_suffix('=');
+    let spells = |&id: &ExprId| match &body[id] {
+        Expr::Symbol(spelt) => is_meant(spelt.as_str()),
+        Expr::String(spelt) => is_meant(spelt),
+        Expr::Constant { name: spelt, .. } => *spelt == name,
+        _ => false,
+    };
+    let id = match body[expr] {
+        Expr::Def { .. } => expr,
+        Expr::Class { path, .. } | Expr::Module { path, .. } if spells(&path) => path,
+        _ => body.subtree(expr).find(spells)?,
+    };
+    name_span(file, body, id)
 }
 
 fn subjects(file: &SourceFile) -> impl Iterator<Item = Subject> {

@@ -1,15 +1,11 @@
 //! Giving the bodies of an edited text a place in an analysis that has not read them.
 
-use std::iter::successors;
+use rigor_ruby_index::{BodyRef, NestingId, Owner, TargetId};
+use rigor_ruby_infer::{Context, Typed};
+use rigor_ruby_syntax::BodyId;
+use rigor_ruby_types::{Bound, Type};
 
-use rigor_ruby_signatures::Side;
-use rigor_ruby_syntax::{BodyId, Name, name};
-
-use super::Document;
-use crate::index::{BodyRef, Constant, Lookup, Owner};
-use crate::infer::{Context, Typed};
-use crate::outline::{ConstantPath, NestingId, PathStart, Target, TargetId};
-use crate::types::{Bound, Type};
+use super::document::Document;
 
 impl Document<'_> {
     pub(super) fn typed(&self, context: &Context<'_>, body: BodyId) -> Typed {
@@ -61,53 +57,12 @@ impl Document<'_> {
         }
     }
 
-    /// Finds the classes of a changed outline by name. A target refers only to earlier ones.
-    pub(super) fn resolve_targets(&mut self) {
-        let outline = self.file().outline.clone();
-        if outline == self.view.file.outline {
-            return;
-        }
-        self.owners = Some(Vec::new());
-        for target in &outline.targets {
-            let owner = match target {
-                Target::Object => Some(Owner::instance(name!("Object"))),
-                Target::Main => Some(Owner::main()),
-                Target::Declared { path, .. } | Target::Named(path) => {
-                    self.module_at(path).map(Owner::instance)
-                }
-                Target::Singleton(of) => (self.owner(*of).filter(|of| of.side == Side::Instance))
-                    .map(|of| Owner::singleton(of.class)),
-                Target::Unknown | Target::Anonymous(_) | Target::Hosts(..) => None,
-            };
-            self.owners.get_or_insert_default().push(owner);
-        }
-    }
-
     fn analysed(&self, body: BodyId) -> BodyRef {
-        BodyRef { file: self.view.id, body }
+        self.view.body_ref(body)
     }
 
     /// The classes whose keywords stand around a place, innermost first, without the top level.
     fn scopes(&self, nesting: NestingId) -> Vec<Option<Owner>> {
-        let at = |nesting: NestingId| &self.file().outline.nestings[nesting.0 as usize];
-        successors(Some(at(nesting)), |nesting| nesting.parent.map(at))
-            .filter(|nesting| nesting.parent.is_some())
-            .map(|nesting| self.owner(nesting.target))
-            .collect()
-    }
-
-    fn module_at(&self, path: &ConstantPath) -> Option<Name> {
-        let inside = |scope, &name: &Name| match self.index().constant_of(scope, name) {
-            Lookup::Found(Constant::Module(module)) => Some(module),
-            _ => None,
-        };
-        let from = |scope: Name| path.segments.iter().try_fold(scope, inside);
-        match path.start {
-            PathStart::Within(target) => from(self.owner(target)?.class),
-            PathStart::Lexical(nesting) => {
-                let scopes = self.scopes(nesting).into_iter().flatten().map(|scope| scope.class);
-                scopes.chain([name!("Object")]).find_map(from)
-            }
-        }
+        self.file().outline.scopes(nesting).map(|target| self.owner(target)).collect()
     }
 }

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
+use rigor_ruby_frameworks::DIALECT;
+use rigor_ruby_index::{Definition, MethodSource, ModuleKind, Origins, Outline, Target};
 use rigor_ruby_signatures::RubyVersion;
-use rigor_ruby_syntax::{Body, Expr, ExprId, SourceFile, Span, parse};
+use rigor_ruby_syntax::{Body, Expr, ExprId, SourceFile, Span, as_saved, parse};
 
-use super::subject::name_span;
-use super::{Kind, Range, as_saved, range};
-use crate::outline::{self, Definition, MethodSource, Origins, Outline, Target};
+use super::document::{Kind, Range, range};
+use super::subject::{name_span, spelling_in};
 
 /// Clients read the nesting by recursion, so anything deeper is listed beside its parent.
 const MAX_NESTING: usize = 32;
@@ -31,7 +32,7 @@ pub struct Symbol {
 /// The symbols at the top level of some Ruby, in order. They take no analysis.
 pub fn symbols(text: &str) -> Vec<Symbol> {
     let file = parse(as_saved(text).into(), RubyVersion::default().numbers());
-    let (outline, origins) = (Outline::of(&file), Origins::of(&file));
+    let (outline, origins) = (Outline::of(&file, DIALECT), Origins::of(&file, DIALECT));
     let mut found = Vec::new();
     let mut add = |name: String, kind, whole: Span, named: Span| {
         let whole = Span { start: whole.start.min(named.start), end: whole.end.max(named.end) };
@@ -45,7 +46,7 @@ pub fn symbols(text: &str) -> Vec<Symbol> {
         if let Target::Declared { kind, .. } = target
             && let Some((name, _, named)) = written(&file, origin.body, origin.expr)
         {
-            let kind = if *kind == outline::Kind::Module { Kind::Module } else { Kind::Class };
+            let kind = if *kind == ModuleKind::Module { Kind::Module } else { Kind::Class };
             add(name, kind, origin.span(), named);
         }
     }
@@ -66,7 +67,7 @@ pub fn symbols(text: &str) -> Vec<Symbol> {
             Definition::Alias { new, .. } => (new, Kind::Method),
             _ => continue,
         };
-        if let Some(named) = origin.spelling(&file, *name) {
+        if let Some(named) = spelling_in(*origin, &file, *name) {
             add(name.to_string(), kind, named, named);
         }
     }

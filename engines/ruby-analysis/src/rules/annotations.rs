@@ -2,10 +2,10 @@
 
 use rigor_core::Explain;
 use rigor_ruby_syntax::Span;
+use rigor_ruby_types::Type;
 
-use super::rule::{ERROR, INFO, SUPPRESSION};
-use super::{Report, Rule};
-use crate::types::Type;
+use super::report::Report;
+use super::rule::{ERROR, INFO, Rule, SUPPRESSION};
 
 /// An expression does not have the type that `assert_type` states.
 ///

@@ -1,12 +1,13 @@
 //! Calls whose arguments the method does not take.
 
 use rigor_core::Explain;
+use rigor_ruby_index::spelling;
+use rigor_ruby_infer::Objection;
 use rigor_ruby_syntax::Span;
+use rigor_ruby_types::{Data, Type};
 
-use super::rule::{ERROR, SUPPRESSION, WARNING};
-use super::{Objection, Report, Rule};
-use crate::spelling;
-use crate::types::{Data, Type};
+use super::report::Report;
+use super::rule::{ERROR, Rule, SUPPRESSION, WARNING};
 
 /// A method is called with too few or too many positional arguments.
 ///

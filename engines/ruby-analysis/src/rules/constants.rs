@@ -1,11 +1,13 @@
 //! Constants that do not exist.
 
 use rigor_core::Explain;
+use rigor_ruby_index::spelling;
+use rigor_ruby_infer::Finding;
 use rigor_ruby_syntax::{Name, name};
 
-use super::rule::{ERROR, SUPPRESSION, WARNING};
-use super::{Finding, Report, Rule};
-use crate::{Analysis, spelling};
+use super::report::Report;
+use super::rule::{ERROR, Rule, SUPPRESSION, WARNING};
+use crate::model::Model;
 
 /// A constant is read that nothing defines.
 ///
@@ -44,14 +46,14 @@ pub(super) fn judge(
     name: Name,
     within: Option<Name>,
     closed: bool,
-    analysis: &Analysis,
+    model: &Model,
 ) -> Option<Report> {
-    let index = &analysis.index;
-    if finding.sheltered || index.is_stray_constant(name) || analysis.usage.tests_for(name) {
+    let index = &model.index;
+    if finding.is_tried || index.may_be_in_any_scope(name) || model.usage.tests_for(name) {
         return None;
     }
     if let Some(scope) = within.filter(|&scope| index.is_private_constant(scope, name)) {
-        let is_republished = analysis.uses(name!("public_constant")) > 0;
+        let is_republished = model.usage.count(name!("public_constant")) > 0;
         return (!is_republished && !index.project_defines(name!("const_missing"))).then(|| {
             Report::new(
                 UNDEFINED,
@@ -62,12 +64,12 @@ pub(super) fn judge(
     }
     let is_in_own_scope = within.is_some_and(|scope| index.is_own(scope));
     let is_proven = closed
-        && !index.world.foreign
-        && !index.is_wild()
-        && (is_in_own_scope || !analysis.settings.packaged);
+        && !index.has_unread_code
+        && !index.has_unbounded_definition()
+        && (is_in_own_scope || !model.settings.packaged);
     let is_rare = || {
-        analysis.uses(name) <= 2
-            && !analysis.usage.mentions(name)
+        model.usage.count(name) <= 2
+            && !model.usage.mentions(name)
             && !index.declares_constant_named(name)
             && !index.world.may_define(name)
     };
@@ -88,7 +90,7 @@ pub(super) fn judge(
     let is_telling = |meant: &str| {
         let Some(edit) = spelling::edit(name.as_str(), meant) else { return false };
         let may_be_gem = within.is_none()
-            && edit.kind == spelling::EditKind::Replaced
+            && edit.kind == spelling::SlipKind::Replaced
             && meant.len() < MIN_UNMISTAKABLE_LENGTH;
         meant.len() >= MIN_TELLING_LENGTH && edit.is_unnatural() && !may_be_gem
     };

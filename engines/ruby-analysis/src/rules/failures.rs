@@ -1,12 +1,13 @@
 //! Calls that reach their method, and raise there.
 
 use rigor_core::Explain;
+use rigor_ruby_index::spelling;
+use rigor_ruby_infer::Objection;
 use rigor_ruby_syntax::{Name, Span};
+use rigor_ruby_types::Type;
 
-use super::rule::{ERROR, SUPPRESSION, WARNING};
-use super::{Objection, Report, Rule};
-use crate::spelling;
-use crate::types::Type;
+use super::report::Report;
+use super::rule::{ERROR, Rule, SUPPRESSION, WARNING};
 
 /// An operation raises for the values that it is given.
 ///

@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 
 use rigor_core::Explain;
+use rigor_ruby_frameworks::is_common_patch;
+use rigor_ruby_index::{Callable, Method, Owner, spelling};
+use rigor_ruby_infer::{Finding, Key, MissingMethod};
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, Span, name};
+use rigor_ruby_types::{Bound, Type};
 
-use super::rule::{ERROR, INFO, OFF, SUPPRESSION, WARNING};
-use super::{Finding, Report, Rule, libraries};
-use crate::Analysis;
-use crate::active_support::is_common_patch;
-use crate::index::{Callable, Method, Owner};
-use crate::solve::Key;
-use crate::spelling::{self, Edit, EditKind};
-use crate::types::{Bound, Type};
+use super::libraries;
+use super::report::Report;
+use super::rule::{ERROR, INFO, OFF, Rule, SUPPRESSION, WARNING};
+use crate::model::Model;
 
 /// A method is called on a value that does not have it.
 ///
@@ -128,186 +128,172 @@ const RARITY: u32 = 4;
 /// So many neighbours that nothing defines either are a family of names that some gem generates.
 const FAMILY: usize = 3;
 
-/// A call for which inference found no method.
-#[derive(Clone)]
-pub(crate) struct MissingMethod {
-    pub(crate) name: Name,
-    pub(crate) receiver: Type,
-    /// Nothing that we could not read may answer it either.
-    pub(crate) closed: bool,
-    pub(crate) on_self: bool,
-    pub(crate) is_identifier: bool,
+pub(super) fn judge(call: &MissingMethod, finding: &Finding, model: &Model) -> Option<Report> {
+    let (index, name) = (&model.index, call.name);
+    let is_patch =
+        index.has_unread_code && is_common_patch(&model.frameworks.project, name.as_str());
+    if is_patch
+        || index.may_be_on_any_object(name)
+        || model.files.get(finding.body.file).vocabulary.tests_for(name)
+    {
+        return None;
+    }
+    if libraries::may_supply(call, finding, model) {
+        return None;
+    }
+    let report = if call.closed { prove(call, finding, model) } else { None };
+    Some(report.or_else(|| suspect(call, finding, model))?.about(call.receiver, name))
 }
 
-impl MissingMethod {
-    pub(super) fn judge(&self, finding: &Finding, analysis: &Analysis) -> Option<Report> {
-        let (index, name) = (&analysis.index, self.name);
-        let is_patch = index.world.foreign && is_common_patch(&index.world, name.as_str());
-        if is_patch
-            || index.is_stray(name)
-            || analysis.ruby(finding.body.file).vocabulary.tests_for(name)
-        {
-            return None;
-        }
-        if libraries::may_supply(self, finding, analysis) {
-            return None;
-        }
-        let report = if self.closed { self.prove(finding, analysis) } else { None };
-        Some(report.or_else(|| self.suspect(finding, analysis))?.about(self.receiver, name))
-    }
+/// What could have been meant: the receiver's methods, and for a bare word the local variables.
+fn neighbours_of(call: &MissingMethod, finding: &Finding, model: &Model) -> Vec<&'static str> {
+    let owners =
+        call.receiver.members().filter(|member| !member.is_nil() || *member == call.receiver);
+    let owners = owners.flat_map(|member| [Some(member), libraries::behind(member, model)]);
+    let methods = owners.flatten().filter_map(|member| {
+        Some(model.index.method_names(Owner::of(member)?, member.bound() == Bound::Exact))
+    });
+    let locals = model.files.body(finding.body).locals.iter().filter(|_| call.is_identifier);
+    methods.flatten().chain(locals.map(|local| local.name.as_str())).collect()
+}
 
-    /// What could have been meant: the receiver's methods, and for a bare word the local variables.
-    fn neighbours(&self, finding: &Finding, analysis: &Analysis) -> Vec<&'static str> {
-        let owners =
-            self.receiver.members().filter(|member| !member.is_nil() || *member == self.receiver);
-        let owners = owners.flat_map(|member| [Some(member), libraries::behind(member, analysis)]);
-        let methods = owners.flatten().filter_map(|member| {
-            Some(analysis.index.method_names(Owner::of(member)?, member.bound() == Bound::Exact))
+fn prove(call: &MissingMethod, finding: &Finding, model: &Model) -> Option<Report> {
+    let (index, name) = (&model.index, call.name);
+    if finding.is_circumstantial() && index.is_defined_anywhere(name)
+        || index.has_unbounded_definition()
+            && model.usage.mentions(name)
+            && !index.is_defined_anywhere(name)
+    {
+        return None;
+    }
+    let neighbours = neighbours_of(call, finding, model);
+    let is_lenient = finding.is_tried || libraries::has_unlisted_names(call.receiver, model);
+    let slip = spelling::slips(name.as_str(), neighbours.iter().copied())
+        .filter(|meant| is_rare_beside(call, meant, model))
+        .filter(|meant| {
+            !is_lenient
+                || spelling::edit(name.as_str(), meant).is_some_and(spelling::Slip::is_unnatural)
+        })
+        .min();
+    // Most columns may be nil, which says nothing for or against a call on their values.
+    let receiver = call.receiver.known();
+    let present = Some(receiver.without_nil()).filter(|&ty| ty != Type::BOT);
+    let judged = present.filter(|_| model.rails().is_some()).unwrap_or(receiver);
+    let is_beyond_doubt = !finding.is_tried
+        && !finding.is_circumstantial()
+        && judged.members().all(|member| {
+            libraries::lists_all(member, name, finding, model)
+                .unwrap_or_else(|| is_fully_known(call, member, model))
         });
-        let locals = finding.body(analysis).locals.iter().filter(|_| self.is_identifier);
-        methods.flatten().chain(locals.map(|local| local.name.as_str())).collect()
+    // Where others may supply it, a name that exists elsewhere is probably meant.
+    if !is_beyond_doubt
+        && (slip.is_none() || index.project_defines(name) || model.usage.mentions(name))
+    {
+        return None;
     }
+    let shown = present.map_or(receiver, |ty| ty.widen().unshaped());
+    let what = if call.is_identifier { "local variable or method" } else { "method" };
+    let (rule, message) = match Owner::of(receiver) {
+        Some(owner) if call.on_self && owner == Owner::main() => {
+            (UNRESOLVED_TOPLEVEL, format!("undefined {what} `{name}` at the top level"))
+        }
+        _ if call.on_self => {
+            (SELF_UNDEFINED_METHOD, format!("undefined {what} `{name}` for {shown}"))
+        }
+        _ => (UNDEFINED_METHOD, format!("undefined method `{name}` for {shown}")),
+    };
+    let suggestion = slip.or_else(|| spelling::suggestion(name.as_str(), neighbours));
+    Some(Report::new(rule, finding.span, message).suggesting(suggestion))
+}
 
-    fn prove(&self, finding: &Finding, analysis: &Analysis) -> Option<Report> {
-        let (index, name) = (&analysis.index, self.name);
-        if finding.is_circumstantial() && index.is_defined_anywhere(name)
-            || index.is_wild() && analysis.usage.mentions(name) && !index.is_defined_anywhere(name)
-        {
-            return None;
-        }
-        let neighbours = self.neighbours(finding, analysis);
-        let is_lenient =
-            finding.sheltered || libraries::has_unlisted_names(self.receiver, analysis);
-        let slip = spelling::slips(name.as_str(), neighbours.iter().copied())
-            .filter(|meant| self.is_rare_beside(meant, analysis))
-            .filter(|meant| {
-                !is_lenient || spelling::edit(name.as_str(), meant).is_some_and(Edit::is_unnatural)
-            })
-            .min();
-        // Most columns may be nil, which says nothing for or against a call on their values.
-        let receiver = self.receiver.known();
-        let present = Some(receiver.without_nil()).filter(|&ty| ty != Type::BOT);
-        let judged = present.filter(|_| index.world.rails.is_some()).unwrap_or(receiver);
-        let is_beyond_doubt = !finding.sheltered
-            && !finding.is_circumstantial()
-            && judged.members().all(|member| {
-                libraries::lists_all(member, name, finding, analysis)
-                    .unwrap_or_else(|| self.is_fully_known(member, analysis))
-            });
-        // Where others may supply it, a name that exists elsewhere is probably meant.
-        if !is_beyond_doubt
-            && (slip.is_none() || index.project_defines(name) || analysis.usage.mentions(name))
-        {
-            return None;
-        }
-        let shown = present.map_or(receiver, |ty| ty.widen().unshaped());
-        let what = if self.is_identifier { "local variable or method" } else { "method" };
-        let (rule, message) = match Owner::of(receiver) {
-            Some(owner) if self.on_self && owner == Owner::main() => {
-                (UNRESOLVED_TOPLEVEL, format!("undefined {what} `{name}` at the top level"))
-            }
-            _ if self.on_self => {
-                (SELF_UNDEFINED_METHOD, format!("undefined {what} `{name}` for {shown}"))
-            }
-            _ => (UNDEFINED_METHOD, format!("undefined method `{name}` for {shown}")),
-        };
-        let suggestion = slip.or_else(|| spelling::suggestion(name.as_str(), neighbours));
-        Some(Report::new(rule, finding.span, message).suggesting(suggestion))
+/// Whether nothing outside the project can give this member the method.
+fn is_fully_known(call: &MissingMethod, member: Type, model: &Model) -> bool {
+    let index = &model.index;
+    let Some(owner) = Owner::of(member) else { return false };
+    if member.bound() != Bound::Exact && index.is_own(owner.class) && !is_put_to_use(owner, model) {
+        return false;
     }
+    if !index.has_unread_code && !index.has_unbounded_definition() {
+        return true;
+    }
+    if matches!(
+        owner.class.as_str(),
+        "String" | "Symbol" | "Integer" | "Float" | "Array" | "Hash" | "NilClass"
+    ) && owner.side == Side::Instance
+    {
+        // A gem has no reason to give one core class the method of another.
+        let mut found = index.builtins_named(&["String", "Integer", "Array", "Hash"], call.name);
+        return !call.on_self && found.any(|method| method.is_core());
+    }
+    // A class that the project builds from its `initialize` up is no gem's, reopened.
+    let builds = |method: &Method| !matches!(method.callable, Callable::Builtin(_));
+    !call.on_self
+        && !index.has_unbounded_definition()
+        && member.bound() == Bound::Exact
+        && owner.side == Side::Instance
+        && index.is_own(owner.class)
+        && index.dispatch(owner, true, name!("initialize")).methods.iter().any(builds)
+}
 
-    /// Whether nothing outside the project can give this member the method.
-    fn is_fully_known(&self, member: Type, analysis: &Analysis) -> bool {
-        let index = &analysis.index;
-        let Some(owner) = Owner::of(member) else { return false };
-        if member.bound() != Bound::Exact
-            && index.is_own(owner.class)
-            && !is_put_to_use(owner, analysis)
-        {
-            return false;
-        }
-        if !index.world.foreign && !index.is_wild() {
-            return true;
-        }
-        if matches!(
-            owner.class.as_str(),
-            "String" | "Symbol" | "Integer" | "Float" | "Array" | "Hash" | "NilClass"
-        ) && owner.side == Side::Instance
-        {
-            // A gem has no reason to give one core class the method of another.
-            let mut found =
-                index.builtins_named(&["String", "Integer", "Array", "Hash"], self.name);
-            return !self.on_self && found.any(|method| method.is_core());
-        }
-        // A class that the project builds from its `initialize` up is no gem's, reopened.
-        let builds = |method: &Method| !matches!(method.callable, Callable::Builtin(_));
-        !self.on_self
-            && !index.is_wild()
-            && member.bound() == Bound::Exact
-            && owner.side == Side::Instance
-            && index.is_own(owner.class)
-            && index.dispatch(owner, true, name!("initialize")).methods.iter().any(builds)
-    }
+fn is_rare_beside(call: &MissingMethod, meant: &str, model: &Model) -> bool {
+    let uses = model.usage.count(call.name);
+    uses <= MAX_REPEATS || uses * RARITY <= model.usage.count(Name::new(meant))
+}
 
-    fn is_rare_beside(&self, meant: &str, analysis: &Analysis) -> bool {
-        let uses = analysis.uses(self.name);
-        uses <= MAX_REPEATS || uses * RARITY <= analysis.uses(Name::new(meant))
+fn suspect(call: &MissingMethod, finding: &Finding, model: &Model) -> Option<Report> {
+    let name = call.name;
+    if model.index.is_defined_anywhere(name)
+        || is_common_patch(&model.frameworks.project, name.as_str())
+    {
+        return None;
     }
+    let locals = model
+        .files
+        .body(finding.body)
+        .locals
+        .iter()
+        .filter(|_| call.is_identifier)
+        .map(|local| local.name.as_str());
+    let local = spelling::slips(name.as_str(), locals)
+        .filter(|meant| is_mistyped(name.as_str(), meant))
+        .min();
+    let meant = local
+        .filter(|_| model.usage.count(name) <= MAX_REPEATS)
+        .or_else(|| model.typos.get(name, || commonest_neighbour(call, model)))?;
+    if model.usage.mentions(name) {
+        return None;
+    }
+    let message = format!("no known class has a method `{name}`");
+    Some(Report::new(LIKELY_TYPO, finding.span, message).suggesting(Some(meant)))
+}
 
-    fn suspect(&self, finding: &Finding, analysis: &Analysis) -> Option<Report> {
-        let name = self.name;
-        if analysis.index.is_defined_anywhere(name)
-            || is_common_patch(&analysis.index.world, name.as_str())
-        {
-            return None;
-        }
-        let locals = finding
-            .body(analysis)
-            .locals
-            .iter()
-            .filter(|_| self.is_identifier)
-            .map(|local| local.name.as_str());
-        let local = spelling::slips(name.as_str(), locals)
-            .filter(|meant| is_mistyped(name.as_str(), meant))
-            .min();
-        let meant = local
-            .filter(|_| analysis.uses(name) <= MAX_REPEATS)
-            .or_else(|| analysis.typos.get(name, || self.commonest_neighbour(analysis)))?;
-        if analysis.usage.mentions(name) {
-            return None;
-        }
-        let message = format!("no known class has a method `{name}`");
-        Some(Report::new(LIKELY_TYPO, finding.span, message).suggesting(Some(meant)))
+fn commonest_neighbour(call: &MissingMethod, model: &Model) -> Option<&'static str> {
+    let (written, uses) = (call.name.as_str(), model.usage.count(call.name));
+    let is_real = |meant: &str| {
+        model.index.project_defines(Name::new(meant))
+            || model.index.world.loaded.defines_method_named(meant)
+    };
+    let is_known = |text: &str| {
+        let name = Name::existing(text);
+        name.is_some_and(|it| model.usage.count(it) > 0 || model.index.project_defines(it))
+            || model.index.world.builtins.available.defines_method_named(text)
+    };
+    let near = spelling::one_edit_from(written, is_known).into_iter().map(Name::as_str);
+    let slips: BTreeSet<_> = spelling::slips(written, near).collect();
+    if slips.iter().filter(|meant| !is_real(meant)).count() >= FAMILY {
+        return None;
     }
-
-    fn commonest_neighbour(&self, analysis: &Analysis) -> Option<&'static str> {
-        let (written, uses) = (self.name.as_str(), analysis.uses(self.name));
-        let is_real = |meant: &str| {
-            analysis.index.project_defines(Name::new(meant))
-                || analysis.index.world.loaded.defines_method_named(meant)
-        };
-        let is_known = |text: &str| {
-            let name = Name::existing(text);
-            name.is_some_and(|it| analysis.uses(it) > 0 || analysis.index.project_defines(it))
-                || analysis.index.world.available.defines_method_named(text)
-        };
-        let near = spelling::one_edit_from(written, is_known).into_iter().map(Name::as_str);
-        let slips: BTreeSet<_> = spelling::slips(written, near).collect();
-        if slips.iter().filter(|meant| !is_real(meant)).count() >= FAMILY {
-            return None;
-        }
-        // Rails has such pairs as `quote_table_name` and `quoted_table_name`, and not all are listed.
-        let is_other_tense = |meant: &str| {
-            analysis.index.world.rails.is_some()
-                && written.replace("ed_", "e_") == meant.replace("ed_", "e_")
-        };
-        let believable = slips.into_iter().filter(|&meant| {
-            is_mistyped(written, meant)
-                && !is_other_tense(meant)
-                && self.is_rare_beside(meant, analysis)
-                && (is_real(meant) || analysis.uses(Name::new(meant)) > uses)
-        });
-        believable.max_by_key(|&meant| (analysis.uses(Name::new(meant)), std::cmp::Reverse(meant)))
-    }
+    // Rails has such pairs as `quote_table_name` and `quoted_table_name`, and not all are listed.
+    let is_other_tense = |meant: &str| {
+        model.rails().is_some() && written.replace("ed_", "e_") == meant.replace("ed_", "e_")
+    };
+    let believable = slips.into_iter().filter(|&meant| {
+        is_mistyped(written, meant)
+            && !is_other_tense(meant)
+            && is_rare_beside(call, meant, model)
+            && (is_real(meant) || model.usage.count(Name::new(meant)) > uses)
+    });
+    believable.max_by_key(|&meant| (model.usage.count(Name::new(meant)), std::cmp::Reverse(meant)))
 }
 
 pub(super) fn no_super_method(span: Span, owner: Owner, name: Name) -> Report {
@@ -322,11 +308,11 @@ pub(super) fn no_super_method(span: Span, owner: Owner, name: Name) -> Report {
 fn is_mistyped(written: &str, meant: &str) -> bool {
     let length = |name: &str| name.trim_end_matches(['?', '!', '=']).len();
     spelling::edit(written, meant).is_some_and(|edit| match edit.kind {
-        EditKind::Swapped => length(meant) >= 5,
-        EditKind::Extra => edit.is_inner && length(meant) >= 4,
-        EditKind::Omitted => edit.is_inner && length(meant) >= 6,
+        spelling::SlipKind::Swapped => length(meant) >= 5,
+        spelling::SlipKind::Extra => edit.is_inner && length(meant) >= 4,
+        spelling::SlipKind::Omitted => edit.is_inner && length(meant) >= 6,
         // Two short words, such as `or` and `op`, are one letter apart by chance.
-        EditKind::Replaced => {
+        spelling::SlipKind::Replaced => {
             edit.is_inner
                 && length(meant) >= 9
                 && written.split('_').zip(meant.split('_')).all(|(a, b)| a == b || b.len() >= 4)
@@ -336,12 +322,12 @@ fn is_mistyped(written: &str, meant: &str) -> bool {
 
 /// Whether the project itself instantiates the class, or includes the module in one that it does.
 /// Otherwise it may be abstract, and count on code outside the project.
-fn is_put_to_use(owner: Owner, analysis: &Analysis) -> bool {
+fn is_put_to_use(owner: Owner, model: &Model) -> bool {
     let is_made = |owner: Owner| match owner.side {
-        Side::Instance => analysis.facts().get(Key::Made(owner.class)) != Type::BOT,
-        Side::Singleton => analysis.index.is_module(owner.class) || !analysis.settings.packaged,
+        Side::Instance => model.facts().get(Key::Made(owner.class)) != Type::BOT,
+        Side::Singleton => model.index.is_module(owner.class) || !model.settings.packaged,
     };
-    let is_mixin = owner.side == Side::Instance && analysis.index.is_module(owner.class);
-    !(is_mixin && analysis.settings.packaged)
-        && (is_made(owner) || analysis.index.heirs(owner).iter().any(|&heir| is_made(heir)))
+    let is_mixin = owner.side == Side::Instance && model.index.is_module(owner.class);
+    !(is_mixin && model.settings.packaged)
+        && (is_made(owner) || model.index.heirs(owner).iter().any(|&heir| is_made(heir)))
 }

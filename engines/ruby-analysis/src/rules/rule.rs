@@ -51,16 +51,6 @@ impl Rule {
         Self { entry: Declaration::RULE, levels }
     }
 
-    /// Every rule.
-    pub fn all() -> impl Iterator<Item = Self> {
-        [super::RULES, super::lints::RULES, super::contracts::RULES].into_iter().flatten().copied()
-    }
-
-    /// The rules that an id, a short id, an alias, a family or `all` stands for.
-    pub fn matching(token: &str) -> Vec<Self> {
-        Self::all().filter(|rule| token == "all" || rule.entry.answers_to(token)).collect()
-    }
-
     /// The full id, such as `call.undefined-method`.
     pub fn id(self) -> &'static str {
         self.entry.id

@@ -1,13 +1,14 @@
 //! Calls of methods that the caller may not see.
 
 use rigor_core::Explain;
+use rigor_ruby_frameworks::is_common_patch;
+use rigor_ruby_infer::Finding;
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::Name;
 
-use super::rule::{ERROR, SUPPRESSION, WARNING};
-use super::{Finding, Report, Rule};
-use crate::Analysis;
-use crate::active_support::is_common_patch;
+use super::report::Report;
+use super::rule::{ERROR, Rule, SUPPRESSION, WARNING};
+use crate::model::Model;
 
 /// A private or protected method is called from outside.
 ///
@@ -45,16 +46,16 @@ pub(super) fn hidden(
     visibility: Visibility,
     callee: &str,
     name: Name,
-    analysis: &Analysis,
+    model: &Model,
 ) -> Option<Report> {
     let may_be_patched =
-        analysis.index.world.foreign && is_common_patch(&analysis.index.world, name.as_str());
+        model.index.has_unread_code && is_common_patch(&model.frameworks.project, name.as_str());
     // A class body may call a method before the line that hides it.
     let is_class_body =
-        analysis.index.context(finding.body).method.is_none() && finding.body.body.index() > 0;
+        model.index.context(finding.body).method.is_none() && !finding.body.is_top_level();
     if may_be_patched
         || is_class_body
-        || analysis.ruby(finding.body.file).vocabulary.tests_for(name)
+        || model.files.get(finding.body.file).vocabulary.tests_for(name)
     {
         return None;
     }

@@ -1,46 +1,11 @@
 //! How RBS declares and names a class.
 
+use rigor_ruby_index::Owner;
 use rigor_ruby_syntax::{Name, name};
 
+use super::declarable::{is_declarable, is_within, type_params};
 use super::spelling::Speller;
-use crate::Analysis;
-use crate::index::{Index, Owner};
-use crate::listing::is_named;
-
-/// The type parameters that the rbs gem gives to core classes. Reopening one must repeat them.
-const GENERICS: [(&str, &[&str]); 17] = [
-    ("Array", &["unchecked out Elem"]),
-    ("Enumerable", &["unchecked out Elem"]),
-    ("Enumerator", &["unchecked out Elem", "out Return = void"]),
-    ("Enumerator::Chain", &["out Elem"]),
-    ("Enumerator::Generator", &["out Elem"]),
-    ("Enumerator::Lazy", &["out Elem", "out Return = void"]),
-    ("Enumerator::Product", &["unchecked out Elem"]),
-    ("FrozenError", &["T"]),
-    ("Hash", &["unchecked out K", "unchecked out V"]),
-    ("KeyError", &["K", "R"]),
-    ("NameError", &["T"]),
-    ("NoMatchingPatternKeyError", &["M", "K"]),
-    ("NoMethodError", &["T"]),
-    ("ObjectSpace::WeakKeyMap", &["Key", "Value"]),
-    ("Range", &["out Elem"]),
-    ("Set", &["unchecked out A"]),
-    ("Struct", &["Elem"]),
-];
-
-/// Core classes that the rbs gem lacks, and library classes that are generic only once their
-/// library's signatures are loaded. No declaration of these would be valid everywhere.
-const UNDECLARABLE: [&str; 9] = [
-    "CSV::Table",
-    "Enumerator::ArithmeticSequence",
-    "Enumerator::Producer",
-    "IO::TimeoutError",
-    "ObjectSpace::WeakMap",
-    "Ruby::Box",
-    "Set::CoreSet",
-    "TSort",
-    "UnicodeNormalize",
-];
+use crate::analysis::Analysis;
 
 /// What Ruby loads at its start, but the rbs gem leaves to the signatures of libraries.
 const PRELOADED: [&str; 5] =
@@ -65,7 +30,7 @@ pub struct ClassHeader {
 impl Analysis {
     /// The header for a class that [`signatures`](Self::signatures) has named.
     pub fn class_header(&self, class: &str) -> ClassHeader {
-        let (index, class) = (&self.index, Name::new(class));
+        let (index, class) = (&self.model.index, Name::new(class));
         let is_module = index.is_module(class) || !index.class_exists(class);
         let keyword = if is_module { "module" } else { "class" };
         let params = match type_params(index, class).join(", ") {
@@ -99,28 +64,4 @@ impl Analysis {
         }
         header
     }
-}
-
-/// Whether RBS can name the class, which it does in ASCII alone.
-pub(super) fn is_declarable(class: Name) -> bool {
-    let is_constant = |segment: &str| {
-        segment.starts_with(|first: char| first.is_ascii_uppercase())
-            && segment.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    };
-    is_named(class)
-        && class.as_str().split("::").all(is_constant)
-        && !is_within(class, &UNDECLARABLE)
-}
-
-pub(super) fn type_params(index: &Index, class: Name) -> Vec<&'static str> {
-    match GENERICS.iter().find(|(generic, _)| *generic == class.as_str()) {
-        Some((_, params)) => params.to_vec(),
-        None => index.declared.params_of(class).iter().map(|param| param.as_str()).collect(),
-    }
-}
-
-/// Whether the class is one of `outers`, or is nested in one.
-fn is_within(class: Name, outers: &[&str]) -> bool {
-    let mut rests = outers.iter().filter_map(|outer| class.as_str().strip_prefix(outer));
-    rests.any(|rest| rest.is_empty() || rest.starts_with("::"))
 }

@@ -1,20 +1,23 @@
 //! The RBS type of one method.
 
+use rigor_ruby_index::{
+    BlockUse, BodyRef, Callable, DeclaredMethod, Fit, Index, Inquiry, Method, Owner, Record, fits,
+};
+use rigor_ruby_infer::{Context, Key};
 use rigor_ruby_signatures::rbs;
 use rigor_ruby_syntax::{Body, Expr, ExprId, Jump, Name, ParamKind, name};
+use rigor_ruby_types::{Bound, Data, Type};
 
+use super::observed::Observed;
+use super::signatures::{MethodSignature, Standing};
 use super::spelling::Speller;
-use super::{Generator, MethodSignature, Standing};
-use crate::declared::DeclaredMethod;
-use crate::index::{BodyRef, Callable, Index, Inquiry, Method, Owner};
-use crate::outline::{BlockUse, Record};
-use crate::signature::{Fit, fits};
-use crate::solve::Key;
-use crate::types::{Bound, Data, Type};
+use crate::model::Model;
 
 /// Drafts the signature that `owner` would declare for `name`.
 pub(super) struct Drafter<'a> {
-    generator: &'a Generator<'a>,
+    model: &'a Model,
+    context: &'a Context<'a>,
+    observed: Option<&'a Observed>,
     index: &'a Index,
     owner: Owner,
     name: Name,
@@ -22,9 +25,23 @@ pub(super) struct Drafter<'a> {
 }
 
 impl<'a> Drafter<'a> {
-    pub(super) fn new(generator: &'a Generator<'a>, owner: Owner, name: Name) -> Self {
-        let index = &generator.analysis.index;
-        Self { generator, index, owner, name, speller: Speller::new(index, Some(owner.class)) }
+    pub(super) fn new(
+        model: &'a Model,
+        context: &'a Context<'a>,
+        observed: Option<&'a Observed>,
+        owner: Owner,
+        name: Name,
+    ) -> Self {
+        let index = &model.index;
+        Self {
+            model,
+            context,
+            observed,
+            index,
+            owner,
+            name,
+            speller: Speller::new(index, Some(owner.class)),
+        }
     }
 
     /// Fills in the signature, or says why there can be none.
@@ -91,7 +108,7 @@ impl<'a> Drafter<'a> {
     }
 
     fn returns(&self, method: &Method, is_declared: bool) -> Type {
-        let context = self.generator.context;
+        let context = self.context;
         match method.callable {
             Callable::Body(body) if is_declared => context.typed(body).returns,
             Callable::Body(body) => {
@@ -112,18 +129,18 @@ impl<'a> Drafter<'a> {
 
     /// The type for the callers that the signature admits.
     fn for_callers(&self, ty: Type) -> Type {
-        let outsiders = if self.generator.observed.is_some() { Type::BOT } else { Type::DYNAMIC };
+        let outsiders = if self.observed.is_some() { Type::BOT } else { Type::DYNAMIC };
         ty.map(|member| match member {
             Type::UNSEEN if ty.known().without_nil() != Type::BOT => outsiders,
             Type::UNSEEN | Type::YIELDED => Type::DYNAMIC,
-            Type::QUIET_NIL => Type::NIL,
+            Type::EXCUSED_NIL => Type::NIL,
             _ => member.map_parts(|part| self.for_callers(part)),
         })
     }
 
     /// What the parameter at a position is declared to take.
     fn passed(&self, method: &Method, position: usize) -> Type {
-        let observed = self.generator.observed.as_ref();
+        let observed = self.observed;
         let passed = observed.and_then(|observed| observed.passed(method, position));
         passed.map_or(Type::DYNAMIC, |ty| self.for_callers(ty))
     }
@@ -215,7 +232,7 @@ impl<'a> Drafter<'a> {
         if !(is_named || is_tested || yields) && only_yields {
             return None;
         }
-        let yielded = self.generator.analysis.facts().get(Key::Yields(at));
+        let yielded = self.model.facts().get(Key::Yields(at));
         let any_arguments = || rbs::Params {
             rest: Some(rbs::Param { ty: rbs::Type::Untyped, name: None }),
             ..rbs::Params::default()
@@ -264,7 +281,7 @@ impl<'a> Drafter<'a> {
     }
 
     fn body(&self, at: BodyRef) -> &'a Body {
-        &self.generator.analysis.ruby(at.file).syntax.bodies[at.body.index()]
+        self.model.files.body(at)
     }
 }
 

@@ -3,19 +3,13 @@
 use std::path::Path;
 
 use rayon::prelude::*;
-use rigor_ruby_syntax::{
-    Body, BodyId, Call, Expr, ExprId, HashEntry, LocalId, Name, ParamKind, Variable, name,
-};
+use rigor_ruby_index::{BodyRef, Callable, FileId, Index, Method, Owner};
+use rigor_ruby_infer::{CallEdge, CallTarget, Context, Typed};
+use rigor_ruby_syntax::{Body, Call, Expr, ExprId, HashEntry, Name, ParamKind, name};
+use rigor_ruby_types::Type;
 use rustc_hash::FxHashMap;
 
-use crate::Analysis;
-use crate::file::RubyFile;
-use crate::index::{BodyRef, Callable, FileId, Index, Method, Owner};
-use crate::infer::Context;
-use crate::types::{Bound, Data, Type};
-
-/// How many `let`s a value is followed through.
-const MAX_HOPS: u8 = 8;
+use crate::model::Model;
 
 /// A method, by its owner and name, and the position of one of its parameters.
 type Parameter = (Owner, Name, usize);
@@ -24,30 +18,24 @@ pub(super) struct Observed(FxHashMap<Parameter, Type>);
 
 impl Observed {
     pub(super) fn gather(
-        analysis: &Analysis,
+        model: &Model,
         context: &Context<'_>,
         is_observed: &(dyn Fn(&str) -> bool + Sync),
     ) -> Self {
-        let of_file = |(id, file): (usize, &RubyFile)| {
+        let of_file = |&id: &FileId| {
             let mut passed = Vec::new();
-            for (body_id, body) in (0..).map(BodyId).zip(&file.syntax.bodies) {
-                let at = BodyRef { file: FileId(id as u32), body: body_id };
-                Calls::new(&analysis.index, at, body, context.typed(at).exprs).collect(&mut passed);
+            for (at, body) in model.files.bodies(id) {
+                Calls { index: &model.index, at, body, typed: context.typed(at) }
+                    .collect(&mut passed);
             }
-            (is_observed(&file.path), passed)
+            (is_observed(&model.files.get(id).path), passed)
         };
-        let tests = &analysis.settings.test_paths;
-        let counts = |(_, file): &(usize, &RubyFile)| {
-            is_observed(&file.path) || !tests.iter().any(|it| Path::new(&file.path).starts_with(it))
+        let counts = |id: &&FileId| {
+            let path = &model.files.get(**id).path;
+            is_observed(path)
+                || !model.settings.test_paths.iter().any(|it| Path::new(path).starts_with(it))
         };
-        let files: Vec<_> = analysis
-            .files
-            .par_iter()
-            .map(AsRef::as_ref)
-            .enumerate()
-            .filter(counts)
-            .map(of_file)
-            .collect();
+        let files: Vec<_> = model.files.ids().par_iter().filter(counts).map(of_file).collect();
         let of_kind = |tests| files.iter().filter(move |it| it.0 == tests).flat_map(|it| &it.1);
 
         let mut types: FxHashMap<Parameter, Type> = FxHashMap::default();
@@ -74,75 +62,15 @@ struct Passed {
     is_default: bool,
 }
 
-/// The calls of one body. Inference does not know RSpec, so its helpers are followed here.
+/// The calls of one body.
 struct Calls<'a> {
     index: &'a Index,
     at: BodyRef,
     body: &'a Body,
-    types: Vec<Type>,
-    /// For each expression, the innermost call whose block it stands in.
-    groups: Vec<Option<ExprId>>,
-    /// What a name means in a group: `described_class`, a `let`, or a variable that `before` sets.
-    helpers: FxHashMap<(Option<ExprId>, Name), ExprId>,
-    /// The value of each local variable that is assigned once.
-    locals: FxHashMap<LocalId, ExprId>,
+    typed: Typed,
 }
 
 impl<'a> Calls<'a> {
-    fn new(index: &'a Index, at: BodyRef, body: &'a Body, types: Vec<Type>) -> Self {
-        let mut groups = vec![None; body.len()];
-        for id in (0..body.len() as u32).rev().map(ExprId) {
-            for child in body.children(id) {
-                let is_block = matches!(body[id], Expr::Call(call) if call.block == Some(child));
-                groups[child.index()] = if is_block { Some(id) } else { groups[id.index()] };
-            }
-        }
-        let (helpers, locals) = Default::default();
-        let mut calls = Self { index, at, body, types, groups, helpers, locals };
-        body.exprs().for_each(|(id, _)| calls.note_helper(id));
-        calls
-    }
-
-    fn note_helper(&mut self, id: ExprId) {
-        let (body, group) = (self.body, self.groups[id.index()]);
-        match body[id] {
-            Expr::Call(call) => {
-                let Some(&Expr::Block { body: value, .. }) = call.block.map(|it| &body[it]) else {
-                    return;
-                };
-                let first = body[call.args].first().copied();
-                let first_type = first.map_or(Type::BOT, |first| self.types[first.index()]);
-                match (call.name.as_str().trim_end_matches('!'), first) {
-                    ("describe" | "context", Some(class))
-                        if matches!(first_type.data(), Data::Singleton { .. }) =>
-                    {
-                        self.helpers.insert((Some(id), name!("described_class")), class);
-                    }
-                    (word @ ("let" | "subject"), _) => {
-                        let subject = (word == "subject").then(|| name!("subject"));
-                        let names = first_type.as_name().into_iter().chain(subject);
-                        self.helpers.extend(names.map(|name| ((group, name), value)));
-                    }
-                    _ => {}
-                }
-            }
-            Expr::Assign { target, value } => match (&body[target], group) {
-                (Expr::Variable(Variable::Instance(name)), Some(hook))
-                    if matches!(self.name_of(hook), "before" | "setup") =>
-                {
-                    self.helpers.insert((self.groups[hook.index()], *name), value);
-                }
-                (Expr::Variable(Variable::Local(local)), _)
-                    if body.locals[local.index()].writes == 1 =>
-                {
-                    self.locals.insert(*local, value);
-                }
-                _ => {}
-            },
-            _ => {}
-        }
-    }
-
     fn collect(&self, passed: &mut Vec<Passed>) {
         let context = self.index.context(self.at);
         if let (Some(owner), Some(name)) = (self.index.this(self.at), context.method) {
@@ -152,30 +80,18 @@ impl<'a> Calls<'a> {
             }));
         }
         let failing = self.expected_failures();
-        for (id, expr) in self.body.exprs() {
-            let Expr::Call(call) = expr else { continue };
-            if self.around(id).any(|group| failing.binary_search(&group).is_ok()) {
-                continue;
-            }
-            let receiver = match call.receiver {
-                Some(receiver) => self.type_of(receiver, 0),
-                None => self.index.this(self.at).map_or(Type::BOT, |it| it.ty(Bound::Below)),
-            };
-            for member in receiver.members() {
-                let made = member.instance_made();
-                let constructor =
-                    (call.name == name!("new")).then_some((made, name!("initialize")));
-                for (receiver, name) in [(member, call.name)].into_iter().chain(constructor) {
-                    let Some(owner) = Owner::of(receiver) else { continue };
-                    for method in &self.index.dispatch(owner, true, name).methods {
-                        self.bind(call, method, passed);
-                    }
-                }
+        for &CallEdge { expr, name, target } in &self.typed.calls {
+            if let (Expr::Call(call), CallTarget::Method(owner)) = (&self.body[expr], target)
+                && (name == call.name || call.name == name!("new"))
+                && !failing.iter().any(|&it| self.body.contains(it, expr) && it != expr)
+            {
+                let methods = self.index.dispatch(owner, true, name).methods.iter();
+                methods.filter(|it| it.owner == owner).for_each(|it| self.bind(call, it, passed));
             }
         }
     }
 
-    /// The calls whose blocks are meant to raise, and so may pass anything. Sorted.
+    /// The calls whose blocks are meant to raise, and so may pass anything.
     fn expected_failures(&self) -> Vec<ExprId> {
         let calls = self.body.exprs().filter_map(|(id, expr)| {
             let Expr::Call(call) = expr else { return None };
@@ -191,9 +107,7 @@ impl<'a> Calls<'a> {
                 _ => None,
             }
         });
-        let mut calls: Vec<_> = calls.collect();
-        calls.sort_unstable();
-        calls
+        calls.collect()
     }
 
     fn bind(&self, call: &Call, method: &Method, passed: &mut Vec<Passed>) {
@@ -252,43 +166,7 @@ impl<'a> Calls<'a> {
         fn general(ty: Type) -> Type {
             ty.unshaped().map(|member| member.map_parts(general))
         }
-        general(self.type_of(id, 0).absolute().widen())
-    }
-
-    fn type_of(&self, id: ExprId, hops: u8) -> Type {
-        let inferred = self.types[id.index()];
-        if !inferred.is_dynamic() || hops == MAX_HOPS {
-            return inferred;
-        }
-        let helper = |name| {
-            let mut groups = self.around(id).map(Some).chain([None]);
-            groups
-                .find_map(|group| self.helpers.get(&(group, name)))
-                .map(|&value| self.type_of(value, hops + 1))
-        };
-        let followed = match self.body[id] {
-            Expr::Sequence(list) => {
-                self.body[list].last().map(|&last| self.type_of(last, hops + 1))
-            }
-            Expr::Variable(Variable::Instance(name)) => helper(name),
-            Expr::Variable(Variable::Local(local)) => {
-                self.locals.get(&local).map(|&value| self.type_of(value, hops + 1))
-            }
-            Expr::Call(Call { receiver: None, name, .. }) => helper(name).or_else(|| {
-                let class = helper(name!("described_class")).filter(|_| name == name!("subject"));
-                class.map(Type::instance_made)
-            }),
-            Expr::Call(Call { receiver: Some(class), name, .. }) if name == name!("new") => {
-                Some(self.type_of(class, hops + 1).instance_made())
-            }
-            _ => None,
-        };
-        followed.unwrap_or(inferred)
-    }
-
-    /// The calls whose blocks stand around an expression, innermost first.
-    fn around(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
-        std::iter::successors(self.groups[id.index()], |group| self.groups[group.index()])
+        general(self.typed.exprs[id.index()].absolute().widen())
     }
 
     fn name_of(&self, id: ExprId) -> &'static str {

@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 
+use rigor_ruby_index::{Constant, Index, Lookup};
 use rigor_ruby_signatures::rbs;
 use rigor_ruby_syntax::{Name, name};
+use rigor_ruby_types::{Bound, Data, Type};
 
-use super::classes::{is_declarable, type_params};
-use crate::index::{Constant, Index, Lookup};
-use crate::types::{Bound, Data, Type};
+use super::declarable::{is_declarable, type_params};
 
 /// Spells types for one declaration, and keeps the classes that it has named.
 pub(super) struct Speller<'a> {

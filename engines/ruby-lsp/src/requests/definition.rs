@@ -1,6 +1,6 @@
 //! `textDocument/definition`.
 
-use rigor_ruby_analysis::editor::{Definition, as_saved};
+use rigor_ruby_analysis::editor::{DefinitionSite, as_saved};
 use rigor_ruby_project::Workspace;
 use serde_json::{Value, json};
 
@@ -17,7 +17,7 @@ pub(super) fn answer(query: &Query<'_>, params: &Value) -> Answer<Option<Value>>
 }
 
 /// `None` if the file has been edited so that its place is no longer known.
-fn location(query: &Query<'_>, workspace: &Workspace, definition: Definition) -> Option<Value> {
+fn location(query: &Query<'_>, workspace: &Workspace, definition: DefinitionSite) -> Option<Value> {
     let (encoding, mut range) = (query.client.encoding, definition.range);
     let mut document = query.document;
     if let Some(key) = definition.path {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rigor_core::Root;
-use rigor_ruby_analysis::{InstalledGems, RubyVersion};
+use rigor_ruby_analysis::{read_gems, RubyVersion};
 
 use super::Bundle;
 use crate::files::{self, Trail};
@@ -50,7 +50,7 @@ impl KeptBundle {
         // Gems that are read again count as others, and the whole project is then inferred again.
         bundle.installed = match self.0.take().filter(|old| old.digest == digest) {
             Some(old) => old.bundle.installed.clone(),
-            None => InstalledGems::read(gems, ruby),
+            None => read_gems(gems, ruby),
         };
         let bundle = Arc::new(bundle);
         let kept = Kept { bundle, ruby, digest, trail, sources, sources_held_at: None };

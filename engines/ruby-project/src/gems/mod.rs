@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rigor_core::Root;
-use rigor_ruby_analysis::{Gem, InstalledGems, RailsPart, Reading, Source};
+use rigor_ruby_analysis::{Gem, InstalledGems, RailsPart, Reading, Source, reading_of};
 
 pub(crate) use kept::KeptBundle;
 pub(crate) use manifest::{Manifest, gemspecs};
@@ -61,6 +61,11 @@ struct Located {
 }
 
 impl Bundle {
+    pub(crate) fn minor_versions(&self) -> BTreeMap<String, (u32, u32)> {
+        let locked = self.manifest.iter().flat_map(|manifest| &manifest.locked);
+        locked.filter_map(|gem| Some((gem.name.clone(), gem.minor_version()?))).collect()
+    }
+
     /// The version of Rails, as the lock file has it.
     pub(crate) fn rails_version(&self) -> Option<&str> {
         self.rails().map(|gem| gem.version.as_str())
@@ -110,7 +115,7 @@ impl Bundle {
         let mut located = Vec::new();
         for gem in manifest.locked.iter().filter(|gem| !is_own(gem)) {
             let standing = self.standings.entry(gem.name.clone()).or_insert(Standing::Missing);
-            let reading = Reading::of(&gem.name, gem.minor_version());
+            let reading = reading_of(&gem.name, gem.minor_version());
             if reading == Reading::Nothing {
                 *standing = Standing::BuiltIn;
             } else if *standing == Standing::Missing
@@ -154,7 +159,7 @@ impl Bundle {
 
     fn add_signatures(&mut self, (name, files): (String, Vec<PathBuf>)) -> Option<Gem> {
         // Those of Rails would contradict what is built in.
-        (Reading::of(&name, None) == Reading::Source).then(|| {
+        (reading_of(&name, None) == Reading::Source).then(|| {
             self.collection.push((name.clone(), files.len()));
             Gem { name, files: sources(&files), ..Gem::default() }
         })

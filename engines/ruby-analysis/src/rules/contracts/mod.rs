@@ -1,14 +1,16 @@
 //! Definitions that contradict their signatures or their ancestors.
 
+mod def;
 mod overrides;
 mod returns;
 mod visibility;
 
-use rigor_ruby_syntax::{Expr, Name, Span};
+use rigor_ruby_index::FileId;
 
-use super::{Report, Rule};
-use crate::Analysis;
-use crate::index::{BodyRef, FileId, Owner};
+use super::report::Report;
+use super::rule::Rule;
+use crate::model::Model;
+use def::defs;
 
 pub(super) const RULES: &[Rule] = &[
     returns::RETURN_TYPE_MISMATCH,
@@ -17,46 +19,18 @@ pub(super) const RULES: &[Rule] = &[
     visibility::VISIBILITY_REDUCED,
 ];
 
-pub(crate) fn check(analysis: &Analysis, file: FileId) -> Vec<Report> {
-    let index = &analysis.index;
-    let hidden = visibility::hidden_names(&analysis.ruby(file).outline);
+pub(crate) fn check(model: &Model, file: FileId) -> Vec<Report> {
+    let index = &model.index;
+    let hidden = visibility::hidden_names(&model.files.get(file).outline);
     let mut reports = Vec::new();
-    for def in defs(analysis, file) {
-        if let Some(declared) = index.declared.of_body(index, def.body) {
-            reports.extend(returns::check(analysis, &def, declared));
+    for def in defs(model, file) {
+        if let Some(declared) = index.signature_of_body(def.body) {
+            reports.extend(returns::check(model, &def, declared));
             reports.extend(overrides::check(index, &def, declared));
         }
         if hidden.contains(&def.name) {
-            reports.extend(visibility::check(analysis, &def));
+            reports.extend(visibility::check(model, &def));
         }
     }
     reports
-}
-
-/// A method that is defined on a known class.
-struct Def {
-    owner: Owner,
-    name: Name,
-    /// Of the name.
-    span: Span,
-    body: BodyRef,
-}
-
-impl Def {
-    fn label(&self) -> String {
-        self.owner.label(self.name)
-    }
-}
-
-fn defs(analysis: &Analysis, file: FileId) -> impl Iterator<Item = Def> {
-    let exprs = analysis.ruby(file).syntax.bodies.iter().flat_map(|body| body.exprs());
-    exprs.filter_map(move |(_, expr)| {
-        let &Expr::Def { name, name_start: start, body, .. } = expr else {
-            return None;
-        };
-        let body = BodyRef { file, body };
-        let owner = analysis.index.this(body).filter(|_| !analysis.index.context(body).guarded)?;
-        let span = Span { start, end: start + name.as_str().len() as u32 };
-        Some(Def { owner, name, span, body })
-    })
 }

@@ -1,14 +1,12 @@
 //! Overrides whose signatures break the promise of the one that they replace.
 
 use rigor_core::Explain;
+use rigor_ruby_index::{DeclaredMethod, Fit, Index, Inquiry, fits};
+use rigor_ruby_types::{Bound, Data, Parameters, Type};
 
-use super::Def;
-use crate::declared::DeclaredMethod;
-use crate::index::{Index, Inquiry};
-use crate::rules::rule::{ERROR, OFF, SUPPRESSION, WARNING};
-use crate::rules::{Report, Rule};
-use crate::signature::{Fit, Parameters, fits};
-use crate::types::{Bound, Data, Type};
+use super::def::Def;
+use crate::rules::report::Report;
+use crate::rules::rule::{ERROR, OFF, Rule, SUPPRESSION, WARNING};
 
 /// An override is declared to return more than the method that it replaces.
 ///

@@ -1,16 +1,14 @@
 //! Methods that return something other than they declare.
 
 use rigor_core::Explain;
+use rigor_ruby_index::{DeclaredMethod, Fit, Inquiry, fits};
+use rigor_ruby_infer::Key;
+use rigor_ruby_types::{Bound, Type};
 
-use super::Def;
-use crate::Analysis;
-use crate::declared::DeclaredMethod;
-use crate::index::Inquiry;
-use crate::rules::rule::{ERROR, SUPPRESSION, WARNING};
-use crate::rules::{Report, Rule};
-use crate::signature::{Fit, fits};
-use crate::solve::Key;
-use crate::types::{Bound, Type};
+use super::def::Def;
+use crate::model::Model;
+use crate::rules::report::Report;
+use crate::rules::rule::{ERROR, Rule, SUPPRESSION, WARNING};
 
 /// A method returns a value that its signature rules out.
 ///
@@ -38,20 +36,20 @@ struct ReturnTypeMismatch;
 pub(super) const RETURN_TYPE_MISMATCH: Rule =
     Rule::new::<ReturnTypeMismatch>([WARNING, WARNING, ERROR]);
 
-pub(super) fn check(analysis: &Analysis, def: &Def, declared: &DeclaredMethod) -> Option<Report> {
-    let body = &analysis.ruby(def.body.file).syntax[def.body.body];
+pub(super) fn check(model: &Model, def: &Def, declared: &DeclaredMethod) -> Option<Report> {
+    let body = model.files.body(def.body);
     let is_empty = body.subtree(body.root).all(|id| body.node(id).is_none());
     if is_empty || is_result_ignored(def.name.as_str()) {
         return None;
     }
-    let index = &analysis.index;
+    let index = &model.index;
     let bindings = index.declared.bindings(def.owner.ty(Bound::Below), def.owner);
     let wanted = bindings.apply(declared.returns());
-    let actual = analysis.facts().get(Key::Returns(def.body));
+    let actual = model.facts().get(Key::Returns(def.body));
     if actual.contains(Type::UNSEEN) || fits(&Inquiry::new(index), actual, wanted) != Fit::No {
         return None;
     }
-    let actual = actual.filter(|member| member != Type::QUIET_NIL);
+    let actual = actual.filter(|member| member != Type::EXCUSED_NIL);
     let names_values = wanted.members().any(|member| member.is_literal() && !member.is_nil());
     let actual = if names_values { actual } else { actual.widen() };
     let message = format!("`{}` is declared to return {wanted}, but returns {actual}", def.label());

@@ -1,16 +1,15 @@
 //! Overrides that hide a method which callers of the ancestor may use.
 
 use rigor_core::Explain;
+use rigor_ruby_index::{Callable, Definition, Method, Outline, Owner};
 use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::{Expr, ExprId, Name, name};
 use rustc_hash::FxHashSet;
 
-use super::Def;
-use crate::Analysis;
-use crate::index::{Callable, Method, Owner};
-use crate::outline::{Definition, Outline};
-use crate::rules::rule::{ERROR, OFF, SUPPRESSION, WARNING};
-use crate::rules::{Report, Rule};
+use super::def::Def;
+use crate::model::Model;
+use crate::rules::report::Report;
+use crate::rules::rule::{ERROR, OFF, Rule, SUPPRESSION, WARNING};
 
 /// An override is less visible than the method that it replaces.
 ///
@@ -73,8 +72,8 @@ pub(super) fn hidden_names(outline: &Outline) -> FxHashSet<Name> {
     names
 }
 
-pub(super) fn check(analysis: &Analysis, def: &Def) -> Option<Report> {
-    let index = &analysis.index;
+pub(super) fn check(model: &Model, def: &Def) -> Option<Report> {
+    let index = &model.index;
     if def.owner.side == Side::Singleton {
         return None;
     }
@@ -90,7 +89,7 @@ pub(super) fn check(analysis: &Analysis, def: &Def) -> Option<Report> {
         further.methods.iter().any(|method| method.visibility >= own.visibility)
     };
     let is_reduced = own.visibility > replaced.visibility;
-    (is_ancestor && is_reduced && is_for_callers(analysis, replaced) && !restores()).then(|| {
+    (is_ancestor && is_reduced && is_for_callers(model, replaced) && !restores()).then(|| {
         let message = format!(
             "`{}` is {}, but overrides the {} `{}`",
             def.label(),
@@ -104,22 +103,22 @@ pub(super) fn check(analysis: &Analysis, def: &Def) -> Option<Report> {
 
 /// Whether the project wrote the method for others to call. One that it calls only on `self`, or
 /// by `send`, is a step for subclasses to fill in, and works at any visibility.
-fn is_for_callers(analysis: &Analysis, method: &Method) -> bool {
+fn is_for_callers(model: &Model, method: &Method) -> bool {
     let name = method.name;
     // A patch of what every object has promises nothing about one class.
-    if analysis.index.chain(Owner::instance(name!("Object"))).contains(&method.owner)
-        || analysis.index.is_from_gem(method.owner.class)
+    if model.index.chain(Owner::instance(name!("Object"))).contains(&method.owner)
+        || model.index.is_from_gem(method.owner.class)
         || !matches!(method.callable, Callable::Body(_) | Callable::Reader(_) | Callable::Writer(_))
     {
         return false;
     }
     // A call on another object may as well be meant for an unrelated class's method of that name.
-    let is_related = |owner| analysis.index.chain(owner).contains(&method.owner);
-    let is_ambiguous = !analysis.index.definers(name).iter().copied().all(is_related);
+    let is_related = |owner| model.index.chain(owner).contains(&method.owner);
+    let is_ambiguous = !model.index.definers(name).iter().copied().all(is_related);
     // Rails calls a callback that a class body names, whatever its visibility.
-    let has_callbacks = analysis.index.world.rails.is_some();
+    let has_callbacks = model.rails().is_some();
     let mut is_step = false;
-    for file in &analysis.files {
+    for (_, file) in model.files.iter() {
         if !file.vocabulary.uses(name) && !file.vocabulary.mentions(name) {
             continue;
         }

@@ -1,15 +1,15 @@
 //! Conditions that come out the same way every time.
 
 use rigor_core::Explain;
+use rigor_ruby_index::is_environment_test;
 use rigor_ruby_syntax::{Call, Expr, ExprId, name};
+use rigor_ruby_types::Type;
 
-use super::evident;
-use super::literal::Literal;
-use super::scope::Scope;
-use crate::probe::is_probe;
-use crate::rules::rule::{ERROR, INFO, SUPPRESSION, WARNING};
-use crate::rules::{Report, Rule};
-use crate::types::Type;
+use super::plain::plain_type;
+use super::scope::LintScope;
+use super::value::Value;
+use crate::rules::report::Report;
+use crate::rules::rule::{ERROR, INFO, Rule, SUPPRESSION, WARNING};
 
 /// A condition is always true, or always false.
 ///
@@ -53,24 +53,24 @@ struct Verdict {
 }
 
 /// The condition of a branch. A bare literal is for `flow.unreachable-branch` to judge.
-pub(super) fn check(scope: &Scope<'_>, condition: ExprId) -> Option<Report> {
-    if Literal::of(&scope.body[scope.bare(condition)]).is_some() {
+pub(super) fn check(scope: &LintScope<'_>, condition: ExprId) -> Option<Report> {
+    if Value::of(&scope.body[scope.bare(condition)]).is_some() {
         return None;
     }
     let mut part = None;
     let verdict = decide(scope, condition, MAX_DEPTH, &mut part).or(part)?;
-    (!is_probe(scope.body, condition)).then(|| report(scope, verdict))
+    (!is_environment_test(scope.body, condition)).then(|| report(scope, verdict))
 }
 
 /// The condition of a loop, which may be plainly true on purpose.
-pub(super) fn check_loop(scope: &Scope<'_>, condition: ExprId) -> Option<Report> {
+pub(super) fn check_loop(scope: &LintScope<'_>, condition: ExprId) -> Option<Report> {
     let is_compound = matches!(scope.body[scope.bare(condition)], Expr::And(..) | Expr::Or(..));
     is_compound.then(|| check(scope, condition))?
 }
 
 /// `part` receives an `&&` or `||` that is settled, even if the whole is not.
 fn decide(
-    scope: &Scope<'_>,
+    scope: &LintScope<'_>,
     id: ExprId,
     depth: u32,
     part: &mut Option<Verdict>,
@@ -91,15 +91,15 @@ fn decide(
             Some(Verdict { of: id, truth: !verdict.truth, ..verdict })
         }
         _ => {
-            let ty = evident::type_of(scope, id)?;
+            let ty = plain_type(scope, id)?;
             let truth = ty.falsy() == Type::BOT;
             (truth || ty.truthy() == Type::BOT).then_some(Verdict { of: id, truth, cause: id })
         }
     }
 }
 
-fn report(scope: &Scope<'_>, Verdict { of, truth, cause }: Verdict) -> Report {
-    let reason = match (&scope.body[cause], evident::type_of(scope, cause)) {
+fn report(scope: &LintScope<'_>, Verdict { of, truth, cause }: Verdict) -> Report {
+    let reason = match (&scope.body[cause], plain_type(scope, cause)) {
         (Expr::Assign { .. }, _) => ": `=` assigns, and `==` compares".to_owned(),
         (Expr::Variable(_), _) => format!(": `{}` is set only once", scope.source(cause)),
         (_, Some(ty)) if ty.falsy() == Type::BOT && ty != Type::TRUE => {

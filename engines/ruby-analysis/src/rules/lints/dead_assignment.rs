@@ -1,11 +1,11 @@
 //! Local variables that nothing reads.
 
 use rigor_core::Explain;
-use rigor_ruby_syntax::{Body, BodyId, Expr, ExprId, Local, Variable};
+use rigor_ruby_syntax::{Body, Expr, ExprId, Local, Variable};
 
-use super::scope::Scope;
-use crate::rules::rule::{ERROR, INFO, SUPPRESSION, WARNING};
-use crate::rules::{Report, Rule};
+use super::scope::LintScope;
+use crate::rules::report::Report;
+use crate::rules::rule::{ERROR, INFO, Rule, SUPPRESSION, WARNING};
 
 /// A local variable is assigned and never read.
 ///
@@ -37,7 +37,7 @@ use crate::rules::{Report, Rule};
 struct DeadAssignment;
 pub(super) const RULE: Rule = Rule::new::<DeadAssignment>([INFO, WARNING, ERROR]);
 
-pub(super) fn check(scope: &Scope<'_>) -> Vec<Report> {
+pub(super) fn check(scope: &LintScope<'_>) -> Vec<Report> {
     let body = scope.body;
     let is_unread = |local: &Local| local.reads == 0 && !local.name.as_str().starts_with('_');
     let mut assignments: Vec<_> = body
@@ -53,7 +53,7 @@ pub(super) fn check(scope: &Scope<'_>) -> Vec<Report> {
     }
     let is_passed_on = passed_on(body);
     assignments.retain(|&(_, id, _)| !is_passed_on[id.index()]);
-    if scope.at.body == BodyId(0) {
+    if scope.at.is_top_level() {
         let in_block = block_locals(body);
         assignments.retain(|(local, ..)| in_block[local.index()]);
     }

@@ -4,10 +4,10 @@ use rigor_core::Explain;
 use rigor_ruby_syntax::HashEntry;
 use rustc_hash::FxHashMap;
 
-use super::literal::Literal;
-use super::scope::Scope;
-use crate::rules::rule::{ERROR, INFO, SUPPRESSION, WARNING};
-use crate::rules::{Report, Rule};
+use super::scope::LintScope;
+use super::value::Value;
+use crate::rules::report::Report;
+use crate::rules::rule::{ERROR, INFO, Rule, SUPPRESSION, WARNING};
 
 /// A hash has the same key twice, so the first value is lost.
 ///
@@ -32,11 +32,11 @@ use crate::rules::{Report, Rule};
 struct DuplicateHashKey;
 pub(super) const RULE: Rule = Rule::new::<DuplicateHashKey>([INFO, WARNING, ERROR]);
 
-pub(super) fn check(scope: &Scope<'_>, entries: &[HashEntry]) -> Vec<Report> {
+pub(super) fn check(scope: &LintScope<'_>, entries: &[HashEntry]) -> Vec<Report> {
     let mut seen = FxHashMap::with_capacity_and_hasher(entries.len(), Default::default());
     let repeated = |entry: &HashEntry| {
         let (key, span) = entry.key.map(|key| (key, scope.body.span(key)))?;
-        let earlier = seen.insert(Literal::of(&scope.body[key])?, span)?;
+        let earlier = seen.insert(Value::of(&scope.body[key])?, span)?;
         let message = format!(
             "the key `{}` is given again, so its value on line {} is lost",
             scope.source(key).trim_end_matches(':').lines().next()?,

@@ -1,14 +1,14 @@
 //! Instance variables that hold one kind of thing here and another there.
 
 use rigor_core::Explain;
+use rigor_ruby_index::Owner;
 use rigor_ruby_syntax::{AssignOp, Expr, ExprId, Name, Span, Variable, name};
 use rustc_hash::FxHashMap;
 
-use super::literal;
-use super::scope::Scope;
-use crate::index::Owner;
-use crate::rules::rule::{ERROR, SUPPRESSION, WARNING};
-use crate::rules::{Report, Rule};
+use super::scope::LintScope;
+use super::value;
+use crate::rules::report::Report;
+use crate::rules::rule::{ERROR, Rule, SUPPRESSION, WARNING};
 
 /// One instance variable is given literals of unrelated classes.
 ///
@@ -52,7 +52,7 @@ struct Write {
 }
 
 impl Writes {
-    pub(super) fn collect(&mut self, scope: &Scope<'_>) {
+    pub(super) fn collect(&mut self, scope: &LintScope<'_>) {
         let (body, index) = (scope.body, scope.index());
         let (Some(method), Some(owner)) = (index.context(scope.at).method, index.this(scope.at))
         else {
@@ -67,9 +67,9 @@ impl Writes {
                 Expr::Assign { target, value }
                 | Expr::OpAssign { target, op: AssignOp::Or, value } => {
                     if let Expr::Variable(Variable::Instance(variable)) = body[target]
-                        && let Some(class) = literal::class_of(&body[value])
+                        && let Some(class) = value::class_of(&body[value])
                         && !matches!(body[value], Expr::Nil | Expr::Bool(_))
-                        && index.declared.variable(index, owner, variable).is_none()
+                        && index.declared_variable(owner, variable).is_none()
                     {
                         let (span, initial) = (body.span(target), method == name!("initialize"));
                         let write = Write { class, span, line: scope.line(span), initial };

@@ -5,22 +5,23 @@
 mod constant_condition;
 mod dead_assignment;
 mod duplicate_key;
-mod evident;
 mod ivar_mismatch;
-mod literal;
+mod plain;
 mod return_in_ensure;
 mod scope;
 mod shadowed_rescue;
 mod taken;
 mod unreachable_branch;
 mod unreachable_clause;
+mod value;
 
-use rigor_ruby_syntax::{BodyId, Expr, ExprId, NodeKind};
+use rigor_ruby_index::FileId;
+use rigor_ruby_syntax::{Expr, ExprId, NodeKind};
 
-use super::{Report, Rule};
-use crate::Analysis;
-use crate::index::{BodyRef, FileId};
-use scope::Scope;
+use super::report::Report;
+use super::rule::Rule;
+use crate::model::Model;
+use scope::LintScope;
 
 pub(super) const RULES: &[Rule] = &[
     unreachable_branch::RULE,
@@ -33,10 +34,10 @@ pub(super) const RULES: &[Rule] = &[
     ivar_mismatch::RULE,
 ];
 
-pub(crate) fn check(analysis: &Analysis, file: FileId) -> Vec<Report> {
+pub(crate) fn check(model: &Model, file: FileId) -> Vec<Report> {
     let (mut reports, mut writes) = (Vec::new(), ivar_mismatch::Writes::default());
-    for body in (0..analysis.ruby(file).syntax.bodies.len() as u32).map(BodyId) {
-        let scope = Scope::new(analysis, BodyRef { file, body });
+    for (body, _) in model.files.bodies(file) {
+        let scope = LintScope::new(model, body);
         for (id, _) in scope.body.exprs() {
             check_expr(&scope, id, &mut reports);
         }
@@ -47,7 +48,7 @@ pub(crate) fn check(analysis: &Analysis, file: FileId) -> Vec<Report> {
     reports
 }
 
-fn check_expr(scope: &Scope<'_>, id: ExprId, reports: &mut Vec<Report>) {
+fn check_expr(scope: &LintScope<'_>, id: ExprId, reports: &mut Vec<Report>) {
     match &scope.body[id] {
         &Expr::If { condition, then, otherwise } => {
             reports.extend(unreachable_branch::check(scope, condition, then, otherwise));

@@ -3,9 +3,9 @@
 use rigor_core::Explain;
 use rigor_ruby_syntax::{Expr, ExprId, Jump, Variable};
 
-use super::scope::Scope;
-use crate::rules::rule::{ERROR, INFO, SUPPRESSION, WARNING};
-use crate::rules::{Report, Rule};
+use super::scope::LintScope;
+use crate::rules::report::Report;
+use crate::rules::rule::{ERROR, INFO, Rule, SUPPRESSION, WARNING};
 
 /// `return` in an `ensure` clause silently drops the exception that is being raised.
 ///
@@ -39,7 +39,7 @@ use crate::rules::{Report, Rule};
 struct ReturnInEnsure;
 pub(super) const RULE: Rule = Rule::new::<ReturnInEnsure>([INFO, WARNING, ERROR]);
 
-pub(super) fn check(scope: &Scope<'_>, ensure: ExprId) -> Vec<Report> {
+pub(super) fn check(scope: &LintScope<'_>, ensure: ExprId) -> Vec<Report> {
     let (body, mut reports, mut pending) = (scope.body, Vec::new(), vec![ensure]);
     while let Some(id) = pending.pop() {
         // What stands apart from the clause, or is checked as a clause of its own.
@@ -60,7 +60,7 @@ pub(super) fn check(scope: &Scope<'_>, ensure: ExprId) -> Vec<Report> {
     reports
 }
 
-fn reads_exception(scope: &Scope<'_>, condition: ExprId) -> bool {
+fn reads_exception(scope: &LintScope<'_>, condition: ExprId) -> bool {
     scope.body.subtree(condition).any(|id| {
         matches!(scope.body[id], Expr::Variable(Variable::Global(name))
             if matches!(name.as_str(), "$!" | "$ERROR_INFO"))

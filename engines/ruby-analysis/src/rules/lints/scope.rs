@@ -3,41 +3,74 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use rigor_ruby_syntax::{Body, ConstantScope, Expr, ExprId, Name, SourceText, Span};
+use rigor_ruby_index::{BodyRef, Callable, Index, Owner};
+use rigor_ruby_syntax::{
+    Body, ConstantScope, Expr, ExprId, LocalId, Name, SourceText, Span, Variable, on_workers,
+};
+use rigor_ruby_types::Type;
+use rustc_hash::FxHashMap;
 
-use super::evident::Bindings;
-use crate::Analysis;
-use crate::analysis::on_workers;
-use crate::index::{BodyRef, Callable, Constant, Index, Lookup, Owner};
-use crate::types::Type;
+use crate::model::Model;
 
 /// A body, and what is worked out about it once a lint asks.
-pub(super) struct Scope<'a> {
-    pub(super) analysis: &'a Analysis,
+pub(super) struct LintScope<'a> {
+    pub(super) model: &'a Model,
     pub(super) at: BodyRef,
     pub(super) body: &'a Body,
     types: OnceCell<Vec<Type>>,
-    bindings: OnceCell<Bindings>,
+    sole_assignments: OnceCell<FxHashMap<LocalId, SoleAssignment>>,
 }
 
-impl<'a> Scope<'a> {
-    pub(super) fn new(analysis: &'a Analysis, at: BodyRef) -> Self {
-        let body = &analysis.ruby(at.file).syntax[at.body];
-        Self { analysis, at, body, types: OnceCell::new(), bindings: OnceCell::new() }
+struct SoleAssignment {
+    value: ExprId,
+    /// The statements after it, which cannot run without it.
+    reach: std::ops::Range<ExprId>,
+}
+
+impl<'a> LintScope<'a> {
+    pub(super) fn new(model: &'a Model, at: BodyRef) -> Self {
+        let body = model.files.body(at);
+        Self { model, at, body, types: OnceCell::new(), sole_assignments: OnceCell::new() }
     }
 
     pub(super) fn index(&self) -> &'a Index {
-        &self.analysis.index
+        &self.model.index
     }
 
-    /// The first call infers the whole body, so rule out all that syntax can before it.
-    pub(super) fn inferred(&self, id: ExprId) -> Type {
-        let (analysis, at) = (self.analysis, self.at);
-        self.types.get_or_init(|| on_workers(|| analysis.context().typed(at).exprs))[id.index()]
+    /// The type that an expression has whoever calls the body. The first call infers all of the
+    /// body, so rule out what syntax can before it.
+    pub(super) fn own_type(&self, id: ExprId) -> Type {
+        let (model, at) = (self.model, self.at);
+        self.types.get_or_init(|| on_workers(|| model.context().typed_in_isolation(at).exprs))
+            [id.index()]
     }
 
-    pub(super) fn bindings(&self) -> &Bindings {
-        self.bindings.get_or_init(|| Bindings::of(self))
+    /// The value of the one statement that sets a local variable, if `read` cannot run without it.
+    pub(super) fn sole_value(&self, local: LocalId, read: ExprId) -> Option<ExprId> {
+        if self.body.locals[local.index()].writes != 1 {
+            return None;
+        }
+        let assignment =
+            self.sole_assignments.get_or_init(|| self.find_sole_assignments()).get(&local)?;
+        assignment.reach.contains(&read).then_some(assignment.value)
+    }
+
+    fn find_sole_assignments(&self) -> FxHashMap<LocalId, SoleAssignment> {
+        let (body, mut found) = (self.body, FxHashMap::default());
+        for (sequence, expr) in body.exprs() {
+            let Expr::Sequence(statements) = *expr else { continue };
+            for &statement in &body[statements] {
+                if let Expr::Assign { target, value } = body[statement]
+                    && let Expr::Variable(Variable::Local(local)) = body[target]
+                {
+                    found.insert(local, SoleAssignment { value, reach: statement..sequence });
+                }
+            }
+        }
+        if self.exposes_locals() {
+            found.clear();
+        }
+        found
     }
 
     pub(super) fn source(&self, id: ExprId) -> Cow<'a, str> {
@@ -68,10 +101,7 @@ impl<'a> Scope<'a> {
                 self.index().constant_of(self.class_named(outer)?, name)
             }
         };
-        match lookup {
-            Lookup::Found(Constant::Module(class)) => Some(class),
-            _ => None,
-        }
+        lookup.module()
     }
 
     /// Whether the call runs Ruby's own code, and nothing that the project put in its place.
@@ -98,6 +128,6 @@ impl<'a> Scope<'a> {
     }
 
     fn text(&self) -> &'a SourceText {
-        &self.analysis.ruby(self.at.file).syntax.text
+        &self.model.files.get(self.at.file).syntax.text
     }
 }

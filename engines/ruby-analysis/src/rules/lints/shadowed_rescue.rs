@@ -3,10 +3,10 @@
 use rigor_core::Explain;
 use rigor_ruby_syntax::{Expr, Name, Rescue, Span, name};
 
-use super::scope::Scope;
+use super::scope::LintScope;
 use super::taken::TakenClasses;
-use crate::rules::rule::{ERROR, INFO, SUPPRESSION, WARNING};
-use crate::rules::{Report, Rule};
+use crate::rules::report::Report;
+use crate::rules::rule::{ERROR, INFO, Rule, SUPPRESSION, WARNING};
 
 /// A `rescue` clause names a class that an earlier clause already catches.
 ///
@@ -43,7 +43,7 @@ use crate::rules::{Report, Rule};
 struct ShadowedRescueClause;
 pub(super) const RULE: Rule = Rule::new::<ShadowedRescueClause>([INFO, WARNING, ERROR]);
 
-pub(super) fn check(scope: &Scope<'_>, rescues: &[Rescue]) -> Vec<Report> {
+pub(super) fn check(scope: &LintScope<'_>, rescues: &[Rescue]) -> Vec<Report> {
     let (mut taken, mut reports) = (TakenClasses::default(), Vec::new());
     for rescue in rescues {
         let classes = classes(scope, rescue);
@@ -60,7 +60,7 @@ pub(super) fn check(scope: &Scope<'_>, rescues: &[Rescue]) -> Vec<Report> {
     reports
 }
 
-fn classes(scope: &Scope<'_>, rescue: &Rescue) -> Vec<(Name, Span)> {
+fn classes(scope: &LintScope<'_>, rescue: &Rescue) -> Vec<(Name, Span)> {
     let written = &scope.body[rescue.classes];
     if written.is_empty() {
         return vec![(name!("StandardError"), rescue.keyword)];

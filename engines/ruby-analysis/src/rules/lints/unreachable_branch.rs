@@ -3,10 +3,10 @@
 use rigor_core::Explain;
 use rigor_ruby_syntax::{Expr, ExprId};
 
-use super::literal::Literal;
-use super::scope::Scope;
-use crate::rules::rule::{ERROR, INFO, SUPPRESSION, WARNING};
-use crate::rules::{Report, Rule};
+use super::scope::LintScope;
+use super::value::Value;
+use crate::rules::report::Report;
+use crate::rules::rule::{ERROR, INFO, Rule, SUPPRESSION, WARNING};
 
 /// A branch never runs, because its condition is a literal.
 ///
@@ -36,18 +36,18 @@ struct UnreachableBranch;
 pub(super) const RULE: Rule = Rule::new::<UnreachableBranch>([INFO, WARNING, ERROR]);
 
 pub(super) fn check(
-    scope: &Scope<'_>,
+    scope: &LintScope<'_>,
     condition: ExprId,
     then: Option<ExprId>,
     otherwise: Option<ExprId>,
 ) -> Option<Report> {
-    let truthy = Literal::of(&scope.body[scope.bare(condition)])?.is_truthy();
+    let truthy = Value::of(&scope.body[scope.bare(condition)])?.is_truthy();
     let dead = if truthy { otherwise } else { then }?;
     let message = format!("this branch never runs: its condition is always {truthy}");
     (!only_defines(scope, dead)).then(|| Report::new(RULE, scope.body.span(dead), message))
 }
 
-fn only_defines(scope: &Scope<'_>, branch: ExprId) -> bool {
+fn only_defines(scope: &LintScope<'_>, branch: ExprId) -> bool {
     let defines = |&id: &ExprId| match &scope.body[id] {
         Expr::Def { .. } | Expr::Class { .. } | Expr::Module { .. } | Expr::Alias { .. } => true,
         Expr::Assign { target, .. } => matches!(scope.body[*target], Expr::Constant { .. }),

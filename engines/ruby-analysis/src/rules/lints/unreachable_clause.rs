@@ -1,18 +1,19 @@
 //! Clauses of a `case` that no value gets to.
 
 use rigor_core::Explain;
+use rigor_ruby_index::Owner;
 use rigor_ruby_syntax::{Expr, ExprId, In, Pattern, Span, When};
+use rigor_ruby_types::Type;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::evident;
-use super::literal::{self, Literal};
-use super::scope::Scope;
+use super::plain::plain_type;
+use super::scope::LintScope;
 use super::taken::{TakenClasses, matches_instances};
-use crate::index::Owner;
-use crate::rules::rule::{INFO, SUPPRESSION, WARNING};
-use crate::rules::{Report, Rule};
-use crate::types::Type;
+use super::value;
+use super::value::Value;
+use crate::rules::report::Report;
+use crate::rules::rule::{INFO, Rule, SUPPRESSION, WARNING};
 
 /// A `when` or `in` clause can never match.
 ///
@@ -49,7 +50,7 @@ use crate::types::Type;
 struct UnreachableClause;
 pub(super) const RULE: Rule = Rule::new::<UnreachableClause>([INFO, INFO, WARNING]);
 
-pub(super) fn check_when(scope: &Scope<'_>, subject: ExprId, clauses: &[When]) -> Vec<Report> {
+pub(super) fn check_when(scope: &LintScope<'_>, subject: ExprId, clauses: &[When]) -> Vec<Report> {
     let mut sieve = Sieve::new(scope, subject);
     let judge = |clause: &When| {
         let tests = &scope.body[clause.tests];
@@ -60,7 +61,7 @@ pub(super) fn check_when(scope: &Scope<'_>, subject: ExprId, clauses: &[When]) -
     clauses.iter().filter_map(judge).collect()
 }
 
-pub(super) fn check_in(scope: &Scope<'_>, subject: ExprId, clauses: &[In]) -> Vec<Report> {
+pub(super) fn check_in(scope: &LintScope<'_>, subject: ExprId, clauses: &[In]) -> Vec<Report> {
     let mut sieve = Sieve::new(scope, subject);
     let judge = |clause: &In| {
         let tests = alternatives(scope, clause.pattern);
@@ -75,16 +76,16 @@ pub(super) fn check_in(scope: &Scope<'_>, subject: ExprId, clauses: &[In]) -> Ve
 
 /// What the clauses so far have left of the subject.
 struct Sieve<'a> {
-    scope: &'a Scope<'a>,
+    scope: &'a LintScope<'a>,
     subject: Option<Type>,
-    values: FxHashMap<Literal<'a>, Span>,
+    values: FxHashMap<Value<'a>, Span>,
     classes: TakenClasses,
     everything: Option<Span>,
 }
 
 impl<'a> Sieve<'a> {
-    fn new(scope: &'a Scope<'a>, subject: ExprId) -> Self {
-        let subject = evident::type_of(scope, subject);
+    fn new(scope: &'a LintScope<'a>, subject: ExprId) -> Self {
+        let subject = plain_type(scope, subject);
         let (values, classes) = Default::default();
         Self { scope, subject, values, classes, everything: None }
     }
@@ -107,7 +108,7 @@ impl<'a> Sieve<'a> {
         let body = self.scope.body;
         for &test in tests {
             let span = body.span(test);
-            if let Some(value) = Literal::of(&body[test]) {
+            if let Some(value) = Value::of(&body[test]) {
                 self.values.entry(value).or_insert(span);
             } else if let Some(class) = self.scope.class_named(test) {
                 self.classes.add(self.scope, class, span);
@@ -121,13 +122,11 @@ impl<'a> Sieve<'a> {
     fn taken_at(&self, test: ExprId) -> Option<Span> {
         let (scope, expr) = (self.scope, &self.scope.body[test]);
         let covering = |class| Some(self.classes.covering(scope, class)?.1);
-        self.everything.or_else(|| match Literal::of(expr) {
+        self.everything.or_else(|| match Value::of(expr) {
             // `1 === 1.0`, so a number matches more than its own class.
-            Some(value @ (Literal::Integer(_) | Literal::Float(_))) => {
-                self.values.get(&value).copied()
-            }
+            Some(value @ (Value::Integer(_) | Value::Float(_))) => self.values.get(&value).copied(),
             Some(value) => {
-                self.values.get(&value).copied().or_else(|| covering(literal::class_of(expr)?))
+                self.values.get(&value).copied().or_else(|| covering(value::class_of(expr)?))
             }
             None => covering(scope.class_named(test)?),
         })
@@ -140,7 +139,7 @@ impl<'a> Sieve<'a> {
             return matches_instances(scope, class)
                 && subject.members().all(|member| Owner::of(member).is_some_and(is_other));
         }
-        let value = Literal::of(&scope.body[test]).and_then(|_| evident::type_of(scope, test));
+        let value = Value::of(&scope.body[test]).and_then(|_| plain_type(scope, test));
         value.is_some_and(|value| subject.members().all(|member| differ(member, value)))
     }
 }
@@ -154,7 +153,7 @@ fn differ(member: Type, value: Type) -> bool {
 }
 
 /// The patterns that `a | b => c` tries.
-fn alternatives(scope: &Scope<'_>, pattern: ExprId) -> SmallVec<[ExprId; 4]> {
+fn alternatives(scope: &LintScope<'_>, pattern: ExprId) -> SmallVec<[ExprId; 4]> {
     let (mut found, mut pending) = (SmallVec::new(), vec![pattern]);
     while let Some(id) = pending.pop() {
         match &scope.body[id] {

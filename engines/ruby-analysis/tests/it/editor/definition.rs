@@ -5,7 +5,7 @@ use super::{SHOP, SIGNATURES, ask, slice};
 fn definitions(marked: &str) -> Vec<String> {
     let main = marked.replace('‸', "");
     let found = ask(marked, |document, at| document.definitions(at));
-    let describe = |found: &rigor_ruby_analysis::editor::Definition| {
+    let describe = |found: &rigor_ruby_analysis::editor::DefinitionSite| {
         let path = found.path.as_deref().unwrap_or("main.rb");
         let text = match path {
             "shop.rb" => SHOP,

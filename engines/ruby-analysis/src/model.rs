@@ -1,0 +1,147 @@
+//! All that the engine knows of a project, for rules and queries to read.
+
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use rigor_ruby_frameworks::{DIALECT, Frameworks, Rails, is_migration, schema_version};
+use rigor_ruby_index::{
+    Dependencies, Files, Hierarchy, Index, RubyFile, Settings, Source, Usage, World,
+};
+use rigor_ruby_infer::{Cancelled, Context, EditScope, Facts, Observer, Reach, Solution};
+use rigor_ruby_syntax::{Memo, Name};
+
+pub(crate) struct Model {
+    pub(crate) settings: Settings,
+    pub(crate) files: Files,
+    pub(crate) frameworks: Arc<Frameworks>,
+    pub(crate) index: Arc<Index>,
+    pub(crate) solution: Solution,
+    pub(crate) usage: Usage,
+    has_pending_migration: OnceLock<bool>,
+    /// For a method name that nothing defines, the one that it is probably a slip of.
+    pub(crate) typos: Memo<Name, Option<&'static str>>,
+}
+
+impl Model {
+    pub(crate) fn new(
+        sources: Vec<Source>,
+        settings: &Settings,
+        observer: &dyn Observer,
+    ) -> Result<Self, Cancelled> {
+        let (mut files, mut usage) = (Files::new(settings.installed.clone()), Usage::default());
+        for file in read(sources, settings, observer)? {
+            usage.add(&file.vocabulary);
+            files.write(file);
+        }
+        Self::solved(files, usage, settings, None, observer)
+    }
+
+    pub(crate) fn edited(
+        &self,
+        written: Vec<Source>,
+        removed: &[String],
+        observer: &dyn Observer,
+    ) -> Result<Self, Cancelled> {
+        let (mut files, mut usage) = (self.files.clone(), self.usage.clone());
+        let mut touched = files.remove(removed);
+        touched
+            .extend(read(written, &self.settings, observer)?.into_iter().map(|it| files.write(it)));
+        let mut scope = EditScope::default();
+        for id in touched {
+            let (old, new) = (self.files.own(id), files.own(id));
+            old.inspect(|old| usage.remove(&old.vocabulary));
+            new.inspect(|new| usage.add(&new.vocabulary));
+            scope.add(&self.index, id, old, new);
+        }
+        Self::solved(files, usage, &self.settings, Some((self, scope)), observer)
+    }
+
+    fn solved(
+        files: Files,
+        usage: Usage,
+        settings: &Settings,
+        earlier: Option<(&Self, EditScope)>,
+        observer: &dyn Observer,
+    ) -> Result<Self, Cancelled> {
+        let (frameworks, index) = tracing::info_span!("index").in_scope(|| match &earlier {
+            Some((it, scope)) if scope.reach == Reach::Nothing => {
+                (it.frameworks.clone(), it.index.clone())
+            }
+            Some((it, scope)) if scope.reach == Reach::Variables => {
+                (it.frameworks.clone(), Arc::new(it.index.with_variables_of(&files)))
+            }
+            _ => index(&files, settings, earlier.as_ref().map(|it| &*it.0.index.world)),
+        });
+        let _span = tracing::info_span!("infer").entered();
+        let earlier = earlier.filter(|it| it.0.frameworks.act_like(&frameworks));
+        let earlier =
+            earlier.and_then(|(Self { solution, index: old, .. }, scope)| match scope.reach {
+                Reach::Nothing => Some((solution, scope)),
+                _ => Some((solution, solution.scope_with(scope, &files, old, &index)?)),
+            });
+        let earlier = earlier.as_ref().map(|(solution, scope)| (*solution, scope));
+        Ok(Self {
+            settings: settings.clone(),
+            solution: Solution::new(&index, &files, frameworks.call_hooks(), earlier, observer)?,
+            files,
+            frameworks,
+            index,
+            usage,
+            has_pending_migration: OnceLock::new(),
+            typos: Memo::default(),
+        })
+    }
+
+    /// For inferring a body once more, to look at its types. Use it [`on_workers`].
+    pub(crate) fn context(&self) -> Context<'_> {
+        Context::new(&self.index, &self.files, self.frameworks.call_hooks(), self.facts())
+    }
+
+    pub(crate) fn facts(&self) -> &Facts {
+        self.solution.facts()
+    }
+
+    pub(crate) fn rails(&self) -> Option<Rails> {
+        self.frameworks.project.rails
+    }
+
+    /// Whether some migration is newer than the schema.
+    pub(crate) fn has_pending_migration(&self) -> bool {
+        *self.has_pending_migration.get_or_init(|| {
+            let version = schema_version(&self.files);
+            self.files.iter().any(|(_, file)| {
+                let digits = file.path.rsplit('/').next().and_then(|name| name.split('_').next());
+                is_migration(&file.path) && digits.and_then(|it| it.parse().ok()) > version
+            })
+        })
+    }
+}
+
+/// Parses the sources, and sorts them by path. Of two with one path, the last counts.
+fn read(
+    mut sources: Vec<Source>,
+    settings: &Settings,
+    observer: &dyn Observer,
+) -> Result<Vec<RubyFile>, Cancelled> {
+    let _span = tracing::info_span!("read", files = sources.len()).entered();
+    sources.reverse();
+    sources.sort_by(|a, b| a.path.cmp(&b.path));
+    sources.dedup_by(|a, b| a.path == b.path);
+    let read = |source| match observer.cancelled() {
+        true => Err(Cancelled),
+        false => Ok(RubyFile::read(source, settings.target_ruby, DIALECT)),
+    };
+    sources.into_par_iter().with_max_len(1).map(read).collect()
+}
+
+fn index(
+    files: &Files,
+    settings: &Settings,
+    earlier: Option<&World>,
+) -> (Arc<Frameworks>, Arc<Index>) {
+    let mut dependencies = Dependencies::of(files, settings);
+    let frameworks = Frameworks::detect(&mut dependencies);
+    let world = Arc::new(dependencies.into_world(earlier));
+    let hierarchy = Hierarchy::new(files, &world, &|builder| frameworks.expand(builder));
+    (Arc::new(frameworks), Arc::new(Index::new(hierarchy, files)))
+}

@@ -1,0 +1,50 @@
+//! Controllers, and the helpers of their views.
+
+mod helpers;
+
+use rigor_ruby_index::{Builder, HOLE, Inquiry, Method, Owner};
+use rigor_ruby_infer::{Message, Typing, Verdict};
+use rigor_ruby_signatures::{RailsPart, Side};
+use rigor_ruby_syntax::{Name, name};
+
+use crate::expander::expand_each;
+use crate::pack::Pack;
+use crate::project::Project;
+
+pub(crate) struct ActionPack;
+
+impl Pack for ActionPack {
+    fn is_used(&self, project: &Project) -> bool {
+        project.has(RailsPart::Application)
+    }
+
+    fn macros(&self) -> &'static [&'static str] {
+        &["add_flash_types", "helper_method"]
+    }
+
+    fn expand(&self, builder: &mut Builder<'_>, _: &Project) {
+        let mut offered = Vec::new();
+        expand_each(builder, self.macros(), |call| {
+            for name in call.names() {
+                if call.name == "add_flash_types" {
+                    call.untyped(Side::Instance, &name, &["*"]);
+                }
+                offered.extend((!name.contains(HOLE)).then(|| Name::new(&name)));
+            }
+            true
+        });
+        helpers::add_view_class(builder, &offered);
+    }
+
+    /// A `before_action` may have ruled out the nil of a reader such as `current_user`.
+    fn type_call(&self, index: &Inquiry<'_>, message: &Message<'_>, _: &Method) -> Option<Typing> {
+        let serves_requests = |this: Owner| {
+            index.is_module(this.class)
+                || index.is_a(this, name!("ActionController::Metal")) != Some(false)
+        };
+        (message.is_on_self
+            && message.written.is_empty()
+            && Owner::of(message.receiver).is_some_and(serves_requests))
+        .then(|| Verdict::NilExcused.into())
+    }
+}

@@ -1,0 +1,55 @@
+//! Active Model: attributes that are no columns, and the validations that make some.
+
+mod attributes;
+
+pub(crate) use attributes::{attribute_methods, value_type};
+
+use rigor_ruby_index::{Builder, Literal};
+use rigor_ruby_signatures::{RailsPart, Side};
+use rigor_ruby_types::Type;
+
+use crate::expander::{MacroCall, expand_each};
+use crate::pack::Pack;
+use crate::project::Project;
+
+pub(crate) struct ActiveModel;
+
+impl Pack for ActiveModel {
+    fn is_used(&self, project: &Project) -> bool {
+        project.has(RailsPart::ActiveSupport)
+    }
+
+    fn macros(&self) -> &'static [&'static str] {
+        &["alias_attribute", "attribute", "validates", "validates!"]
+    }
+
+    fn expand(&self, builder: &mut Builder<'_>, _: &Project) {
+        expand_each(builder, self.macros(), |call| {
+            match call.name {
+                "attribute" => attribute(call),
+                "alias_attribute" => call.retyped_attributes(),
+                _ => validation(call),
+            }
+            true
+        });
+    }
+}
+
+fn attribute(call: &mut MacroCall<'_, '_>) {
+    let kind = call.written.positionals().get(1).and_then(Literal::name);
+    let ty =
+        kind.filter(|_| !call.has("array") && !call.has("range")).map(|it| value_type(it.as_str()));
+    for name in call.subjects() {
+        call.attribute(&name, ty.unwrap_or(Type::DYNAMIC).join(Type::EXCUSED_NIL));
+    }
+}
+
+fn validation(call: &mut MacroCall<'_, '_>) {
+    for (option, suffix) in [("acceptance", ""), ("confirmation", "_confirmation")] {
+        if call.has(option) {
+            call.names()
+                .into_iter()
+                .for_each(|name| call.accessor(Side::Instance, &(name + suffix)));
+        }
+    }
+}

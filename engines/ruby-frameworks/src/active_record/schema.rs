@@ -1,0 +1,133 @@
+//! `ActiveRecord::Schema.define`, as `db/schema.rb` has it.
+
+use rigor_ruby_index::{Builder, Files, Literal, WrittenCall, calls_named};
+use rigor_ruby_syntax::{Name, name};
+use rigor_ruby_types::Type;
+use rustc_hash::FxHashSet;
+
+use crate::active_model::value_type;
+
+/// What a table's block may call without making a column.
+const CONSTRAINTS: [&str; 5] =
+    ["index", "check_constraint", "exclusion_constraint", "unique_constraint", "foreign_key"];
+
+/// Statements that change the columns of a table that has been created.
+const ALTERATIONS: [&str; 7] = [
+    "add_column",
+    "add_reference",
+    "add_belongs_to",
+    "add_timestamps",
+    "change_column",
+    "change_table",
+    "rename_column",
+];
+
+pub(super) struct Table {
+    pub(super) name: Name,
+    /// Each with the type of its reader.
+    pub(super) columns: Vec<(Name, Type)>,
+    /// False if it may have columns that we cannot read.
+    pub(super) is_complete: bool,
+}
+
+pub fn is_migration(path: &str) -> bool {
+    ["db/migrate/", "db/post_migrate/", "db/data/"].iter().any(|folder| path.contains(folder))
+}
+
+/// That of the last migration that the schema reflects; `None` with no schema.
+pub fn schema_version(files: &Files) -> Option<i64> {
+    let names = FxHashSet::from_iter([name!("define")]);
+    let schemas = files.iter().flat_map(|(_, file)| calls_named(file, &names)).filter(is_schema);
+    let version = |schema: WrittenCall| match schema.option("version") {
+        Some(&Literal::Integer(version)) => version,
+        _ => 0,
+    };
+    schemas.map(version).max()
+}
+
+pub(super) fn read_tables(builder: &mut Builder<'_>) -> Vec<Table> {
+    let schemas = builder.calls_of(name!("define")).into_iter().map(|it| it.1).filter(is_schema);
+    let table_of = |call: WrittenCall| {
+        let name = call.arguments.first()?.name()?;
+        match call.name.as_str() {
+            "create_table" => Some(table(name, &call)),
+            other => ALTERATIONS.contains(&other).then(|| Table {
+                name,
+                columns: Vec::new(),
+                is_complete: false,
+            }),
+        }
+    };
+    schemas.flat_map(|schema| schema.block_calls).filter_map(table_of).collect()
+}
+
+fn is_schema(call: &WrittenCall) -> bool {
+    let class = match &call.receiver {
+        Some(Literal::Call { receiver, .. }) => receiver.as_deref(),
+        other => other.as_ref(),
+    };
+    call.has_block
+        && matches!(class, Some(Literal::Constant(it)) if it.as_str().ends_with("ActiveRecord::Schema"))
+}
+
+fn table(name: Name, creation: &WrittenCall) -> Table {
+    let mut table = Table { name, columns: Vec::new(), is_complete: true };
+    let key = creation.option("primary_key").map_or(Some(name!("id")), Literal::name);
+    let kind = creation.option("id").map_or(Some(name!("integer")), Literal::name);
+    if let Some(key) = key.filter(|_| creation.option("id") != Some(&Literal::Bool(false))) {
+        let ty = kind.map_or(Type::DYNAMIC, |kind| value_type(kind.as_str()));
+        table.columns.push((key, ty.join(Type::UNSEEN)));
+    }
+    for call in &creation.block_calls {
+        let is_on_table = call.receiver == Some(Literal::Unknown);
+        table.is_complete &= is_on_table && add_columns(call, &mut table.columns).is_some();
+    }
+    // The reader `id` gives the primary key, whichever columns that is.
+    for (column, ty) in &mut table.columns {
+        if *column == name!("id") && key != Some(*column) {
+            *ty = Type::DYNAMIC;
+        }
+    }
+    table
+}
+
+/// `None` if the call makes columns that we cannot name.
+fn add_columns(call: &WrittenCall, columns: &mut Vec<(Name, Type)>) -> Option<()> {
+    let kind = call.name.as_str();
+    if CONSTRAINTS.contains(&kind) {
+        return Some(());
+    }
+    let setting = |key| call.option(key);
+    let names: Vec<Name> = call.positionals().iter().map(Literal::name).collect::<Option<_>>()?;
+    let mut add = |name: &str, kind: &str| {
+        // With a precision and no scale, a decimal is read as an integer.
+        let is_whole = kind == "decimal"
+            && setting("precision").is_some()
+            && setting("scale").is_none_or(|scale| *scale == Literal::Integer(0));
+        let value = if is_whole { Type::DYNAMIC } else { value_type(kind) };
+        // The schema does not say how many dimensions an array has.
+        let is_array = setting("array").is_some_and(|flag| *flag != Literal::Bool(false));
+        let value = if is_array { Type::array(value.join(Type::DYNAMIC)) } else { value };
+        // Even a required column is nil in a new record, so a test of it is never pointless.
+        let is_required = setting("null") == Some(&Literal::Bool(false));
+        let absent = if is_required { Type::UNSEEN } else { Type::EXCUSED_NIL };
+        columns.push((Name::new(name), value.join(absent)));
+    };
+    match (kind, &*names) {
+        ("timestamps", []) => {
+            ["created_at", "updated_at"].iter().for_each(|it| add(it, "datetime"))
+        }
+        ("column", [name, kind]) => add(name.as_str(), kind.as_str()),
+        ("references" | "belongs_to", _) => {
+            for name in &names {
+                add(&format!("{name}_id"), if setting("type").is_some() { "" } else { "integer" });
+                if setting("polymorphic").is_some() {
+                    add(&format!("{name}_type"), "string");
+                }
+            }
+        }
+        (_, []) => return None,
+        _ => names.iter().for_each(|name| add(name.as_str(), kind)),
+    }
+    Some(())
+}

@@ -1,0 +1,54 @@
+//! Active Support: concerns, class macros, `try` and durations.
+
+mod accessors;
+mod calls;
+mod concern;
+mod delegate;
+mod patches;
+
+pub(crate) use concern::Concerns;
+pub use patches::{is_active_support_method, is_common_patch, is_redefined_by_active_support};
+
+use std::sync::LazyLock;
+
+use rigor_ruby_index::{Builder, Callable, Inquiry, Method};
+use rigor_ruby_infer::{Message, Typing};
+use rigor_ruby_signatures::RailsPart;
+
+use crate::expander::expand_each;
+use crate::pack::Pack;
+use crate::project::Project;
+
+pub(crate) struct ActiveSupport;
+
+impl Pack for ActiveSupport {
+    fn is_used(&self, project: &Project) -> bool {
+        project.has(RailsPart::ActiveSupport)
+    }
+
+    fn macros(&self) -> &'static [&'static str] {
+        static NAMES: LazyLock<Vec<&str>> =
+            LazyLock::new(|| [accessors::MACROS, delegate::MACROS].concat());
+        &NAMES
+    }
+
+    fn expand(&self, builder: &mut Builder<'_>, _: &Project) {
+        expand_each(builder, accessors::MACROS, accessors::expand);
+        expand_each(builder, delegate::MACROS, delegate::expand);
+    }
+
+    fn type_call(
+        &self,
+        index: &Inquiry<'_>,
+        message: &Message<'_>,
+        method: &Method,
+    ) -> Option<Typing> {
+        match method.callable {
+            Callable::Builtin(it) if it.is_of_framework() => {
+                calls::of_extension(index, message, method.name)
+            }
+            Callable::Builtin(_) => calls::with_duration(message).map(Typing::from),
+            _ => None,
+        }
+    }
+}

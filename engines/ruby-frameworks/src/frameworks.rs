@@ -1,0 +1,101 @@
+//! The list of packs, and those of them that one project uses.
+
+use std::sync::LazyLock;
+
+use rigor_ruby_index::{Builder, Dependencies, Dialect, Dispatch, Inquiry, Method};
+use rigor_ruby_infer::{BlockRole, CallHooks, Message, Redirect, Typing};
+use rigor_ruby_syntax::Name;
+use rigor_ruby_types::Type;
+use rustc_hash::FxHashSet;
+
+use crate::pack::Pack;
+use crate::project::Project;
+use crate::{
+    action_mailer, action_pack, active_job, active_model, active_record, active_support, rails,
+    rspec,
+};
+
+/// In the order in which they are asked.
+const PACKS: &[&dyn Pack] = &[
+    &active_support::Concerns,
+    &rails::Macros,
+    &active_support::ActiveSupport,
+    &active_model::ActiveModel,
+    &action_pack::ActionPack,
+    &action_mailer::ActionMailer,
+    &active_job::ActiveJob,
+    &rspec::RSpec,
+    &active_record::ActiveRecord,
+];
+
+/// What all packs together tell the outline of a file.
+pub const DIALECT: Dialect = Dialect {
+    is_macro: |name| {
+        static NAMES: LazyLock<FxHashSet<Name>> = LazyLock::new(|| {
+            PACKS.iter().flat_map(|pack| pack.macros()).map(|it| Name::new(it)).collect()
+        });
+        NAMES.contains(&name)
+    },
+    block_scope: |call| PACKS.iter().find_map(|pack| pack.block_scope(call)),
+};
+
+/// The packs that a project uses.
+pub struct Frameworks {
+    pub project: Project,
+    packs: Vec<&'static dyn Pack>,
+}
+
+impl Frameworks {
+    /// Also adds to the `dependencies` what is built in of them.
+    pub fn detect(dependencies: &mut Dependencies<'_>) -> Self {
+        let project = Project::detect(dependencies);
+        Self {
+            packs: PACKS.iter().copied().filter(|pack| pack.is_used(&project)).collect(),
+            project,
+        }
+    }
+
+    /// Whether both have the same packs, which act in the same way.
+    pub fn act_like(&self, other: &Self) -> bool {
+        self.project == other.project
+    }
+
+    pub fn expand(&self, builder: &mut Builder<'_>) {
+        self.packs.iter().for_each(|pack| pack.expand(builder, &self.project));
+    }
+
+    /// `None` if there is no pack to ask.
+    pub fn call_hooks(&self) -> Option<&dyn CallHooks> {
+        (!self.packs.is_empty()).then_some(self)
+    }
+}
+
+impl CallHooks for Frameworks {
+    fn block_role(
+        &self,
+        index: &Inquiry<'_>,
+        receiver: Type,
+        name: Name,
+        subject: Option<Name>,
+    ) -> Option<BlockRole> {
+        self.packs.iter().find_map(|pack| pack.block_role(index, receiver, name, subject))
+    }
+
+    fn redirect(
+        &self,
+        index: &Inquiry<'_>,
+        message: &Message<'_>,
+        own: &Dispatch,
+    ) -> Option<Redirect> {
+        self.packs.iter().find_map(|pack| pack.redirect(index, message, own))
+    }
+
+    fn type_call(
+        &self,
+        index: &Inquiry<'_>,
+        message: &Message<'_>,
+        method: &Method,
+    ) -> Option<Typing> {
+        self.packs.iter().find_map(|pack| pack.type_call(index, message, method))
+    }
+}

@@ -1,0 +1,58 @@
+//! The seam between the engine and a framework.
+
+use rigor_ruby_index::{BlockCall, BlockScope, Builder, Dispatch, Inquiry, Method};
+use rigor_ruby_infer::{BlockRole, Message, Redirect, Typing};
+use rigor_ruby_syntax::Name;
+use rigor_ruby_types::Type;
+
+use crate::project::Project;
+
+/// One framework, or one part of one. It has five hooks, and implements those that it needs.
+#[expect(unused_variables, reason = "a hook that is not implemented does nothing")]
+pub(crate) trait Pack: Sync {
+    fn is_used(&self, project: &Project) -> bool;
+
+    /// Hook 1. Expands macros into methods. Those of a class body are always at hand.
+    fn expand(&self, builder: &mut Builder<'_>, project: &Project) {}
+
+    /// The macros that hook 1 wants from anywhere else too: from a method, or with a receiver.
+    fn macros(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Hook 2, for a block that is a class body. It is asked in every project, file by file.
+    fn block_scope(&self, call: &BlockCall) -> Option<BlockScope> {
+        None
+    }
+
+    /// Hook 2, for a block that is a method. `subject` is the call's first argument, if a symbol.
+    fn block_role(
+        &self,
+        index: &Inquiry<'_>,
+        receiver: Type,
+        name: Name,
+        subject: Option<Name>,
+    ) -> Option<BlockRole> {
+        None
+    }
+
+    /// Hook 3. Adds the call that the framework makes in place of one that is written.
+    fn redirect(
+        &self,
+        index: &Inquiry<'_>,
+        message: &Message<'_>,
+        own: &Dispatch,
+    ) -> Option<Redirect> {
+        None
+    }
+
+    /// Hook 4. Types a call, or checks its arguments.
+    fn type_call(
+        &self,
+        index: &Inquiry<'_>,
+        message: &Message<'_>,
+        method: &Method,
+    ) -> Option<Typing> {
+        None
+    }
+}

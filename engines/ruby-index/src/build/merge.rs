@@ -1,0 +1,315 @@
+//! Putting each definition in its class.
+
+use rigor_ruby_signatures::{Side, Visibility};
+use rigor_ruby_syntax::{Name, name};
+use smallvec::smallvec;
+
+use crate::hierarchy::{Caches, Callable, Declaration, Hierarchy, MAX_ANCESTORS, MethodEntry};
+use crate::ids::{BodyRef, FileId, Owner};
+use crate::outline::{Definition, MethodSource, NamePattern};
+
+impl Hierarchy {
+    /// This also ends any cycle that was too long to be noticed while linking.
+    pub(super) fn cut_long_ancestries(&mut self) {
+        for name in self.sorted_classes() {
+            if self.superclasses(name).count() > MAX_ANCESTORS {
+                self.class_mut(name).superclass = None;
+                self.open_ancestry(name);
+            }
+        }
+    }
+
+    /// `class Rack::Request` in another gem's namespace only adds to what we have not read.
+    pub(super) fn open_borrowed_classes(&mut self) {
+        let world = &self.world;
+        let is_in_foreign_namespace = |name: Name| {
+            let root = name.as_str().split("::").next().unwrap_or_default();
+            let is_unlisted = world
+                .loaded
+                .class(root)
+                .is_some_and(|root| world.loaded.has_hidden_constants(root));
+            (is_unlisted || world.may_define(name)) && !world.has_file_for(Name::new(root))
+        };
+        // A patch to a gem's class is often named after it too, as in `patches/gpgme/key.rb`.
+        let has_own_file = |name: Name, is_module: bool| {
+            world.has_file_for(name)
+                && (is_module || !world.has_framework && !world.may_define(name))
+        };
+        let borrowed = self.classes.iter().filter(|&(&name, class)| {
+            class.declared
+                && class.builtin.is_none()
+                && class.superclass.is_none()
+                // A gem may mix such a module into one of Ruby's classes, which would then be open.
+                && !(class.from_gem && class.is_module)
+                && (is_in_foreign_namespace(name) && !has_own_file(name, class.is_module)
+                    || world.is_beside_own(name))
+        });
+        for name in borrowed.map(|(name, _)| *name).collect::<Vec<_>>() {
+            self.open_ancestry(name);
+        }
+    }
+
+    pub(super) fn add_written(
+        &mut self,
+        file: FileId,
+        owner: Option<Owner>,
+        definition: &Definition,
+    ) {
+        match self.is_gem_patch(file, owner) {
+            true => self.add_gem_patch(file, owner, definition),
+            false => self.add_definition(file, owner, definition),
+        }
+    }
+
+    pub(super) fn add_definition(
+        &mut self,
+        file: FileId,
+        owner: Option<Owner>,
+        definition: &Definition,
+    ) {
+        let Some(owner) = owner else { return self.add_unplaced(definition) };
+        match definition {
+            Definition::Method { name, source, visibility, tentative } => {
+                let callable = match source {
+                    MethodSource::Body(body) => Callable::Body(BodyRef {
+                        file,
+                        number: self.placed(file).numbering.number(*body),
+                    }),
+                    MethodSource::Reader(variable) => Callable::Reader(*variable),
+                    MethodSource::Writer(variable) => Callable::Writer(*variable),
+                    MethodSource::Record(record) => Callable::Record(record.clone()),
+                    &MethodSource::Delegate { variable, method } => {
+                        Callable::Delegate { variable, method }
+                    }
+                    &MethodSource::Forward { to, method } => Callable::Forward { to, method },
+                    &MethodSource::Generated { arity, returns } => {
+                        Callable::Generated { arity, returns }
+                    }
+                    MethodSource::Stored => Callable::Stored,
+                    MethodSource::Block(arity) => Callable::Block(*arity),
+                    MethodSource::Constructor => Callable::Constructor,
+                    MethodSource::Opaque => Callable::Opaque,
+                    MethodSource::Undefined => Callable::Undefined,
+                };
+                let entry = MethodEntry {
+                    callables: smallvec![callable],
+                    visibility: *visibility,
+                    tentative: *tentative,
+                };
+                self.add_method(owner, *name, entry);
+            }
+            Definition::Alias { new, old, tentative } => {
+                let entry = match self.members_mut(owner).methods.get(old) {
+                    Some(entry) if !entry.tentative => entry.clone(),
+                    _ => MethodEntry {
+                        callables: smallvec![Callable::Alias(*old)],
+                        visibility: Visibility::Public,
+                        tentative: false,
+                    },
+                };
+                self.add_method(owner, *new, MethodEntry { tentative: *tentative, ..entry });
+            }
+            Definition::Autoload(name) => {
+                let declared = self
+                    .class_mut(owner.class)
+                    .constants
+                    .entry(*name)
+                    .or_insert(Declaration::Unknown);
+                if matches!(declared, Declaration::Value { .. }) {
+                    *declared = Declaration::Unknown;
+                }
+            }
+
+            Definition::OpenMethods(pattern) => self.open(owner, pattern),
+            Definition::OpenConstants(pattern) => {
+                self.class_mut(owner.class).open_constants.insert(pattern.clone())
+            }
+            Definition::ExposesVariable(variable) => {
+                self.members_mut(owner).exposed_variables.push(*variable)
+            }
+            Definition::PrivateConstant(name) => {
+                self.class_mut(owner.class).private_constants.push(*name)
+            }
+            Definition::UnknownVariables(pattern) => {
+                self.members_mut(owner).open_variables.insert(pattern.clone())
+            }
+            Definition::BlankSlate => self.members_mut(owner).is_blank_slate = true,
+            Definition::Optional => self.members_mut(owner).optional = true,
+            Definition::UnknownVisibility => self.members_mut(owner).unknown_visibility = true,
+            Definition::Visibility(..)
+            | Definition::ModuleFunction(_)
+            | Definition::WritesVariable(_)
+            | Definition::Replaces(_)
+            | Definition::Removes(_)
+            | Definition::Macro(_)
+            | Definition::Mixin { .. }
+            | Definition::Constant { .. } => {}
+        }
+    }
+
+    fn add_unplaced(&mut self, definition: &Definition) {
+        let unplaced = &mut self.unplaced;
+        match definition {
+            Definition::Method { name, .. } if name.as_str() == "method_missing" => {
+                unplaced.is_unbounded = true
+            }
+            Definition::Method { name, .. }
+            | Definition::Alias { new: name, .. }
+            | Definition::Visibility(name, Visibility::Public) => {
+                _ = unplaced.methods.insert(*name)
+            }
+            Definition::Autoload(name) => _ = unplaced.constants.insert(*name),
+            Definition::OpenMethods(pattern) if !pattern.is_vague() => {
+                unplaced.patterns.insert(pattern.clone())
+            }
+            Definition::OpenMethods(_) | Definition::OpenConstants(_) => {
+                unplaced.is_unbounded = true
+            }
+            _ => {}
+        }
+    }
+
+    /// What needs every method to be in place.
+    pub(super) fn adjust_definition(
+        &mut self,
+        file: FileId,
+        owner: Option<Owner>,
+        definition: &Definition,
+    ) {
+        match (owner, definition) {
+            (_, Definition::Visibility(name, _) | Definition::ModuleFunction(name))
+                if self.is_gem_patch(file, owner) =>
+            {
+                self.unplaced.by_gems.insert(*name);
+            }
+            (Some(owner), &Definition::Visibility(name, visibility)) => {
+                let blank = MethodEntry { callables: smallvec![], visibility, tentative: true };
+                self.members_mut(owner).methods.entry(name).or_insert(blank).visibility =
+                    visibility;
+                // Whether it is ever made private again is a matter of timing.
+                if visibility == Visibility::Public {
+                    self.members_mut(owner).made_public.push(name);
+                }
+            }
+            (Some(owner), &Definition::ModuleFunction(name)) => {
+                let opaque = MethodEntry {
+                    callables: smallvec![Callable::Opaque],
+                    visibility: Visibility::Public,
+                    tentative: false,
+                };
+                let entry = self.members_mut(owner).methods.get(&name).cloned().unwrap_or(opaque);
+                let singleton = Owner::singleton(owner.class);
+                self.add_method(
+                    singleton,
+                    name,
+                    MethodEntry { visibility: Visibility::Public, ..entry },
+                );
+                push_new(self.heirs.entry(owner).or_default(), singleton);
+            }
+            _ => {}
+        }
+    }
+
+    /// Follows a mixin that is in no ancestry. It needs all methods in place, generated ones too.
+    pub(super) fn loosen_mixin(
+        &mut self,
+        file: FileId,
+        host: Option<Owner>,
+        definition: &Definition,
+    ) {
+        let &Definition::Mixin { module, .. } = definition else { return };
+        match self.target(file, module) {
+            module if self.is_gem_patch(file, host) => {
+                module.inspect(|&module| self.add_gem_mixin(module));
+            }
+            module if host.is_none() => self.loosen_module(module),
+            _ => {}
+        }
+    }
+
+    /// The module is mixed into objects that we cannot identify.
+    fn loosen_module(&mut self, module: Option<Owner>) {
+        let Some(module) = module else {
+            self.unplaced.is_unbounded = true;
+            return;
+        };
+        if !std::mem::replace(&mut self.members_mut(module).is_loose, true) {
+            self.heirs.entry(module).or_default().push(Owner::unknown());
+        }
+        for link in self.links_brought_by(module) {
+            let names: Vec<_> = self.own_method_names(link).map(Name::new).collect();
+            let open = self.members(link).map(|members| members.open.clone()).unwrap_or_default();
+            self.unplaced.is_unbounded |= link == Owner::unknown()
+                || names.iter().any(|name| name.as_str() == "method_missing");
+            self.unplaced.methods.extend(names);
+            open.iter().for_each(|pattern| self.add_unplaced(&Definition::OpenMethods(pattern)));
+        }
+    }
+
+    /// One unreadable line about Object or Kernel would leave every class open. It is nearly always
+    /// for the top level, so open that, and ask for more evidence elsewhere.
+    pub(super) fn close_roots(&mut self) {
+        for root in self.linearize(Owner::singleton(name!("Object"))) {
+            let Some(class) =
+                self.classes.get_mut(&root.class).filter(|_| root != Owner::unknown())
+            else {
+                continue;
+            };
+            let members = if root.side == Side::Instance {
+                &mut class.instance
+            } else {
+                &mut class.singleton
+            };
+            let mixins = members.includes.len() + members.prepends.len();
+            members.includes.retain(|module| *module != Owner::unknown());
+            members.prepends.retain(|module| *module != Owner::unknown());
+            (members.open_variables, members.replaced_patterns) = Default::default();
+            (members.unknown_visibility, members.is_blank_slate) = (false, false);
+            if members.open.remove_universal()
+                | class.open_constants.remove_universal()
+                | (members.includes.len() + members.prepends.len() < mixins)
+            {
+                self.unplaced.is_unbounded = true;
+                self.caches = Caches::default();
+                self.open(Owner::main(), &NamePattern::default());
+            }
+        }
+    }
+
+    pub(super) fn list_heirs(&mut self) {
+        for class in self.sorted_classes() {
+            for heir in [Owner::instance(class), Owner::singleton(class)] {
+                for link in self.chain(heir).to_vec() {
+                    if link != heir && link != Owner::unknown() && !link.is_universal() {
+                        self.heirs.entry(link).or_default().push(heir);
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn add_method(&mut self, owner: Owner, name: Name, entry: MethodEntry) {
+        if let Some(earlier) = self.members_mut(owner).methods.get_mut(&name) {
+            entry.callables.into_iter().for_each(|callable| {
+                if !earlier.callables.contains(&callable) {
+                    earlier.callables.push(callable);
+                }
+            });
+            earlier.visibility = earlier.visibility.min(entry.visibility);
+            earlier.tentative &= entry.tentative;
+        } else {
+            self.members_mut(owner).methods.insert(name, entry);
+            self.definers.entry(name).or_default().push(owner);
+        }
+    }
+
+    pub(super) fn open(&mut self, owner: Owner, pattern: &NamePattern) {
+        self.members_mut(owner).open.insert(pattern.clone());
+    }
+}
+
+fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.iter().rev().any(|known| *known == item) {
+        list.push(item);
+    }
+}

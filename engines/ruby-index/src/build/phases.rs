@@ -1,0 +1,95 @@
+//! The order in which the hierarchy is built.
+
+use std::sync::Arc;
+
+use rigor_ruby_syntax::Name;
+
+use super::builder::{Builder, MacroUse};
+use crate::files::Files;
+use crate::hierarchy::{Caches, Hierarchy, Placed};
+use crate::ids::{FileId, Owner};
+use crate::numbering::Numbering;
+use crate::outline::{Definition, Outline};
+use crate::world::World;
+
+impl Hierarchy {
+    /// `supplement` has what only signatures declare.
+    pub(crate) fn of_ruby(
+        files: &Files,
+        supplement: Option<Outline>,
+        world: &Arc<World>,
+        expand: &dyn Fn(&mut Builder<'_>),
+    ) -> Self {
+        let mut hierarchy = Self::unmerged(files, supplement, world);
+        hierarchy.resolve_targets();
+        hierarchy.cut_long_ancestries();
+        hierarchy.open_borrowed_classes();
+        hierarchy.open_partial_gems(files);
+        hierarchy.for_each_definition(Self::add_written);
+        hierarchy.for_each_definition(Self::adjust_definition);
+        let outlines = hierarchy.outlines();
+        let macros = MacroUse::all(&hierarchy, &outlines);
+        let mut builder = Builder::new(&mut hierarchy, files, &macros);
+        expand(&mut builder);
+        builder.finish();
+        hierarchy.for_each_definition(Self::loosen_mixin);
+        hierarchy.mark_replaced(files);
+        hierarchy.close_roots();
+        hierarchy.list_heirs();
+        // Only ancestries were final while a framework asked its questions.
+        let chains = std::mem::take(&mut hierarchy.caches.chains);
+        hierarchy.caches = Caches { chains, ..Caches::default() };
+        hierarchy
+    }
+
+    fn unmerged(files: &Files, supplement: Option<Outline>, world: &Arc<World>) -> Self {
+        let mut table: Vec<_> = (0..files.table_length()).map(|_| None).collect();
+        let mut order = Vec::new();
+        let mut place = |id: FileId, path, outline: Arc<Outline>, numbering| {
+            let targets = vec![None; outline.targets.len()];
+            table[id.index()] = Some(Placed { path: Name::new(path), outline, numbering, targets });
+            order.push(id);
+        };
+        for (id, file) in files.iter() {
+            place(id, &file.path, file.outline.clone(), file.numbering.clone());
+        }
+        for (id, file) in files.of_gems() {
+            place(id, file.path(), file.outline.clone(), file.numbering.clone());
+        }
+        if let Some(outline) = supplement {
+            let numbering = Arc::new(Numbering::in_order(&outline));
+            place(FileId::SUPPLEMENT, "RBS", Arc::new(outline), numbering);
+        }
+        Self {
+            world: world.clone(),
+            has_unread_code: world.has_unread_code,
+            files: table,
+            order: order.into(),
+            declared: Default::default(),
+            classes: Default::default(),
+            unplaced: Default::default(),
+            definers: Default::default(),
+            heirs: Default::default(),
+            hooks: Default::default(),
+            generated: Default::default(),
+            watched_calls: Default::default(),
+            caches: Default::default(),
+        }
+    }
+
+    /// Handles of their own, so that they can be read while the hierarchy changes.
+    pub(super) fn outlines(&self) -> Vec<(FileId, Arc<Outline>)> {
+        self.order.iter().map(|&file| (file, self.placed(file).outline.clone())).collect()
+    }
+
+    fn for_each_definition(
+        &mut self,
+        mut apply: impl FnMut(&mut Self, FileId, Option<Owner>, &Definition),
+    ) {
+        for (file, outline) in self.outlines() {
+            for (target, definition) in &outline.definitions {
+                apply(self, file, self.target(file, *target), definition);
+            }
+        }
+    }
+}

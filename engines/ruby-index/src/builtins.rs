@@ -1,0 +1,51 @@
+//! The built-in table, asked by interned names.
+
+use rigor_ruby_signatures as builtin;
+use rigor_ruby_signatures::{Builtins, Side};
+use rigor_ruby_syntax::{Memo, Name};
+use rustc_hash::FxHashMap;
+
+/// What Ruby and its libraries define for one project. It outlasts the project's edits.
+pub struct NamedBuiltins {
+    /// The core, and the libraries that the project or any other code may have required.
+    pub available: Builtins,
+    classes: Memo<Name, Option<builtin::Class>>,
+    methods: Memo<(builtin::Class, Side), FxHashMap<Name, builtin::Method>>,
+    heirs: Memo<Name, Box<[Name]>>,
+    defined: Memo<Name, bool>,
+}
+
+impl NamedBuiltins {
+    pub fn new(available: Builtins) -> Self {
+        let (classes, methods, heirs, defined) = Default::default();
+        Self { available, classes, methods, heirs, defined }
+    }
+
+    pub fn class(&self, name: Name) -> Option<builtin::Class> {
+        self.classes.get(name, || self.available.class(name.as_str()))
+    }
+
+    /// A class's own methods and `undef`s.
+    pub fn methods(&self, class: builtin::Class, side: Side) -> &FxHashMap<Name, builtin::Method> {
+        self.methods.get_ref((class, side), || {
+            let methods = self.available.methods(class, side);
+            methods.map(|method| (Name::new(method.name()), method)).collect()
+        })
+    }
+
+    /// The classes below this one.
+    pub fn heirs(&self, class: Name) -> &[Name] {
+        self.heirs.get_ref(class, || {
+            let heirs = self.available.classes().filter(|heir| {
+                std::iter::successors(heir.superclass(), |above| above.superclass())
+                    .any(|above| above.name() == class.as_str())
+            });
+            heirs.map(|heir| Name::new(heir.name())).collect()
+        })
+    }
+
+    /// Whether any class has a method of this name.
+    pub fn defines(&self, name: Name) -> bool {
+        self.defined.get(name, || self.available.defines_method_named(name.as_str()))
+    }
+}

@@ -1,0 +1,288 @@
+//! Which answers differ between the indexes before and after an edit.
+
+use std::hash::Hash;
+use std::mem::discriminant;
+use std::sync::Arc;
+
+use rigor_ruby_syntax::{Name, name};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::hierarchy::{Callable, Class, Dispatch, Members, Unplaced};
+use crate::ids::{BodyRef, Owner};
+use crate::index::Index;
+use crate::inquiry::{Question, Topic};
+use crate::spelling;
+
+/// Two indexes, and where to look for a question that they answer differently.
+pub struct Difference<'a> {
+    old: &'a Index,
+    new: &'a Index,
+    /// The methods and variables that some class has gained, lost or changed.
+    suspects: FxHashSet<Name>,
+    constants: FxHashSet<Name>,
+    /// The variables that other owners set than before.
+    variables: Vec<Name>,
+    /// The classes that are new or gone, or of which some ancestor has another shape.
+    reshaped: FxHashSet<Name>,
+    /// Those, and their ancestors.
+    related: FxHashSet<Name>,
+    /// The bodies that are gone, or have other parameters or surroundings.
+    pub resettled: FxHashSet<BodyRef>,
+}
+
+impl<'a> Difference<'a> {
+    /// `None` if any answer may differ: a signature, a library or what all objects inherit does.
+    pub fn between(old: &'a Index, new: &'a Index) -> Option<Self> {
+        let (was, is) = (&old.variables, &new.variables);
+        let variables: Vec<_> = unequal(&was.writers, &is.writers).collect();
+        let unplaced = was.unplaced.symmetric_difference(&is.unplaced).chain(&variables).copied();
+        let suspects =
+            unplaced.chain(unequal(&was.of_loose_modules, &is.of_loose_modules)).collect();
+        let (constants, reshaped, related, resettled) = Default::default();
+        let mut difference =
+            Self { old, new, suspects, constants, variables, reshaped, related, resettled };
+        if !Arc::ptr_eq(&old.hierarchy, &new.hierarchy) {
+            difference.add_hierarchies()?;
+        }
+        Some(difference)
+    }
+
+    fn add_hierarchies(&mut self) -> Option<()> {
+        let Self { old, new, .. } = *self;
+        let Unplaced {
+            methods,
+            patterns,
+            constants: _,
+            replaced,
+            variables,
+            is_unbounded,
+            by_gems,
+        } = &old.unplaced;
+        let is_alike = (patterns, is_unbounded, by_gems)
+            == (&new.unplaced.patterns, &new.unplaced.is_unbounded, &new.unplaced.by_gems)
+            && old.has_unread_code == new.has_unread_code
+            && old.world.infers_like(&new.world)
+            && old.declared == new.declared;
+        is_alike.then_some(())?;
+        self.add_shapes()?;
+        self.add_bodies();
+        self.add_members();
+        let suspects = &mut self.suspects;
+        suspects.extend(methods.symmetric_difference(&new.unplaced.methods));
+        suspects.extend(replaced.symmetric_difference(&new.unplaced.replaced));
+        suspects.extend(variables.symmetric_difference(&new.unplaced.variables));
+        let accessed: Vec<_> =
+            suspects.iter().flat_map(|&name| variables_behind(name)).flatten().collect();
+        suspects.extend(accessed);
+        Some(())
+    }
+
+    fn add_shapes(&mut self) -> Option<()> {
+        let Self { old, new, .. } = *self;
+        let of_every_class = old.chain(Owner::singleton(name!("Object")));
+        for (name, was, is) in pairs(&old.classes, &new.classes) {
+            if was.map(Class::shape) == is.map(Class::shape) {
+                continue;
+            }
+            if of_every_class.iter().any(|link| link.class == name) {
+                return None;
+            }
+            for index in [old, new] {
+                let owners = [Owner::instance(name), Owner::singleton(name)];
+                for &heir in owners.iter().flat_map(|&it| index.heirs(it)).chain(&owners) {
+                    self.reshaped.insert(heir.class);
+                    self.related.extend(index.chain(heir).iter().map(|link| link.class));
+                }
+            }
+        }
+        // A module function, too, makes an heir.
+        self.related.extend(unequal(&old.heirs, &new.heirs).map(|owner| owner.class));
+        // A built-in class is listed as nobody's heir unless the project reopens it.
+        let is_builtin = |class: &Name| old.world.builtins.class(*class).is_some();
+        (!self.reshaped.iter().any(is_builtin)).then_some(())
+    }
+
+    fn add_bodies(&mut self) {
+        let Self { old, new, .. } = *self;
+        for &file in old.order.iter() {
+            let (was, is) = (old.placed(file), new.files[file.index()].as_ref());
+            let is_reshaped =
+                |it: &Option<Owner>| it.is_some_and(|it| self.reshaped.contains(&it.class));
+            let is_same = is.is_some_and(|is| {
+                Arc::ptr_eq(&was.outline, &is.outline) && was.targets == is.targets
+            });
+            if is_same && (self.reshaped.is_empty() || !was.targets.iter().any(is_reshaped)) {
+                continue;
+            }
+            let setting = |index: &'a Index, body| {
+                let context = index.context(body);
+                (index.this(body), context.method, context.guarded, &context.interface)
+            };
+            let is_resettled = |&body: &BodyRef| {
+                is.is_none_or(|is| is.numbering.position(body.number).is_none())
+                    || setting(old, body) != setting(new, body)
+                    || !old.lexical_scopes(body).eq(new.lexical_scopes(body))
+                    || old.lexical_scopes(body).any(|scope| is_reshaped(&scope))
+            };
+            let bodies = was.numbering.numbers().iter().map(|&number| BodyRef { file, number });
+            let resettled: Vec<_> = bodies.filter(is_resettled).collect();
+            self.resettled.extend(resettled);
+        }
+    }
+
+    fn add_members(&mut self) {
+        let blank = Class::new(false, None);
+        for (_, was, is) in pairs(&self.old.classes, &self.new.classes) {
+            let (was, is) = (was.unwrap_or(&blank), is.unwrap_or(&blank));
+            self.constants.extend(unequal(&was.constants, &is.constants));
+            self.add_table(&was.instance, &is.instance);
+            self.add_table(&was.singleton, &is.singleton);
+        }
+    }
+
+    fn add_table(&mut self, old: &Members, new: &Members) {
+        self.suspects.extend(unequal(&old.methods, &new.methods));
+        self.suspects.extend(old.replaced.symmetric_difference(&new.replaced));
+        let is_indirect = |callable: &Callable| match callable {
+            Callable::Alias(_) => true,
+            Callable::Body(body) => self.resettled.contains(body),
+            _ => false,
+        };
+        let indirect = old.methods.iter().filter(|(_, it)| it.callables.iter().any(is_indirect));
+        self.suspects.extend(indirect.map(|(name, _)| name));
+        for (old, new) in
+            [(&old.made_public, &new.made_public), (&old.exposed_variables, &new.exposed_variables)]
+        {
+            if old != new {
+                self.suspects.extend(old.iter().chain(new));
+            }
+        }
+    }
+
+    /// Whether the two may answer it differently.
+    #[inline]
+    pub fn concerns(&self, &Question { name, topic }: &Question) -> bool {
+        let Self { old, new, .. } = self;
+        let is_suspect =
+            |class: Name| self.suspects.contains(&name) || self.related.contains(&class);
+        match topic {
+            Topic::Ancestry => self.reshaped.contains(&name),
+            Topic::Heirs => self.related.contains(&name),
+            Topic::Constant => self.constants.contains(&name),
+            Topic::Variable(owner) => {
+                (self.is_suspect_variable(name) || self.related.contains(&owner.class))
+                    && old.variable(owner, name) != new.variable(owner, name)
+            }
+            Topic::Method { class, side, exact } => {
+                let owner = Owner { class, side };
+                is_suspect(class)
+                    && self
+                        .differs(old.dispatch(owner, exact, name), new.dispatch(owner, exact, name))
+            }
+            Topic::Super(owner) => {
+                is_suspect(owner.class)
+                    && self
+                        .differs(old.dispatch_super(owner, name), new.dispatch_super(owner, name))
+            }
+            Topic::Existence => {
+                self.suspects.contains(&name)
+                    && (old.project_defines(name) != new.project_defines(name)
+                        || old.may_be_on_any_object(name) != new.may_be_on_any_object(name))
+            }
+        }
+    }
+
+    /// Whether a variable that nothing sets is misspelt rests on the names that are like its own.
+    fn is_suspect_variable(&self, name: Name) -> bool {
+        let stem = |name: Name| name.as_str().trim_start_matches('@');
+        self.suspects.contains(&name)
+            || self.variables.iter().any(|&other| spelling::edit(stem(name), stem(other)).is_some())
+    }
+
+    fn differs(&self, old: &Dispatch, new: &Dispatch) -> bool {
+        old != new
+            || old.methods.iter().any(|method| {
+                matches!(&method.callable, Callable::Body(body) if self.resettled.contains(body))
+            })
+    }
+}
+
+impl Class {
+    /// All but its methods and constants. It names each field, so that a new one cannot be forgotten.
+    fn shape(&self) -> impl PartialEq {
+        let Self {
+            is_module,
+            builtin,
+            superclass,
+            declared,
+            from_gem,
+            mixed,
+            open_constants,
+            private_constants,
+            instance,
+            singleton,
+            constants: _,
+        } = self;
+        (
+            is_module,
+            builtin,
+            superclass,
+            declared,
+            from_gem,
+            mixed,
+            open_constants,
+            private_constants,
+            [instance, singleton].map(Members::shape),
+        )
+    }
+}
+
+impl Members {
+    fn shape(&self) -> impl PartialEq {
+        let Self {
+            includes,
+            prepends,
+            open,
+            open_variables,
+            unknown_visibility,
+            answers_anything,
+            optional,
+            is_loose,
+            is_blank_slate,
+            replaced_patterns,
+            replaced: _,
+            methods,
+            exposed_variables: _,
+            made_public: _,
+        } = self;
+        let flags = [unknown_visibility, answers_anything, optional, is_loose, is_blank_slate];
+        let catchers = [name!("method_missing"), name!("const_missing")].map(|name| {
+            methods.get(&name).map(|it| it.callables.iter().map(discriminant).collect::<Vec<_>>())
+        });
+        (includes, prepends, open, open_variables, replaced_patterns, flags, catchers)
+    }
+}
+
+/// The record member and the instance variable that a method of this name may read or write.
+fn variables_behind(method: Name) -> [Option<Name>; 2] {
+    let stem = method.as_str().trim_end_matches('=');
+    [Name::existing(stem), Name::existing(&format!("@{stem}"))]
+}
+
+/// Each key of either map, with its value in both.
+fn pairs<'a, K: Copy + Eq + Hash, V>(
+    old: &'a FxHashMap<K, V>,
+    new: &'a FxHashMap<K, V>,
+) -> impl Iterator<Item = (K, Option<&'a V>, Option<&'a V>)> {
+    let added = new.iter().filter(|(key, _)| !old.contains_key(key));
+    let kept = old.iter().map(|(key, value)| (*key, Some(value), new.get(key)));
+    kept.chain(added.map(|(key, value)| (*key, None, Some(value))))
+}
+
+/// The keys that only one of the maps has, or that they give different values.
+fn unequal<'a, K: Copy + Eq + Hash, V: PartialEq>(
+    old: &'a FxHashMap<K, V>,
+    new: &'a FxHashMap<K, V>,
+) -> impl Iterator<Item = K> {
+    pairs(old, new).filter(|(_, was, is)| was != is).map(|(key, ..)| key)
+}

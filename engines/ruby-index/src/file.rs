@@ -1,0 +1,84 @@
+//! All that is known of one file by itself.
+
+use std::sync::Arc;
+
+use rigor_ruby_signatures::RubyVersion;
+use rigor_ruby_syntax::{BodyId, SourceFile, SourceText};
+
+use crate::declared;
+use crate::declared::Written;
+use crate::ids::BodyNumber;
+use crate::numbering::Numbering;
+use crate::outline::{ClassBlock, Dialect, Outline};
+use crate::vocabulary::Vocabulary;
+
+/// One file of a project.
+#[derive(Clone, Debug, Hash)]
+pub struct Source {
+    /// Relative to the project's root, with `/` between folders. `.rbs` files are signatures.
+    pub path: String,
+    /// Its content.
+    pub bytes: Arc<[u8]>,
+}
+
+/// An `.rbs` file is one too: it has text, errors and signatures, and no code.
+pub struct RubyFile {
+    pub path: String,
+    pub syntax: SourceFile,
+    pub outline: Arc<Outline>,
+    pub numbering: Arc<Numbering>,
+    pub vocabulary: Vocabulary,
+    pub signatures: Written,
+    /// The class of `self` in each block that is run as a class body. Sorted.
+    class_blocks: Box<[ClassBlock]>,
+}
+
+impl RubyFile {
+    pub fn read(source: Source, ruby: RubyVersion, dialect: Dialect) -> Self {
+        let parse = |bytes| {
+            let _span = tracing::trace_span!("parse").entered();
+            rigor_ruby_syntax::parse(bytes, ruby.numbers())
+        };
+        let (signatures, syntax) = if source.path.ends_with(".rbs") {
+            let text = SourceText::new(source.bytes);
+            let (signatures, errors) = match declared::read_rbs(&text) {
+                Ok(signatures) => (signatures, Box::default()),
+                Err(error) => (Written::default(), [error].into()),
+            };
+            (signatures, SourceFile { text, errors, ..parse(Arc::default()) })
+        } else {
+            let syntax = parse(source.bytes);
+            (declared::read_inline(&syntax), syntax)
+        };
+        let _span = tracing::trace_span!("outline").entered();
+        let (outline, class_blocks) = Outline::with_class_blocks(&syntax, dialect);
+        Self {
+            path: source.path,
+            numbering: Arc::new(Numbering::in_order(&outline)),
+            outline: Arc::new(outline),
+            vocabulary: Vocabulary::of(&syntax),
+            signatures,
+            syntax,
+            class_blocks,
+        }
+    }
+
+    /// Gives its bodies the numbers that they had in an `earlier` text.
+    pub(crate) fn renumber_after(&mut self, earlier: &Self) {
+        self.numbering = Arc::new(earlier.numbering.continued(&earlier.outline, &self.outline));
+    }
+
+    /// # Panics
+    ///
+    /// If an edit has removed the body.
+    #[inline]
+    pub fn position(&self, number: BodyNumber) -> BodyId {
+        self.numbering.position(number).expect("only bodies that exist are referred to")
+    }
+
+    /// The blocks of one body that are run as class bodies.
+    pub fn class_blocks(&self, body: BodyId) -> &[ClassBlock] {
+        let from = &self.class_blocks[self.class_blocks.partition_point(|it| it.body < body)..];
+        &from[..from.partition_point(|it| it.body == body)]
+    }
+}

@@ -1,0 +1,119 @@
+//! What the hierarchy holds of each class.
+
+use rigor_ruby_signatures as builtin;
+use rigor_ruby_signatures::{Side, Visibility};
+use rigor_ruby_syntax::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::dispatch::Callable;
+use crate::ids::Owner;
+use crate::outline::Patterns;
+
+/// A class or module that the project defines or reopens.
+pub(crate) struct Class {
+    pub(crate) is_module: bool,
+    /// Ruby's own class of this name, which the project's adds to.
+    pub(crate) builtin: Option<builtin::Class>,
+    pub(crate) superclass: Option<Name>,
+    /// Whether a `class` or `module` keyword, or the like, makes it in this project.
+    pub(crate) declared: bool,
+    /// Whether a gem does.
+    pub(crate) from_gem: bool,
+    pub(crate) instance: Members,
+    pub(crate) singleton: Members,
+    /// What it includes and extends, in the order written.
+    pub(crate) mixed: Vec<(Side, Owner)>,
+    pub(crate) constants: FxHashMap<Name, Declaration>,
+    pub(crate) open_constants: Patterns,
+    pub(crate) private_constants: Vec<Name>,
+}
+
+#[derive(Default)]
+pub(crate) struct Members {
+    pub(crate) methods: FxHashMap<Name, MethodEntry>,
+    /// In the order mixed in: the last is searched first.
+    pub(crate) includes: Vec<Owner>,
+    pub(crate) prepends: Vec<Owner>,
+    pub(crate) open: Patterns,
+    pub(crate) open_variables: Patterns,
+    pub(crate) exposed_variables: Vec<Name>,
+    /// The methods that metaprogramming may put others in the place of.
+    pub(crate) replaced: FxHashSet<Name>,
+    pub(crate) replaced_patterns: Patterns,
+    /// Any of its inherited methods may be gone, or be replaced for one instance.
+    pub(crate) is_blank_slate: bool,
+    pub(crate) unknown_visibility: bool,
+    /// It acts as if it had a `method_missing`.
+    pub(crate) answers_anything: bool,
+    pub(crate) made_public: Vec<Name>,
+    /// It may not be among the ancestors that list it.
+    pub(crate) optional: bool,
+    /// It is mixed into objects that we cannot identify.
+    pub(crate) is_loose: bool,
+}
+
+/// All definitions of one name in one owner. With none, it only sets an inherited method's visibility.
+#[derive(Clone, PartialEq)]
+pub(crate) struct MethodEntry {
+    pub(crate) callables: SmallVec<[Callable; 1]>,
+    pub(crate) visibility: Visibility,
+    pub(crate) tentative: bool,
+}
+
+/// A constant of one of the project's classes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Declaration {
+    Module(Name),
+    Alias(Name),
+    Value { once: bool },
+    Unknown,
+}
+
+/// What the heirs of an owner have that the owner lacks.
+#[derive(Default)]
+pub(crate) struct Family {
+    /// The heirs, and their other ancestors.
+    pub(crate) links: FxHashSet<Owner>,
+    /// Those of them that some heir searches before the owner.
+    pub(crate) ahead: FxHashSet<Owner>,
+    /// Those of them that are Ruby's own, in a fixed order.
+    pub(crate) builtins: Vec<Owner>,
+    /// Names that some heir may answer in ways we cannot read.
+    pub(crate) open: Patterns,
+    pub(crate) open_variables: Patterns,
+}
+
+/// What is defined on objects that we could not identify, and so may exist on any.
+#[derive(Default)]
+pub(crate) struct Unplaced {
+    pub(crate) methods: FxHashSet<Name>,
+    pub(crate) patterns: Patterns,
+    pub(crate) constants: FxHashSet<Name>,
+    /// The methods that may be replaced on any object.
+    pub(crate) replaced: FxHashSet<Name>,
+    /// The instance variables that may be set on any object.
+    pub(crate) variables: FxHashSet<Name>,
+    /// Methods or constants with wholly unknown names go to wholly unknown classes.
+    pub(crate) is_unbounded: bool,
+    /// The methods that gems may add to, or replace in, classes that are not their own.
+    pub(crate) by_gems: FxHashSet<Name>,
+}
+
+impl Class {
+    pub(crate) fn new(is_module: bool, builtin: Option<builtin::Class>) -> Self {
+        Self {
+            is_module: builtin.map_or(is_module, |class| class.is_module()),
+            builtin,
+            superclass: None,
+            declared: false,
+            from_gem: false,
+            instance: Members::default(),
+            singleton: Members::default(),
+            mixed: Vec::new(),
+            constants: Default::default(),
+            open_constants: Default::default(),
+            private_constants: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The answer to which methods a call may reach.
+
+use rigor_ruby_signatures as builtin;
+use rigor_ruby_signatures::Visibility;
+use rigor_ruby_syntax::Name;
+use rigor_ruby_types::Type;
+use smallvec::SmallVec;
+
+use crate::ids::{BodyRef, Owner};
+use crate::outline::{Arity, Record};
+
+/// One definition that a call may reach.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Method {
+    pub owner: Owner,
+    /// The name that it was defined under, which an alias does not change.
+    pub name: Name,
+    pub visibility: Visibility,
+    pub callable: Callable,
+}
+
+/// What a call of one name on one class may do.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dispatch {
+    /// The class's own or inherited definitions first, then those of its heirs.
+    pub methods: SmallVec<[Method; 1]>,
+    /// Something that we cannot read may answer in their place.
+    pub uncertain: bool,
+    /// Metaprogramming may have put another method in their place, so they say nothing of the call.
+    pub replaced: bool,
+    /// Something that we cannot read may answer if they do not.
+    pub open: bool,
+    /// Only heirs define it.
+    pub below: bool,
+}
+
+impl Dispatch {
+    /// Whether the call is certain to raise `NoMethodError`.
+    pub fn is_missing(&self) -> bool {
+        self.methods.is_empty() && !self.uncertain && !self.open
+    }
+}
+
+/// Where a method's behaviour comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Callable {
+    Body(BodyRef),
+    Builtin(builtin::Method),
+    Reader(Name),
+    Writer(Name),
+    Record(Record),
+    Delegate {
+        variable: Name,
+        method: Name,
+    },
+    Forward {
+        to: Name,
+        method: Name,
+    },
+    Generated {
+        arity: Arity,
+        returns: Type,
+    },
+    Stored,
+    Block(Arity),
+    Constructor,
+    Opaque,
+    /// Never the answer of a lookup: another name for an inherited method.
+    Alias(Name),
+    /// Never the answer of a lookup: it ends the search.
+    Undefined,
+}

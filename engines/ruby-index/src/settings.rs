@@ -1,0 +1,26 @@
+//! What the files do not say of a project.
+
+use std::collections::BTreeMap;
+
+use rigor_ruby_signatures::RubyVersion;
+
+use crate::gems::InstalledGems;
+
+/// What the files do not say of a project.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// Decides which syntax and which built-in methods exist.
+    pub target_ruby: RubyVersion,
+    /// Standard libraries that are loaded though no file requires them.
+    pub libraries: Vec<String>,
+    /// The names of the gems that it depends on.
+    pub gems: Vec<String>,
+    /// The major and minor version of each gem that is locked.
+    pub gem_versions: BTreeMap<String, (u32, u32)>,
+    /// The gems that are installed.
+    pub installed: InstalledGems,
+    /// Whether it has a Gemfile or a gemspec, and so may run beside code that it does not load.
+    pub packaged: bool,
+    /// The folders that hold its tests.
+    pub test_paths: Vec<String>,
+}

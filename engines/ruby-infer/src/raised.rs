@@ -1,0 +1,50 @@
+//! Which exceptions some code expects.
+
+use std::ops::BitOr;
+
+/// A set of the exceptions that our findings would raise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Raised(u8);
+
+impl Raised {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const NO_METHOD: Self = Self(1);
+    pub(crate) const NAME: Self = Self(1 << 1);
+    pub(crate) const ARGUMENT: Self = Self(1 << 2);
+    pub(crate) const TYPE: Self = Self(1 << 3);
+    pub(crate) const ZERO_DIVISION: Self = Self(1 << 4);
+    pub(crate) const FROZEN: Self = Self(1 << 5);
+    pub(crate) const LOOKUP: Self = Self(1 << 7);
+    /// Not an exception: marks a lone statement under a catch-all, which may be there to try it.
+    pub(crate) const CATCH_ALL: Self = Self(1 << 6);
+    pub(crate) const ALL: Self = Self(u8::MAX);
+
+    pub(crate) fn covers(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub(crate) fn by_rescuing(class: &str) -> Self {
+        match class {
+            "KeyError" | "IndexError" => Self::LOOKUP,
+            "NoMethodError" | "NameError" | "LoadError" => Self::NO_METHOD | Self::NAME,
+            "ArgumentError" => Self::ARGUMENT,
+            "TypeError" => Self::TYPE,
+            "ZeroDivisionError" => Self::ZERO_DIVISION,
+            "FrozenError" | "RuntimeError" => Self::FROZEN,
+            "StandardError" | "Exception" => Self::CATCH_ALL,
+            _ => Self::NONE,
+        }
+    }
+}
+
+impl BitOr for Raised {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}

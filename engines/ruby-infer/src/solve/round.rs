@@ -1,0 +1,124 @@
+//! What one round has read and written.
+
+use std::sync::Arc;
+
+use rigor_ruby_index::{BodyRef, FileId, Files, Numbering};
+use rigor_ruby_types::Type;
+use rustc_hash::FxHashMap;
+
+use crate::facts::Facts;
+use crate::finding::Finding;
+use crate::keys::KeyId;
+use crate::run::Run;
+
+pub(super) struct Round {
+    /// What its runs read.
+    pub(super) facts: Facts,
+    /// By [`FileId`].
+    pub(super) files: Vec<Option<Arc<FileRuns>>>,
+}
+
+/// The run of each body of a file. The other fields repeat theirs in one piece, to be quick to scan.
+pub(super) struct FileRuns {
+    /// In the order written.
+    pub(super) runs: Vec<Arc<Run>>,
+    pub(super) numbering: Arc<Numbering>,
+    pub(super) reads: Vec<KeyId>,
+    writes: Vec<(KeyId, Type)>,
+    /// The other files whose code it has looked into.
+    pub(super) callee_files: Vec<FileId>,
+    /// Whether some finding is about code in another file.
+    pub(super) forwards: bool,
+}
+
+impl Round {
+    pub(super) fn file(&self, id: FileId) -> Option<&Arc<FileRuns>> {
+        self.files.get(id.index())?.as_ref()
+    }
+
+    pub(super) fn run(&self, body: BodyRef) -> Option<&Arc<Run>> {
+        let file = self.file(body.file)?;
+        file.runs.get(file.numbering.position(body.number)?.index())
+    }
+
+    /// The facts that this round writes. Where its runs are those of a `similar` round, they are
+    /// taken from what that one wrote, which is `outcome_of_similar`.
+    pub(super) fn outcome(
+        &self,
+        files: &Files,
+        similar: Option<&Self>,
+        outcome_of_similar: &Facts,
+    ) -> Facts {
+        let mut stale = Vec::new();
+        let others = similar.into_iter().flat_map(|round| &round.files).map(Option::as_ref);
+        for (own, other) in self.files.iter().zip(others.chain(std::iter::repeat(None))) {
+            match (own, other) {
+                (Some(own), Some(other)) if Arc::ptr_eq(own, other) => {}
+                (Some(own), Some(other)) => {
+                    own.add_keys_unlike(other, &mut stale);
+                    other.add_keys_unlike(own, &mut stale);
+                }
+                (own, other) => {
+                    stale.extend(own.iter().chain(other).flat_map(|it| &it.writes).map(|it| it.0));
+                }
+            }
+        }
+        let in_order = files.ids().iter().filter_map(|&id| self.file(id));
+        outcome_of_similar.refreshed(&stale, in_order.flat_map(|file| &file.writes))
+    }
+
+    /// For each file that others have findings about, all the files that may have some.
+    pub(super) fn forwarders(&self, files: &Files) -> FxHashMap<FileId, Vec<FileId>> {
+        let mut forwarders = FxHashMap::default();
+        for &source in files.ids() {
+            for finding in
+                self.file(source).filter(|it| it.forwards).iter().flat_map(|it| it.findings())
+            {
+                let file = finding.shown_in().file;
+                let sources = forwarders.entry(file).or_insert_with(|| vec![file]);
+                if source != file && sources.last() != Some(&source) {
+                    sources.push(source);
+                }
+            }
+        }
+        forwarders
+    }
+}
+
+impl FileRuns {
+    pub(super) fn new(file: FileId, numbering: Arc<Numbering>, runs: Vec<Arc<Run>>) -> Self {
+        fn joined<T: Copy>(runs: &[Arc<Run>], part: fn(&Run) -> &[T]) -> Vec<T> {
+            runs.iter().map(|run| part(run)).collect::<Vec<_>>().concat()
+        }
+        let callees = runs.iter().flat_map(|run| &run.callees);
+        let mut callee_files: Vec<_> = callees.map(|it| it.file).filter(|&it| it != file).collect();
+        callee_files.sort_unstable_by_key(|file| file.index());
+        callee_files.dedup();
+        Self {
+            reads: joined(&runs, |run| &run.reads),
+            writes: joined(&runs, |run| &run.writes),
+            callee_files,
+            forwards: runs.iter().flat_map(|run| &run.findings).any(|it| it.body.file != file),
+            numbering,
+            runs,
+        }
+    }
+
+    pub(super) fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.runs.iter().flat_map(|run| &run.findings)
+    }
+
+    /// Adds what each run writes, unless the `other` file's run of that body writes just the same.
+    fn add_keys_unlike(&self, other: &Self, keys: &mut Vec<KeyId>) {
+        // Facts are joined in the order written, so a body that has overtaken another counts too.
+        let mut passed = None;
+        for (run, &number) in self.runs.iter().zip(self.numbering.numbers()) {
+            let position = other.numbering.position(number).filter(|&it| Some(it) > passed);
+            passed = position.or(passed);
+            let is_alike = |other: &Arc<Run>| Arc::ptr_eq(run, other) || run.writes == other.writes;
+            if !position.is_some_and(|it| is_alike(&other.runs[it.index()])) {
+                keys.extend(run.writes.iter().map(|write| write.0));
+            }
+        }
+    }
+}

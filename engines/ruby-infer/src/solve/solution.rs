@@ -1,0 +1,123 @@
+//! All the rounds of one analysis.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use rayon::prelude::*;
+use rigor_ruby_index::{BodyRef, Difference, FileId, Files, Index};
+use rustc_hash::FxHashMap;
+
+use super::edit::EditScope;
+use super::round::Round;
+use super::step::Step;
+use crate::facts::Facts;
+use crate::finding::Finding;
+use crate::hooks::CallHooks;
+use crate::observer::{Cancelled, Observer};
+use crate::run::{CallEdge, Run};
+use crate::walk::Context;
+
+/// How many calls, assignments and returns a type can travel through.
+const ROUNDS: usize = 6;
+
+pub struct Solution {
+    rounds: Vec<Round>,
+    forwarders: FxHashMap<FileId, Vec<FileId>>,
+    /// How many runs had to be made for it.
+    pub inferred: usize,
+}
+
+impl Solution {
+    /// `earlier` is the solution before an edit.
+    pub fn new(
+        index: &Index,
+        files: &Files,
+        hooks: Option<&dyn CallHooks>,
+        earlier: Option<(&Self, &EditScope)>,
+        observer: &dyn Observer,
+    ) -> Result<Self, Cancelled> {
+        let mut rounds: Vec<Round> = Vec::with_capacity(ROUNDS);
+        let inferred = AtomicUsize::new(0);
+        let first =
+            earlier.map_or_else(|| Facts::unknown(files), |it| it.0.rounds[0].facts.clone());
+        let mut context = Context::new(index, files, hooks, &first);
+        for number in 0..ROUNDS {
+            let _span = tracing::debug_span!("round", number).entered();
+            // Each round's facts are those that followed a like round, mended where the runs differ.
+            let facts = match (earlier, &*rounds) {
+                (_, []) => first.clone(),
+                (Some((Self { rounds: before, .. }, _)), [.., last]) => {
+                    last.outcome(files, Some(&before[number - 1]), &before[number].facts)
+                }
+                (None, [only]) => only.outcome(files, None, &only.facts),
+                (None, [.., before, last]) => last.outcome(files, Some(before), &last.facts),
+            };
+            context.move_on_to(&facts);
+            let step = Step {
+                context: &context,
+                files,
+                facts: &facts,
+                previous: rounds.last(),
+                unedited: earlier.map(|(earlier, edit)| (&earlier.rounds[number], edit)),
+                inferred: &inferred,
+            };
+            rounds.push(step.run(observer)?);
+            observer.progress(number + 1, ROUNDS);
+        }
+        let forwarders = rounds[ROUNDS - 1].forwarders(files);
+        Ok(Self { rounds, forwarders, inferred: inferred.into_inner() })
+    }
+
+    fn last(&self) -> &Round {
+        &self.rounds[self.rounds.len() - 1]
+    }
+
+    /// The facts that the last runs read.
+    pub fn facts(&self) -> &Facts {
+        &self.last().facts
+    }
+
+    /// Adds to an edit's scope what the index, built again, answers otherwise. `None` if no run can
+    /// be trusted.
+    pub fn scope_with(
+        &self,
+        mut scope: EditScope,
+        files: &Files,
+        old: &Index,
+        new: &Index,
+    ) -> Option<EditScope> {
+        let difference = Difference::between(old, new)?;
+        let is_misled = |run: &Run| run.asked.iter().any(|question| difference.concerns(question));
+        let misled: Vec<_> =
+            files.ids().par_iter().flat_map_iter(|&id| self.bodies_with(id, is_misled)).collect();
+        scope.add_changed(misled.into_iter().chain(difference.resettled));
+        Some(scope)
+    }
+
+    /// The bodies of a file with a run, in whichever round, that passes the test.
+    fn bodies_with(&self, file: FileId, test: impl Fn(&Run) -> bool) -> Vec<BodyRef> {
+        let mut versions: Vec<_> =
+            self.rounds.iter().filter_map(|round| round.file(file)).collect();
+        versions.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        let passes = |&(position, _): &(usize, _)| {
+            let mut last = None;
+            let runs = versions.iter().map(|file| &file.runs[position]);
+            runs.filter(|run| last.replace(Arc::as_ptr(run)) != Some(Arc::as_ptr(run)))
+                .any(|run| test(run))
+        };
+        let numbers =
+            versions.first().into_iter().flat_map(|it| it.numbering.numbers()).enumerate();
+        numbers.filter(passes).map(|(_, &number)| BodyRef { file, number }).collect()
+    }
+
+    pub fn findings_in(&self, file: FileId) -> impl Iterator<Item = &Finding> {
+        let sources = self.forwarders.get(&file).map_or(vec![file], Vec::clone).into_iter();
+        let findings = sources.filter_map(|it| self.last().file(it)).flat_map(|it| it.findings());
+        findings.filter(move |finding| finding.shown_in().file == file)
+    }
+
+    /// Where the calls of a body go, in the order in which they are made.
+    pub(crate) fn calls_in(&self, body: BodyRef) -> &[CallEdge] {
+        self.last().run(body).map_or(&[], |run| &run.calls)
+    }
+}

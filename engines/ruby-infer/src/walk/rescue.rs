@@ -1,0 +1,116 @@
+//! `rescue`, `retry` and `ensure`.
+
+use std::ops::BitOr;
+
+use rigor_ruby_syntax::{Begin, Expr, ExprId, Jump, Rescue, name};
+use rigor_ruby_types::{Bound, Data, Type};
+
+use super::control::NO_LOCALS;
+use super::env::Env;
+use super::exits::Exit;
+use super::state::Inference;
+use crate::raised::Raised;
+
+impl Inference<'_> {
+    pub(super) fn begin(&mut self, begin: &Begin) -> Type {
+        let (start, assigned) = (self.env.clone(), self.assigned.len());
+        let retries = begin.rescues.iter().flat_map(|rescue| self.body.subtree(rescue.body));
+        let value = if retries
+            .into_iter()
+            .any(|id| matches!(self.body[id], Expr::Jump { kind: Jump::Retry, .. }))
+        {
+            let ends = self.repeat(NO_LOCALS, |this| {
+                let (start, assigned) = (this.env.clone(), this.assigned.len());
+                let ends = this.attempt(begin);
+                this.env = this.anywhere_since(start, assigned);
+                ends
+            });
+            self.resume(ends)
+        } else {
+            let ends = self.attempt(begin);
+            self.resume(ends)
+        };
+        if let Some(ensure) = begin.ensure {
+            self.ensure(ensure, start, assigned);
+        }
+        value
+    }
+
+    fn attempt(&mut self, begin: &Begin) -> Exit {
+        let (start, assigned, expected) = (self.env.clone(), self.assigned.len(), self.expected);
+        self.expected = expected | self.expectations(begin);
+        let mut value = self.peek(begin.body);
+        self.expected = expected;
+        let failed = self.anywhere_since(start, assigned);
+        if let Some(otherwise) = begin.otherwise {
+            value = self.peek(otherwise);
+        }
+        let mut ends = Exit::none();
+        ends.add(value, std::mem::take(&mut self.env));
+        // A handler for such an error tries what other versions of the code accept.
+        self.expected = expected | self.expectations(begin).without(Raised::CATCH_ALL);
+        for rescue in &begin.rescues {
+            self.env = failed.clone();
+            self.branching(true, |this| {
+                this.catch(rescue);
+                let env = std::mem::take(&mut this.env);
+                this.arm(env, Some(rescue.body), &mut ends);
+            });
+        }
+        self.expected = expected;
+        ends
+    }
+
+    fn expectations(&self, begin: &Begin) -> Raised {
+        let body = self.body;
+        let is_lone = !matches!(body[begin.body], Expr::Sequence(list) if body[list].len() > 1);
+        let caught = begin.rescues.iter().flat_map(|rescue| {
+            let classes = body[rescue.classes].iter().map(|&class| match body[class] {
+                Expr::Constant { name, .. } => Raised::by_rescuing(name.as_str()),
+                _ => Raised::CATCH_ALL,
+            });
+            classes.chain(body[rescue.classes].is_empty().then_some(Raised::CATCH_ALL))
+        });
+        caught
+            .filter(|&raised| is_lone || raised != Raised::CATCH_ALL)
+            .fold(Raised::NONE, BitOr::bitor)
+    }
+
+    /// The state at some unknown point between `start` and now.
+    fn anywhere_since(&self, mut start: Env, assigned: usize) -> Env {
+        for &(local, ty) in &self.assigned[assigned..] {
+            start.set_local(local, start.local(local).join(ty).excuse_nil());
+        }
+        start.forget_refinements();
+        start
+    }
+
+    fn catch(&mut self, rescue: &Rescue) {
+        let classes = &self.body[rescue.classes];
+        let named = Type::union(classes.iter().map(|&class| match self.peek(class).data() {
+            Data::Singleton { class, .. } => Type::instance(*class, Bound::Below),
+            _ => Type::DYNAMIC,
+        }));
+        let caught = if classes.is_empty() {
+            Type::instance(name!("StandardError"), Bound::Below)
+        } else {
+            named
+        };
+        if let Some(target) = rescue.target {
+            self.assign(target, caught);
+        }
+    }
+
+    fn ensure(&mut self, ensure: ExprId, start: Env, assigned: usize) {
+        let anywhere = self.anywhere_since(start, assigned);
+        let mut normal = std::mem::replace(&mut self.env, anywhere);
+        let assigned = self.assigned.len();
+        self.branching(true, |this| this.peek(ensure));
+        for &(local, _) in &self.assigned[assigned..] {
+            normal.set_local(local, self.env.local(local));
+        }
+        normal.forget_refinements();
+        normal.live &= self.env.live;
+        self.env = normal;
+    }
+}
