@@ -59,17 +59,17 @@ pub(crate) fn has_framework_macro(hierarchy: &Hierarchy, class: Name, name: Name
 }
 
 impl<'b, 'a> MacroCall<'b, 'a> {
-    pub fn new(builder: &'b mut Builder<'a>, used: &'a MacroUse<'a>) -> Self {
+    pub(crate) fn new(builder: &'b mut Builder<'a>, used: &'a MacroUse<'a>) -> Self {
         let written = &used.written.call;
         Self { name: written.name.as_str(), written, used, builder }
     }
 
-    pub fn class(&self) -> Option<Name> {
+    pub(crate) fn class(&self) -> Option<Name> {
         self.used.owner.map(|owner| owner.class)
     }
 
     /// What the positional arguments spell.
-    pub fn names(&self) -> Vec<String> {
+    pub(crate) fn names(&self) -> Vec<String> {
         self.written.positionals().iter().flat_map(Literal::texts).collect()
     }
 
@@ -122,7 +122,7 @@ impl<'b, 'a> MacroCall<'b, 'a> {
     }
 
     /// In `returns`, `instance` stands for one of the receiver's.
-    pub fn method(&mut self, side: Side, name: &str, arity: Arity, returns: Type) {
+    pub(crate) fn method(&mut self, side: Side, name: &str, arity: Arity, returns: Type) {
         self.define(side, name, MethodSource::Generated { arity, returns });
     }
 

@@ -36,7 +36,7 @@ impl<'a> NamedMacro<'a> {
         macros
     }
 
-    pub fn expand(&self, call: &mut MacroCall<'_, '_>) {
+    pub(crate) fn expand(&self, call: &mut MacroCall<'_, '_>) {
         let is_name = |(position, it): &(usize, &Literal)| *position == 0 || it.name().is_some();
         let given = call.written.positionals().iter().enumerate().filter(is_name);
         let mut names: Vec<_> = given.flat_map(|(_, it)| it.texts()).collect();

@@ -198,7 +198,7 @@ impl Type {
     }
 
     #[inline]
-    pub fn entry(self) -> &'static TypeEntry {
+    pub(crate) fn entry(self) -> &'static TypeEntry {
         TYPES.get(self.0 % UNION)
     }
 

@@ -84,7 +84,9 @@ impl Case {
             "packaged" => self.settings.packaged = value.trim().parse().ok()?,
             "rails_version" => {
                 let (major, minor) = value.trim().split_once('.')?;
-                self.settings.gem_versions.insert("rails".into(), (major.parse().ok()?, minor.parse().ok()?));
+                self.settings
+                    .gem_versions
+                    .insert("rails".into(), (major.parse().ok()?, minor.parse().ok()?));
             }
             "gems" => self.settings.gems = list,
             "libraries" => self.settings.libraries = list,

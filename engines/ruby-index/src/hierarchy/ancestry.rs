@@ -163,7 +163,7 @@ impl Hierarchy {
         self.heirs.get(&owner).map_or(&[], Vec::as_slice)
     }
 
-    pub fn family(&self, owner: Owner) -> &Family {
+    pub(crate) fn family(&self, owner: Owner) -> &Family {
         self.caches.families.get_ref(owner, || {
             let own: FxHashSet<Owner> = self.chain(owner).iter().copied().collect();
             let mut family = Family::default();

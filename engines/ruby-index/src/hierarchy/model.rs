@@ -169,7 +169,7 @@ impl Hierarchy {
         self.placed(file).targets[target.0 as usize]
     }
 
-    pub fn members(&self, owner: Owner) -> Option<&Members> {
+    pub(crate) fn members(&self, owner: Owner) -> Option<&Members> {
         let class = self.classes.get(&owner.class)?;
         Some(match owner.side {
             Side::Instance => &class.instance,

@@ -45,7 +45,10 @@ impl Outline {
         walk_file(file, dialect, None).outline
     }
 
-    pub(crate) fn with_class_blocks(file: &SourceFile, dialect: Dialect) -> (Self, Box<[ClassBlock]>) {
+    pub(crate) fn with_class_blocks(
+        file: &SourceFile,
+        dialect: Dialect,
+    ) -> (Self, Box<[ClassBlock]>) {
         let Walker { outline, mut class_blocks, .. } = walk_file(file, dialect, None);
         class_blocks.sort_unstable_by_key(|it| (it.body, it.block));
         (outline, class_blocks.into())

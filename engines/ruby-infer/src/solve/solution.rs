@@ -117,7 +117,7 @@ impl Solution {
     }
 
     /// Where the calls of a body go, in the order in which they are made.
-    pub(crate) fn calls_in(&self, body: BodyRef) -> &[CallEdge] {
+    pub fn calls_in(&self, body: BodyRef) -> &[CallEdge] {
         self.last().run(body).map_or(&[], |run| &run.calls)
     }
 }

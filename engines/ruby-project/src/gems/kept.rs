@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rigor_core::Root;
-use rigor_ruby_analysis::{read_gems, RubyVersion};
+use rigor_ruby_analysis::{RubyVersion, read_gems};
 
 use super::Bundle;
 use crate::files::{self, Trail};
