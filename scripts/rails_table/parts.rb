@@ -13,6 +13,19 @@ module RailsTable
       # A new, empty database.
       def connect = ActiveRecord::Base.establish_connection(adapter: "sqlite3", database: ":memory:")
 
+      # Railties add to the base classes as an application boots.
+      def boot(eager_load:)
+        require "rails/all"
+        ENV["DATABASE_URL"] = "sqlite3::memory:"
+        Dir.mktmpdir do |root|
+          application = RailsTable.const_set(:Empty, Class.new(Rails::Application))
+          application.config.root = root
+          application.config.eager_load = eager_load
+          configure(application.config)
+          application.initialize!
+        end
+      end
+
       private
 
       def load_activesupport
@@ -25,24 +38,14 @@ module RailsTable
         connect
       end
 
-      # Railties add to the base classes as an application boots.
-      def load_rails
-        require "rails/all"
-        ENV["DATABASE_URL"] = "sqlite3::memory:"
-        Dir.mktmpdir do |root|
-          application = RailsTable.const_set(:Application, Class.new(Rails::Application))
-          application.config.root = root
-          configure(application.config)
-          application.initialize!
-        end
-      end
+      def load_rails = boot(eager_load: false)
 
       def configure(config)
         config.load_defaults Rails.version[/\d+\.\d+/]
-        config.eager_load = false
         config.logger = Logger.new(nil)
         config.secret_key_base = "reflection"
-        config.active_storage.service_configurations = {}
+        config.active_storage.service_configurations = { local: { service: "Disk", root: config.root } }
+        config.active_storage.service = :local
       end
     end
   end

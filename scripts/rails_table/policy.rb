@@ -1,42 +1,65 @@
 # frozen_string_literal: true
 
 module RailsTable
-  # Which of Rails is in the table, and what reflection cannot find out.
+  # How Rails is laid out, and what reflection cannot find out or must not try.
   module Policy
-    # For each part, the classes that applications build on or are handed. Their ancestors come too.
-    CLASSES = {
-      "activesupport" => %w[
-        ActiveSupport::Concern ActiveSupport::Duration ActiveSupport::HashWithIndifferentAccess
-        ActiveSupport::Inflector ActiveSupport::SafeBuffer ActiveSupport::StringInquirer
-        ActiveSupport::TimeWithZone ActiveSupport::TimeZone
-      ],
-      "activerecord" => %w[
-        ActiveModel::EachValidator ActiveModel::Error ActiveModel::Errors
-        ActiveRecord::Associations::CollectionProxy ActiveRecord::Base ActiveRecord::QueryMethods::WhereChain
-        ActiveRecord::RecordInvalid ActiveRecord::RecordNotFound ActiveRecord::Relation
-      ],
+    # The main feature of each of Rails's gems, by part.
+    FEATURES = {
+      "activesupport" => %w[active_support],
+      "activerecord" => %w[active_model active_record],
       "rails" => %w[
-        ActionController::API ActionController::Base ActionController::Parameters
-        ActionDispatch::Flash::FlashHash ActionDispatch::Request ActionDispatch::Response
-        ActionMailer::Base ActionMailer::MessageDelivery ActionView::Base ActiveJob::Base Rails
+        action_cable action_mailbox action_mailer action_pack action_text action_view active_job active_storage
+        rails/all
       ]
     }.freeze
 
-    # Concerns that plain classes include. What each does to its host is listed as `Name::<Included>`.
-    CONCERNS = %w[ActiveModel::Attributes ActiveModel::Model ActiveModel::Validations].freeze
+    NAMESPACES = {
+      "activesupport" => /\A(?:ActiveSupport|DateAndTime|Digest::UUID|(?:Enumerable|Module)::\w+)(?:::|\z)/,
+      "activerecord" => /\A(?:ActiveModel|ActiveRecord|Arel)(?:::|\z)/,
+      "rails" => /\A(?:AbstractController|Action[A-Z]\w+|ActiveJob|ActiveStorage|Mime|Rails)(?:::|\z)/
+    }.freeze
 
-    # Each of these gives its subclasses more than it has itself.
-    BASES = %w[ActionController::API ActionController::Base ActionMailer::Base ActiveRecord::Base].freeze
+    # Other gems make these, inside Rails's namespace.
+    OTHER_GEMS = /\ARails::(?:Dom|Html|HTML\d?)(?:::|\z)/
 
-    # Their `method_missing` answers only names that Rigor works out: columns and `find_by_*`.
-    EXPLAINED = %w[ActiveModel::AttributeMethods ActiveRecord::AttributeMethods ActiveRecord::DynamicMatchers].freeze
+    # Rails hands out the objects of these gems, so the table has the names of their methods.
+    HANDED_OUT = {
+      "activesupport" => %w[I18n TZInfo],
+      "rails" => %w[GlobalID Mail Rack SignedGlobalID]
+    }.freeze
 
-    # The `method_missing` is in a subclass that each model makes.
-    FORWARDING = %w[ActiveRecord::Relation].freeze
+    # Standard libraries that hold ancestors of Rails's classes, though booting may not load them.
+    INHERITED = %w[drb minitest ripper].freeze
+
+    # Files that run a command or the tests, or that are only text to copy.
+    NEVER_REQUIRED = %r{
+      /templates/ | /strict_warnings\z |
+      \Arails/(?:api/.*|cli|commands|engine/commands|plugin/test|ruby_version_check|tasks)\z
+    }x
+
+    # Their `method_missing` answers only names that Rigor works out: attributes, `find_by_*`, a model's
+    # class methods and a mailer's actions.
+    EXPLAINED = %w[
+      ActionMailer::Base ActiveModel::AttributeMethods ActiveRecord::AttributeMethods ActiveRecord::DynamicMatchers
+      ActiveRecord::Delegation::ClassSpecificRelation ActiveSupport::CurrentAttributes
+    ].freeze
+
+    # Classes that answer more per instance, per application or per adapter.
+    INCOMPLETE = {
+      "instance" => /\A(?:
+        ActionCable::(?:Channel|Connection)::Base |
+        ActionDispatch::Integration::Session |
+        ActiveRecord::ConnectionAdapters::(?:AbstractAdapter|Column|Table|TableDefinition) |
+        ActiveRecord::TestFixtures | ActiveSupport::(?:Cache::Store|Logger) |
+        Rails::(?:Command|Generators)::Base
+      )\z/x,
+      "singleton" => /\ARails::Generators::Base\z/
+    }.freeze
+
+    # Ruby does not report the arity of its own, so Rails's cannot be seen to take more.
+    TAKE_MORE = %i[to_s].freeze
 
     # It answers all that a Time does, `is_a?` included, so it is listed as a subclass.
     ZONED_TIME = "ActiveSupport::TimeWithZone"
-
-    NAMESPACES = /\A(?:AbstractController|Action[A-Z]\w+|Active[A-Z]\w+|Rails)(?:::|\z)/
   end
 end

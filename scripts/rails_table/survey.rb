@@ -1,46 +1,35 @@
 # frozen_string_literal: true
 
-require_relative "parts"
+require_relative "../ruby_table/table"
+require_relative "application"
+require_relative "names"
 require_relative "snapshot"
 
 module RailsTable
-  # What each part of the installed Rails adds to the one before it. Making one loads Rails.
+  # What the Rails at hand defines. Making one loads Rails.
   class Survey
-    # The lines of each part, by its name in the table.
-    attr_reader :parts
+    # The standard libraries that Rails requires, and the Origin of each fact.
+    attr_reader :loads, :facts
 
-    # `libraries` is the table of the standard library.
-    def initialize(libraries)
-      features = loaded_by_rails(File.read(libraries, encoding: "UTF-8").scan(/^library (\S+)/).flatten)
-      features.each { |feature| require feature }
-      snapshot = Snapshot.new
-      earlier = []
-      loads = features.grep(%r{\A(?:[^/]+|bigdecimal/util)\z})
-      @parts = Policy::CLASSES.to_h do |part, classes|
-        Parts.load(part)
-        facts = snapshot.facts(classes) - earlier
-        lines = loads.map { |feature| "\tloads #{feature}" } + facts
-        earlier += facts
-        loads = ["gem:#{part}"]
-        ["gem:#{part}", lines]
-      end
+    # `ruby` is the table of what Ruby defines.
+    def initialize(ruby)
+      $VERBOSE = nil
+      private_constants = Snapshot.watch_private_constants
+      @application = Application.new
+      @loads = loaded_at_boot(ruby.libraries.grep(%r{\A(?:[^/]+|bigdecimal/util)\z})) | Policy::INHERITED
+      rubys = Rubys.new(ruby, @loads)
+      listed = Snapshot.new(private_constants, @application, rubys).facts
+      @facts = listed.merge(Names.new(@application, listed).facts)
     end
 
     def release = Rails.version
+    def failures = @application.failures
 
     private
 
-    # The standard libraries among `features` that Rails requires, found in a child process.
-    def loaded_by_rails(features)
-      IO.popen("-") do |child|
-        next child.readlines(chomp: true) if child
-
-        Parts::NAMES.each { |part| Parts.load(part) }
-        loaded = $LOADED_FEATURES.map { |file| file.sub(/\.\w+\z/, "") }
-        puts(features.select { |feature| $LOAD_PATH.any? { |folder| loaded.include?("#{folder}/#{feature}") } })
-        $stdout.flush
-        exit!
-      end
+    def loaded_at_boot(features)
+      loaded = @application.files_at_boot.to_set { |file| file.sub(/\.\w+\z/, "") }
+      features.select { |feature| $LOAD_PATH.any? { |folder| loaded.include?("#{folder}/#{feature}") } }
     end
   end
 end

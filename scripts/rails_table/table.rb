@@ -1,47 +1,48 @@
 # frozen_string_literal: true
 
+require_relative "../ruby_table/format"
+require_relative "parts"
+
 module RailsTable
-  # The facts of all the releases that have been added. A fact holds if it does in any of them.
+  # The facts of each minor version. One holds if it does in any release of that version that was added.
   class Table
+    VERSIONS = %w[6.1 7.0 7.1 7.2 8.0 8.1].freeze
+    FORMAT = RubyTable::Format.new(VERSIONS, implied: [])
+
     def initialize(file)
       @file = file
+      @sections = Parts::NAMES.to_h { |part| ["gem:#{part}", RubyTable::Section.new(VERSIONS, {}, {})] }
       header, *lines = File.exist?(file) ? File.readlines(file, chomp: true, encoding: "UTF-8") : ["rails"]
       @releases = header.split.drop(1)
-      @parts = lines.reject(&:empty?).slice_before(/\Alibrary /).to_h do |heading, *rest|
-        [heading.split.last, parse(rest)]
-      end
+      FORMAT.parse(lines, @sections)
     end
 
-    # What is loaded along with Rails depends on the other gems at hand, so that is not compared.
+    # What is loaded along with Rails, and which constants have a value, depends on the other gems at
+    # hand, so that is not compared.
     def missing(survey)
-      survey.parts.values.flatten.grep_v(/\A\tloads /) - @parts.values.flatten
+      version = version_of(survey)
+      facts = survey.facts.keys.grep_v(/\tconst \S+\z/)
+      facts.reject { |fact| @sections.each_value.any? { |section| section.facts[fact]&.include?(version) } }
     end
 
     def add(survey)
-      @releases = (@releases | [survey.release]).sort
-      @parts.merge!(survey.parts) { |_, old, new| old | new }
-      File.write("#{@file}.new", "rails #{@releases.join(" ")}\n#{@parts.map { |part| render(*part) }.join}")
-      File.rename("#{@file}.new", @file)
+      own = [version_of(survey)]
+      @releases = (@releases | [survey.release]).sort_by { |release| Gem::Version.new(release) }
+      survey.loads.each { |feature| widen(@sections.values.first.loads, feature, own) }
+      survey.facts.each do |fact, origin|
+        widen(@sections.fetch("gem:#{origin.part}").facts, fact, origin.other_gem ? VERSIONS : own)
+      end
+      texts = @sections.map { |name, section| FORMAT.render(name, section) }
+      RubyTable::Format.write(@file, ["rails #{@releases.join(" ")}\n", *texts].join("\n"))
     end
 
     private
 
-    def parse(lines)
-      owner = ""
-      lines.filter_map do |line|
-        next "#{owner}\t#{line.strip}" unless line.start_with?("in ")
-
-        owner = line.split.last
-        nil
-      end
+    def version_of(survey)
+      version = survey.release[/\A\d+\.\d+/]
+      VERSIONS.include?(version) ? version : abort("Add #{version} to RailsTable::Table::VERSIONS first.")
     end
 
-    def render(name, facts)
-      owners = facts.sort.map { |fact| fact.split("\t") }.group_by(&:first)
-      lines = owners.flat_map do |owner, own|
-        owner.empty? ? own.map(&:last) : ["in #{owner}", *own.map { |_, line| "\t#{line}" }]
-      end
-      "\nlibrary #{name}\n#{lines.join("\n")}\n"
-    end
+    def widen(entries, key, versions) = entries[key] = VERSIONS & [*entries[key], *versions]
   end
 end

@@ -24,17 +24,16 @@ module RubyTable
         nil
       end
 
-      private
-
+      # Whether the module has one of these hooks.
       def any?(mod, hooks)
         side = mod.singleton_class
         defined = hooks.select { |hook| side.method_defined?(hook) || side.private_method_defined?(hook) }
         defined.any? { |hook| ![Module, Class].include?(side.instance_method(hook).owner) }
       end
 
-      # A hook that fails wants more of its host than a fresh class has.
-      def host(mod, way)
-        Class.new.__send__(way, mod)
+      # Nil if the hook fails, since it wants more of its host than a fresh class has.
+      def host(mod, way, base = Object)
+        Class.new(base).__send__(way, mod)
       rescue StandardError
         nil
       end

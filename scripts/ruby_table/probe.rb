@@ -12,7 +12,7 @@ module RubyTable
 
     def initialize(folder)
       @folder = folder
-      @private_constants = watch_private_constants
+      @private_constants = Snapshot.watch_private_constants
       @facts = Snapshot.new(@private_constants).facts
       @files = $LOADED_FEATURES.dup
       save("start", @facts, @files)
@@ -29,16 +29,6 @@ module RubyTable
     end
 
     private
-
-    def watch_private_constants
-      names = {}.compare_by_identity
-      original = Module.instance_method(:private_constant)
-      Module.define_method(:private_constant) do |*constants|
-        (names[self] ||= []).concat(constants.map(&:to_sym))
-        original.bind_call(self, *constants)
-      end
-      names
-    end
 
     # Leaves by `exit!`, so that no `at_exit` hook of a test framework runs.
     def observe(feature, index)

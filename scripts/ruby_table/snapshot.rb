@@ -15,7 +15,17 @@ module RubyTable
       public_instance_methods: "", protected_instance_methods: " protected", private_instance_methods: " private"
     }.freeze
 
-    # `private_constants` holds the names, by module, that `Module#constants` leaves out.
+    # From here on, gathers by module the names that `Module#constants` leaves out.
+    def self.watch_private_constants
+      names = {}.compare_by_identity
+      original = Module.instance_method(:private_constant)
+      Module.define_method(:private_constant) do |*constants|
+        (names[self] ||= []).concat(constants.map(&:to_sym))
+        original.bind_call(self, *constants)
+      end
+      names
+    end
+
     def initialize(private_constants)
       @private_constants = private_constants
       @names = {}.compare_by_identity
@@ -47,7 +57,7 @@ module RubyTable
     def name_of(mod)
       @names.fetch(mod) do
         name = mod.equal?(ENV.singleton_class) ? "ENVClass" : NAME.bind_call(mod)
-        @names[mod] = (name if name&.match?(/\A(?!RubyTable)[A-Z][\w:.]*\z/))
+        @names[mod] = (name if name&.match?(/\A(?!RubyTable|RailsTable)[A-Z][\w:.]*\z/))
       end
     end
 
@@ -162,10 +172,14 @@ module RubyTable
         (mod.__send__(list, false) - except).grep_v(/\s/).each do |name|
           next if name == :method_missing && mod.equal?(Exception) # Only a copy of BasicObject's.
 
-          add(owner, "#{sigil}#{name} #{arity(mod, name)}#{visibility}")
-          describe_hook(owner, name, sigil)
+          describe_method(owner, mod, name, "#{sigil}#{name} #{arity(mod, name)}#{visibility}")
         end
       end
+    end
+
+    def describe_method(owner, _mod, name, line)
+      add(owner, line)
+      describe_hook(owner, name, line[0])
     end
 
     def describe_hook(owner, name, sigil)
@@ -196,10 +210,12 @@ module RubyTable
     end
 
     def describe_constants(owner, mod)
-      (mod.constants(false) | @private_constants.fetch(mod, [])).each do |name|
+      constants_of(mod).each do |name|
         add(owner, "const #{name}#{describe_value(value_of(mod, name))}") unless name == :RubyTable
       end
     end
+
+    def constants_of(mod) = mod.constants(false) | @private_constants.fetch(mod, [])
 
     # A flag or nil may differ by platform, and an object with methods of its own is more than its class.
     def describe_value(value)

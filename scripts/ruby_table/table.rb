@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "set"
+require_relative "format"
 
 module RubyTable
   # The facts of all versions, each under the library that first brings it.
@@ -8,10 +9,7 @@ module RubyTable
     VERSIONS = %w[3.1 3.2 3.3 3.4 4.0].freeze
     ALWAYS = %w[(core) (boot)].freeze
     FILES = %w[core.txt libraries.txt].freeze
-    LINE_ORDER = %w[class module incomplete overrides prepend include extend const . #].freeze
-
-    # A library's `versions`, and the versions of each of its `loads` and `facts`.
-    Section = Struct.new(:versions, :loads, :facts)
+    FORMAT = Format.new(VERSIONS)
 
     attr_reader :releases
 
@@ -21,7 +19,7 @@ module RubyTable
 
     def self.read(folder)
       header, *lines = FILES.flat_map { |file| File.readlines(File.join(folder, file), chomp: true, encoding: "UTF-8") }
-      new(header.split.drop(1)).tap { |table| table.parse(lines.reject(&:empty?)) }
+      new(header.split.drop(1)).tap { |table| table.parse(lines) }
     end
 
     def initialize(releases)
@@ -40,30 +38,19 @@ module RubyTable
       end
     end
 
-    def parse(lines)
-      section = owner = nil
-      lines.each do |line|
-        text, versions = line.strip.split(" @")
-        versions &&= parse_versions(versions)
-        case line
-        when /\Alibrary / then (section = @sections[text.split.last]).versions = versions || VERSIONS
-        when /\Aloads / then section.loads[text.split.last] = versions || section.versions
-        when /\Ain / then owner = text.split.last
-        else section.facts["#{owner}\t#{text}"] = versions || section.versions
-        end
-      end
-    end
+    def parse(lines) = FORMAT.parse(lines, @sections)
 
     def write(folder)
       always, required = @sections.keys.sort.partition { |name| ALWAYS.include?(name) }
       texts = [["ruby #{releases.join(" ")}\n", *always.reverse.map { |name| render(name) }].join("\n"),
                required.map { |name| render(name) }.join("\n")]
-      FILES.zip(texts) do |file, text|
-        path = File.join(folder, file)
-        File.write("#{path}.new", text)
-        File.rename("#{path}.new", path)
-      end
+      FILES.zip(texts) { |file, text| Format.write(File.join(folder, file), text) }
     end
+
+    def libraries = @sections.keys
+
+    # What holds once these libraries are required.
+    def facts(version, names) = facts_of(version, closure(version, ALWAYS + names))
 
     # The facts that requiring `name` does not bring, other than constants that may differ by platform.
     def missing(version, name, facts)
@@ -106,32 +93,6 @@ module RubyTable
       end
     end
 
-    def render(name)
-      section = @sections[name]
-      lines = ["library #{name}#{render_versions(section.versions, VERSIONS)}"]
-      section.loads.sort.each do |other, versions|
-        lines << "loads #{other}#{render_versions(versions, section.versions)}"
-      end
-      section.facts.group_by { |fact, _| fact[/\A[^\t]+/] }.sort.each do |owner, facts|
-        lines.push("in #{owner}", *render_facts(facts, section))
-      end
-      "#{lines.join("\n")}\n"
-    end
-
-    def render_facts(facts, section)
-      facts.map { |fact, versions| "#{fact[/\t.*/]}#{render_versions(versions, section.versions)}" }
-           .sort_by { |line| [LINE_ORDER.index { |start| line.start_with?("\t#{start}") }, line] }
-    end
-
-    def render_versions(versions, default)
-      return "" if versions == default
-
-      runs = versions.chunk_while { |older, newer| VERSIONS.index(older) + 1 == VERSIONS.index(newer) }
-      " @#{runs.map { |run| run.minmax.uniq.join("-") }.join(",")}"
-    end
-
-    def parse_versions(text)
-      text.split(",").flat_map { |run| VERSIONS.select { |version| version.between?(*run.split("-").minmax) } }
-    end
+    def render(name) = FORMAT.render(name, @sections[name])
   end
 end

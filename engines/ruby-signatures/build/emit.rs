@@ -9,7 +9,8 @@ use crate::layout::{
     NONE, Row, SourceRow, Span, access,
 };
 use crate::signatures::Signatures;
-use crate::table::{Class, Heading, MAIN, Mixins, Side, Sources, Table, Value};
+use crate::sources::Sources;
+use crate::table::{Class, Heading, MAIN, Mixin, Mixins, Side, Table, Value};
 
 /// The contents of each file, by name.
 pub(crate) fn files(table: &Table, signatures: &Signatures) -> BTreeMap<&'static str, Vec<u8>> {
@@ -22,7 +23,11 @@ pub(crate) fn files(table: &Table, signatures: &Signatures) -> BTreeMap<&'static
         files: BTreeMap::new(),
         texts: BTreeMap::new(),
         sources: BTreeMap::new(),
-        method_names: BTreeMap::new(),
+        method_names: table
+            .other_names
+            .iter()
+            .map(|(name, it)| (name.as_str(), it.clone()))
+            .collect(),
     };
     for (name, library) in &table.libraries {
         let row = LibraryRow {
@@ -85,16 +90,16 @@ impl<'a> Output<'a> {
 
     fn methods(&mut self, class: &'a Class, side: Side) -> Span {
         let mut rows = Vec::new();
-        for ((_, name), variants) in class.methods.iter().filter(|((own, _), _)| *own == side) {
-            for (&access, method) in variants {
-                if access != access::UNDEFINED {
+        for ((_, name), entries) in class.methods.iter().filter(|((own, _), _)| *own == side) {
+            for method in entries {
+                if method.access != access::UNDEFINED {
                     self.method_names.entry(name).or_default().add(&method.sources);
                 }
                 let signature = method.signature.as_ref();
                 rows.push(MethodRow {
                     name: self.text(name),
                     sources: self.sources(&method.sources),
-                    access,
+                    access: method.access,
                     required: method.required,
                     most: method.most,
                     mutates: u32::from(signature.is_some_and(|signature| signature.mutates)),
@@ -134,11 +139,11 @@ impl<'a> Output<'a> {
     }
 
     fn mixins(&mut self, mixins: &Mixins) -> Span {
-        let row = |(module, sources)| MixinRow {
-            module: self.classes[module],
-            sources: self.sources(sources),
+        let row = |mixin: &Mixin| MixinRow {
+            module: self.classes[mixin.module.as_str()],
+            sources: self.sources(&mixin.sources),
         };
-        let rows: Vec<_> = mixins.in_lookup_order().map(row).collect();
+        let rows: Vec<_> = mixins.in_lookup_order().into_iter().map(row).collect();
         self.append("mixins", rows)
     }
 

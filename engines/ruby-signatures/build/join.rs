@@ -7,18 +7,26 @@ use std::collections::BTreeMap;
 
 use rigor_rbs::Type;
 
-use crate::layout::access;
-use crate::signatures::{Signature, Signatures};
-use crate::table::{Method, Side, Table};
+use crate::layout::{access, mask};
+use crate::signatures::{Methods, Signature, Signatures};
+use crate::table::{Method, Mixin, Side, Table};
 use crate::types::Types;
 
 /// A class, a side and a method's name.
 type Key = (String, Side, String);
 
-pub(crate) fn attach(signatures: &Signatures, table: &mut Table, problems: &mut Vec<String>) {
-    let mut join = Join { signatures, table, declared: BTreeMap::new() };
+/// Only the entries in `versions` get these signatures: either Ruby's or Rails's.
+pub(crate) fn attach(
+    methods: &BTreeMap<String, Methods>,
+    signatures: &Signatures,
+    versions: u32,
+    table: &mut Table,
+    problems: &mut Vec<String>,
+) {
+    let mut join = Join { methods, signatures, scope: versions, table, declared: BTreeMap::new() };
     join.gather(problems);
-    let moved = join.moved_down();
+    // An override that a version of Rails adds is a true one, and may return something else.
+    let moved = if versions == mask::RUBY { join.moved_down() } else { Vec::new() };
     let inherited: Vec<_> =
         join.declared.keys().map(|key| (key.clone(), join.inherited(key))).collect();
     for key in join.declared.keys() {
@@ -33,35 +41,38 @@ pub(crate) fn attach(signatures: &Signatures, table: &mut Table, problems: &mut 
     }
 
     let declared = join.declared;
-    for (key, methods) in inherited {
-        for (access, method) in methods {
-            let own = variants(table, &key).entry(access).or_insert_with(|| method.clone());
-            own.sources.add(&method.sources);
-            own.widen(method.required, method.most);
-        }
+    for ((owner, side, name), methods) in inherited {
+        let class = table.classes.entry(owner).or_default();
+        methods.into_iter().for_each(|method| class.add_method(side, &name, method));
     }
     let moved = moved.into_iter().map(|(key, _, signature)| (key, signature));
-    for (key, signature) in declared.into_iter().chain(moved) {
-        for (_, method) in variants(table, &key).range_mut(..access::UNDEFINED) {
-            method.signature = Some(signature.clone());
+    for ((owner, side, name), signature) in declared.into_iter().chain(moved) {
+        let class = table.classes.entry(owner).or_default();
+        for method in class.methods.get_mut(&(side, name)).into_iter().flatten() {
+            if method.access != access::UNDEFINED && method.sources.versions() & versions != 0 {
+                method.signature = Some(signature.clone());
+            }
         }
     }
 }
 
 struct Join<'a> {
+    methods: &'a BTreeMap<String, Methods>,
     signatures: &'a Signatures,
+    /// The versions whose entries count.
+    scope: u32,
     table: &'a Table,
     declared: BTreeMap<Key, Signature>,
 }
 
 impl Join<'_> {
     fn gather(&mut self, problems: &mut Vec<String>) {
-        for (owner, class) in &self.signatures.classes {
-            for ((side, name), signature) in &class.methods {
+        for (owner, class) in self.methods {
+            for ((side, name), signature) in &class.signatures {
                 self.declared.insert((owner.clone(), *side, name.clone()), signature.clone());
             }
         }
-        for (owner, class) in &self.signatures.classes {
+        for (owner, class) in self.methods {
             for (side, new, old) in &class.aliases {
                 let old_key = (owner.clone(), *side, old.clone());
                 let own = self.declared.get(&old_key).cloned();
@@ -76,17 +87,20 @@ impl Join<'_> {
     }
 
     /// For the versions in which a class only inherits a method, copies of the ancestor's entries.
-    fn inherited(&self, key: &Key) -> Vec<(u32, Method)> {
-        let mut wanted = self.table.classes[&key.0].sources().versions() & !self.versions(key);
+    fn inherited(&self, key: &Key) -> Vec<Method> {
+        let own = self.table.classes[&key.0].sources();
+        // Ruby's classes are there with every version of Rails.
+        let present = if own.is_rails() { own.versions() } else { own.versions() | mask::RAILS };
+        let mut wanted = present & self.scope & !self.versions(key);
         let mut copies = Vec::new();
-        for ancestor in self.ancestors(key) {
-            for (&access, method) in self.entries(&ancestor) {
-                let sources = method.sources.only_in(wanted);
-                if sources.versions() != 0 && access != access::UNDEFINED {
-                    copies.push((access, Method { sources, ..method.clone() }));
+        for (ancestor, versions) in self.ancestors(key) {
+            for method in self.entries(&ancestor) {
+                let sources = method.sources.only_in(wanted & versions);
+                if sources.versions() != 0 && method.access != access::UNDEFINED {
+                    copies.push(Method { sources, ..method.clone() });
                 }
             }
-            wanted &= !self.versions(&ancestor);
+            wanted &= !(self.versions(&ancestor) & versions);
         }
         copies
     }
@@ -115,10 +129,8 @@ impl Join<'_> {
 
     /// The nearest ancestor's signature, in terms of this class's type parameters.
     fn declared_above(&self, key: &Key) -> Option<(Key, Signature)> {
-        let from = self
-            .ancestors(key)
-            .into_iter()
-            .find(|ancestor| self.declared.contains_key(ancestor))?;
+        let mut ancestors = self.ancestors(key).into_iter().map(|(ancestor, _)| ancestor);
+        let from = ancestors.find(|ancestor| self.declared.contains_key(ancestor))?;
         let mut signature = self.declared[&from].clone();
         let params = &self.signatures.classes[&from.0].type_params;
         let args = self.signatures.classes[&key.0].ancestor_args.get(&from.0);
@@ -132,13 +144,17 @@ impl Join<'_> {
         Some((from, signature))
     }
 
-    /// Where Ruby looks for a method after its class, in any version.
-    fn ancestors(&self, (owner, side, name): &Key) -> Vec<Key> {
+    /// Where Ruby looks for a method after its class, each place with the versions in which it may.
+    fn ancestors(&self, (owner, side, name): &Key) -> Vec<(Key, u32)> {
         let class = &self.table.classes[owner];
         let mixins = if *side == Side::Instance { &class.includes } else { &class.extends };
         let key = |owner: &str, side| (owner.to_owned(), side, name.clone());
-        let mut keys: Vec<Key> =
-            mixins.in_lookup_order().map(|(module, _)| key(module, Side::Instance)).collect();
+        let place = |mixin: &Mixin| {
+            let versions =
+                if mixin.sources.is_rails() { mixin.sources.versions() } else { self.scope };
+            (key(&mixin.module, Side::Instance), versions)
+        };
+        let mut keys: Vec<_> = mixins.in_lookup_order().into_iter().map(place).collect();
         let next = match (class.superclass(), side) {
             (Some(superclass), _) => key(superclass, *side),
             (None, Side::Singleton) if owner == "BasicObject" => key("Class", Side::Instance),
@@ -146,22 +162,19 @@ impl Join<'_> {
             (None, Side::Instance) => return keys,
         };
         let above = self.ancestors(&next);
-        keys.push(next);
+        keys.push((next, self.scope));
         keys.extend(above);
         keys
     }
 
-    fn entries(&self, (owner, side, name): &Key) -> impl Iterator<Item = (&u32, &Method)> {
-        self.table.classes[owner].methods.get(&(*side, name.clone())).into_iter().flatten()
+    fn entries(&self, (owner, side, name): &Key) -> impl Iterator<Item = &Method> {
+        let all =
+            self.table.classes[owner].methods.get(&(*side, name.clone())).into_iter().flatten();
+        all.filter(|method| method.sources.versions() & self.scope != 0)
     }
 
     /// The versions in which the class has an entry of its own for the method.
     fn versions(&self, key: &Key) -> u32 {
-        self.entries(key).fold(0, |all, (_, method)| all | method.sources.versions())
+        self.entries(key).fold(0, |all, method| all | method.sources.versions())
     }
-}
-
-fn variants<'a>(table: &'a mut Table, (owner, side, name): &Key) -> &'a mut BTreeMap<u32, Method> {
-    let class = table.classes.entry(owner.clone()).or_default();
-    class.methods.entry((*side, name.clone())).or_default()
 }

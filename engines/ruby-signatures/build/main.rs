@@ -4,7 +4,9 @@ mod emit;
 mod join;
 #[path = "../src/layout.rs"]
 mod layout;
+mod rails;
 mod signatures;
+mod sources;
 mod table;
 mod types;
 
@@ -12,6 +14,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use layout::mask;
 use signatures::Signatures;
 use table::Table;
 
@@ -22,19 +25,19 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=rbs");
     println!("cargo::rerun-if-changed=rbs-rails");
 
-    let mut table = Table::parse(&[
-        fs::read_to_string("table/core.txt")?,
-        fs::read_to_string("table/libraries.txt")?,
-        fs::read_to_string("table/rails.txt")?,
-    ])?;
-    let mut files = Vec::new();
-    for path in [rbs_files(Path::new("rbs"))?, rbs_files(Path::new("rbs-rails"))?].concat() {
-        let file = rigor_rbs::parse_file(&fs::read_to_string(&path)?);
-        files.push(file.map_err(|error| format!("{}: {error}", path.display()))?);
-    }
+    let (mut table, mut signatures) = (Table::default(), Signatures::default());
     let mut problems = Vec::new();
-    let signatures = Signatures::collect(files, &table, &mut problems);
-    join::attach(&signatures, &mut table, &mut problems);
+    for (tables, folder, versions) in [
+        (&["table/core.txt", "table/libraries.txt"][..], "rbs", mask::RUBY),
+        (&["table/rails.txt"], "rbs-rails", mask::RAILS),
+    ] {
+        for path in tables {
+            table.read(&fs::read_to_string(path)?)?;
+        }
+        let methods = signatures.collect(parse_folder(Path::new(folder))?, &table, &mut problems);
+        join::attach(&methods, &signatures, versions, &mut table, &mut problems);
+    }
+    rails::settle(&mut table);
 
     let folder = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     for (name, bytes) in emit::files(&table, &signatures) {
@@ -42,6 +45,14 @@ fn main() -> Result<()> {
     }
     // A unit test fails on these, so that a slip in one signature does not stop the build.
     Ok(fs::write(folder.join("problems"), problems.join("\n"))?)
+}
+
+fn parse_folder(folder: &Path) -> Result<Vec<rigor_rbs::File>> {
+    let parse = |path: PathBuf| {
+        let file = rigor_rbs::parse_file(&fs::read_to_string(&path)?);
+        Ok(file.map_err(|error| format!("{}: {error}", path.display()))?)
+    };
+    rbs_files(folder)?.into_iter().map(parse).collect()
 }
 
 fn rbs_files(folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -24,7 +24,12 @@ pub(crate) struct Signatures {
 pub(crate) struct ClassSignature {
     pub(crate) type_params: Vec<TypeParam>,
     pub(crate) ancestor_args: BTreeMap<String, Vec<Type>>,
-    pub(crate) methods: BTreeMap<(Side, String), Signature>,
+}
+
+/// The methods that some files declare for one class.
+#[derive(Default)]
+pub(crate) struct Methods {
+    pub(crate) signatures: BTreeMap<(Side, String), Signature>,
     /// The side, the new name and the old name.
     pub(crate) aliases: Vec<(Side, String, String)>,
 }
@@ -36,7 +41,13 @@ pub(crate) struct Signature {
 }
 
 impl Signatures {
-    pub(crate) fn collect(files: Vec<File>, table: &Table, problems: &mut Vec<String>) -> Self {
+    /// Adds what the files declare, and gives their methods by class.
+    pub(crate) fn collect(
+        &mut self,
+        files: Vec<File>,
+        table: &Table,
+        problems: &mut Vec<String>,
+    ) -> BTreeMap<String, Methods> {
         let mut declarations = Vec::new();
         for declaration in files.into_iter().flat_map(|file| file.declarations) {
             flatten(declaration, &[], &mut declarations);
@@ -47,18 +58,20 @@ impl Signatures {
             }
             _ => None,
         });
+        let earlier = self.aliases.keys().chain(self.interfaces.keys()).cloned();
         let mut collector = Collector {
-            type_names: type_names.collect(),
+            type_names: type_names.chain(earlier).collect(),
             table,
             problems,
             scope: Vec::new(),
-            signatures: Self::default(),
+            signatures: self,
+            methods: BTreeMap::new(),
         };
         for (scope, kind) in declarations {
             collector.scope = scope;
             collector.declare(kind);
         }
-        collector.signatures
+        collector.methods
     }
 }
 
@@ -68,7 +81,8 @@ struct Collector<'a> {
     type_names: BTreeSet<String>,
     /// The enclosing classes, outermost first.
     scope: Vec<String>,
-    signatures: Signatures,
+    signatures: &'a mut Signatures,
+    methods: BTreeMap<String, Methods>,
     problems: &'a mut Vec<String>,
 }
 
@@ -138,13 +152,21 @@ impl Collector<'_> {
         } else if !params.is_empty() && names(&params) != names(&class.type_params) {
             self.problems.push(format!("{name} is reopened with other type parameters"));
         }
+        let mut methods = self.methods.remove(&name).unwrap_or_default();
         for member in members {
-            self.member(&name, &mut class, member);
+            self.member(&name, &mut class, &mut methods, member);
         }
+        self.methods.insert(name.clone(), methods);
         self.signatures.classes.insert(name, class);
     }
 
-    fn member(&mut self, owner: &str, class: &mut ClassSignature, member: Member) {
+    fn member(
+        &mut self,
+        owner: &str,
+        class: &mut ClassSignature,
+        methods: &mut Methods,
+        member: Member,
+    ) {
         match member.kind {
             MemberKind::Method(method) => {
                 let overloads = self.qualified(method.overloads);
@@ -157,7 +179,8 @@ impl Collector<'_> {
                     MethodKind::ModuleFunction => &[Side::Instance, Side::Singleton],
                 };
                 for &side in sides {
-                    let signature = class.methods.entry((side, method.name.clone())).or_default();
+                    let signature =
+                        methods.signatures.entry((side, method.name.clone())).or_default();
                     if !method.overloading && !signature.overloads.is_empty() {
                         self.problems.push(format!("{owner} declares {} twice", method.name));
                     }
@@ -167,7 +190,7 @@ impl Collector<'_> {
             }
             MemberKind::Alias { new_name, old_name, singleton } => {
                 let side = if singleton { Side::Singleton } else { Side::Instance };
-                class.aliases.push((side, new_name, old_name));
+                methods.aliases.push((side, new_name, old_name));
             }
             MemberKind::Mixin { module, .. } => class.ancestor_args.extend([self.ancestor(module)]),
             MemberKind::Attribute(attribute) => {

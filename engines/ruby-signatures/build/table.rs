@@ -1,20 +1,22 @@
 //! Reads the tables that `scripts/ruby-table` and `scripts/rails-table` write.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::Result;
-use crate::layout::{NONE, VERSIONS, access};
+use crate::layout::{NONE, RAILS_VERSIONS, VERSIONS, access, mask};
 use crate::signatures::Signature;
+use crate::sources::Sources;
 
 /// The owner of the singleton methods of the top-level `self`.
 pub(crate) const MAIN: &str = "(main)";
-
-const ALL_VERSIONS: u32 = (1 << VERSIONS.len()) - 1;
 
 #[derive(Default)]
 pub(crate) struct Table {
     pub(crate) libraries: BTreeMap<String, Library>,
     pub(crate) classes: BTreeMap<String, Class>,
+    /// The names of methods that no listed class has.
+    pub(crate) other_names: BTreeMap<String, Sources>,
 }
 
 #[derive(Default)]
@@ -23,15 +25,11 @@ pub(crate) struct Library {
     pub(crate) loads: Sources,
 }
 
-/// The libraries that bring a fact, each with the versions in which it does.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Sources(pub(crate) BTreeMap<String, u32>);
-
 #[derive(Default)]
 pub(crate) struct Class {
-    headings: BTreeMap<Heading, Sources>,
-    /// By name, then by access.
-    pub(crate) methods: BTreeMap<(Side, String), BTreeMap<u32, Method>>,
+    pub(crate) headings: BTreeMap<Heading, Sources>,
+    /// The entries of each name, the one to prefer first.
+    pub(crate) methods: BTreeMap<(Side, String), Vec<Method>>,
     pub(crate) constants: BTreeMap<String, BTreeMap<Value, Sources>>,
     pub(crate) includes: Mixins,
     pub(crate) prepends: Mixins,
@@ -57,6 +55,7 @@ pub(crate) enum Side {
 #[derive(Clone)]
 pub(crate) struct Method {
     pub(crate) sources: Sources,
+    pub(crate) access: u32,
     pub(crate) required: u32,
     pub(crate) most: u32,
     pub(crate) signature: Option<Signature>,
@@ -70,24 +69,29 @@ pub(crate) enum Value {
     InstanceOf(String),
 }
 
-/// Modules, each with its greatest distance from the superclass.
 #[derive(Default)]
-pub(crate) struct Mixins(BTreeMap<String, (u32, Sources)>);
+pub(crate) struct Mixins(pub(crate) Vec<Mixin>);
+
+pub(crate) struct Mixin {
+    pub(crate) module: String,
+    /// Its distance from the superclass.
+    pub(crate) rank: u32,
+    pub(crate) sources: Sources,
+}
 
 impl Table {
-    pub(crate) fn parse(files: &[String]) -> Result<Self> {
-        let mut table = Self::default();
+    /// Adds the facts of a file.
+    pub(crate) fn read(&mut self, text: &str) -> Result<()> {
         let mut place = Place::default();
-        for line in files.iter().flat_map(|text| text.lines()) {
-            table
-                .read(line, &mut place)
+        for line in text.lines() {
+            self.read_line(line, &mut place)
                 .map_err(|error| format!("table line {line:?}: {error}"))?;
         }
-        table.classes.values_mut().for_each(Class::mark_older_headings);
-        Ok(table)
+        self.classes.values_mut().for_each(Class::mark_older_headings);
+        Ok(())
     }
 
-    fn read<'a>(&mut self, line: &'a str, place: &mut Place<'a>) -> Result<()> {
+    fn read_line<'a>(&mut self, line: &'a str, place: &mut Place<'a>) -> Result<()> {
         let (text, versions) = match line.split_once(" @") {
             Some((text, versions)) => (text, Some(parse_versions(versions)?)),
             None => (line, None),
@@ -96,18 +100,29 @@ impl Table {
         match words[..] {
             [] | ["ruby" | "rails", ..] => {}
             ["library", name] => {
-                (place.library, place.versions) = (name, versions.unwrap_or(ALL_VERSIONS));
-                self.libraries.entry(name.into()).or_default().versions = place.versions;
+                (place.library, place.library_versions) = (name, versions.unwrap_or(mask::RUBY));
+                self.libraries.entry(name.into()).or_default().versions = place.library_versions;
             }
             ["loads", other] => {
                 let library = self.libraries.entry(place.library.into()).or_default();
-                library.loads.0.insert(other.into(), versions.unwrap_or(place.versions));
+                library.loads.add(&Sources::of(other, versions.unwrap_or(place.library_versions)));
             }
-            ["in", owner] => place.owner = owner,
+            ["in", owner] => {
+                (place.owner, place.owner_versions) =
+                    (owner, versions.unwrap_or(place.library_versions));
+            }
             _ => {
-                let source = (place.library.into(), versions.unwrap_or(place.versions));
-                let class = self.classes.entry(place.owner.into()).or_default();
-                class.fact(&words)?.add(&Sources([source].into()));
+                let sources = Sources::of(place.library, versions.unwrap_or(place.owner_versions));
+                match words[..] {
+                    ["name", name] => {
+                        self.other_names.entry(name.into()).or_default().add(&sources)
+                    }
+                    _ => self
+                        .classes
+                        .entry(place.owner.into())
+                        .or_default()
+                        .record(&words, sources)?,
+                }
             }
         }
         Ok(())
@@ -142,95 +157,99 @@ impl Class {
         self.hidden_constants.add(&older);
     }
 
-    /// Records a fact, and gives its sources.
-    fn fact(&mut self, words: &[&str]) -> Result<&mut Sources> {
-        Ok(match *words {
-            ["module"] => self.headings.entry(Heading::Module).or_default(),
+    /// Gives a method another entry. Ruby's versions share one for each access, with the widest arity.
+    pub(crate) fn add_method(&mut self, side: Side, name: &str, new: Method) {
+        let entries = self.methods.entry((side, name.into())).or_default();
+        let is_shared = |it: &&mut Method| it.access == new.access && !it.sources.is_rails();
+        match entries.iter_mut().find(is_shared).filter(|_| !new.sources.is_rails()) {
+            Some(shared) => shared.merge(&new),
+            None => entries.insert(entries.partition_point(|it| it.access <= new.access), new),
+        }
+    }
+
+    fn record(&mut self, words: &[&str], sources: Sources) -> Result<()> {
+        match *words {
+            ["module"] => self.headings.entry(Heading::Module).or_default().add(&sources),
             ["class", ref superclass @ ..] => {
                 let superclass = superclass.first().map(|&name| name.into());
-                self.headings.entry(Heading::Class(superclass)).or_default()
+                self.headings.entry(Heading::Class(superclass)).or_default().add(&sources);
             }
-            ["incomplete", "instance"] => &mut self.incomplete_instance,
-            ["incomplete", "singleton"] => &mut self.incomplete_singleton,
-            ["incomplete", "constants"] => &mut self.hidden_constants,
-            ["overrides", "per-instance"] => &mut self.overrides_per_instance,
-            ["include", module, rank] => self.includes.add(module, rank.parse()?),
-            ["prepend", module, rank] => self.prepends.add(module, rank.parse()?),
-            ["extend", module, rank] => self.extends.add(module, rank.parse()?),
-            ["const", name] => self.constant(name, Value::Unknown),
-            ["const", name, "=", module] => self.constant(name, Value::Module(module.into())),
-            ["const", name, ":", class] => self.constant(name, Value::InstanceOf(class.into())),
-            [name, "undefined"] => self.method(name, "0..", access::UNDEFINED)?,
-            [name, arity] => self.method(name, arity, access::PUBLIC)?,
-            [name, arity, "protected"] => self.method(name, arity, access::PROTECTED)?,
-            [name, arity, "private"] => self.method(name, arity, access::PRIVATE)?,
+            ["incomplete", "instance"] => self.incomplete_instance.add(&sources),
+            ["incomplete", "singleton"] => self.incomplete_singleton.add(&sources),
+            ["incomplete", "constants"] => self.hidden_constants.add(&sources),
+            ["overrides", "per-instance"] => self.overrides_per_instance.add(&sources),
+            ["include", module, rank] => self.includes.add(module, rank.parse()?, sources),
+            ["prepend", module, rank] => self.prepends.add(module, rank.parse()?, sources),
+            ["extend", module, rank] => self.extends.add(module, rank.parse()?, sources),
+            ["const", name] => self.add_constant(name, Value::Unknown, &sources),
+            ["const", name, "=", module] => {
+                self.add_constant(name, Value::Module(module.into()), &sources)
+            }
+            ["const", name, ":", class] => {
+                self.add_constant(name, Value::InstanceOf(class.into()), &sources)
+            }
+            [name, "undefined"] => self.record_method(name, "0..", access::UNDEFINED, sources)?,
+            [name, arity] => self.record_method(name, arity, access::PUBLIC, sources)?,
+            [name, arity, "protected"] => {
+                self.record_method(name, arity, access::PROTECTED, sources)?
+            }
+            [name, arity, "private"] => {
+                self.record_method(name, arity, access::PRIVATE, sources)?
+            }
             _ => return Err("not a known kind of line".into()),
-        })
+        }
+        Ok(())
     }
 
-    fn constant(&mut self, name: &str, value: Value) -> &mut Sources {
-        self.constants.entry(name.into()).or_default().entry(value).or_default()
+    pub(crate) fn add_constant(&mut self, name: &str, value: Value, sources: &Sources) {
+        self.constants.entry(name.into()).or_default().entry(value).or_default().add(sources);
     }
 
-    fn method(&mut self, name: &str, arity: &str, access: u32) -> Result<&mut Sources> {
-        let key = match name.split_at_checked(1) {
-            Some(("#", name)) => (Side::Instance, name.into()),
-            Some((".", name)) => (Side::Singleton, name.into()),
+    fn record_method(
+        &mut self,
+        name: &str,
+        arity: &str,
+        access: u32,
+        sources: Sources,
+    ) -> Result<()> {
+        let (side, name) = match name.split_at_checked(1) {
+            Some(("#", name)) => (Side::Instance, name),
+            Some((".", name)) => (Side::Singleton, name),
             _ => return Err("a method's name starts with `#` or `.`".into()),
         };
         let (required, most) = arity.split_once("..").unwrap_or((arity, arity));
         let required = required.parse()?;
         let most = if most.is_empty() { NONE } else { most.parse()? };
-        let new = Method { sources: Sources::default(), required, most, signature: None };
-        let method = self.methods.entry(key).or_default().entry(access).or_insert(new);
-        method.widen(required, most);
-        Ok(&mut method.sources)
+        self.add_method(side, name, Method { sources, access, required, most, signature: None });
+        Ok(())
     }
 }
 
 impl Method {
-    pub(crate) fn widen(&mut self, required: u32, most: u32) {
-        self.required = self.required.min(required);
-        self.most = self.most.max(most);
+    fn merge(&mut self, other: &Self) {
+        self.sources.add(&other.sources);
+        self.required = self.required.min(other.required);
+        self.most = self.most.max(other.most);
     }
 }
 
 impl Mixins {
-    pub(crate) fn in_lookup_order(&self) -> impl Iterator<Item = (&str, &Sources)> {
+    pub(crate) fn in_lookup_order(&self) -> Vec<&Mixin> {
         let mut mixins: Vec<_> = self.0.iter().collect();
-        mixins.sort_by_key(|(_, (rank, _))| *rank);
-        mixins.into_iter().rev().map(|(name, (_, sources))| (name.as_str(), sources))
+        mixins.sort_by_key(|mixin| Reverse((mixin.rank, &mixin.module)));
+        mixins
     }
 
-    fn add(&mut self, module: &str, rank: u32) -> &mut Sources {
-        let (greatest, sources) = self.0.entry(module.into()).or_default();
-        *greatest = rank.max(*greatest);
-        sources
-    }
-}
-
-impl Sources {
-    pub(crate) fn add(&mut self, other: &Self) {
-        for (library, versions) in &other.0 {
-            *self.0.entry(library.clone()).or_default() |= versions;
+    /// Ruby's versions share one entry for each module, with the greatest rank.
+    fn add(&mut self, module: &str, rank: u32, sources: Sources) {
+        let is_shared = |it: &&mut Mixin| it.module == module && !it.sources.is_rails();
+        match self.0.iter_mut().find(is_shared).filter(|_| !sources.is_rails()) {
+            Some(shared) => {
+                shared.rank = shared.rank.max(rank);
+                shared.sources.add(&sources);
+            }
+            None => self.0.push(Mixin { module: module.into(), rank, sources }),
         }
-    }
-
-    pub(crate) fn versions(&self) -> u32 {
-        self.0.values().fold(0, |all, versions| all | versions)
-    }
-
-    pub(crate) fn only_in(&self, versions: u32) -> Self {
-        let narrowed = self.0.iter().map(|(library, own)| (library.clone(), own & versions));
-        Self(narrowed.filter(|(_, versions)| *versions != 0).collect())
-    }
-}
-
-impl<'a> FromIterator<&'a Sources> for Sources {
-    fn from_iter<I: IntoIterator<Item = &'a Sources>>(all: I) -> Self {
-        let mut union = Self::default();
-        all.into_iter().for_each(|sources| union.add(sources));
-        union
     }
 }
 
@@ -238,17 +257,21 @@ impl<'a> FromIterator<&'a Sources> for Sources {
 #[derive(Default)]
 struct Place<'a> {
     library: &'a str,
-    versions: u32,
+    library_versions: u32,
     owner: &'a str,
+    owner_versions: u32,
 }
 
-/// Reads a list such as `3.1,3.3-4.0`.
+/// Reads a list such as `3.1,3.3-4.0`. What holds in a version of Rails holds in their union too.
 fn parse_versions(text: &str) -> Result<u32> {
-    let position = |name| VERSIONS.iter().position(|known| *known == name).ok_or("unknown version");
-    let mut mask = 0;
+    let position = |name| {
+        let mut known = VERSIONS.iter().chain(&RAILS_VERSIONS);
+        known.position(|known| *known == name).ok_or("unknown version")
+    };
+    let mut versions = 0;
     for run in text.split(',') {
         let (first, last) = run.split_once('-').unwrap_or((run, run));
-        mask |= (2 << position(last)?) - (1 << position(first)?);
+        versions |= (2 << position(last)?) - (1 << position(first)?);
     }
-    Ok(mask)
+    Ok(if versions & mask::RAILS == 0 { versions } else { versions | mask::ANY_RAILS })
 }

@@ -93,7 +93,8 @@ impl Builtins {
         self.has(class.row().overrides_per_instance)
     }
 
-    /// Whether any class has a method of this name.
+    /// Whether any class has a method of this name. With Rails, that includes classes that it makes
+    /// as it runs, and those of the gems whose objects it hands out, such as Rack and Mail.
     pub fn defines_method_named(&self, name: &str) -> bool {
         METHOD_NAMES.find(name).is_some_and(|row| self.has(row.sources))
     }

@@ -136,7 +136,8 @@ impl Method {
         OVERLOADS.get(self.row().overloads).map_or(&[], Vec::as_slice)
     }
 
-    /// The widest arity of any version. A C method with optional arguments shows as unlimited.
+    /// The widest arity of any version of Ruby, or the arity in the loaded version of Rails. A C
+    /// method with optional arguments shows as unlimited.
     pub fn arity(self) -> Arity {
         let row = self.row();
         Arity { required: row.required as u8, most: u8::try_from(row.most).ok() }

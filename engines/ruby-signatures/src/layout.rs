@@ -6,8 +6,21 @@
 /// In place of an index: there is none.
 pub(crate) const NONE: u32 = u32::MAX;
 
-/// The bit of each version in a mask is its position here.
+/// The bit of each version of Ruby in a mask is its position here.
 pub(crate) const VERSIONS: [&str; 5] = ["3.1", "3.2", "3.3", "3.4", "4.0"];
+
+/// The bits of these follow Ruby's. A library of Rails has these bits, and any other has Ruby's.
+pub(crate) const RAILS_VERSIONS: [&str; 6] = ["6.1", "7.0", "7.1", "7.2", "8.0", "8.1"];
+
+/// Masks of versions.
+pub(crate) mod mask {
+    use super::{RAILS_VERSIONS, VERSIONS};
+
+    pub(crate) const RUBY: u32 = (1 << VERSIONS.len()) - 1;
+    /// The union of Rails's versions, which has a bit of its own because it has its own arities.
+    pub(crate) const ANY_RAILS: u32 = 1 << (VERSIONS.len() + RAILS_VERSIONS.len());
+    pub(crate) const RAILS: u32 = (2 * ANY_RAILS - 1) & !RUBY;
+}
 
 /// The libraries that need no `require`. Their names sort before every feature.
 pub(crate) const ALWAYS: [&str; 2] = ["(boot)", "(core)"];
@@ -98,7 +111,8 @@ rows! {
         sources: Span,
     }
 
-    /// One name has a row for each access that it ever has, the most open first.
+    /// One name has a row for each access, and in Rails each arity, that it ever has, the one to
+    /// prefer first.
     struct MethodRow {
         name: Span,
         sources: Span,

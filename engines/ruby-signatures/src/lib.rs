@@ -25,7 +25,7 @@ pub use builtins::Builtins;
 pub use handles::{Arity, Class, Constant, Method, Side, Visibility};
 pub use libraries::{Libraries, RailsPart};
 pub use rigor_rbs as rbs;
-pub use version::{RubyVersion, UnsupportedVersion};
+pub use version::{RailsVersion, RubyVersion, UnsupportedVersion};
 
 /// The parameters and definition of a type alias, such as `int` or `FileUtils::paths`.
 pub fn type_alias(name: &str) -> Option<(&'static [rbs::TypeParam], &'static rbs::Type)> {

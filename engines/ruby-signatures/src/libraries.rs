@@ -4,15 +4,15 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use crate::RubyVersion;
 use crate::data::{LIBRARIES, SOURCES};
-use crate::layout::{ALWAYS, Span};
+use crate::layout::{ALWAYS, Span, mask};
+use crate::{RailsVersion, RubyVersion};
 
 /// A set of standard libraries and bundled gems, with all that they require in turn.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Libraries {
     /// For each library, the versions in which it is loaded.
-    loaded: Box<[u8]>,
+    loaded: Box<[u32]>,
 }
 
 /// How much of Rails is loaded. Each part has all of those before it.
@@ -34,7 +34,7 @@ static RAILS_LIBRARIES: LazyLock<[u32; 3]> = LazyLock::new(|| {
 
 impl RailsPart {
     /// The oldest and the newest minor version that the table was made from.
-    pub const VERSIONS: RangeInclusive<(u32, u32)> = (6, 1)..=(7, 2);
+    pub const VERSIONS: RangeInclusive<(u32, u32)> = (6, 1)..=(8, 1);
 
     /// The part that a gem or a required feature brings, if it is one of Rails's own.
     pub fn of(name: &str) -> Option<Self> {
@@ -53,21 +53,34 @@ impl Libraries {
     /// What a normal start of Ruby has, RubyGems included.
     pub fn core() -> Self {
         let mut loaded = vec![0; LIBRARIES.len()].into_boxed_slice();
-        loaded[..ALWAYS.len()].fill(u8::MAX);
+        loaded[..ALWAYS.len()].fill(mask::RUBY);
         Self { loaded }
     }
 
     /// Every library that comes with Ruby.
     pub fn all() -> Self {
-        let mut loaded = vec![u8::MAX; LIBRARIES.len()].into_boxed_slice();
+        let mut loaded = vec![mask::RUBY; LIBRARIES.len()].into_boxed_slice();
         RAILS_LIBRARIES.iter().for_each(|&library| loaded[library as usize] = 0);
         Self { loaded }
     }
 
-    /// Adds a part of Rails, with the standard libraries that it requires.
+    /// Adds a part of Rails, in no particular version.
     pub fn add_rails(&mut self, part: RailsPart) {
-        let library = RAILS_LIBRARIES[part as usize];
-        self.load(library, LIBRARIES.get(library).versions as u8);
+        self.add_rails_release(part, None);
+    }
+
+    /// Adds a part of Rails, with the standard libraries that it requires. With no version, it has
+    /// what any version has, and each method takes what it takes in any.
+    pub fn add_rails_release(&mut self, part: RailsPart, version: Option<RailsVersion>) {
+        let version = version.map_or(mask::ANY_RAILS, RailsVersion::bit);
+        for &library in &RAILS_LIBRARIES[..=part as usize] {
+            self.loaded[library as usize] = version;
+            for source in SOURCES.rows(LIBRARIES.get(library).loads) {
+                if source.versions & version != 0 {
+                    self.load(source.library, LIBRARIES.get(source.library).versions);
+                }
+            }
+        }
     }
 
     /// Adds what `require feature` loads. False if no supported Ruby has that feature.
@@ -79,23 +92,24 @@ impl Libraries {
         else {
             return false;
         };
-        self.load(library, LIBRARIES.get(library).versions as u8);
+        self.load(library, LIBRARIES.get(library).versions);
         true
     }
 
     /// Whether one of these sources is loaded.
     pub(crate) fn provide(&self, sources: Span, version: RubyVersion) -> bool {
-        SOURCES.rows(sources).any(|source| {
-            self.loaded[source.library as usize] & source.versions as u8 & version.bit() != 0
-        })
+        let wanted = version.bit() | mask::RAILS;
+        SOURCES
+            .rows(sources)
+            .any(|source| self.loaded[source.library as usize] & source.versions & wanted != 0)
     }
 
-    fn load(&mut self, library: u32, versions: u8) {
+    fn load(&mut self, library: u32, versions: u32) {
         let new = versions & !self.loaded[library as usize];
         if new != 0 {
             self.loaded[library as usize] |= new;
             for source in SOURCES.rows(LIBRARIES.get(library).loads) {
-                self.load(source.library, new & source.versions as u8);
+                self.load(source.library, new & source.versions);
             }
         }
     }
@@ -122,7 +136,7 @@ pub(crate) fn is_core(sources: Span) -> bool {
 
 /// Whether only Rails is among these sources.
 pub(crate) fn is_rails(sources: Span) -> bool {
-    SOURCES.rows(sources).all(|source| RAILS_LIBRARIES.contains(&source.library))
+    SOURCES.rows(sources).all(|source| source.versions & mask::RUBY == 0)
 }
 
 fn is_always_loaded(library: u32) -> bool {

@@ -1,9 +1,9 @@
-//! The versions of Ruby that the table covers.
+//! The versions of Ruby and Rails that the table covers.
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::layout::VERSIONS;
+use crate::layout::{RAILS_VERSIONS, VERSIONS};
 
 /// A minor version of Ruby.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,6 +20,24 @@ pub enum RubyVersion {
     /// Ruby 4.0
     #[default]
     V4_0,
+}
+
+/// A minor version of Rails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum RailsVersion {
+    /// Rails 6.1
+    V6_1,
+    /// Rails 7.0
+    V7_0,
+    /// Rails 7.1
+    V7_1,
+    /// Rails 7.2
+    V7_2,
+    /// Rails 8.0
+    V8_0,
+    /// Rails 8.1
+    V8_1,
 }
 
 /// Text that names no [`RubyVersion`].
@@ -42,7 +60,7 @@ impl RubyVersion {
         }
     }
 
-    pub(crate) fn bit(self) -> u8 {
+    pub(crate) fn bit(self) -> u32 {
         1 << self as u8
     }
 }
@@ -66,5 +84,42 @@ impl FromStr for RubyVersion {
         };
         let version = Self::ALL.iter().copied().find(is_release_of);
         version.ok_or_else(|| UnsupportedVersion(text.to_owned()))
+    }
+}
+
+impl RailsVersion {
+    /// Every version, oldest first.
+    pub const ALL: &[Self] =
+        &[Self::V6_1, Self::V7_0, Self::V7_1, Self::V7_2, Self::V8_0, Self::V8_1];
+
+    /// The newest version that is no newer than this major and minor number, or else the oldest.
+    pub fn nearest(numbers: (u32, u32)) -> Self {
+        Self::ALL
+            .iter()
+            .copied()
+            .rfind(|version| version.numbers() <= numbers)
+            .unwrap_or(Self::V6_1)
+    }
+
+    /// The major and minor number.
+    pub fn numbers(self) -> (u32, u32) {
+        match self {
+            Self::V6_1 => (6, 1),
+            Self::V7_0 => (7, 0),
+            Self::V7_1 => (7, 1),
+            Self::V7_2 => (7, 2),
+            Self::V8_0 => (8, 0),
+            Self::V8_1 => (8, 1),
+        }
+    }
+
+    pub(crate) fn bit(self) -> u32 {
+        1 << (VERSIONS.len() + self as usize)
+    }
+}
+
+impl fmt::Display for RailsVersion {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(RAILS_VERSIONS[*self as usize])
     }
 }

@@ -1,5 +1,6 @@
 //! The built-in knowledge, through its public API.
 
+mod rails;
 mod signatures;
 mod table;
 
@@ -35,6 +36,12 @@ fn inherited(ruby: &Builtins, path: &str) -> Option<Method> {
             || mixins.iter().find_map(|&module| ruby.method(module, Side::Instance, name));
         ruby.method(class, side, name).or_else(mixed_in)
     })
+}
+
+/// The class, its superclasses, and the mixins of their instances.
+fn ancestors(ruby: &Builtins, class: Class) -> impl Iterator<Item = Class> {
+    std::iter::successors(Some(class), |class| class.superclass())
+        .flat_map(|class| ruby.prepends(class).chain([class]).chain(ruby.includes(class)))
 }
 
 fn split<'a>(ruby: &Builtins, path: &'a str) -> Option<(Class, Side, &'a str)> {
