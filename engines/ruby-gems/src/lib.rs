@@ -1,0 +1,100 @@
+//! The names that common gems define, for a project whose gems are not installed.
+//!
+//! The data is sorted text that is searched in place, so a gem costs nothing until it is asked
+//! for. Every list errs towards having a name.
+//!
+//! ```
+//! use rigor_ruby_gems::ListedGem;
+//!
+//! let devise = ListedGem::named("devise").unwrap();
+//! assert!(devise.patches().any(|name| name == "current_%"));
+//! ```
+
+mod sorted_text;
+
+use sorted_text::{field, record};
+
+/// The methods that the class-body macros of common gems make, in sections headed `[gem-name]`.
+///
+/// A line is a macro and the forms of its methods, and an indented line continues it. In a form,
+/// `*` stands for each name that the macro is given, `%` for any text, and a leading `.` marks a
+/// class method. `macro=name` gives what `*` stands for if the macro is given no name.
+pub const MACROS: &str = include_str!("../data/macros.txt");
+
+static GEMS: &str = include_str!("../data/gems.txt");
+static FEATURES: &str = include_str!("../data/features.txt");
+static SUPPLEMENT: &str = include_str!("../data/supplement.txt");
+
+/// A gem that the table has. Its lists are in no particular order, and may repeat a name.
+#[derive(Clone, Copy)]
+pub struct ListedGem {
+    name: &'static str,
+    /// Its generated section, and its section of the supplement. One may be empty.
+    sections: [&'static str; 2],
+}
+
+impl ListedGem {
+    /// The gem that a lock file calls `name`.
+    pub fn named(name: &str) -> Option<Self> {
+        let found = [GEMS, SUPPLEMENT].map(|text| record(text, "\n[", ']', name));
+        let (name, _) = found[0].or(found[1])?;
+        Some(Self { name, sections: found.map(|it| it.map_or("", |(_, section)| section)) })
+    }
+
+    /// The gem that `require feature` loads.
+    pub fn providing(feature: &str) -> Option<Self> {
+        let feature = feature.strip_suffix(".rb").unwrap_or(feature);
+        // A file that is not listed belongs with its folder. A top folder, such as `rack`, says
+        // nothing, since gems that are not in the table put files there too.
+        let folders = feature.rmatch_indices('/').map(|(end, _)| &feature[..end]);
+        let mut paths = std::iter::once(feature).chain(folders.filter(|it| it.contains('/')));
+        Self::named(paths.find_map(|path| record(FEATURES, "\n", ' ', path))?.1.trim())
+    }
+
+    /// As a lock file has it.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The gems that it needs at run time. The table may lack some of them.
+    pub fn dependencies(self) -> impl Iterator<Item = &'static str> {
+        self.list("dependencies")
+    }
+
+    /// Its top-level constants, and those that it puts straight into a namespace of Ruby's or
+    /// Rails's, such as `Net::SSH`.
+    pub fn constants(self) -> impl Iterator<Item = &'static str> {
+        self.list("constants")
+    }
+
+    /// The name of every method that it defines anywhere. `%` stands for any text.
+    pub fn methods(self) -> impl Iterator<Item = &'static str> {
+        self.list("methods").chain(self.patches().filter(|name| !name.starts_with('@')))
+    }
+
+    /// The methods and instance variables that it may give to classes that are not its own.
+    /// `%` stands for any text.
+    pub fn patches(self) -> impl Iterator<Item = &'static str> {
+        self.list("patches")
+    }
+
+    /// Whether users handle objects of its own that answer to names which no list can hold.
+    pub fn answers_anything(self) -> bool {
+        self.list("traits").any(|it| it == "answers_anything")
+    }
+
+    /// Whether it has a Railtie or an Engine, or names Rails's classes.
+    pub fn extends_rails(self) -> bool {
+        self.list("traits").any(|it| it == "extends_rails")
+    }
+
+    fn list(self, name: &'static str) -> impl Iterator<Item = &'static str> {
+        self.sections.into_iter().flat_map(move |section| field(section, name))
+    }
+}
+
+impl std::fmt::Debug for ListedGem {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.name)
+    }
+}

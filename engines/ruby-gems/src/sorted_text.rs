@@ -1,0 +1,58 @@
+//! Searching the data files in place.
+
+use std::cmp::Ordering;
+
+/// Finds a record by bisection, and returns its key and the rest of it.
+///
+/// Each record starts with `opening`, a key and `closing`. The records are sorted by key.
+pub(crate) fn record<'a>(
+    text: &'a str,
+    opening: &str,
+    closing: char,
+    wanted: &str,
+) -> Option<(&'a str, &'a str)> {
+    let (mut low, mut high) = (0, text.len());
+    while low < high {
+        let middle = low.midpoint(high);
+        let next = text[text.ceil_char_boundary(middle)..].split_once(opening);
+        let next = next.and_then(|(_, record)| record.split_once(closing));
+        match next.map(|(key, rest)| (key.cmp(wanted), key, rest)) {
+            Some((Ordering::Equal, key, rest)) => return Some((key, rest.split(opening).next()?)),
+            Some((Ordering::Less, ..)) => low = middle + 1,
+            Some((Ordering::Greater, ..)) | None => high = middle,
+        }
+    }
+    None
+}
+
+/// The words after `name` on the line that starts with it, and on the indented lines below that.
+pub(crate) fn field<'a>(section: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+    let mut lines = section.lines().filter(|line| !line.starts_with('#'));
+    let first = lines.find(|line| line.split(' ').next() == Some(name));
+    let below = lines.take_while(|line| line.starts_with(' '));
+    first.into_iter().chain(below).flat_map(str::split_ascii_whitespace).skip(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "# Café.\n[a]\nx 1 2\n# Why.\n 3\nxy 4\n[a-b]\n[b]\ny é";
+
+    #[test]
+    fn finds_each_record_and_no_other() {
+        for text in [TEXT.to_owned(), TEXT.replace('\n', "\r\n")] {
+            let words = |key, name| {
+                let (_, section) = record(&text, "\n[", ']', key)?;
+                Some(field(section, name).collect::<Vec<_>>().join(" "))
+            };
+            assert_eq!(words("a", "x").as_deref(), Some("1 2 3"));
+            assert_eq!(words("a", "y").as_deref(), Some(""));
+            assert_eq!(words("a-b", "y").as_deref(), Some(""));
+            assert_eq!(words("b", "y").as_deref(), Some("é"));
+            for absent in ["", "0", "a-", "aa", "c"] {
+                assert_eq!(words(absent, "x"), None);
+            }
+        }
+    }
+}
