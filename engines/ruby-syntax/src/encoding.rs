@@ -20,13 +20,24 @@ pub fn as_saved(text: &str) -> Vec<u8> {
     bytes
 }
 
-/// The encoding named by a magic comment, which stands on the first line or below a shebang.
+/// The encoding named by a magic comment.
 pub(crate) fn declared(source: &[u8]) -> &'static Encoding {
+    declared_label(source).map_or(UTF_8, |label| by_label(&label.to_ascii_lowercase()))
+}
+
+/// The comment stands on the first line or below a shebang. In ERB it is the first tag.
+pub(crate) fn declared_label(source: &[u8]) -> Option<&[u8]> {
     let mut lines = source.split(|&byte| byte == b'\n');
-    let line = if source.starts_with(b"#!") { lines.nth(1) } else { lines.next() };
-    line.and_then(|line| line.trim_ascii_start().strip_prefix(b"#"))
-        .and_then(label_in)
-        .map_or(UTF_8, |label| by_label(&label.to_ascii_lowercase()))
+    let line = if source.starts_with(b"#!") { lines.nth(1) } else { lines.next() }?;
+    match line.strip_prefix(b"<%#") {
+        Some(tag) => {
+            // Unlike Ruby, Rails takes no declaration that more words follow.
+            let words = tag[..memchr::memmem::find(tag, b"%>")?].trim_ascii_end();
+            let words = words.strip_suffix(b"-").unwrap_or(words).trim_ascii_end();
+            label_in(words).filter(|label| words.ends_with(label))
+        }
+        None => label_in(line.trim_ascii_start().strip_prefix(b"#")?),
+    }
 }
 
 /// Whether the bytes begin as UTF-16 does: with its mark, or with ASCII padded by a zero.

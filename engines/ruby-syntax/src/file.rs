@@ -7,6 +7,7 @@ use std::{iter, panic, thread};
 use ruby_prism::{CommentType, Options, ParseResult, Version};
 
 use crate::lower::{self, span_of};
+use crate::template::SourceMap;
 use crate::{Body, BodyId, SourceText, Span, encoding};
 
 /// The size of the largest file that is parsed.
@@ -41,10 +42,13 @@ pub struct SourceFile {
     pub bodies: Box<[Body]>,
     /// Syntax errors in the order found, or the one reason why the file was refused.
     pub errors: Box<[SyntaxError]>,
-    /// The `#` comments in order, without line endings.
+    /// The `#` comments in order, without line endings. Those in a template's own syntax are
+    /// among them, line by line.
     pub comments: Box<[Span]>,
     /// Whether a magic comment freezes string literals.
     pub frozen_string_literal: bool,
+    /// Whether it is a template with a `locals:` comment, which lists all that it may be given.
+    pub has_strict_locals: bool,
 }
 
 impl Index<BodyId> for SourceFile {
@@ -71,27 +75,39 @@ pub struct SyntaxError {
 /// a stack of [`STACK_BYTES`].
 pub fn parse(bytes: Arc<[u8]>, ruby: (u8, u8)) -> SourceFile {
     let text = SourceText::new(bytes);
-    let Parsed { bodies, errors, comments, frozen_string_literal } =
-        parse_within_limits(&text, ruby).unwrap_or_else(|refusal| Parsed {
-            bodies: Box::new([lower::empty_body()]),
-            errors: Box::new([refusal]),
-            ..Parsed::default()
-        });
-    SourceFile { text, bodies, errors, comments, frozen_string_literal }
+    let parsed = check_readable(&text)
+        .and_then(|()| check_line_endings(&text))
+        .and_then(|()| Unit { source: text.bytes(), text: &text, map: None }.parse(ruby));
+    SourceFile::new(text, parsed)
+}
+
+impl SourceFile {
+    pub(crate) fn new(text: SourceText, parsed: Result<Parsed, SyntaxError>) -> Self {
+        let Parsed { bodies, errors, comments, frozen_string_literal, has_strict_locals } = parsed
+            .unwrap_or_else(|refusal| Parsed {
+                bodies: Box::new([lower::empty_body()]),
+                errors: Box::new([refusal]),
+                ..Parsed::default()
+            });
+        Self { text, bodies, errors, comments, frozen_string_literal, has_strict_locals }
+    }
 }
 
 #[derive(Default)]
-struct Parsed {
-    bodies: Box<[Body]>,
-    errors: Box<[SyntaxError]>,
-    comments: Box<[Span]>,
-    frozen_string_literal: bool,
+pub(crate) struct Parsed {
+    pub(crate) bodies: Box<[Body]>,
+    pub(crate) errors: Box<[SyntaxError]>,
+    pub(crate) comments: Box<[Span]>,
+    pub(crate) frozen_string_literal: bool,
+    pub(crate) has_strict_locals: bool,
 }
 
-fn parse_within_limits(text: &SourceText, ruby: (u8, u8)) -> Result<Parsed, SyntaxError> {
-    let refusal = |message| SyntaxError { span: Span::default(), message };
-    let size = text.bytes().len();
-    if size > MAX_FILE_BYTES {
+fn refusal(message: String) -> SyntaxError {
+    SyntaxError { span: Span::default(), message }
+}
+
+pub(crate) fn check_readable(text: &SourceText) -> Result<(), SyntaxError> {
+    if text.bytes().len() > MAX_FILE_BYTES {
         let limit = MAX_FILE_BYTES / MEGABYTE;
         return Err(refusal(format!(
             "the file is larger than the limit of {limit} MB; split it or exclude it"
@@ -102,6 +118,10 @@ fn parse_within_limits(text: &SourceText, ruby: (u8, u8)) -> Result<Parsed, Synt
             "the file is encoded as UTF-16, which Ruby cannot read; save it as UTF-8".into(),
         ));
     }
+    Ok(())
+}
+
+fn check_line_endings(text: &SourceText) -> Result<(), SyntaxError> {
     // Ruby would read one long line, and after a leading comment nothing at all.
     if text.line_count() == 1 && !text.bytes().ends_with(b"\n") && text.bytes().contains(&b'\r') {
         return Err(refusal(
@@ -110,16 +130,34 @@ fn parse_within_limits(text: &SourceText, ruby: (u8, u8)) -> Result<Parsed, Synt
                 .into(),
         ));
     }
-    let unbounded_stack = size.saturating_mul(STACK_PER_SOURCE_BYTE);
-    if unbounded_stack <= STACK_BYTES / 2 {
-        return parse_and_lower(text, ruby);
+    Ok(())
+}
+
+/// Ruby to parse: a file, or the translation of a template.
+#[derive(Clone, Copy)]
+pub(crate) struct Unit<'a> {
+    pub(crate) source: &'a [u8],
+    /// The file that it comes from.
+    pub(crate) text: &'a SourceText,
+    /// For a template, the way from `source` to `text`.
+    pub(crate) map: Option<&'a SourceMap>,
+}
+
+impl Unit<'_> {
+    /// The result's positions are those in `source`.
+    pub(crate) fn parse(self, ruby: (u8, u8)) -> Result<Parsed, SyntaxError> {
+        let size = self.source.len();
+        let unbounded_stack = size.saturating_mul(STACK_PER_SOURCE_BYTE);
+        if unbounded_stack <= STACK_BYTES / 2 {
+            return parse_and_lower(self, ruby);
+        }
+        // Prism is slow to get through runaway nesting, which a file's beginning usually gives away.
+        if size > 4 * PREVIEW_BYTES {
+            parse_and_lower(Self { source: &self.source[..PREVIEW_BYTES], ..self }, ruby)?;
+        }
+        let stack = STACK_BYTES.saturating_add(unbounded_stack);
+        on_stack(stack, || parse_and_lower(self, ruby))
     }
-    // Prism is slow to get through runaway nesting, which a file's beginning usually gives away.
-    if size > 4 * PREVIEW_BYTES {
-        parse_and_lower(&SourceText::new(text.bytes()[..PREVIEW_BYTES].into()), ruby)?;
-    }
-    let stack = STACK_BYTES.saturating_add(unbounded_stack);
-    on_stack(stack, || parse_and_lower(text, ruby))
 }
 
 /// Runs `work` on a stack of that size, or on the largest that the system grants.
@@ -138,10 +176,10 @@ fn on_stack<T: Send>(bytes: usize, work: impl Fn() -> T + Sync) -> T {
     })
 }
 
-fn parse_and_lower(text: &SourceText, ruby: (u8, u8)) -> Result<Parsed, SyntaxError> {
+fn parse_and_lower(unit: Unit<'_>, ruby: (u8, u8)) -> Result<Parsed, SyntaxError> {
     let options = Options::default().version(nearest_version(ruby)).build();
-    let result = ruby_prism::parse_with_options(text.bytes(), &options);
-    let bodies = lower::program(&result.node(), text).map_err(|span| SyntaxError {
+    let result = ruby_prism::parse_with_options(unit.source, &options);
+    let bodies = lower::program(&result.node(), unit).map_err(|span| SyntaxError {
         span: Span::empty_at(span.start),
         message: format!(
             "the code nests deeper than the limit of {MAX_DEPTH} levels, where each link of a \
@@ -150,14 +188,24 @@ fn parse_and_lower(text: &SourceText, ruby: (u8, u8)) -> Result<Parsed, SyntaxEr
     })?;
     let errors = result.errors().take(MAX_ERRORS).map(|error| SyntaxError {
         span: span_of(error.location()),
-        message: text.decode(error.message()).into_owned(),
+        message: unit.text.decode(error.message()).into_owned(),
     });
+    let stray_end = unit.map.and_then(|map| stray_end(&result, map));
     Ok(Parsed {
         bodies,
-        errors: errors.collect(),
+        errors: stray_end.map_or_else(|| errors.collect(), |error| [error].into()),
         comments: comments(&result),
         frozen_string_literal: result.frozen_string_literals(),
+        has_strict_locals: false,
     })
+}
+
+/// An `end` too many closes a template's method, so prism would blame the one that was added.
+fn stray_end(result: &ParseResult<'_>, map: &SourceMap) -> Option<SyntaxError> {
+    let span = span_of(lower::template_method(&result.node())?.end_keyword_loc()?);
+    let first_error = result.errors().next()?.location().start();
+    (span.start < span.end && span.end <= first_error && map.is_written(span.start))
+        .then(|| SyntaxError { span, message: "unexpected `end`; nothing is open here".into() })
 }
 
 fn nearest_version(ruby: (u8, u8)) -> Version {

@@ -1,6 +1,7 @@
 //! A file's bytes, and the way between offsets and lines and columns.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -22,6 +23,10 @@ impl Span {
     /// Whether the byte at `offset` is one of the span's.
     pub fn contains(self, offset: u32) -> bool {
         (self.start..self.end).contains(&offset)
+    }
+
+    pub(crate) fn of(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
     }
 
     pub(crate) fn empty_at(offset: u32) -> Self {
@@ -111,6 +116,11 @@ impl SourceText {
     pub fn slice(&self, span: Span) -> Cow<'_, str> {
         let end = self.bytes.len().min(span.end as usize);
         self.decode(self.bytes.get(span.start as usize..end).unwrap_or_default())
+    }
+
+    /// All but a byte order mark.
+    pub(crate) fn content(&self) -> Range<usize> {
+        self.line_starts[0] as usize..self.bytes.len()
     }
 
     pub(crate) fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {

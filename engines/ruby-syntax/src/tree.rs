@@ -9,7 +9,7 @@ use crate::{Name, NodeKind, Span};
 /// One scope of local variables: a file, a class body or a method. Blocks stay inside it.
 #[derive(Debug, Default)]
 pub struct Body {
-    /// A method's parameters; empty for files and classes.
+    /// A method's parameters or a template's strict locals; empty for other files and classes.
     pub params: Params,
     /// The expression whose value is the body's value.
     pub root: ExprId,
@@ -301,7 +301,7 @@ pub enum OpaqueClass {
     Rational,
     /// `1i`
     Complex,
-    /// `__FILE__`
+    /// `__FILE__`, or a template's text
     String,
     /// `__ENCODING__`
     Encoding,

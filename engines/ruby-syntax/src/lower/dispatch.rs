@@ -86,7 +86,7 @@ impl Lowering<'_> {
             N::ImaginaryNode(_) => Expr::Opaque(OpaqueClass::Complex),
             N::SourceFileNode(_) => Expr::Opaque(OpaqueClass::String),
             N::SourceEncodingNode(_) => Expr::Opaque(OpaqueClass::Encoding),
-            N::SourceLineNode(_) => Expr::Integer(Some(self.text.line_number(span.start).into())),
+            N::SourceLineNode(_) => Expr::Integer(Some(self.line_number(span.start).into())),
             N::StringNode(n) => Expr::String(text(n.unescaped())),
             N::SymbolNode(n) => Expr::Symbol(self.name_of(n.unescaped())),
             N::RegularExpressionNode(n) => Expr::Regexp(text(n.unescaped())),
@@ -142,7 +142,9 @@ impl Lowering<'_> {
 
             N::GlobalVariableReadNode(n) => self.place(Place::Global(n.name()), Read, span),
             N::GlobalVariableTargetNode(n) => self.place(Place::Global(n.name()), Write, span),
-            N::GlobalVariableWriteNode(n) => self.assign(named!(Global, n), None, &n.value()),
+            N::GlobalVariableWriteNode(n) => self
+                .template_output(&n)
+                .unwrap_or_else(|| self.assign(named!(Global, n), None, &n.value())),
             N::GlobalVariableAndWriteNode(n) => self.assign(named!(Global, n), AND, &n.value()),
             N::GlobalVariableOrWriteNode(n) => self.assign(named!(Global, n), OR, &n.value()),
             N::GlobalVariableOperatorWriteNode(n) => {

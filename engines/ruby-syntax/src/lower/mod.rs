@@ -11,14 +11,17 @@ mod literal;
 mod params;
 mod pattern;
 mod scope;
+mod template;
 
 use std::cell::RefCell;
 use std::mem;
 
-use ruby_prism::{ConstantId, ConstantList, Location, Node, NodeList, StatementsNode};
+use ruby_prism::{ConstantId, ConstantList, DefNode, Location, Node, NodeList, StatementsNode};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::scope::Scopes;
+use crate::file::Unit;
+use crate::template::SourceMap;
 use crate::{
     Body, BodyId, Expr, ExprId, ExprList, MAX_DEPTH, Name, NodeKind, Params, SourceText, Span,
 };
@@ -27,13 +30,23 @@ use crate::{
 const NAMES: usize = 200;
 
 /// The bodies of a file, or the first place that is nested too deeply.
-pub(crate) fn program(root: &Node<'_>, text: &SourceText) -> Result<Box<[Body]>, Span> {
-    let mut lowering = Lowering::new(text);
-    let program = root.as_program_node().expect("prism's root is a program");
-    lowering.body(&program.locals(), |this| {
-        (Params::default(), this.statements(Some(program.statements()), Span::default()))
-    });
+pub(crate) fn program(root: &Node<'_>, unit: Unit<'_>) -> Result<Box<[Body]>, Span> {
+    let mut lowering = Lowering::new(unit);
+    if unit.map.is_some() {
+        let Some(method) = template_method(root) else { return Ok([empty_body()].into()) };
+        lowering.method_body(&method);
+    } else {
+        let program = root.as_program_node().expect("prism's root is a program");
+        lowering.body(&program.locals(), |this| {
+            (Params::default(), this.statements(Some(program.statements()), Span::default()))
+        });
+    }
     lowering.too_deep.map_or(Ok(lowering.bodies.into()), Err)
+}
+
+/// The method that a template was translated into, unless a syntax error has buried it.
+pub(crate) fn template_method<'pr>(root: &Node<'pr>) -> Option<DefNode<'pr>> {
+    root.as_program_node()?.statements().body().first()?.as_def_node()
 }
 
 /// A body that holds only `nil`.
@@ -51,6 +64,8 @@ pub(crate) fn span_of(location: Location<'_>) -> Span {
 
 struct Lowering<'a> {
     text: &'a SourceText,
+    /// For a template, the way from the positions that prism gives to those in `text`.
+    map: Option<&'a SourceMap>,
     bodies: Vec<Body>,
     arena: Arena,
     /// Arenas of finished bodies, kept for their capacity.
@@ -64,9 +79,10 @@ struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    fn new(text: &'a SourceText) -> Self {
+    fn new(Unit { text, map, .. }: Unit<'a>) -> Self {
         Self {
             text,
+            map,
             bodies: Vec::new(),
             arena: Arena::default(),
             spare_arenas: Vec::new(),
@@ -181,6 +197,10 @@ impl<'a> Lowering<'a> {
         let receiver = self.optional(receiver);
         let missing = self.leaf(Span::empty_at(span.end), Expr::Missing);
         Expr::Sequence(self.list_of(receiver.into_iter().chain([missing])))
+    }
+
+    fn line_number(&self, offset: u32) -> u32 {
+        self.text.line_number(self.map.map_or(offset, |map| map.offset(offset)))
     }
 
     fn name(&self, id: ConstantId<'_>) -> Name {

@@ -107,12 +107,16 @@ impl Lowering<'_> {
 
     pub(super) fn def(&mut self, node: &DefNode<'_>) -> Expr {
         let receiver = self.optional(node.receiver());
-        let body = self.body(&node.locals(), |this| {
-            let params = this.params(node.parameters());
-            (params, this.or_nil(node.body(), span_of(node.location())))
-        });
+        let body = self.method_body(node);
         let name_start = node.name_loc().start();
         Expr::Def { receiver, name: self.name(node.name()), name_start, body }
+    }
+
+    pub(super) fn method_body(&mut self, node: &DefNode<'_>) -> BodyId {
+        self.body(&node.locals(), |this| {
+            let params = this.params(node.parameters());
+            (params, this.or_nil(node.body(), span_of(node.location())))
+        })
     }
 
     pub(super) fn class_body(

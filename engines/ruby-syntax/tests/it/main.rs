@@ -1,9 +1,11 @@
 //! Tests of the public interface.
 
+mod erb;
 mod input;
 mod lowering;
 mod names;
 mod print;
+mod template;
 mod text;
 
 use std::thread;
