@@ -7,7 +7,7 @@ use std::{iter, panic, thread};
 use ruby_prism::{CommentType, Options, ParseResult, Version};
 
 use crate::lower::{self, span_of};
-use crate::template::SourceMap;
+use crate::template::{SourceMap, unbalanced_end};
 use crate::{Body, BodyId, SourceText, Span, encoding};
 
 /// The size of the largest file that is parsed.
@@ -190,22 +190,14 @@ fn parse_and_lower(unit: Unit<'_>, ruby: (u8, u8)) -> Result<Parsed, SyntaxError
         span: span_of(error.location()),
         message: unit.text.decode(error.message()).into_owned(),
     });
-    let stray_end = unit.map.and_then(|map| stray_end(&result, map));
+    let unbalanced = unit.map.and_then(|map| unbalanced_end(&result, map));
     Ok(Parsed {
         bodies,
-        errors: stray_end.map_or_else(|| errors.collect(), |error| [error].into()),
+        errors: unbalanced.map_or_else(|| errors.collect(), |error| [error].into()),
         comments: comments(&result),
         frozen_string_literal: result.frozen_string_literals(),
         has_strict_locals: false,
     })
-}
-
-/// An `end` too many closes a template's method, so prism would blame the one that was added.
-fn stray_end(result: &ParseResult<'_>, map: &SourceMap) -> Option<SyntaxError> {
-    let span = span_of(lower::template_method(&result.node())?.end_keyword_loc()?);
-    let first_error = result.errors().next()?.location().start();
-    (span.start < span.end && span.end <= first_error && map.is_written(span.start))
-        .then(|| SyntaxError { span, message: "unexpected `end`; nothing is open here".into() })
 }
 
 fn nearest_version(ruby: (u8, u8)) -> Version {

@@ -4,12 +4,14 @@
 //! and each position is then taken back to the template.
 
 mod erb;
+mod errors;
 mod source_map;
 mod strict_locals;
 mod translation;
 
 use std::sync::Arc;
 
+pub(crate) use self::errors::unbalanced_end;
 pub(crate) use self::source_map::SourceMap;
 use self::strict_locals::StrictLocals;
 use self::translation::Translation;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{SourceMap, StrictLocals};
+use super::{SourceMap, StrictLocals, errors};
 use crate::file::{Parsed, Unit};
 use crate::{SourceText, Span, SyntaxError, encoding};
 
@@ -93,7 +93,8 @@ impl<'a> Translation<'a> {
         let unit = Unit { source: &self.ruby, text, map: Some(&map) };
         let mut parsed = unit.parse(ruby).map_err(relocated)?;
         parsed.bodies.iter_mut().for_each(|body| map.relocate(body));
-        let mut errors: Vec<_> = parsed.errors.into_iter().map(relocated).collect();
+        let reworded = parsed.errors.into_iter().map(|error| errors::reword(error, &self.ruby));
+        let mut errors: Vec<_> = reworded.map(relocated).collect();
         errors.dedup();
         comments.extend(parsed.comments.iter().filter_map(|&comment| map.comment(comment)));
         comments.sort_unstable();

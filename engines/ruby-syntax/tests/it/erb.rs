@@ -7,7 +7,7 @@ fn tags() {
     check(Erb, "it's \\ <%= a %><%== b -%>\n<%- c =%>", "(do T (out .a) (out .b) .c)");
     check(Erb, "<%%= a %> <%% b %> <% c", "T");
     check(Erb, "<%= a if b %><%= yield :c %>", "(do (out (if .b .a _)) (out (yield :c)))");
-    check(Erb, "<%= a(<<~B)\n  #{c}\nB\n%>", "(out (.a (out '' .c '\\n')))");
+    check(Erb, "<%= a(<<~B)\n  #{c}\nB\n%>", "(out (.a (out .c '\\n')))");
     check(Erb, "<%\n=begin\n%>\n<%= a %>\n<%\n=end\n%>\n<% b %>", ".b");
 }
 
@@ -16,7 +16,7 @@ fn blocks_and_branches_span_tags() {
     check(Erb, "<%= a b do |f| %><%= f %><% end %>", "(out (.a .b (block |f| (out f))))");
     check(Erb, "<%= a(b { %>c<% }) %>", "(out (.a (.b (block T))))");
     check(Erb, "<% if a %>\n  b\n<% else %>\n<% end %>\n", "(if .a T nil)");
-    check(Erb, "<% case a %>\n  <%# b %>\n  <% when 1 %>c<% end %>", "(case .a (when 1 T) _)");
+    check(Erb, "<% case a %>\n  <%# b %>\n  <% when 1 %>\nc<% end %>", "(case .a (when 1 T) _)");
 }
 
 #[test]
@@ -24,7 +24,10 @@ fn what_rails_cannot_compile_is_an_error() {
     assert_eq!(first_error(Erb, "<% case a %> b\n<% when 1 %><% end %>").0, 1);
     assert_eq!(first_error(Erb, "a\n<%= if b %>c<% end %>").0, 2);
     assert_eq!(first_error(Erb, "a\n<%= b(, %>\nc\n").0, 2);
-    assert!(first_error(Erb, "<% if a %>\nb\n").2.contains("`end`"));
+    assert_eq!(
+        first_error(Erb, "a\n<% if b %>\nc\n"),
+        (2, 4, "an `end` is missing, for this or for something inside it".into())
+    );
     assert_eq!(
         first_error(Erb, "a\né<% end %>\nb\n"),
         (2, 5, "unexpected `end`; nothing is open here".into())

@@ -133,7 +133,8 @@ fn a_heredoc_left_open_has_usable_spans() {
 #[test]
 fn the_deepest_tree_can_be_walked() {
     fn depth(body: &Body, id: ExprId) -> u32 {
-        let frames = black_box([0_u8; 16 * 2048]);
+        let mut frames = [0_u8; 16 * 2048];
+        black_box(&mut frames);
         let below = body.children(id).map(|child| depth(body, child)).max();
         below.unwrap_or(0) + 1 + u32::from(frames[0])
     }
