@@ -2,6 +2,7 @@
 
 mod coordination;
 mod diagnostic;
+mod fitted;
 mod formats;
 mod paging;
 mod ruby;

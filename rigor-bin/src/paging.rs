@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 /// How much JSON the lists of a default reply may take. With its counts and notes, it fits in 40 KB.
-const LIST_BYTES: usize = 39_000;
+pub(crate) const LIST_BYTES: usize = 39_000;
 
 /// How much of that the warnings may take.
 const WARNING_BYTES: usize = 4_000;
@@ -177,7 +177,7 @@ fn first_warnings(all: &[String], for_the_rest: &str) -> Vec<String> {
 }
 
 /// How many of the first `sizes` fit in `room`.
-fn fitting(sizes: impl Iterator<Item = usize>, room: usize) -> usize {
+pub(crate) fn fitting(sizes: impl Iterator<Item = usize>, room: usize) -> usize {
     let totals = sizes.scan(0, |total, size| {
         *total += size;
         Some(*total)
@@ -186,9 +186,13 @@ fn fitting(sizes: impl Iterator<Item = usize>, room: usize) -> usize {
 }
 
 fn clip(text: &mut String) {
+    clip_to(text, CLIPPED_BYTES);
+}
+
+pub(crate) fn clip_to(text: &mut String, bytes: usize) {
     let length = text.len();
-    if length > CLIPPED_BYTES {
-        text.truncate(text.floor_char_boundary(CLIPPED_BYTES));
+    if length > bytes {
+        text.truncate(text.floor_char_boundary(bytes));
         *text += &format!("... ({} more bytes).", length - text.len());
     }
 }

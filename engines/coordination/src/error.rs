@@ -102,9 +102,14 @@ pub enum CoordinationError {
 
 fn describe(conflicts: &[Conflict]) -> String {
     const SHOWN: usize = 5;
+    /// Past this, only the first is shown, so that the refusal fits in a tool's reply.
+    const MAX_BYTES: usize = 10_000;
     let mut parts: Vec<_> = conflicts.iter().take(SHOWN).map(Conflict::to_string).collect();
-    if conflicts.len() > SHOWN {
-        parts.push(format!("and {} more", conflicts.len() - SHOWN));
+    if parts.iter().map(String::len).sum::<usize>() > MAX_BYTES {
+        parts.truncate(1);
+    }
+    if conflicts.len() > parts.len() {
+        parts.push(format!("and {} more", conflicts.len() - parts.len()));
     }
     parts.join("; ")
 }

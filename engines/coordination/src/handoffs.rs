@@ -43,7 +43,7 @@ pub struct Handoff {
     pub task_description: String,
     /// The patterns that change hands.
     pub files_in_scope: Vec<String>,
-    /// What the recipient should know. A status leaves it out.
+    /// What the recipient should know. A list of pending handoffs leaves it out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context: Option<String>,
     /// What has become of it.
@@ -106,6 +106,11 @@ impl Board {
             )?;
             Ok(handoff)
         })
+    }
+
+    /// One handoff with its context, whatever has become of it.
+    pub fn handoff(&self, handoff_id: &str) -> Result<Handoff> {
+        self.transact(Access::Read, |moment| Ok(moment.handoff(handoff_id)?.0))
     }
 
     /// Takes a task on, and moves its files to the recipient, who is registered if need be.
@@ -173,13 +178,15 @@ impl Moment<'_> {
         Ok(ids.collect::<rusqlite::Result<_>>()?)
     }
 
-    fn answer(self, id: &str, agent: &str, status: HandoffState) -> Outcome<(Handoff, Vec<Claim>)> {
+    fn handoff(self, id: &str) -> Outcome<(Handoff, Vec<Claim>)> {
         limits::id("the handoff's id", id)?;
-        let number = id.strip_prefix(ID_PREFIX).and_then(|number| number.parse::<i64>().ok());
-        let found =
-            self.db.query_row("SELECT * FROM handoffs WHERE number = ?", [number], from_row);
-        let (handoff, files) =
-            found.optional()?.ok_or_else(|| CoordinationError::UnknownHandoff(id.to_owned()))?;
+        let query = "SELECT * FROM handoffs WHERE number = ?";
+        let found = self.db.query_row(query, [number_of(id)], from_row).optional()?;
+        Ok(found.ok_or_else(|| CoordinationError::UnknownHandoff(id.to_owned()))?)
+    }
+
+    fn answer(self, id: &str, agent: &str, status: HandoffState) -> Outcome<(Handoff, Vec<Claim>)> {
+        let (handoff, files) = self.handoff(id)?;
         let answered = |answer| CoordinationError::Answered { handoff: id.to_owned(), answer };
         match handoff.status {
             _ if handoff.to_agent_id != agent => {
@@ -189,7 +196,7 @@ impl Moment<'_> {
             HandoffState::Accepted => Err(answered("accepted").into()),
             HandoffState::Declined => Err(answered("declined").into()),
             HandoffState::Pending => {
-                let row = params![status == HandoffState::Accepted, number];
+                let row = params![status == HandoffState::Accepted, number_of(id)];
                 self.db.execute("UPDATE handoffs SET accepted = ? WHERE number = ?", row)?;
                 Ok((Handoff { status, ..handoff }, files))
             }
@@ -199,6 +206,10 @@ impl Moment<'_> {
 
 fn id_of(number: i64) -> String {
     format!("{ID_PREFIX}{number}")
+}
+
+fn number_of(id: &str) -> Option<i64> {
+    id.strip_prefix(ID_PREFIX)?.parse().ok()
 }
 
 fn from_row(row: &Row<'_>) -> rusqlite::Result<(Handoff, Vec<Claim>)> {

@@ -119,3 +119,47 @@ fn one_huge_name_or_value_is_shortened() {
     let whole = sandbox.call("mcp", "rigor_check", json!({ "limit": 1 }));
     assert_has(&whole["structuredContent"], &name);
 }
+
+#[test]
+fn coordination_replies_fit_and_the_status_has_the_rest() {
+    let (sandbox, long) = (Sandbox::new(&[]), "é\"\n".repeat(30_000));
+    let scope: Vec<_> = (0..FILES).map(path).collect();
+    let register = |id| json!({ "agentId": id, "taskScope": scope });
+    let progress = json!({ "agentId": "a", "progressPct": 1, "qualityScore": 90, "summary": long });
+    let offer = json!({
+        "fromAgentId": "a", "toAgentId": "c", "taskDescription": long, "context": long,
+        "filesInScope": scope,
+    });
+    let answer = |id| json!({ "handoffId": id, "agentId": "c" });
+    reply(&sandbox, "rigor_agent_register", register("a"));
+    reply(&sandbox, "rigor_checkpoint", progress);
+    for (tool, arguments, omitted) in [
+        ("rigor_agent_register", register("b"), "/conflicts lists"),
+        ("rigor_handoff", offer.clone(), "/context has only its start"),
+        ("rigor_handoff", offer, "`rigor_agent_status` with this `handoffId`"),
+        ("rigor_agent_status", json!({ "paths": scope }), "Pass `full`"),
+        ("rigor_handoff_decline", answer("handoff-1"), "/taskDescription"),
+        ("rigor_handoff_accept", answer("handoff-2"), "of 420"),
+        ("rigor_agent_deregister", json!({ "agentId": "b" }), "/releasedScope lists"),
+    ] {
+        assert_has(&reply(&sandbox, tool, arguments)["omitted"], omitted);
+    }
+    let status = reply(&sandbox, "rigor_agent_status", json!({}));
+    assert_eq!(column(&status["agents"], "agentId"), ["a", "c"]);
+
+    let all = json!({ "handoffId": "handoff-2", "full": true });
+    let all = sandbox.call("mcp", "rigor_agent_status", all)["structuredContent"].take();
+    assert_eq!(column(&all["handoffs"], "context"), [long.as_str()]);
+    assert_eq!(all["agents"][1]["taskScope"], json!(scope));
+    assert_eq!(all["handoffs"], sandbox.json("agent status --handoff-id handoff-2")["handoffs"]);
+}
+
+#[test]
+fn a_checkpoint_fits_however_long_its_errors_are() {
+    let sandbox = Sandbox::new(&[("a.rb", &format!("1.{}\n", "a".repeat(5000)).repeat(60))]);
+    let progress =
+        json!({ "progressPct": 1, "qualityScore": 90, "summary": "", "filesChanged": ["a.rb"] });
+    let recorded = reply(&sandbox, "rigor_checkpoint", progress);
+    assert_eq!(recorded["newErrorCount"], 60);
+    assert_has(&recorded["omitted"], "`rigor check` lists all errors");
+}

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::coordination::{ProjectArg, list};
+use crate::fitted::Fitted;
 use crate::words::count;
 
 /// Release an agent's scope. Its checkpoints and pending handoffs stay.
@@ -23,10 +24,11 @@ pub(crate) struct Deregister {
 pub(crate) struct Deregistered(Departure);
 
 impl Verb for Deregister {
-    type Output = Deregistered;
+    type Output = Fitted<Deregistered>;
 
-    fn run(self, cx: &Context) -> Result<Deregistered> {
-        Ok(Deregistered(self.project.board(cx)?.deregister(&self.agent_id)?))
+    fn run(self, cx: &Context) -> Result<Fitted<Deregistered>> {
+        let departure = self.project.board(cx)?.deregister(&self.agent_id)?;
+        Ok(Fitted::new(Deregistered(departure), "The whole scope was released.", cx))
     }
 }
 

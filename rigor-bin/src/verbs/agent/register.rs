@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::coordination::{ProjectArg, list, render_conflicts};
+use crate::fitted::Fitted;
 use crate::words::count;
 
 /// Claim the files that an agent will work on, and learn where other agents' claims overlap them.
@@ -45,12 +46,15 @@ pub(crate) struct Register {
 pub(crate) struct Registered(Registration);
 
 impl Verb for Register {
-    type Output = Registered;
+    type Output = Fitted<Registered>;
 
-    fn run(self, cx: &Context) -> Result<Registered> {
+    fn run(self, cx: &Context) -> Result<Fitted<Registered>> {
         let Self { exclusive, lease_seconds, checkpoint_seconds, .. } = self;
         let terms = Terms { exclusive, lease_seconds, checkpoint_seconds };
-        Ok(Registered(self.project.board(cx)?.register(&self.agent_id, &self.task_scope, terms)?))
+        let registration =
+            self.project.board(cx)?.register(&self.agent_id, &self.task_scope, terms)?;
+        let rest = "`rigor_agent_status` with `full` lists each scope and handoff, and with `paths` who holds them.";
+        Ok(Fitted::new(Registered(registration), rest, cx))
     }
 }
 

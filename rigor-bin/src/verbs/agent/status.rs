@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::coordination::{ProjectArg, list};
+use crate::fitted::Fitted;
 use crate::table;
 use crate::words::count;
 
@@ -19,6 +20,15 @@ pub(crate) struct Status {
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     staged: Option<String>,
 
+    /// Show this handoff with its context, answered or not, in place of the pending ones.
+    #[arg(long, value_name = "ID")]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    handoff_id: Option<String>,
+
+    /// Leave nothing out. By default, a tool's reply is cut to 40 KB.
+    #[arg(long)]
+    full: bool,
+
     #[command(flatten)]
     project: ProjectArg,
 }
@@ -28,10 +38,18 @@ pub(crate) struct Status {
 pub(crate) struct Standing(coordination::Status);
 
 impl Verb for Status {
-    type Output = Standing;
+    type Output = Fitted<Standing>;
 
-    fn run(self, cx: &Context) -> Result<Standing> {
-        Ok(Standing(self.project.board(cx)?.status(&self.paths, self.staged.as_deref())?))
+    fn run(self, cx: &Context) -> Result<Fitted<Standing>> {
+        let board = self.project.board(cx)?;
+        let mut status = board.status(&self.paths, self.staged.as_deref())?;
+        if let Some(id) = &self.handoff_id {
+            status.handoffs = vec![board.handoff(id)?];
+        }
+        Ok(match self.full {
+            true => Fitted::whole(Standing(status)),
+            false => Fitted::new(Standing(status), "Pass `full` for all.", cx),
+        })
     }
 }
 
@@ -49,7 +67,10 @@ impl Report for Standing {
         }
         if !handoffs.is_empty() {
             writeln!(out);
-            table::render(out, ["PENDING", "FROM", "TO", "TASK"], handoffs.iter().map(handoff_row));
+            table::render(out, ["HANDOFF", "FROM", "TO", "TASK"], handoffs.iter().map(handoff_row));
+            for context in handoffs.iter().flat_map(|it| &it.context) {
+                writeln!(out, "\n{}", context.trim_end());
+            }
         }
         render_holders(paths, out);
         if let Some(Staged { agent_id, file_count, outside_scope, .. }) = staged {

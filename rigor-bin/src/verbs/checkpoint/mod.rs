@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::coordination::ProjectArg;
 use crate::diagnostic::Diagnostic;
+use crate::fitted::Fitted;
 use crate::words::count;
 
 const MAX_ERRORS_SHOWN: usize = 50;
@@ -66,9 +67,9 @@ pub(crate) struct Checkpointed {
 }
 
 impl Verb for Checkpoint {
-    type Output = Checkpointed;
+    type Output = Fitted<Checkpointed>;
 
-    fn run(self, cx: &Context) -> Result<Checkpointed> {
+    fn run(self, cx: &Context) -> Result<Fitted<Checkpointed>> {
         let Self { agent_id, progress_pct, quality_score, summary, files_changed, .. } = self;
         let checkpoint = coordination::Checkpoint {
             agent_id,
@@ -96,12 +97,19 @@ impl Verb for Checkpoint {
             recorded.warnings.push(Warning { code: "files_not_found", message });
         }
         let new_error_count = checked.as_ref().map(Vec::len);
+        let rest = match &recorded.edits.base {
+            Some(base) => format!("`rigor check --since {base}` lists all new errors."),
+            None => "`rigor check` lists all errors.".to_owned(),
+        };
         if let Some(errors @ 1..) = new_error_count {
-            let message = format!("the changes bring {}", count(errors, "new error"));
+            let mut message = format!("the changes bring {}", count(errors, "new error"));
+            if errors > MAX_ERRORS_SHOWN {
+                message += &format!(". {rest}");
+            }
             recorded.warnings.push(Warning { code: "new_errors", message });
         }
         let new_errors = checked.into_iter().flatten().take(MAX_ERRORS_SHOWN).collect();
-        Ok(Checkpointed { recorded, new_error_count, new_errors })
+        Ok(Fitted::new(Checkpointed { recorded, new_error_count, new_errors }, &rest, cx))
     }
 }
 

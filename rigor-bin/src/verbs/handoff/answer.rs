@@ -3,7 +3,9 @@ use rigor_core::{Context, OneLine, Report, Result, Text, Tool, Verb};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::FOR_THE_REST;
 use crate::coordination::{ProjectArg, list, render_conflicts};
+use crate::fitted::Fitted;
 
 /// Take on a task that was handed to you, and get its context and its files.
 ///
@@ -43,20 +45,28 @@ struct Answer {
 pub(crate) struct Settled(Answered);
 
 impl Verb for Accept {
-    type Output = Settled;
+    type Output = Fitted<Settled>;
 
-    fn run(self, cx: &Context) -> Result<Settled> {
+    fn run(self, cx: &Context) -> Result<Fitted<Settled>> {
         let Answer { handoff_id, agent_id, project } = self.answer;
-        Ok(Settled(project.board(cx)?.accept(&handoff_id, &agent_id)?))
+        Ok(Fitted::new(
+            Settled(project.board(cx)?.accept(&handoff_id, &agent_id)?),
+            FOR_THE_REST,
+            cx,
+        ))
     }
 }
 
 impl Verb for Decline {
-    type Output = Settled;
+    type Output = Fitted<Settled>;
 
-    fn run(self, cx: &Context) -> Result<Settled> {
+    fn run(self, cx: &Context) -> Result<Fitted<Settled>> {
         let Answer { handoff_id, agent_id, project } = self.answer;
-        Ok(Settled(project.board(cx)?.decline(&handoff_id, &agent_id)?))
+        Ok(Fitted::new(
+            Settled(project.board(cx)?.decline(&handoff_id, &agent_id)?),
+            FOR_THE_REST,
+            cx,
+        ))
     }
 }
 

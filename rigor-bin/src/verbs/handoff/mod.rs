@@ -6,6 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::coordination::ProjectArg;
+use crate::fitted::Fitted;
+
+const FOR_THE_REST: &str = "`rigor_agent_status` with this `handoffId` and `full` gives all.";
 
 /// Offer a task to another agent, who need not be registered yet.
 ///
@@ -55,16 +58,17 @@ enum Verbs {
 pub(crate) struct Offered(coordination::Handoff);
 
 impl Verb for Handoff {
-    type Output = Offered;
+    type Output = Fitted<Offered>;
 
-    fn run(self, cx: &Context) -> Result<Offered> {
-        Ok(Offered(self.project.board(cx)?.hand_off(Offer {
+    fn run(self, cx: &Context) -> Result<Fitted<Offered>> {
+        let handoff = self.project.board(cx)?.hand_off(Offer {
             from_agent_id: self.from_agent_id.unwrap_or_default(),
             to_agent_id: self.to_agent_id.unwrap_or_default(),
             task_description: self.task_description.unwrap_or_default(),
             files_in_scope: self.files_in_scope,
             context: self.context.filter(|text| !text.is_empty()),
-        })?))
+        })?;
+        Ok(Fitted::new(Offered(handoff), FOR_THE_REST, cx))
     }
 }
 
