@@ -32,7 +32,7 @@ impl<T: Serialize> Fitted<T> {
         Self { shortened: is_long.then(|| shortened(&json!(whole), for_the_rest)), whole }
     }
 
-    pub(crate) fn whole(whole: T) -> Self {
+    pub(crate) fn in_full(whole: T) -> Self {
         Self { whole, shortened: None }
     }
 }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rigor_ruby_project::real;
+use rigor_ruby_project::{is_ruby, real};
 
 use crate::text::Text;
 use crate::uri::Uri;
@@ -59,7 +59,12 @@ impl Document {
         let extension = uri.as_str().rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_rbs = extension == "rbs";
         // Emacs has `enh-ruby` and `ruby-ts`. Vim's `eruby` is a template.
-        if !is_rbs && extension != "rb" && !language.split(['-', '.']).any(|word| word == "ruby") {
+        let is_said_to_be_ruby = language.split(['-', '.']).any(|word| word == "ruby");
+        if !is_rbs
+            && extension != "rb"
+            && !is_said_to_be_ruby
+            && !uri.path().is_some_and(|it| is_ruby(&it))
+        {
             return None;
         }
         let path = uri.path().map_or_else(

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rigor_core::Root;
 
-use crate::files::{self, Kind};
+use crate::files;
 use crate::{ProjectError, Result, baseline, config};
 
 /// No system follows a longer chain of links.
@@ -71,7 +71,7 @@ impl Output {
         } else if path.ends_with(baseline::FILE_NAME) {
             Some(Self::Baseline)
         } else {
-            Kind::Signature.has_extension(path).then_some(Self::Signatures)
+            files::is_signature(path).then_some(Self::Signatures)
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rigor_ruby_analysis::{Observer, Source};
 
-use crate::files::{Found, Kind};
+use crate::files::{self, Found, Kind};
 use crate::git::{Tree, TreeEntry};
 use crate::warm::Replacements;
 use crate::{ReportedFile, Result, Workspace};
@@ -37,9 +37,25 @@ impl Workspace {
         let belongs = |it: &&TreeEntry| texts.contains_key(&it.path) || self.has_lost(&it.path);
         let files: Vec<_> = files.into_iter().filter(belongs).collect();
         for (file, bytes) in files.iter().zip(tree.read(&files)?) {
-            texts.insert(file.path.clone(), Some(bytes.into()));
+            if self.was_code(&file.path, &bytes) {
+                texts.insert(file.path.clone(), Some(bytes.into()));
+            }
         }
         self.with(texts, observer)
+    }
+
+    /// Where only its first line makes a file Ruby, that of the `earlier` text decides.
+    fn was_code(&self, key: &str, earlier: &[u8]) -> bool {
+        let path = Path::new(key);
+        let is_read_regardless = || {
+            let is_named = self.project.named.iter().any(|it| it.found.path == self.path_of(key));
+            is_named
+                || self.analysis.file(key).is_some_and(|it| !files::is_ruby_shebang(it.bytes()))
+        };
+        path.extension().is_some()
+            || Kind::Ruby.resembles(path, |_| false)
+            || files::is_ruby_shebang(earlier)
+            || is_read_regardless()
     }
 
     /// Whether a file that is gone would be read if it were there.

@@ -1,6 +1,6 @@
 //! The files that belong to a project, whichever paths a command names.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use rigor_core::Root;
 
 use crate::config::PathEntry;
 use crate::files::{self, Found, Kind, Trail, Walker};
-use crate::{Project, Result};
+use crate::{Project, Result, layout};
 
 const APPLICATION_FOLDERS: [&str; 4] = ["app", "config", "db/migrate", "lib"];
 
@@ -39,6 +39,10 @@ pub(crate) struct Inventory {
     pub(crate) outside: Vec<PathBuf>,
     /// The files that the config names and that are not Ruby, with what they are.
     pub(crate) not_ruby: Vec<(PathBuf, &'static str)>,
+    /// Those of the project's own gems.
+    pub(crate) gemspecs: Vec<PathBuf>,
+    /// The keys of the folders that hold tests by their names.
+    pub(crate) test_folders: BTreeSet<String>,
     /// Searches further folders under the project's rules.
     pub(crate) walker: Walker,
     positions: HashMap<PathBuf, usize>,
@@ -117,8 +121,21 @@ impl Scope {
         });
         files.sort_by(|a, b| a.key.cmp(&b.key));
         let positions = files.iter().map(|file| file.found.real.clone()).zip(0..).collect();
+        let keys = || files.iter().filter(|it| it.role != Role::Signature).map(|it| &*it.key);
+        let gemspecs = layout::own_gemspecs(keys(), &self.root, trail);
+        let test_folders = keys().filter_map(|key| layout::test_folder(key, &self.root));
+        let test_folders = test_folders.map(str::to_owned).collect();
         let outside = Vec::from_iter(std::mem::take(&mut trail.outside));
-        Ok(Inventory { files, unmatched, outside, not_ruby, walker, positions })
+        Ok(Inventory {
+            files,
+            unmatched,
+            outside,
+            not_ruby,
+            gemspecs,
+            test_folders,
+            walker,
+            positions,
+        })
     }
 
     /// `db/schema.rb` and those of further databases, which count even if ignored or excluded.

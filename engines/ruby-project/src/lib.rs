@@ -15,6 +15,8 @@ mod files;
 mod gems;
 mod git;
 mod inventory;
+mod layout;
+mod pinned;
 mod project;
 mod selection;
 mod sig_gen;

@@ -10,7 +10,9 @@ use crate::config::{self, Config, PathEntry};
 use crate::error::did_you_mean;
 use crate::files::{self, Found};
 use crate::gems::Bundle;
-use crate::{Buffer, ProjectError, ReportedFile, Result, baseline, gems};
+use crate::inventory::Inventory;
+use crate::pinned::Pin;
+use crate::{Buffer, ProjectError, ReportedFile, Result, baseline, gems, layout};
 
 /// A project that has been located, but whose source has not been read.
 #[derive(Debug)]
@@ -166,7 +168,7 @@ impl Project {
 
     /// Where the project's tests are, or would be.
     pub fn test_paths(&self) -> Vec<PathBuf> {
-        self.paths_or(self.config.test_paths.as_deref(), &["spec", "test"])
+        self.paths_or(self.config.test_paths.as_deref(), &layout::TEST_FOLDERS)
     }
 
     /// The baseline that the config names.
@@ -211,7 +213,17 @@ impl Project {
         self.config.target_ruby.unwrap_or_default()
     }
 
-    pub(crate) fn settings(&self, bundle: &Bundle) -> Settings {
+    /// The folder of tests that holds the file `key`, or the file itself if `test_paths` names it.
+    pub(crate) fn test_folder(&self, key: &str) -> Option<PathBuf> {
+        let absolute = |key| files::normalize(&self.root.join(files::unslashed(key)));
+        let file = absolute(key);
+        let listed = self.test_paths().into_iter().find(|tests| file.starts_with(tests));
+        listed.or_else(|| layout::test_folder(key, &self.root).map(absolute))
+    }
+
+    pub(crate) fn settings(&self, inventory: &Inventory, bundle: &Bundle) -> Settings {
+        let mut test_paths = inventory.test_folders.clone();
+        test_paths.extend(self.test_paths().iter().map(|it| self.key(it)));
         Settings {
             target_ruby: self.target_ruby(),
             libraries: self.config.libraries.clone().unwrap_or_default(),
@@ -219,7 +231,7 @@ impl Project {
             gems: bundle.manifest.as_ref().map(|it| it.names.clone()).unwrap_or_default(),
             installed: bundle.installed.clone(),
             gem_versions: bundle.minor_versions(),
-            test_paths: self.test_paths().iter().map(|it| self.key(it)).collect(),
+            test_paths: Vec::from_iter(test_paths),
         }
     }
 
@@ -231,24 +243,14 @@ impl Project {
     }
 
     fn pinned_ruby(&mut self) -> Option<RubyVersion> {
-        let (file, version) = pinned_version(&self.root, &self.bounds)?;
-        self.ruby_file = Some(file.clone());
-        let problem = match version.as_ref().map(|version| version.parse()) {
-            Ok(Ok(version)) => return Some(version),
-            Ok(Err(problem)) => problem.to_string(),
-            Err(cause) => cause.to_string(),
-        };
-        let number = version.as_deref().unwrap_or_default().trim_start_matches("ruby-");
-        let nearest = match ["1.", "2.", "3.0"].iter().any(|old| number.starts_with(old)) {
-            true => RubyVersion::ALL[0],
-            false => RubyVersion::default(),
-        };
-        let fault = format!(
-            "{}: {problem}. Checking for Ruby {nearest}; set `target_ruby` to choose",
-            self.shown(&file),
-        );
-        self.warnings.push(self.ruby_fault.insert(fault).clone());
-        Some(nearest)
+        let Pin { file, version, problem, .. } = Pin::find(&self.root, &self.bounds)?;
+        self.ruby_fault = problem.map(|problem| {
+            let file = self.shown(&file);
+            format!("{file}: {problem}. Checking for Ruby {version}; set `target_ruby` to choose")
+        });
+        self.warnings.extend(self.ruby_fault.clone());
+        self.ruby_file = Some(file);
+        Some(version)
     }
 }
 
@@ -265,21 +267,6 @@ impl Named {
 /// The warning about a path of the project that the bounds have kept out.
 pub(crate) fn unread(path: &Path) -> String {
     format!("{} was not read: it is outside the server's root, which --root sets", path.display())
-}
-
-/// The nearest `.ruby-version` of the repository, and the version in it.
-pub(crate) fn pinned_version(root: &Path, bounds: &Root) -> Option<(PathBuf, io::Result<String>)> {
-    let top = root.ancestors().find(|it| it.join(".git").exists());
-    let folders = root.ancestors();
-    let file = folders
-        .take_while(|folder| folder.starts_with(top.unwrap_or(root)))
-        .map(|folder| folder.join(".ruby-version"))
-        .find(|file| bounds.contains(file) && file.is_file())?;
-    let version = files::read_text(&file).map(|text| {
-        let mut words = text.lines().filter_map(|line| line.split_whitespace().next());
-        words.find(|word| !word.starts_with('#')).map(str::to_owned)
-    });
-    Some((file, version.transpose()?))
 }
 
 fn name(cwd: &Path, paths: &[PathBuf], buffer: Option<&Buffer>) -> Result<Vec<Named>> {

@@ -1,6 +1,6 @@
 //! What one command adds to the project's files, and which files it reports on.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::files::{self, Found, Kind, Trail};
@@ -103,11 +103,9 @@ impl Selector<'_> {
         let mut folders = project.background.clone();
         if project.config.paths.is_some() {
             // A test needs its helpers, even if `paths` leaves the tests out.
-            let is_named = |tests: &PathBuf| {
-                let mut named = project.named.iter();
-                named.any(|named| named.found.real.starts_with(tests))
-            };
-            folders.extend(project.test_paths().into_iter().filter(is_named));
+            let keys = project.named.iter().map(|named| project.key(&named.found.real) + "/");
+            folders
+                .extend(keys.filter_map(|key| project.test_folder(&key)).collect::<BTreeSet<_>>());
         }
         for file in self.ruby(&folders) {
             self.add(file, None);

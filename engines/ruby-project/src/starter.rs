@@ -8,8 +8,8 @@ use rigor_ruby_analysis::RubyVersion;
 use crate::config::FILE_NAMES;
 use crate::destination::Output;
 use crate::files;
-use crate::gems::{Manifest, gemspecs};
-use crate::{Result, baseline, project};
+use crate::gems::gemspecs;
+use crate::{Result, baseline};
 
 /// A config to write, and where.
 #[derive(Debug)]
@@ -22,9 +22,11 @@ pub struct Starter {
 }
 
 #[rustfmt::skip]
-const APPLICATION_FOLDERS: &[&str] =
-    &["app", "components", "config", "engines", "lib", "packs", "plugins", "script", "spec", "test"];
-const GEM_FOLDERS: &[&str] = &["app", "config", "lib", "spec", "test"];
+const APPLICATION_PATHS: &[&str] = &[
+    "Rakefile", "app", "bin", "components", "config", "config.ru", "engines", "lib", "packs", "plugins",
+    "script", "spec", "test",
+];
+const GEM_PATHS: &[&str] = &["Rakefile", "app", "bin", "config", "exe", "lib", "spec", "test"];
 
 impl Starter {
     /// The config to write at `path`, or else at the usual name in `cwd`. It suits what is in that
@@ -38,30 +40,26 @@ impl Starter {
         let text = if would_shadow {
             format!("# Settings in this file win over the shared ones.\nincludes: [{shared}]\n")
         } else {
-            settings(path.parent().unwrap_or(cwd), bounds)
+            settings(path.parent().unwrap_or(cwd))
         };
         Ok(Self { path: shown, text })
     }
 }
 
 /// A key is commented out unless the folder gives a reason for its value.
-fn settings(folder: &Path, bounds: &Root) -> String {
+fn settings(folder: &Path) -> String {
     let (kind, candidates) = if folder.join("config/application.rb").is_file() {
-        (" in a Rails application", APPLICATION_FOLDERS)
+        (" in a Rails application", APPLICATION_PATHS)
     } else if !gemspecs(folder).is_empty() {
-        (" in a gem", GEM_FOLDERS)
+        (" in a gem", GEM_PATHS)
     } else {
         ("", &[][..])
     };
-    let folders: Vec<_> =
-        candidates.iter().copied().filter(|it| folder.join(it).is_dir()).collect();
-    let paths = match folders.is_empty() {
+    let present: Vec<_> =
+        candidates.iter().copied().filter(|it| folder.join(it).exists()).collect();
+    let paths = match present.is_empty() {
         true => "# paths: [app, lib]".to_owned(),
-        false => format!("paths: [{}]", folders.join(", ")),
-    };
-    let ruby = match locked_ruby(folder, bounds) {
-        Some(version) => format!("target_ruby: \"{version}\""),
-        None => "# target_ruby: \"3.4\"".to_owned(),
+        false => format!("paths: [{}]", present.join(", ")),
     };
     let (newest, baseline) = (RubyVersion::default(), baseline::FILE_NAME);
     let unless_recorded = if folder.join(baseline).is_file() { "" } else { "# " };
@@ -69,12 +67,12 @@ fn settings(folder: &Path, bounds: &Root) -> String {
         r#"# Settings for Rigor{kind}. Paths count from this file's folder.
 # Gems and db/schema.rb are found by themselves: see `rigor doctor`.
 
-# What to check. By default, every .rb file here that no ignore file lists.
+# What to check. By default, all the Ruby here that no ignore file lists.
 {paths}
 # exclude: ["**/generated/**"]
 
-# By default, the version in .ruby-version, else {newest}.
-{ruby}
+# By default, the version that the project pins, else {newest}.
+# target_ruby: "3.4"
 
 # One of lenient, balanced and strict. `rigor explain` lists the rules.
 severity_profile: balanced
@@ -86,11 +84,4 @@ severity_profile: balanced
 {unless_recorded}baseline: {baseline}
 "#
     )
-}
-
-/// The version in the lock file, unless a `.ruby-version` has the say.
-fn locked_ruby(folder: &Path, bounds: &Root) -> Option<RubyVersion> {
-    let locked = Manifest::find(folder, bounds)?.ruby?;
-    let minor: Vec<_> = locked.split('.').take(2).collect();
-    minor.join(".").parse().ok().filter(|_| project::pinned_version(folder, bounds).is_none())
 }

@@ -101,7 +101,7 @@ impl Workspace {
         let is_file = named.is_some_and(|named| !named.found.real.is_dir());
         let file = self.reported.first().filter(|_| is_file);
         let file = file.ok_or_else(|| refuse("it is a folder"))?;
-        if files::Kind::Signature.has_extension(Path::new(&file.key)) {
+        if files::is_signature(Path::new(&file.key)) {
             return Err(refuse("it is RBS, which has no expressions"));
         }
         self.view(file).ok_or_else(|| refuse(file.fault.as_deref().unwrap_or_default()))
@@ -116,6 +116,11 @@ impl Workspace {
     /// The absolute path of a file of the analysis.
     pub fn path_of(&self, key: &str) -> PathBuf {
         files::normalize(&self.project.root.join(files::unslashed(key)))
+    }
+
+    /// Where the project's tests are, or would be, those of a monorepo's parts included.
+    pub fn test_paths(&self) -> Vec<PathBuf> {
+        self.analysis.settings().test_paths.iter().map(|key| self.path_of(key)).collect()
     }
 
     /// The gems that were read.
@@ -141,7 +146,9 @@ impl Workspace {
         severities: &Severities,
     ) -> impl Iterator<Item = Finding<'a>> {
         let found = self.view(file).map(FileView::diagnostics).into_iter().flatten();
-        let found = found.filter_map(|it| Some(Finding::new(file, severities.of(it.rule)?, it)));
+        let is_test = || self.project.test_folder(&file.key).is_some();
+        let found = found
+            .filter_map(move |it| Some(Finding::new(file, severities.of(it.rule, is_test)?, it)));
         found.chain(Finding::unreadable(file))
     }
 }

@@ -178,7 +178,7 @@ impl Guarded for SigGen {
 impl SigGen {
     fn propose(&self, cx: &Context) -> Result<(Workspace, Proposal)> {
         let mut project = self.config.open(&self.paths, None, cx)?;
-        let observed = match (self.params, self.observe.is_empty()) {
+        let mut observed = match (self.params, self.observe.is_empty()) {
             (Params::Untyped, true) => None,
             (Params::Untyped, false) => {
                 let message = "observing calls is of no use to untyped parameters";
@@ -191,6 +191,9 @@ impl SigGen {
         };
         observed.iter().flatten().try_for_each(|path| project.also_read(path))?;
         let workspace = ruby::load(project, cx)?;
+        if let Some(observed) = observed.as_mut().filter(|_| self.observe.is_empty()) {
+            *observed = workspace.test_paths().into_iter().filter(|it| it.exists()).collect();
+        }
         let mut proposal = workspace.propose_signatures(observed.as_deref())?;
         if observed.is_some_and(|paths| paths.is_empty()) {
             proposal

@@ -25,8 +25,8 @@ fn check(sandbox: &Sandbox, topic: &str) -> Value {
 fn doctor_says_what_is_missing_until_it_is_there() {
     let sandbox = application();
     assert_has(&check(&sandbox, "rails")["found"], "Rails 7.2.2");
+    assert_eq!(check(&sandbox, "ruby")["found"], "3.3, from Gemfile.lock");
     for (topic, advice, file, text) in [
-        ("ruby", ".ruby-version", ".ruby-version", "3.3.1"),
         ("gems", "first: money", ".gems/gems/money-1.2.0/lib/money.rb", CLEAN),
         ("schema", "db:schema:dump", "db/schema.rb", SCHEMA),
     ] {
@@ -62,7 +62,7 @@ fn the_schema_counts_even_if_it_is_ignored_or_outside_the_paths() {
 fn init_suits_the_project() {
     let gem = Sandbox::new(&[("a.gemspec", ""), ("lib/a.rb", CLEAN), ("test/a.rb", CLEAN)]);
     for (sandbox, lines) in [
-        (application(), &["\npaths: [app, config]\n", "\ntarget_ruby: \"3.3\"\n"][..]),
+        (application(), &["\npaths: [app, config]\n", "\n# target_ruby"][..]),
         (gem, &["\npaths: [lib, test]\n", "\n# target_ruby"]),
         (Sandbox::new(&[("a.rb", CLEAN)]), &["\n# paths", "\n# baseline"]),
     ] {

@@ -8,7 +8,7 @@ fn typos(paths: &[&str]) -> Sandbox {
 
 #[test]
 fn a_search_skips_what_is_ignored_hidden_or_not_ours() {
-    let skipped = ["tmp/a.rb", ".cache/a.rb", "vendor/bundle/a.rb", "Rakefile", "a.rake", "bin/a"];
+    let skipped = ["tmp/a.rb", ".cache/a.rb", "vendor/bundle/a.rb", "Gemfile", "a.thor", "bin/a"];
     let sandbox = typos(&skipped);
     sandbox.write("a.rb", TYPO);
     sandbox.write(".gitignore", "tmp/\n");

@@ -185,3 +185,42 @@ fn doctor_does_not_call_a_file_ok_that_it_could_not_use() {
     sandbox.write(".ruby-version", b"\xff\xfe3\0.\x003\0");
     assert_has(&advice(&sandbox, "ruby"), "not UTF-8");
 }
+
+#[test]
+fn an_entry_of_the_collection_that_cannot_be_used_is_named() {
+    let sandbox = Sandbox::new(&[("a.rb", "1\n")]);
+    let write = |gem| sandbox.write("rbs_collection.lock.yaml", format!("gems:\n- {gem}\n"));
+    for (gem, cause) in [
+        ("{name: money, source: {type: svn}}", "gives `money` the unknown source type `svn`"),
+        ("{source: {type: git}}", "lists a gem with no name"),
+    ] {
+        write(gem);
+        assert_has(&sandbox.json("check")["warnings"], cause);
+        assert_has(&advice(&sandbox, "signatures"), cause);
+    }
+    write("{name: money, source: {remote: x}}");
+    assert_has(&advice(&sandbox, "signatures"), "`rbs collection install` for money");
+    write("{name: json, source: {type: stdlib}}");
+    assert_eq!(sandbox.json("check")["warnings"], json!(null));
+}
+
+#[test]
+fn the_gems_of_a_monorepo_bring_their_dependencies() {
+    let spec = "s.add_dependency \"activesupport\"\ns.add_dependency \"shop_api\"\n";
+    let locked = "GEM\n  specs:\n\nDEPENDENCIES\n";
+    for top in [(".git/HEAD", ""), ("Gemfile", "gemspec\n"), ("Gemfile.lock", locked)] {
+        let sandbox = Sandbox::new(&[
+            top,
+            ("gems/core/lib/a.rb", "\"a\".squish.upcse\n"),
+            ("gems/api/lib/a.rb", "1\n"),
+            ("gems/api/shop_api.gemspec", ""),
+            ("gems/api/test/fixture/lib/a.rb", "1\n"),
+            ("gems/api/test/fixture/fixture.gemspec", "s.add_dependency \"money\"\n"),
+        ]);
+        assert_has(&sandbox.json("check")["diagnostics"], "`squish`");
+        sandbox.write("gems/core/shop_core.gemspec", spec);
+        assert_has(&sandbox.json("check")["diagnostics"], "`upcse`");
+        let hints = sandbox.json("triage")["hints"].to_string();
+        assert!(!hints.contains("shop_api") && !hints.contains("money"), "{hints}");
+    }
+}

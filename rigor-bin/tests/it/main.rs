@@ -14,18 +14,22 @@ mod destinations;
 mod doctor;
 mod files;
 mod formats;
+#[cfg(unix)]
+mod gem_homes;
 mod gems;
 mod inspect;
 mod install;
-#[cfg(unix)]
 #[cfg(target_os = "linux")]
 mod limits;
 mod lsp;
 mod reply_size;
 mod root;
+mod ruby_version;
 #[cfg(unix)]
 mod run;
 mod sandbox;
+mod scripts;
 mod sig_gen;
+mod test_files;
 mod tools;
 mod verify;

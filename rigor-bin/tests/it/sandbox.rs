@@ -61,6 +61,13 @@ impl Sandbox {
         self.run(&format!("{command} --format json")).json()
     }
 
+    /// With no variables but these, whose values are paths in the sandbox.
+    pub(crate) fn json_under(&self, variables: &[(&str, &str)], command: &str) -> Value {
+        let mut rigor = rigor(self.0.path(), &format!("{command} --format json"));
+        rigor.env_clear().envs(variables.iter().map(|(name, path)| (name, self.path(path))));
+        finish(rigor, "").json()
+    }
+
     /// The given key of each diagnostic that `command` reports.
     pub(crate) fn each(&self, command: &str, key: &str) -> Vec<Value> {
         column(&self.json(command)["diagnostics"], key)
@@ -108,7 +115,12 @@ impl Run {
 }
 
 pub(crate) fn run_in(folder: &Path, command: &str, input: impl AsRef<[u8]>) -> Run {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_rigor"))
+    finish(rigor(folder, command), input)
+}
+
+fn rigor(folder: &Path, command: &str) -> Command {
+    let mut rigor = Command::new(env!("CARGO_BIN_EXE_rigor"));
+    rigor
         .args(command.split_whitespace())
         .current_dir(folder)
         .env_remove("CLICOLOR_FORCE")
@@ -117,12 +129,14 @@ pub(crate) fn run_in(folder: &Path, command: &str, input: impl AsRef<[u8]>) -> R
         .env_remove("GEM_HOME")
         .env_remove("BUNDLE_PATH")
         .env_remove("BUNDLE_APP_CONFIG")
-        .env("RIGOR_CREDENTIALS", folder.join("credentials"))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+        .env_remove("BUNDLE_GEMFILE")
+        .env("RIGOR_CREDENTIALS", folder.join("credentials"));
+    rigor
+}
+
+fn finish(mut rigor: Command, input: impl AsRef<[u8]>) -> Run {
+    let mut child =
+        rigor.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
     let output = child.wait_with_output().unwrap();
     Run {

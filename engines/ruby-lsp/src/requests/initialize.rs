@@ -12,7 +12,7 @@ use crate::uri::Uri;
 const WATCHED: [&str; 3] = [
     "**/*.{rb,rbs,rake,ru,gemspec}",
     "**/.rigor*.yml",
-    "**/{Gemfile,Gemfile.lock,.ruby-version,.gitignore}",
+    "**/{Gemfile,Gemfile.lock,Rakefile,.ruby-version,.tool-versions,mise.toml,.gitignore}",
 ];
 
 #[derive(Deserialize)]

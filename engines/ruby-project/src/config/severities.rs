@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rigor_ruby_analysis::{Rule, Severity};
+use rigor_ruby_analysis::{Profile, Rule, Severity};
 
 use super::Config;
 
@@ -15,8 +15,15 @@ pub(crate) struct Override {
     pub(crate) severity: Option<Severity>,
 }
 
+/// In a test, a nil fails the test itself, and a variable may be there only to name a record.
+const NOT_FOR_TESTS: [&str; 2] = ["call.possible-nil-receiver", "flow.dead-assignment"];
+
 #[derive(Debug)]
-pub(crate) struct Severities(BTreeMap<Rule, Option<Severity>>);
+pub(crate) struct Severities {
+    table: BTreeMap<Rule, Option<Severity>>,
+    /// The rules that nobody has asked to have in tests.
+    off_in_tests: Vec<Rule>,
+}
 
 impl Severities {
     pub(crate) fn new(config: &Config) -> Self {
@@ -24,19 +31,25 @@ impl Severities {
         let mut table: BTreeMap<_, _> =
             Rule::all().map(|rule| (rule, rule.severity(profile))).collect();
 
+        let mut off_in_tests: Vec<_> = NOT_FOR_TESTS.into_iter().flat_map(Rule::matching).collect();
+        off_in_tests.retain(|_| profile != Profile::Strict);
+
         let mut overrides: Vec<_> = config.severity_overrides.iter().collect();
         overrides.sort_by_key(|entry| entry.specificity());
         let overridden = overrides.iter().map(|entry| (&entry.rules, entry.severity));
         let disabled = config.disable.iter().flatten().map(|rules| (rules, None));
         for (rules, severity) in overridden.chain(disabled) {
-            table.extend(Rule::matching(rules).into_iter().map(|r| (r, severity)));
+            let rules = Rule::matching(rules);
+            off_in_tests.retain(|rule| !rules.contains(rule));
+            table.extend(rules.into_iter().map(|rule| (rule, severity)));
         }
-        Self(table)
+        Self { table, off_in_tests }
     }
 
     /// `None` if the rule is off. A diagnostic with no rule is always an error.
-    pub(crate) fn of(&self, rule: Option<Rule>) -> Option<Severity> {
-        rule.map_or(Some(Severity::Error), |rule| self.0[&rule])
+    pub(crate) fn of(&self, rule: Option<Rule>, is_test: impl Fn() -> bool) -> Option<Severity> {
+        let Some(rule) = rule else { return Some(Severity::Error) };
+        self.table[&rule].filter(|_| !(self.off_in_tests.contains(&rule) && is_test()))
     }
 }
 

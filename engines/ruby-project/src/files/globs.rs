@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobBuilder, GlobSet};
 
-use super::{Found, Kind, Trail, Walker, slashed};
+use super::kind::IsScript;
+use super::{Found, Kind, Trail, Walker, is_script, slashed};
 use crate::config::PathEntry;
 use crate::{ProjectError, Result};
 
@@ -32,27 +33,32 @@ pub(crate) fn expand(
     if !is_glob(&entry.text) || trail.exists(&entry.path()) {
         return Ok(None);
     }
-    let (folder, wanted) = matcher(entry, kind)?;
+    let (folder, wanted) = matcher(entry, kind, is_script)?;
     let starts = Vec::from_iter((trail.exists(&folder) && folder.is_dir()).then_some(folder));
     Ok(Some(walker.walk(&starts, &wanted, trail)))
 }
 
-/// Whether `entry` would take in a file at the absolute `path`, if there were one.
+/// Whether `entry` would take in a file at the absolute `path`, if there were one, whatever its first line.
 pub(crate) fn would_match(entry: &PathEntry, path: &Path, kind: Kind, walker: &Walker) -> bool {
     if !is_glob(&entry.text) {
         return entry.path() == path || walker.would_find(&entry.path(), path, kind);
     }
-    matcher(entry, kind).is_ok_and(|(folder, wanted)| wanted(path) && walker.reaches(&folder, path))
+    matcher(entry, kind, |_| true)
+        .is_ok_and(|(folder, wanted)| wanted(path) && walker.reaches(&folder, path))
 }
 
 /// The folder to search for a glob, and which of its files to take.
-fn matcher(entry: &PathEntry, kind: Kind) -> Result<(PathBuf, impl Fn(&Path) -> bool)> {
+fn matcher(
+    entry: &PathEntry,
+    kind: Kind,
+    is_script: IsScript,
+) -> Result<(PathBuf, impl Fn(&Path) -> bool)> {
     let (folder, pattern) = split(entry);
     let glob = compile(&pattern, entry)?.compile_matcher();
     Ok((folder, move |path: &Path| {
         let matches = |path| glob.is_match(slashed(path));
-        (matches(path) && kind.resembles(path))
-            || (kind.has_extension(path) && path.ancestors().any(matches))
+        (matches(path) && kind.resembles(path, is_script))
+            || (path.ancestors().skip(1).any(matches) && kind.takes(path, is_script))
     }))
 }
 

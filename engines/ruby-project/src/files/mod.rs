@@ -1,27 +1,32 @@
 //! Finding, naming and reading files.
 
 mod globs;
+mod kind;
 mod languages;
 mod names;
 mod stamp;
 mod trail;
 mod walk;
+#[cfg_attr(not(target_os = "linux"), path = "no_watch.rs")]
+mod watch;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 pub(crate) use globs::{exclusions, expand, would_match};
+pub(crate) use kind::{Kind, is_ruby_shebang, is_script, is_signature};
 pub use languages::other_language;
 pub use names::real;
 pub(crate) use names::{common_folder, escaped, normalize, relative, shown, slashed, unslashed};
 pub(crate) use stamp::Stamp;
 pub(crate) use trail::Trail;
-pub(crate) use walk::{Found, Kind, Walker};
+pub(crate) use walk::{Found, Walker};
+pub(crate) use watch::Watch;
 
 /// Whether a file is Ruby, by its name or its first line.
 pub fn is_ruby(path: &Path) -> bool {
-    Kind::Ruby.resembles(path)
+    Kind::Ruby.resembles(path, is_script)
 }
 
 const MAX_MEGABYTES: u64 = 10;

@@ -1,6 +1,6 @@
 //! All that a search has depended on, so that its result can be kept until some of that changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::Stamp;
+use super::{Stamp, Watch, is_script};
 
 const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];
 
@@ -17,6 +17,8 @@ const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];
 pub(crate) struct Trail {
     began: Option<SystemTime>,
     steps: Vec<(PathBuf, Step)>,
+    /// How many of the first steps a [`Watch`] speaks for.
+    watched: usize,
     /// The links that were not followed, since they lead out of bounds.
     pub(crate) outside: BTreeSet<PathBuf>,
 }
@@ -27,6 +29,8 @@ enum Step {
     File(Stamp),
     /// Saving by rename changes a folder's stamp, and leaves its listing as it was.
     Folder(Stamp, Option<Listing>),
+    /// Whether it is Ruby by its first line, which most edits leave as it was.
+    Script(Stamp, Option<bool>),
 }
 
 type Listing = Vec<(OsString, FileType)>;
@@ -46,6 +50,14 @@ impl Trail {
     /// The search depends on what `path` holds, or on where it leads.
     pub(crate) fn file(&mut self, path: &Path) {
         self.record(path, |began| Step::File(Stamp::of(path, began)));
+    }
+
+    /// The search depends on whether `path` has a Ruby shebang.
+    pub(crate) fn script(&mut self, path: &Path) {
+        self.record(path, |began| {
+            let (is_ruby, stamp) = (is_script(path), Stamp::of(path, began));
+            Step::Script(stamp, stamp.is_settled().then_some(is_ruby))
+        });
     }
 
     /// The search depends on the names in `folder`, and on its ignore files.
@@ -74,16 +86,57 @@ impl Trail {
         }
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Has `watch` tell of changes to the searched folders, which it returns, and to their scripts.
+    pub(crate) fn watch(&mut self, watch: &Watch) -> HashSet<PathBuf> {
+        let mut folders = HashSet::new();
+        for (path, step) in &self.steps {
+            match step {
+                Step::Folder(..) if folders.insert(path.clone()) => watch.folder(path),
+                Step::Script(..) => watch.file(path),
+                _ => {}
+            }
+        }
+        // Only its folder tells that a name leads elsewhere, and nothing tells that of a link.
+        let is_watched = |(path, step): &(PathBuf, Step)| {
+            matches!(step, Step::Folder(..) | Step::Script(..))
+                && path.parent().is_some_and(|it| folders.contains(it))
+                && !path.is_symlink()
+        };
+        let (watched, others): (Vec<_>, _) = self.steps.drain(..).partition(is_watched);
+        (self.watched, self.steps) = (watched.len(), watched);
+        self.steps.extend(others);
+        folders
+    }
+
     /// Whether the same searches would find what they found.
     pub(crate) fn holds(&mut self) -> bool {
+        self.holds_under(None, false)
+    }
+
+    /// The same with the trail's `watch`. If that `was_quiet`, what it speaks for is not looked at.
+    pub(crate) fn holds_under(&mut self, watch: Option<&Watch>, was_quiet: bool) -> bool {
         let now = SystemTime::now();
-        self.steps.par_iter_mut().with_min_len(64).all(|(path, step)| match step {
+        let steps = &mut self.steps[if was_quiet { self.watched } else { 0 }..];
+        // What has changed may be another file by the same name, and so is watched anew.
+        steps.par_iter_mut().with_min_len(128).all(|(path, step)| match step {
             Step::Exists(existed) => *existed == path.exists(),
             Step::File(stamp) => stamp.holds(Stamp::of(path, now)),
             Step::Folder(stamp, names) => {
                 let earlier = std::mem::replace(stamp, Stamp::of(path, now));
-                earlier.holds(*stamp)
-                    || names.is_some() && earlier.is_of_same_file(*stamp) && *names == listing(path)
+                earlier.holds(*stamp) || {
+                    watch.inspect(|watch| watch.folder(path));
+                    names.is_some() && earlier.is_of_same_file(*stamp) && *names == listing(path)
+                }
+            }
+            Step::Script(stamp, is_ruby) => {
+                std::mem::replace(stamp, Stamp::of(path, now)).holds(*stamp) || {
+                    watch.inspect(|watch| watch.file(path));
+                    *is_ruby == Some(is_script(path))
+                }
             }
         })
     }

@@ -2,8 +2,6 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::ffi::OsStr;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,15 +9,10 @@ use globset::GlobSet;
 use ignore::WalkBuilder;
 use rigor_core::Root;
 
-use super::{Trail, real, slashed};
+use super::{Kind, Trail, is_script, real, slashed};
 
 /// Folders of other people's code, which a search never enters.
 const DEPENDENCY_FOLDERS: [&str; 2] = ["node_modules", "vendor/bundle"];
-
-const SCRIPT_EXTENSIONS: [&str; 7] =
-    ["rake", "gemspec", "ru", "rbw", "thor", "jbuilder", "builder"];
-const SCRIPT_NAMES: [&str; 6] =
-    ["Rakefile", "Gemfile", "Guardfile", "Capfile", "Thorfile", "Vagrantfile"];
 
 /// Searches folders under one set of rules.
 #[derive(Debug, Clone)]
@@ -40,13 +33,6 @@ pub(crate) struct Found {
     pub(crate) fault: Option<String>,
 }
 
-/// What a search looks for.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Kind {
-    Ruby,
-    Signature,
-}
-
 impl Walker {
     pub(crate) fn new(excluded: GlobSet, honours_ignore_files: bool, bounds: &Root) -> Self {
         Self { excluded: Arc::new(excluded), honours_ignore_files, bounds: bounds.clone() }
@@ -55,12 +41,12 @@ impl Walker {
     /// The files among those of the absolute paths `starts` that exist, and those of a `kind` under them.
     pub(crate) fn search(&self, starts: &[PathBuf], kind: Kind, trail: &mut Trail) -> Vec<Found> {
         let starts: Vec<_> = starts.iter().filter(|start| trail.exists(start)).cloned().collect();
-        self.walk(&starts, &|path| kind.has_extension(path), trail)
+        self.walk(&starts, &|path| kind.takes(path, is_script), trail)
     }
 
-    /// Whether [`search`](Self::search) would find a file at `path`, ignore files aside.
+    /// Whether [`search`](Self::search) would find a file at `path`, ignore files and its first line aside.
     pub(crate) fn would_find(&self, folder: &Path, path: &Path, kind: Kind) -> bool {
-        kind.has_extension(path) && self.reaches(folder, path)
+        kind.takes(path, |_| true) && self.reaches(folder, path)
     }
 
     /// Whether `path` lies under `folder`, with nothing hidden or excluded on the way.
@@ -143,7 +129,7 @@ impl Walker {
                 Ok(entry) => {
                     // Its first line may decide whether it is wanted.
                     if entry.path().extension().is_none() {
-                        search.trail.file(entry.path());
+                        search.trail.script(entry.path());
                     }
                     search.files.extend(wanted(entry.path()).then(|| inside(entry.path())));
                 }
@@ -179,22 +165,6 @@ impl Found {
     }
 }
 
-impl Kind {
-    /// Whether a search of a folder takes this file.
-    pub(crate) fn has_extension(self, path: &Path) -> bool {
-        let extension = match self {
-            Self::Ruby => "rb",
-            Self::Signature => "rbs",
-        };
-        path.extension() == Some(OsStr::new(extension))
-    }
-
-    /// Whether a glob that matches this file takes it.
-    pub(crate) fn resembles(self, path: &Path) -> bool {
-        self.has_extension(path) || (matches!(self, Self::Ruby) && is_ruby_script(path))
-    }
-}
-
 struct Search<'a> {
     files: Vec<Found>,
     links: VecDeque<Found>,
@@ -212,20 +182,6 @@ fn admits(excluded: &GlobSet, path: &Path) -> bool {
 /// The `.rb` files of a Rails generator's templates are ERB.
 fn holds_generator_templates(path: &Path) -> bool {
     path.ends_with("templates") && path.iter().any(|name| name == "generators")
-}
-
-fn is_ruby_script(path: &Path) -> bool {
-    match path.extension() {
-        Some(extension) => SCRIPT_EXTENSIONS.iter().any(|known| extension == *known),
-        None => SCRIPT_NAMES.iter().any(|name| path.ends_with(name)) || has_ruby_shebang(path),
-    }
-}
-
-fn has_ruby_shebang(path: &Path) -> bool {
-    const LONGEST_SHEBANG: u64 = 256;
-    let file = path.is_file().then(|| File::open(path).ok()).flatten();
-    let line = file.and_then(|file| BufReader::new(file.take(LONGEST_SHEBANG)).lines().next());
-    matches!(line, Some(Ok(line)) if line.starts_with("#!") && line.contains("ruby"))
 }
 
 fn path_of(error: &ignore::Error) -> Option<&Path> {

@@ -8,11 +8,22 @@ use rigor_core::Root;
 
 use super::reader::Reader;
 
-const PATH_KEY: &str = "BUNDLE_PATH";
-
 /// Where Bundler has been told to install the gems of the bundle in `folder`.
 pub(super) fn bundle_path(folder: &Path, reader: &mut Reader<'_>) -> Option<PathBuf> {
-    let variable = |name| env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
+    configured_path("BUNDLE_PATH", folder, reader).map(|path| folder.join(path))
+}
+
+/// The Gemfile that Bundler has been told to use in `folder`. It may be relative.
+pub(super) fn gemfile(folder: &Path, reader: &mut Reader<'_>) -> Option<PathBuf> {
+    configured_path("BUNDLE_GEMFILE", folder, reader)
+}
+
+/// A path in the environment. An empty one is not set.
+pub(super) fn variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from)
+}
+
+fn configured_path(key: &str, folder: &Path, reader: &mut Reader<'_>) -> Option<PathBuf> {
     let of_project = folder.join(variable("BUNDLE_APP_CONFIG").unwrap_or(".bundle".into()));
     let of_user = variable("BUNDLE_CONFIG")
         .or_else(|| variable("BUNDLE_USER_CONFIG"))
@@ -24,14 +35,14 @@ pub(super) fn bundle_path(folder: &Path, reader: &mut Reader<'_>) -> Option<Path
     let mut configured = |file: &Path| {
         let text =
             reader.text_within(file, if file.starts_with(folder) { bounds } else { anywhere });
-        setting(&text?, PATH_KEY).map(PathBuf::from)
+        setting(&text?, key).map(PathBuf::from)
     };
     let path = configured(&of_project.join("config"))
-        .or_else(|| variable(PATH_KEY))
+        .or_else(|| variable(key))
         .or_else(|| configured(&of_user?))?;
     Some(match (path.strip_prefix("~"), env::home_dir()) {
         (Ok(rest), Some(user)) => user.join(rest),
-        _ => folder.join(path),
+        _ => path,
     })
 }
 

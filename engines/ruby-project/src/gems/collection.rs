@@ -29,24 +29,35 @@ fn listed(
     let lock = yaml::parse(lock.as_bytes())?;
     lock.entries("a lock file")?;
     let top = folder.join(field(&lock, "path")?.unwrap_or(".gem_rbs_collection"));
-    let walker = Walker::new(GlobSet::empty(), false, reader.bounds);
     let gems = lock.get("gems").filter(|gems| !gems.is_null());
     let mut found = Vec::new();
     for gem in gems.map_or(Ok(&[][..]), |gems| gems.items("`gems`"))? {
+        let name = field(gem, "name")?.unwrap_or_default();
         let source = gem.get("source").map_or(Ok(None), |source| field(source, "type"))?;
-        // The others come with Ruby or with the gem itself.
-        if let (Some("git" | "local"), Some(name)) = (source, field(gem, "name")?) {
-            let folder =
-                files::normalize(&top.join(name).join(field(gem, "version")?.unwrap_or_default()));
-            let files = walker
-                .search(&[folder], Kind::Signature, reader.trail)
-                .into_iter()
-                .map(|it| it.path);
-            let is_test = |file: &PathBuf| file.iter().any(|part| part == "_test");
-            found.push((name.to_owned(), files.filter(|file| !is_test(file)).collect()));
-        }
+        let fault = match source.unwrap_or("git") {
+            _ if name.is_empty() => "lists a gem with no name".to_owned(),
+            "git" | "local" => {
+                let version = field(gem, "version")?.unwrap_or_default();
+                found.push((name.to_owned(), files_in(&top.join(name).join(version), reader)));
+                continue;
+            }
+            // These come with Ruby or with the gem itself.
+            "stdlib" | "rubygems" => continue,
+            other => format!("gives `{name}` the unknown source type `{other}`"),
+        };
+        reader.fault(
+            &folder.join(LOCK_FILE),
+            format_args!("{fault}, so its signatures are not read"),
+        );
     }
     Ok(found)
+}
+
+fn files_in(folder: &Path, reader: &mut Reader<'_>) -> Vec<PathBuf> {
+    let walker = Walker::new(GlobSet::empty(), false, reader.bounds);
+    let files = walker.search(&[files::normalize(folder)], Kind::Signature, reader.trail);
+    let is_test = |file: &PathBuf| file.iter().any(|part| part == "_test");
+    files.into_iter().map(|it| it.path).filter(|file| !is_test(file)).collect()
 }
 
 fn field<'a>(node: &'a Node, key: &str) -> Result<Option<&'a str>, Problem> {

@@ -1,6 +1,6 @@
 //! Where one locked gem is installed, and which files it has.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use globset::GlobSet;
@@ -8,7 +8,7 @@ use rigor_core::Root;
 
 use super::homes::children;
 use super::lock::{Locked, Origin};
-use super::manifest::{gemspecs, text};
+use super::manifest::{gemspecs, is_of, text};
 use crate::files::{Found, Kind, Trail, Walker};
 
 /// How many characters of a revision Bundler puts in the name of a checkout.
@@ -17,8 +17,8 @@ const REVISION_CHARACTERS: usize = 12;
 /// All that some gem homes hold.
 pub(super) struct Stock<'a> {
     bounds: &'a Root,
-    /// The first home that has each `name-version`.
-    releases: HashMap<String, &'a Path>,
+    /// The first home that has each `name-version` or `name-version-platform`.
+    releases: BTreeMap<String, &'a Path>,
     checkouts: Vec<PathBuf>,
 }
 
@@ -31,7 +31,7 @@ pub(super) struct Contents {
 
 impl<'a> Stock<'a> {
     pub(super) fn of(homes: &'a [PathBuf], bounds: &'a Root, trail: &mut Trail) -> Self {
-        let mut stock = Self { bounds, releases: HashMap::new(), checkouts: Vec::new() };
+        let mut stock = Self { bounds, releases: BTreeMap::new(), checkouts: Vec::new() };
         for home in homes {
             for entry in
                 ["gems", "specifications"].map(|it| children(&home.join(it), trail)).concat()
@@ -68,9 +68,22 @@ impl<'a> Stock<'a> {
         }
     }
 
+    /// The locked build, else any other of that version. Bundler installs the one that suits the
+    /// machine, which the lock file need not list.
     fn release(&self, gem: &Locked) -> Option<Contents> {
-        let release = format!("{}-{}", gem.name, gem.version);
-        let (home, trail) = (self.releases.get(&release)?, &mut Trail::default());
+        let plain = format!("{}-{}", gem.name, gem.version.split('-').next()?);
+        let builds = self.releases.range(plain.clone()..).take_while(|(release, _)| {
+            release.strip_prefix(&plain).is_some_and(|it| it.is_empty() || it.starts_with('-'))
+        });
+        let locked = self.releases.get_key_value(&format!("{}-{}", gem.name, gem.version));
+        locked.into_iter().chain(builds).find_map(|(release, home)| {
+            let contents = self.build(release, home)?;
+            Some(Contents { is_native: contents.is_native || *release != plain, ..contents })
+        })
+    }
+
+    fn build(&self, release: &str, home: &Path) -> Option<Contents> {
+        let trail = &mut Trail::default();
         let bounds = self.bounds_of(home);
         let spec = home.join(format!("specifications/{release}.gemspec"));
         let spec = text(&spec, &bounds, trail).unwrap_or_default();
@@ -79,7 +92,7 @@ impl<'a> Stock<'a> {
         let stub: Vec<_> = stubs.next().unwrap_or_default().splitn(4, ' ').collect();
         let (platform, paths) = (stub.get(2).unwrap_or(&"ruby"), stub.get(3).unwrap_or(&"lib"));
         let mut contents =
-            tree(&home.join("gems").join(&release), paths.split('\0'), &bounds, trail);
+            tree(&home.join("gems").join(release), paths.split('\0'), &bounds, trail);
         contents.is_native |= *platform != "ruby" || stubs.next().is_some();
         if contents.files.is_empty() {
             self.add_vendored(home, &spec, &mut contents);
@@ -103,7 +116,7 @@ impl<'a> Stock<'a> {
     /// A repository may hold several gems, each in a folder of its own.
     fn source_tree(&self, gem: &Locked, top: &Path, trail: &mut Trail) -> Option<Contents> {
         let mut folders = [top.to_owned()].into_iter().chain(children(top, trail));
-        let is_own = |spec: &PathBuf| spec.file_stem().is_some_and(|stem| *stem == *gem.name);
+        let is_own = |spec: &PathBuf| is_of(spec, &gem.name);
         let folder = folders.find(|folder| gemspecs(folder).iter().any(is_own));
         // A lock file can name any folder. Only the gem's own gemspec shows that it is a gem.
         let bounds = folder.as_ref().map_or_else(|| self.bounds.clone(), |it| self.bounds_of(it));
@@ -129,7 +142,7 @@ fn tree<'p>(
     // An engine has its models and controllers in `app`.
     let code = [&load_paths[..], &[folder.join("app")]].concat();
     let walker = Walker::new(GlobSet::empty(), false, bounds);
-    let ruby = walker.search(&code, Kind::Ruby, trail);
+    let ruby = walker.search(&code, Kind::Library, trail);
     let signatures = walker.search(&[folder.join("sig")], Kind::Signature, trail);
     // By RBS's convention, what lies under `_name` is not for a gem's users.
     let is_public = |file: &Found| {

@@ -1,7 +1,7 @@
 //! A project's gems, kept from one call to the next.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -21,6 +21,7 @@ pub(crate) struct KeptBundle(Option<Kept>);
 struct Kept {
     bundle: Arc<Bundle>,
     ruby: RubyVersion,
+    own: Vec<PathBuf>,
     /// Of all that the installed gems were made from.
     digest: u64,
     /// What says which gems there are, and where.
@@ -31,16 +32,24 @@ struct Kept {
 }
 
 impl KeptBundle {
-    pub(crate) fn refresh(&mut self, root: &Path, bounds: &Root, ruby: RubyVersion) -> Arc<Bundle> {
+    /// `own` are the gemspecs of the project's own gems.
+    pub(crate) fn refresh(
+        &mut self,
+        root: &Path,
+        own: &[PathBuf],
+        bounds: &Root,
+        ruby: RubyVersion,
+    ) -> Arc<Bundle> {
         if let Some(kept) = &mut self.0
             && kept.ruby == ruby
+            && kept.own == own
             && kept.trail.holds()
             && kept.sources_hold()
         {
             return kept.bundle.clone();
         }
         let (mut trail, mut sources) = (Trail::recording(), Trail::recording());
-        let (mut bundle, gems) = Bundle::survey(root, bounds, &mut trail);
+        let (mut bundle, gems) = Bundle::survey(root, own, bounds, &mut trail);
         for source in gems.iter().flat_map(|gem| &gem.files) {
             sources.file(&files::unslashed(&source.path));
         }
@@ -53,7 +62,8 @@ impl KeptBundle {
             None => read_gems(gems, ruby),
         };
         let bundle = Arc::new(bundle);
-        let kept = Kept { bundle, ruby, digest, trail, sources, sources_held_at: None };
+        let kept =
+            Kept { bundle, ruby, own: own.to_vec(), digest, trail, sources, sources_held_at: None };
         self.0.insert(kept).bundle.clone()
     }
 }

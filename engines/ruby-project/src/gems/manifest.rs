@@ -6,67 +6,57 @@ use std::path::{Path, PathBuf};
 
 use rigor_core::Root;
 
+use super::gemfile::Gemfile;
 use super::lock::{Lock, Locked};
 use super::reader::Reader;
 use crate::files::{self, Trail};
 
-const LOCK_FILES: [&str; 2] = ["Gemfile.lock", "gems.locked"];
-const GEMFILES: [&str; 2] = ["Gemfile", "gems.rb"];
-
 /// A lock file or, failing a sound one, a Gemfile and gemspecs.
 #[derive(Debug, Default)]
 pub(crate) struct Manifest {
-    pub(crate) folder: PathBuf,
+    /// The top of the package.
+    pub(super) package: PathBuf,
+    /// The folder of the Gemfile, which may lie deeper.
+    pub(super) folder: PathBuf,
     pub(crate) lock: Option<PathBuf>,
     /// Sorted, without repeats.
     pub(crate) names: Vec<String>,
     pub(super) locked: Vec<Locked>,
-    /// The version of Ruby that the lock file records.
-    pub(crate) ruby: Option<String>,
 }
 
 impl Manifest {
-    /// `None` if `root` is in no package.
-    pub(crate) fn find(root: &Path, bounds: &Root) -> Option<Self> {
-        Self::read(&mut Reader::new(root, bounds, &mut Trail::default()))
-    }
-
-    pub(super) fn read(reader: &mut Reader<'_>) -> Option<Self> {
-        let (root, bounds) = (reader.root, reader.bounds);
-        for folder in root.ancestors().take_while(|folder| bounds.contains(folder)) {
-            if let Some(manifest) = Self::in_folder(folder, reader) {
-                return Some(manifest);
-            }
-            if folder.join(".git").exists() {
-                break;
-            }
-        }
-        None
-    }
-
-    fn in_folder(folder: &Path, reader: &mut Reader<'_>) -> Option<Self> {
-        let mut locks = LOCK_FILES.iter().map(|name| folder.join(name));
-        let file = locks.find(|file| reader.trail.exists(file));
-        let lock = file.as_ref().and_then(|file| {
+    /// `own` are the gemspecs of the gems whose source is among the project's files.
+    /// `None` if there are none, and the root is in no package.
+    pub(super) fn read(own: &[PathBuf], reader: &mut Reader<'_>) -> Option<Self> {
+        let bare = || Gemfile { package: reader.root.to_owned(), source: None, lock: None };
+        let bare = (!own.is_empty()).then(bare);
+        let gemfile = Gemfile::locate(reader).or(bare)?;
+        let folder = gemfile.folder().to_owned();
+        let lock = gemfile.lock.as_ref().and_then(|file| {
             let lock = Lock::parse(&reader.text(file)?);
             lock.flaw.iter().for_each(|flaw| reader.fault(file, flaw));
             Some(lock)
         });
-        let mut texts = Vec::new();
-        if lock.as_ref().is_none_or(|lock| lock.flaw.is_some()) {
-            reader.trail.folder(folder);
-            let mut manifests = gemspecs(folder);
-            manifests.extend(GEMFILES.iter().map(|it| folder.join(it)).find(|it| it.is_file()));
-            if manifests.is_empty() && file.is_none() {
-                return None;
+        let mut manifests = own.to_vec();
+        match lock.as_ref().filter(|lock| lock.flaw.is_none()) {
+            // The lock file has what its own gems need.
+            Some(lock) => manifests.retain(|it| !lock.gems.iter().any(|gem| is_of(it, &gem.name))),
+            None => {
+                reader.trail.folder(&gemfile.package);
+                manifests.extend(gemspecs(&gemfile.package).into_iter().chain(gemfile.source));
             }
-            texts.extend(manifests.iter().filter_map(|it| reader.text(it)));
         }
-        let Lock { gems: locked, ruby, .. } = lock.unwrap_or_default();
+        let locked = lock.unwrap_or_default().gems;
+        let texts: Vec<_> = manifests.iter().filter_map(|it| reader.text(it)).collect();
         let declared = texts.iter().flat_map(|it| declared(it));
+        let declared = declared.filter(|name| !own.iter().any(|it| is_of(it, name)));
         let names = sorted(locked.iter().map(|gem| gem.name.as_str()).chain(declared));
-        Some(Self { folder: folder.to_owned(), lock: file, names, locked, ruby })
+        Some(Self { package: gemfile.package, folder, lock: gemfile.lock, names, locked })
     }
+}
+
+pub(super) fn is_of(gemspec: &Path, gem: &str) -> bool {
+    gemspec.file_stem().is_some_and(|stem| stem == gem)
 }
 
 pub(crate) fn gemspecs(folder: &Path) -> Vec<PathBuf> {

@@ -2,12 +2,14 @@
 
 mod bundler_config;
 mod collection;
+mod gemfile;
 mod homes;
 mod installed;
 mod kept;
 mod lock;
 mod manifest;
 mod reader;
+mod ruby;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -18,6 +20,7 @@ use rigor_ruby_analysis::{Gem, InstalledGems, RailsPart, Reading, Source, readin
 
 pub(crate) use kept::KeptBundle;
 pub(crate) use manifest::{Manifest, gemspecs};
+pub(crate) use ruby::{RubyRequirements, ruby_requirements};
 
 use crate::files::{self, Trail};
 use installed::{Contents, Stock};
@@ -83,15 +86,15 @@ impl Bundle {
         self.manifest.as_ref()?.locked.iter().find(|gem| RailsPart::of(&gem.name).is_some())
     }
 
-    fn survey(root: &Path, bounds: &Root, trail: &mut Trail) -> (Self, Vec<Gem>) {
+    fn survey(root: &Path, own: &[PathBuf], bounds: &Root, trail: &mut Trail) -> (Self, Vec<Gem>) {
         let reader = &mut Reader::new(root, bounds, trail);
-        let manifest = Manifest::read(reader);
+        let manifest = Manifest::read(own, reader);
         let mut bundle = Self::default();
         let located = manifest.as_ref().map(|it| bundle.locate(it, reader));
         let mut gems = bundle.read(located.unwrap_or_default());
         bundle.faults = std::mem::take(&mut reader.faults);
 
-        let folder = manifest.as_ref().map_or(root, |manifest| &manifest.folder);
+        let folder = manifest.as_ref().map_or(root, |manifest| &manifest.package);
         let collected = collection::signatures(folder, reader);
         gems.extend(collected.into_iter().filter_map(|it| bundle.add_signatures(it)));
         bundle.collection_faults = std::mem::take(&mut reader.faults);

@@ -45,6 +45,9 @@ impl<'a> Reader<'a> {
 
     /// `problem` goes on from the file's name.
     pub(super) fn fault(&mut self, file: &Path, problem: impl Display) {
-        self.faults.push(format!("{} {problem}", files::shown(file, self.root)));
+        let fault = format!("{} {problem}", files::shown(file, self.root));
+        if !self.faults.contains(&fault) {
+            self.faults.push(fault);
+        }
     }
 }

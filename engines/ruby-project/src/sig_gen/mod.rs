@@ -113,14 +113,16 @@ impl Workspace {
         Ok(Proposal { candidates, edits, warnings })
     }
 
-    /// The reported Ruby files that can be read and parsed. Tests count only when they are named.
+    /// The reported Ruby files that can be read and parsed. Tests and scripts count only when they are named.
     fn sources(&self, warnings: &mut Vec<String>) -> Vec<&ReportedFile> {
         let project = self.project();
         let named: Vec<_> = project.named.iter().map(|it| project.key(&it.found.path)).collect();
-        let mut tests = self.keys_of(&project.test_paths());
+        let mut tests = self.keys_of(&self.test_paths());
         tests.retain(|tests| !named.iter().any(|named| is_within(named, tests)));
         let is_ruby = |file: &&ReportedFile| {
-            !file.key.ends_with(".rbs") && !tests.iter().any(|tests| is_within(&file.key, tests))
+            let is_named = named.contains(&file.key) && !file.key.ends_with(".rbs");
+            (is_named || file.key.ends_with(".rb"))
+                && !tests.iter().any(|tests| is_within(&file.key, tests))
         };
         let is_sound = |file: &&ReportedFile| {
             let diagnostics = self.view(file).map(|view| view.diagnostics());

@@ -1,8 +1,8 @@
 //! Projects kept in memory from one call to the next. This is the one place that loads source.
 //!
-//! Nothing is told of changes and nothing runs between calls. Each load compares the disk's
-//! metadata with what it was, so no change can be missed, and works out the sources that a cold
-//! start would read. The nearest analysis at hand is then edited to have just those.
+//! Nothing runs between calls. Each load compares the disk's metadata with what it was, unless the
+//! kernel vouches that nothing was touched, and works out the sources that a cold start would
+//! read. The nearest analysis at hand is then edited to have just those.
 
 mod analyses;
 mod disk;
@@ -88,10 +88,19 @@ impl Workspaces {
         self.shed();
 
         let is_plain = extras.is_empty() && saved.is_empty();
-        let bundle =
-            lock(&held.bundle).refresh(&project.root, &project.bounds, project.target_ruby());
+        let bundle = lock(&held.bundle).refresh(
+            &project.root,
+            &inventory.gemspecs,
+            &project.bounds,
+            project.target_ruby(),
+        );
         project.warnings.extend(bundle.faults.iter().chain(&bundle.collection_faults).cloned());
-        let analysis = held.analyses.of(sources, &project.settings(&bundle), is_plain, observer)?;
+        let analysis = held.analyses.of(
+            sources,
+            &project.settings(&inventory, &bundle),
+            is_plain,
+            observer,
+        )?;
         let templates = selection.reported.iter().filter(|file| is_template(&analysis, file));
         let named =
             templates.filter(|file| project.named.iter().any(|it| it.found.real == file.real));

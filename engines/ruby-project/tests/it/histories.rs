@@ -10,7 +10,9 @@ use crate::{Folder, answers};
 
 const RUBY: [&str; 6] = ["a.rb", "lib/b.rb", "lib/c.rb", "lib/deep/d.rb", "test/e.rb", "gen/f.rb"];
 
-const OTHERS: [(&str, &[&str]); 7] = [
+const OTHERS: [(&str, &[&str]); 9] = [
+    ("mise.toml", &["tools.ruby = '3.1'", "tools.ruby = '3.4'"]),
+    ("k.gemspec", &["s.add_dependency 'ghosts'", ""]),
     (".gitignore", &["gen/\n", "lib/c.rb\n", ""]),
     ("lib/.ignore", &["deep\n", "b.rb\n"]),
     (".git/info/exclude", &["a.rb\n", "test\n"]),
@@ -120,6 +122,68 @@ fn changes_to_a_project_at_rest() {
             compare(folder, &warm, &[], None, seed);
         }
     }
+}
+
+/// A project with so many files that the kernel is asked to watch them, where it can.
+fn large(random: &mut Rng) -> Folder {
+    let folder = start(random);
+    (0..300).for_each(|number| folder.write(&format!("lib/many/{number}.rb"), ""));
+    folder
+}
+
+#[test]
+fn changes_to_a_project_that_is_watched() {
+    let mut randoms: Vec<_> = (0..24).map(Rng::with_seed).collect();
+    let folders: Vec<_> = randoms.iter_mut().map(large).collect();
+    std::thread::sleep(Duration::from_millis(2100));
+    for (seed, (folder, random)) in (0..).zip(folders.iter().zip(&mut randoms)) {
+        let warm = Workspaces::default();
+        for _ in 0..3 {
+            (0..3).for_each(|_| _ = folder.project(&[], None).map(|it| warm.load(it, &())));
+            change(folder, random);
+            compare(folder, &warm, &[], None, seed);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_way_of_writing_gets_past_the_watch() {
+    const TYPO: &str = "'a'.upcaes\n";
+    let outer = Folder::new(&[("shop/Gemfile", ""), ("shop/lib/bin/run", "#!/bin/sh\n")]);
+    (0..300).for_each(|number| outer.write(&format!("shop/lib/{number}.rb"), ""));
+    outer.write("next/Gemfile", "");
+    std::thread::sleep(Duration::from_millis(2100));
+    let (warm, path) = (Workspaces::default(), |path| outer.path(path));
+    let assert_findings = |count| {
+        for _ in 0..3 {
+            let workspace = warm.load(outer.project(&["shop"], None).unwrap(), &()).unwrap();
+            assert_eq!(workspace.findings().len(), count);
+        }
+    };
+    let save_by_rename = |file, text| {
+        outer.write("saving", text);
+        fs::rename(path("saving"), path(file)).unwrap();
+    };
+    assert_findings(0);
+    fs::hard_link(path("shop/lib/1.rb"), path("link")).unwrap();
+    assert_findings(0);
+    outer.write("link", TYPO);
+    assert_findings(1);
+
+    save_by_rename("shop/lib/2.rb", "1\n");
+    assert_findings(1);
+    outer.write("shop/lib/2.rb", TYPO);
+    assert_findings(2);
+
+    save_by_rename("shop/lib/bin/run", "#!/bin/bash\n");
+    assert_findings(2);
+    outer.write("shop/lib/bin/run", &format!("#!/usr/bin/ruby\n{TYPO}"));
+    assert_findings(3);
+
+    fs::rename(path("shop"), path("last")).unwrap();
+    fs::rename(path("next"), path("shop")).unwrap();
+    assert_findings(0);
 }
 
 #[test]

@@ -47,7 +47,7 @@ impl Verb for Status {
             status.handoffs = vec![board.handoff(id)?];
         }
         Ok(match self.full {
-            true => Fitted::whole(Standing(status)),
+            true => Fitted::in_full(Standing(status)),
             false => Fitted::new(Standing(status), "Pass `full` for all.", cx),
         })
     }
