@@ -7,11 +7,14 @@ mod formats;
 mod paging;
 mod ruby;
 mod table;
+mod timings;
 mod verbs;
 mod words;
 
 use rigor_core::{App, Tool};
 use rigor_ruby_analysis::Rule;
+
+pub use timings::print_timings;
 
 /// Find bugs in unannotated Ruby, on the command line and over MCP.
 #[derive(clap::Parser, Tool)]

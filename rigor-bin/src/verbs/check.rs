@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::formats::{checkstyle, github, gitlab, junit, sarif};
 use crate::paging::{self, Page, Paging, Room};
 use crate::ruby::{self, ConfigArg, Unsaved};
+use crate::timings;
 use crate::words::count;
 
 const TOOL_LIMIT: usize = 200;
@@ -59,6 +60,11 @@ pub(crate) struct Check {
     #[tool(cli_only = "a call must end; the server keeps the project warm between calls")]
     watch: bool,
 
+    /// Print how long each phase took, to standard error.
+    #[arg(long, conflicts_with = "watch")]
+    #[tool(cli_only = "it times a whole process")]
+    timings: bool,
+
     #[command(flatten)]
     paging: Paging,
 
@@ -95,6 +101,9 @@ impl Verb for Check {
     type Output = Checked;
 
     fn run(self, cx: &Context) -> Result<Checked> {
+        if self.timings {
+            timings::record();
+        }
         if self.changes || self.since.is_some() {
             return self.compare(cx);
         }

@@ -97,3 +97,14 @@ fn a_buffer_stands_in_for_its_file() {
     assert_eq!(sandbox.error("check --tmp-file text")["code"], "invalid_arguments");
     assert_eq!(sandbox.error("check --instead-of a.rb")["code"], "invalid_arguments");
 }
+
+#[test]
+fn timings_name_each_phase_and_leave_the_report_alone() {
+    let sandbox = Sandbox::new(&[("a.rb", TYPO)]);
+    let (plain, timed) = (sandbox.run("check"), sandbox.run("check --timings"));
+    assert_eq!((timed.exit, &timed.stdout, &*plain.stderr), (plain.exit, &plain.stdout, ""));
+    for phase in ["find files", "find gems", "read", "index", "infer", "judge", "total"] {
+        let rows = timed.stderr.lines().filter(|row| row.split("  ").next() == Some(phase));
+        assert_eq!(rows.count(), 1, "{phase} in {}", timed.stderr);
+    }
+}
