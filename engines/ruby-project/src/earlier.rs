@@ -8,6 +8,7 @@ use rigor_ruby_analysis::{Observer, Source};
 
 use crate::files::{self, Found, Kind};
 use crate::git::{Tree, TreeEntry};
+use crate::inventory::Role;
 use crate::warm::Replacements;
 use crate::{ReportedFile, Result, Workspace};
 
@@ -63,7 +64,7 @@ impl Workspace {
         let (path, walker) = (self.path_of(key), &self.inventory.walker);
         let mut named = self.project.named.iter();
         let is_named = named.any(|it| walker.would_find(&it.found.real, &path, Kind::Ruby));
-        (is_named || self.held.scope.would_hold(&path, walker)) && !path.exists()
+        (is_named || self.held.scope.would_hold(&path, walker).is_some()) && !path.exists()
     }
 
     fn with(&self, texts: Replacements, observer: &dyn Observer) -> Result<Self> {
@@ -73,7 +74,9 @@ impl Workspace {
         for key in texts.keys().filter(|key| self.analysis.file(key).is_none()) {
             let found = Found::at(&self.path_of(key));
             let named = project.named.iter().find_map(|named| named.show(&found));
+            let role = self.held.scope.would_hold(&found.path, &self.inventory.walker);
             let all = project.named.is_empty() || project.reports_all;
+            let all = all && role != Some(Role::Background);
             let path = named.or_else(|| all.then(|| project.shown(&found.path)));
             let (key, real) = (key.clone(), found.real);
             reported.extend(path.map(|path| ReportedFile { path, key, real, fault: None }));

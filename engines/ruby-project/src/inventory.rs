@@ -18,6 +18,8 @@ pub(crate) struct Scope {
     root: PathBuf,
     bounds: Root,
     source: Listed,
+    /// The root, if the config's `paths` may leave out some of the project that it marks.
+    rest: Listed,
     signatures: Listed,
     patches: Vec<PathEntry>,
     exclude: Vec<PathEntry>,
@@ -78,10 +80,12 @@ impl Scope {
             entries.clone().map_or(Listed::Default(default), Listed::Configured)
         };
         let is_whole = project.marked || project.named.is_empty();
+        let has_rest = project.marked && config.paths.is_some();
         Self {
             root: project.root.clone(),
             bounds: project.bounds.clone(),
             source: listed(&config.paths, Vec::from_iter(is_whole.then(|| project.root.clone()))),
+            rest: Listed::Default(Vec::from_iter(has_rest.then(|| project.root.clone()))),
             signatures: listed(&config.signature_paths, project.signature_paths()),
             patches: config.pre_eval.clone().unwrap_or_default(),
             exclude: config.exclude.clone().unwrap_or_default(),
@@ -94,6 +98,7 @@ impl Scope {
         // A config that lists its paths has said what belongs to the project.
         let honours_ignore_files = matches!(self.source, Listed::Default(_));
         let walker = Walker::new(excluded.clone(), honours_ignore_files, &self.bounds);
+        let of_rest = Walker::new(excluded.clone(), true, &self.bounds);
         let schemas = self.schemas(trail);
         let is_application =
             trail.exists(&self.root.join("config/application.rb")) || !schemas.is_empty();
@@ -105,6 +110,8 @@ impl Scope {
             (Role::Signature, &self.signatures, &Walker::new(excluded, false, &self.bounds)),
             (Role::Background, &Listed::Configured(self.patches.clone()), &walker),
             (Role::Background, &Listed::Default([loaded, schemas].concat()), &walker),
+            // Unread, what it defines would look undefined.
+            (Role::Background, &self.rest, &of_rest),
         ];
         let (mut files, mut unmatched) = (Vec::new(), Vec::new());
         for (role, listed, walker) in lists {
@@ -157,17 +164,27 @@ impl Scope {
         matches!(&self.source, Listed::Default(folders) if !folders.is_empty())
     }
 
-    /// Whether a file at the absolute `path`, which is gone, would be among the project's.
-    pub(crate) fn would_hold(&self, path: &Path, walker: &Walker) -> bool {
-        let lists = [(&self.source, Kind::Ruby), (&self.signatures, Kind::Signature)];
-        let holds = |(listed, kind): (&Listed, Kind)| match listed {
+    /// The role that a file at the absolute `path`, which is gone, would have in the project.
+    pub(crate) fn would_hold(&self, path: &Path, walker: &Walker) -> Option<Role> {
+        let lists = [
+            (Role::Source, &self.source),
+            (Role::Signature, &self.signatures),
+            (Role::Background, &Listed::Configured(self.patches.clone())),
+            (Role::Background, &self.rest),
+        ];
+        let holds = |listed: &Listed, kind| match listed {
             Listed::Default(folders) => folders.iter().any(|it| walker.would_find(it, path, kind)),
             Listed::Configured(entries) => {
                 entries.iter().any(|entry| files::would_match(entry, path, kind, walker))
             }
         };
-        lists.into_iter().any(holds)
-            || holds((&Listed::Configured(self.patches.clone()), Kind::Ruby))
+        lists.into_iter().find_map(|(role, listed)| holds(listed, role.kind()).then_some(role))
+    }
+}
+
+impl Role {
+    fn kind(self) -> Kind {
+        if self == Self::Signature { Kind::Signature } else { Kind::Ruby }
     }
 }
 
@@ -179,7 +196,7 @@ impl Listed {
         unmatched: &mut Vec<Unmatched>,
         trail: &mut Trail,
     ) -> Result<Vec<Found>> {
-        let kind = if role == Role::Signature { Kind::Signature } else { Kind::Ruby };
+        let kind = role.kind();
         let entries = match self {
             Self::Default(folders) => return Ok(walker.search(folders, kind, trail)),
             Self::Configured(entries) => entries,

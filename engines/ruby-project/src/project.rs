@@ -213,12 +213,11 @@ impl Project {
         self.config.target_ruby.unwrap_or_default()
     }
 
-    /// The folder of tests that holds the file `key`, or the file itself if `test_paths` names it.
-    pub(crate) fn test_folder(&self, key: &str) -> Option<PathBuf> {
-        let absolute = |key| files::normalize(&self.root.join(files::unslashed(key)));
-        let file = absolute(key);
-        let listed = self.test_paths().into_iter().find(|tests| file.starts_with(tests));
-        listed.or_else(|| layout::test_folder(key, &self.root).map(absolute))
+    /// Whether the file `key` lies among the tests.
+    pub(crate) fn is_test(&self, key: &str) -> bool {
+        let file = files::normalize(&self.root.join(files::unslashed(key)));
+        self.test_paths().iter().any(|tests| file.starts_with(tests))
+            || layout::test_folder(key, &self.root).is_some()
     }
 
     pub(crate) fn settings(&self, inventory: &Inventory, bundle: &Bundle) -> Settings {

@@ -1,6 +1,6 @@
 //! What one command adds to the project's files, and which files it reports on.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::files::{self, Found, Kind, Trail};
@@ -99,15 +99,7 @@ impl Selector<'_> {
     }
 
     fn add_background(&mut self) {
-        let project = self.project;
-        let mut folders = project.background.clone();
-        if project.config.paths.is_some() {
-            // A test needs its helpers, even if `paths` leaves the tests out.
-            let keys = project.named.iter().map(|named| project.key(&named.found.real) + "/");
-            folders
-                .extend(keys.filter_map(|key| project.test_folder(&key)).collect::<BTreeSet<_>>());
-        }
-        for file in self.ruby(&folders) {
+        for file in self.ruby(&self.project.background) {
             self.add(file, None);
         }
     }

@@ -146,7 +146,7 @@ impl Workspace {
         severities: &Severities,
     ) -> impl Iterator<Item = Finding<'a>> {
         let found = self.view(file).map(FileView::diagnostics).into_iter().flatten();
-        let is_test = || self.project.test_folder(&file.key).is_some();
+        let is_test = || self.project.is_test(&file.key);
         let found = found
             .filter_map(move |it| Some(Finding::new(file, severities.of(it.rule, is_test)?, it)));
         found.chain(Finding::unreadable(file))

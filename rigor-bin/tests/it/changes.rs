@@ -186,3 +186,14 @@ fn watch_reports_each_change_and_outlives_a_broken_config() {
     sandbox.write("c.rb", CLEAN);
     assert!(watcher.wait().unwrap().success(), "it ends when its reader does");
 }
+
+#[test]
+fn deleting_a_file_outside_the_paths_counts_for_its_users_alone() {
+    let sandbox = committed(&[
+        (".rigor.yml", "paths: [lib]"),
+        ("lib/a.rb", TYPO),
+        ("patches/string.rb", &format!("class String\n  def upcse = 1\nend\n{ARITY}")),
+    ]);
+    sandbox.git("", "rm -q patches/string.rb");
+    assert_eq!(places(&sandbox.json("check --since HEAD")), [vec!["lib/a.rb:1"], vec![]]);
+}

@@ -135,8 +135,8 @@ fn target_ruby_beats_the_version_file() {
 
 #[test]
 fn pre_eval_files_are_read_but_not_reported() {
-    let sandbox = project("paths: [lib/b.rb]\npre_eval: [\"patches/*.rb\"]");
-    sandbox.write("patches/string.rb", format!("class String\n  def upcse = 1\nend\n{ARITY}"));
+    let sandbox = project("paths: [lib/b.rb]\npre_eval: [\".patches/*.rb\"]");
+    sandbox.write(".patches/string.rb", format!("class String\n  def upcse = 1\nend\n{ARITY}"));
     assert_eq!(sandbox.run("check").exit, 0);
 }
 
@@ -155,4 +155,26 @@ fn init_does_not_shadow_a_shared_config() {
     let sandbox = Sandbox::new(&[("a.rb", TYPO), (".rigor.dist.yml", "disable: [all]")]);
     assert_eq!(sandbox.json("init --yes")["path"], ".rigor.yml");
     assert_eq!(sandbox.run("check").exit, 0);
+}
+
+#[test]
+fn what_paths_leaves_out_is_read_but_not_reported() {
+    let sandbox = Sandbox::new(&[
+        (".rigor.yml", "paths: [lib]"),
+        ("lib/a.rb", "Shared.new.total.upcase\n"),
+        ("shared/a.rb", &format!("class Shared\n  def total = 1\nend\n{ARITY}")),
+    ]);
+    let report = sandbox.json("check");
+    assert_eq!(report["files_checked"], 1);
+    assert_has(&report["diagnostics"], "`upcase`");
+    assert_eq!(sandbox.each("check", "path"), ["lib/a.rb"]);
+    assert_eq!(sandbox.each("check shared", "path"), ["shared/a.rb"]);
+
+    let is_read = || sandbox.json("type-of lib/a.rb:1:8")["type"] == "Shared";
+    assert!(is_read());
+    sandbox.write(".gitignore", "shared\n");
+    assert!(!is_read());
+    sandbox.write(".gitignore", "");
+    sandbox.write(".rigor.yml", "paths: [lib]\nexclude: [shared]");
+    assert!(!is_read());
 }

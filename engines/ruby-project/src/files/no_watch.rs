@@ -11,6 +11,8 @@ impl Watch {
 
     pub(crate) fn folder(&self, _: &Path) {}
 
+    pub(crate) fn place(&self, _: &Path) {}
+
     pub(crate) fn file(&self, _: &Path) {}
 
     pub(crate) fn is_whole(&self) -> bool {

@@ -25,7 +25,10 @@ const LOCAL: [u32; 8] = [
     0x794C_7630,
 ];
 
-/// A project takes at most one in this many of the user's watches, which editors need too.
+/// Looking at fewer paths than this costs too little to be worth a watch.
+const LEAST_WATCHED: usize = 256;
+
+/// A watch takes at most one in this many of the user's watches, which editors need too.
 const SHARE_OF_WATCHES: usize = 8;
 
 const OF_ITSELF: WatchFlags =
@@ -39,8 +42,11 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    /// `None` if the system cannot spare watches for so many `paths`.
+    /// `None` if so many `paths` are too few to be worth a watch, or more than the system can spare.
     pub(crate) fn new(paths: usize) -> Option<Self> {
+        if paths < LEAST_WATCHED {
+            return None;
+        }
         let limit = fs::read_to_string("/proc/sys/fs/inotify/max_user_watches").ok()?;
         if paths > limit.trim().parse::<usize>().ok()? / SHARE_OF_WATCHES {
             return None;
@@ -55,6 +61,11 @@ impl Watch {
     /// Watches the names in the folder that is now at `path`.
     pub(crate) fn folder(&self, path: &Path) {
         self.add(path, WatchFlags::CREATE | WatchFlags::DELETE | WatchFlags::MOVE);
+    }
+
+    /// Watches only that the folder which is now at `path` stays there.
+    pub(crate) fn place(&self, path: &Path) {
+        self.add(path, WatchFlags::empty());
     }
 
     /// Watches the file that is now at `path`. Its folder would not tell of a write through a hard link.

@@ -3,16 +3,13 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use rigor_core::Root;
 use rigor_ruby_analysis::{RubyVersion, read_gems};
 
 use super::Bundle;
+use super::sources::Sources;
 use crate::files::{self, Trail};
-
-/// Gems have thousands of files, and are seldom edited. A burst of calls looks at them once.
-const SOURCE_PERIOD: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(crate) struct KeptBundle(Option<Kept>);
@@ -26,9 +23,7 @@ struct Kept {
     digest: u64,
     /// What says which gems there are, and where.
     trail: Trail,
-    /// The gems' own files.
-    sources: Trail,
-    sources_held_at: Option<Instant>,
+    sources: Sources,
 }
 
 impl KeptBundle {
@@ -44,36 +39,26 @@ impl KeptBundle {
             && kept.ruby == ruby
             && kept.own == own
             && kept.trail.holds()
-            && kept.sources_hold()
+            && kept.sources.hold()
         {
             return kept.bundle.clone();
         }
-        let (mut trail, mut sources) = (Trail::recording(), Trail::recording());
+        let span = tracing::info_span!("find gems").entered();
+        let (mut trail, of_sources) = (Trail::recording(), Trail::recording());
         let (mut bundle, gems) = Bundle::survey(root, own, bounds, &mut trail);
-        for source in gems.iter().flat_map(|gem| &gem.files) {
-            sources.file(&files::unslashed(&source.path));
-        }
+        let paths = gems.iter().flat_map(|gem| &gem.files).map(|it| files::unslashed(&it.path));
+        let sources = Sources::new(paths.collect(), of_sources);
         let mut hasher = DefaultHasher::new();
         (ruby.numbers(), &gems).hash(&mut hasher);
         let digest = hasher.finish();
+        drop(span);
         // Gems that are read again count as others, and the whole project is then inferred again.
         bundle.installed = match self.0.take().filter(|old| old.digest == digest) {
             Some(old) => old.bundle.installed.clone(),
             None => read_gems(gems, ruby),
         };
         let bundle = Arc::new(bundle);
-        let kept =
-            Kept { bundle, ruby, own: own.to_vec(), digest, trail, sources, sources_held_at: None };
+        let kept = Kept { bundle, ruby, own: own.to_vec(), digest, trail, sources };
         self.0.insert(kept).bundle.clone()
-    }
-}
-
-impl Kept {
-    fn sources_hold(&mut self) -> bool {
-        if self.sources_held_at.is_none_or(|then| then.elapsed() >= SOURCE_PERIOD) {
-            let now = Instant::now();
-            self.sources_held_at = self.sources.holds().then_some(now);
-        }
-        self.sources_held_at.is_some()
     }
 }

@@ -10,6 +10,7 @@ mod lock;
 mod manifest;
 mod reader;
 mod ruby;
+mod sources;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -16,9 +16,6 @@ pub(super) type Contents = std::result::Result<Arc<[u8]>, String>;
 /// Fewer files than this are not worth waking another thread for.
 const FILES_PER_JOB: usize = 32;
 
-/// Looking at fewer paths than this costs too little to be worth a watch.
-const LEAST_WATCHED: usize = 256;
-
 #[derive(Default)]
 pub(super) struct Disk(Option<Surveyed>);
 
@@ -39,6 +36,7 @@ struct KeptFile {
 impl Disk {
     /// The files as they are now, with the contents of each. Only what may have changed is read.
     pub(super) fn refresh(&mut self, scope: &Scope) -> Result<(Arc<Inventory>, Vec<Contents>)> {
+        let _span = tracing::info_span!("find files").entered();
         let mut earlier = self.0.take();
         let change = earlier.as_mut().map_or(Change::OfFiles, Surveyed::change);
         let surveyed = self.0.insert(match earlier {
@@ -96,8 +94,7 @@ impl Surveyed {
     }
 
     fn start_watching(&mut self) -> Option<Watch> {
-        let paths = self.trail.len() + self.copies.len();
-        let watch = (paths >= LEAST_WATCHED).then(|| Watch::new(paths))??;
+        let watch = Watch::new(self.trail.len() + self.copies.len())?;
         let folders = self.trail.watch(&watch);
         for (file, copy) in self.inventory.files.iter().zip(&mut self.copies) {
             let path = &file.found.real;

@@ -2,7 +2,7 @@
 
 use std::sync::Barrier;
 use std::time::Duration;
-use std::{ptr, thread};
+use std::{fs, ptr, thread};
 
 use rigor_ruby_analysis::Observer;
 use rigor_ruby_project::{ProjectError, Workspaces};
@@ -86,14 +86,34 @@ fn only_the_latest_eight_projects_are_kept() {
 }
 
 #[test]
-fn an_edit_inside_an_installed_gem_is_noticed() {
-    const GEM: &str = "vendor/bundle/ruby/3.3.0/gems/a-1.0/lib/a.rb";
-    let lock = ("Gemfile.lock", "GEM\n  specs:\n    a (1.0)\n");
-    let folder = Folder::new(&[lock, FILES[0], (GEM, FILES[1].1), FILES[2]]);
+fn an_edit_inside_an_installed_gem_is_noticed_by_the_next_call() {
+    const LIB: &str = "vendor/bundle/ruby/3.3.0/gems/a-1.0/lib";
+    let edits: [fn(&Folder); 3] = [
+        |folder| folder.write(&format!("{LIB}/a.rb"), BREAKING.1),
+        |folder| {
+            folder.write("saving", BREAKING.1);
+            fs::rename(folder.path("saving"), folder.path(&format!("{LIB}/a.rb"))).unwrap();
+        },
+        |folder| {
+            fs::rename(folder.path("vendor/bundle"), folder.path(".old")).unwrap();
+            folder.write(&format!("{LIB}/a.rb"), BREAKING.1);
+        },
+    ];
+    // With many files, the kernel is asked to watch them.
+    let cases = [0, 300].into_iter().flat_map(|files| edits.map(|edit| (files, edit)));
+    let cases = cases.map(|(files, edit)| {
+        let lock = ("Gemfile.lock", "GEM\n  specs:\n    a (1.0)\n");
+        let folder = Folder::new(&[lock, FILES[0], (&format!("{LIB}/a.rb"), FILES[1].1), FILES[2]]);
+        (0..files).for_each(|number| folder.write(&format!("{LIB}/a/{number}.rb"), ""));
+        (folder, edit)
+    });
+    let cases: Vec<_> = cases.collect();
     // Files that were written a moment ago are read again in any case.
     thread::sleep(Duration::from_millis(2100));
-    let warm = Workspaces::default();
-    assert_eq!(folder.load(&warm).findings().len(), 0);
-    folder.write(GEM, BREAKING.1);
-    assert_eq!(folder.load(&warm).findings().len(), 1);
+    for (folder, edit) in cases {
+        let warm = Workspaces::default();
+        (0..3).for_each(|_| assert_eq!(folder.load(&warm).findings().len(), 0));
+        edit(&folder);
+        assert_eq!(folder.load(&warm).findings().len(), 1);
+    }
 }
