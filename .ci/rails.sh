@@ -21,22 +21,32 @@ install_rails() {
   } >&2
 }
 
-# redmine_project FOLDER: lays out Redmine in FOLDER, with a Gemfile.lock and a db/schema.rb that its
-# own Gemfile and migrations give.
-redmine_project() (
-  redmine=$(debian_package redmine) && work=$(mktemp -d) || exit
-  trap 'rm -rf "$work"' EXIT
+# unpack_redmine FOLDER: copies Redmine's files to FOLDER.
+unpack_redmine() {
+  local redmine
+  redmine=$(debian_package redmine) || return
   # The links lead to where an installed Redmine keeps its state.
-  cp -R "$redmine/usr/share/redmine" "$1" && find "$1" -type l -delete && cp -R "$1/." "$work" || exit
+  cp -R "$redmine/usr/share/redmine" "$1" && find "$1" -type l -delete
+}
 
-  cd "$work" && mkdir -p instances/default/{config,log,tmp} || exit
+# in_redmine FOLDER ARGUMENT...: makes the Redmine in FOLDER ready to boot, and runs Ruby there with
+# Redmine's gems.
+in_redmine() (
+  cd "$1" && mkdir -p instances/default/{config,log,tmp} || exit
   echo 'production: { adapter: sqlite3, database: db/redmine.sqlite3 }' >instances/default/config/database.yml
   sed -i 's|/usr/share/redmine/|./|' Gemfile
   export RAILS_ENV=production SECRET_KEY_BASE=schema
-  if ! { "$RAILS_RUBY" /usr/bin/bundle lock --local && "$RAILS_RUBY" -rbundler/setup /usr/bin/rake db:migrate db:schema:dump; } \
-    >output 2>&1; then
+  if ! { "$RAILS_RUBY" /usr/bin/bundle lock --local && "$RAILS_RUBY" -rbundler/setup "${@:2}"; } >output 2>&1; then
     tail -n 50 output >&2
     exit 1
   fi
-  cp --parents Gemfile.lock db/schema.rb "$1"
+)
+
+# redmine_project FOLDER: lays out Redmine in FOLDER, with a Gemfile.lock and a db/schema.rb that its
+# own Gemfile and migrations give.
+redmine_project() (
+  work=$(mktemp -d) || exit
+  trap 'rm -rf "$work"' EXIT
+  unpack_redmine "$1" && cp -R "$1/." "$work" && in_redmine "$work" /usr/bin/rake db:migrate db:schema:dump || exit
+  cd "$work" && cp --parents Gemfile.lock db/schema.rb "$1"
 )

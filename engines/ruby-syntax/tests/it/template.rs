@@ -1,5 +1,7 @@
 //! What holds for templates in every language, and the helpers for each one's tests.
 
+use std::{env, fs};
+
 use rigor_ruby_syntax::{Expr, SourceFile, Span, Template, parse_template};
 
 use crate::{RUBY, on_large_stack, print};
@@ -99,4 +101,18 @@ fn only_what_is_written_has_a_node() {
         texts(&file, written.map(|(id, _)| body.span(id))),
         ["a", "1", "a.b(1)", "d", "@e += d", "{ |d| @e += d }", "c { |d| @e += d }"]
     );
+}
+
+#[test]
+#[ignore = "needs the answers of real Rails, which .ci/checks/rails-readers gives it"]
+fn agrees_with_rails_on_what_compiles() {
+    let folder = env::var("RIGOR_RAILS_ANSWERS").unwrap();
+    let verdicts = fs::read_to_string(format!("{folder}/templates.txt")).unwrap();
+    assert!(verdicts.contains("true ") && verdicts.contains("false "));
+    let disagrees = |line: &&str| {
+        let (compiles, path) = line.split_once(' ').unwrap();
+        let (file, _) = parse(Template::of(path).unwrap(), fs::read(path).unwrap());
+        file.errors.is_empty() != (compiles == "true")
+    };
+    assert_eq!(verdicts.lines().filter(disagrees).collect::<Vec<_>>(), [""; 0]);
 }

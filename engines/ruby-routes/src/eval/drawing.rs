@@ -1,0 +1,106 @@
+//! The blocks that draw routes, and the set that each belongs to.
+
+use rigor_ruby_syntax::{Body, Call, Expr, ExprId};
+
+use super::{Budget, Use};
+use crate::definitions::{calls, constant_path};
+use crate::mapper::Scope;
+use crate::pattern::HOLE;
+use crate::reader::Reader;
+use crate::value::{Hash, Value};
+use crate::{Place, RouteSet};
+
+#[derive(Clone)]
+pub(crate) struct Drawing {
+    turn: Turn,
+    set: RouteSet,
+    block: Value,
+    place: Place,
+    is_conditional: bool,
+}
+
+/// Rails reads the blocks in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Prepend,
+    Draw,
+    Append,
+}
+
+pub(crate) fn has_drawing(body: &Body) -> bool {
+    calls(body).any(|call| as_drawing(body, call).is_some())
+}
+
+/// The turn of a call like `owner.routes.draw { }`, and its owner.
+fn as_drawing(body: &Body, call: &Call) -> Option<(Turn, Option<ExprId>)> {
+    let receiver = call.block.and(call.receiver)?;
+    let turn = match call.name.as_str() {
+        "prepend" => Turn::Prepend,
+        "draw" => Turn::Draw,
+        "append" => Turn::Append,
+        // Spree's and Solidus's way to append.
+        "add_routes" => return Some((Turn::Append, Some(receiver))),
+        _ => return None,
+    };
+    match body[receiver] {
+        Expr::Call(routes) if routes.name.as_str() == "routes" => Some((turn, routes.receiver)),
+        _ => None,
+    }
+}
+
+impl Reader<'_> {
+    pub(crate) fn read_drawings(&mut self) {
+        self.drawings.sort_by_key(|drawing| drawing.turn);
+        let is_api_only = self.settings(&self.bodies(), "api_only=") == [Value::Bool(true)];
+        // Reading one may find another.
+        let mut next = 0;
+        while let Some(drawing) = self.drawings.get(next).cloned() {
+            self.is_api_only = is_api_only && drawing.set == RouteSet::Application;
+            self.set = Some(drawing.set);
+            self.scope = Scope::default();
+            self.place = drawing.place;
+            self.is_conditional = drawing.is_conditional;
+            self.budget = Budget::default();
+            self.jump = None;
+            self.concerns.clear();
+            if let Some(error) = self.files[self.place.file].source.errors.first() {
+                self.place.span = error.span;
+                self.doubt(HOLE);
+            }
+            self.call_block(&drawing.block, vec![Value::Mapper(Hash::default())], Use::Statement);
+            next += 1;
+        }
+    }
+
+    /// Keeps the call for later, if it draws routes.
+    pub(super) fn note_drawing(&mut self, frame: usize, call: &Call, place: Place) -> bool {
+        let code = self.frames[frame].code;
+        let body = self.body(code);
+        let Some((turn, owner)) = as_drawing(body, call) else { return false };
+        let around = self.definitions.owner(code);
+        let class = match owner.map(|owner| constant_path(body, owner)) {
+            None => around.to_owned(),
+            Some(Some(name)) if name == "Engine" && around.ends_with("::Engine") => {
+                around.to_owned()
+            }
+            Some(Some(name)) if name == "Engine" && !around.is_empty() => {
+                format!("{around}::Engine")
+            }
+            // `Rails.application` and an initializer's `app` are no constants.
+            Some(name) => name.unwrap_or_default(),
+        };
+        let is_engine = !class.is_empty() && !class.ends_with("Application");
+        let set = if is_engine { RouteSet::Engine(class) } else { RouteSet::Application };
+        if self.drawings.iter().all(|drawing| drawing.place != place) {
+            let block = self.optional(frame, call.block, Use::Value);
+            self.drawings.push(Drawing {
+                turn,
+                set,
+                block,
+                place,
+                is_conditional: self.is_conditional,
+            });
+        }
+        true
+    }
+}
