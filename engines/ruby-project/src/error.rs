@@ -44,7 +44,7 @@ pub enum ProjectError {
     /// The verb would write over a file of another kind, or under such a name. Nothing was changed.
     #[error("will not write {output} to {}: {reason}", path.display())]
     #[explain(code = "wrong_kind_of_file")]
-    #[explain(hint = "Choose another path or, if nothing needs that file, remove it first.")]
+    #[explain(hint = "Choose a path that is free, or that has an earlier file of the same kind.")]
     WrongKind {
         /// The file.
         path: PathBuf,

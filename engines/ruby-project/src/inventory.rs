@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use globset::GlobSet;
 use rigor_core::Root;
 
 use crate::config::PathEntry;
@@ -21,7 +22,7 @@ pub(crate) struct Scope {
     /// The root, if the config's `paths` may leave out some of the project that it marks.
     rest: Listed,
     signatures: Listed,
-    patches: Vec<PathEntry>,
+    patches: Listed,
     exclude: Vec<PathEntry>,
 }
 
@@ -87,7 +88,7 @@ impl Scope {
             source: listed(&config.paths, Vec::from_iter(is_whole.then(|| project.root.clone()))),
             rest: Listed::Default(Vec::from_iter(has_rest.then(|| project.root.clone()))),
             signatures: listed(&config.signature_paths, project.signature_paths()),
-            patches: config.pre_eval.clone().unwrap_or_default(),
+            patches: listed(&config.pre_eval, Vec::new()),
             exclude: config.exclude.clone().unwrap_or_default(),
         }
     }
@@ -108,7 +109,7 @@ impl Scope {
         let lists = [
             (Role::Source, &self.source, &walker),
             (Role::Signature, &self.signatures, &Walker::new(excluded, false, &self.bounds)),
-            (Role::Background, &Listed::Configured(self.patches.clone()), &walker),
+            (Role::Background, &self.patches, &self.walker_of_patches()),
             (Role::Background, &Listed::Default([loaded, schemas].concat()), &walker),
             // Unread, what it defines would look undefined.
             (Role::Background, &self.rest, &of_rest),
@@ -160,6 +161,11 @@ impl Scope {
             .collect()
     }
 
+    /// `pre_eval` is the way to have excluded code read, so nothing is excluded from it.
+    fn walker_of_patches(&self) -> Walker {
+        Walker::new(GlobSet::empty(), false, &self.bounds)
+    }
+
     fn covers_root(&self) -> bool {
         matches!(&self.source, Listed::Default(folders) if !folders.is_empty())
     }
@@ -167,18 +173,19 @@ impl Scope {
     /// The role that a file at the absolute `path`, which is gone, would have in the project.
     pub(crate) fn would_hold(&self, path: &Path, walker: &Walker) -> Option<Role> {
         let lists = [
-            (Role::Source, &self.source),
-            (Role::Signature, &self.signatures),
-            (Role::Background, &Listed::Configured(self.patches.clone())),
-            (Role::Background, &self.rest),
+            (Role::Source, &self.source, walker),
+            (Role::Signature, &self.signatures, walker),
+            (Role::Background, &self.patches, &self.walker_of_patches()),
+            (Role::Background, &self.rest, walker),
         ];
-        let holds = |listed: &Listed, kind| match listed {
+        let holds = |listed: &Listed, kind, walker: &Walker| match listed {
             Listed::Default(folders) => folders.iter().any(|it| walker.would_find(it, path, kind)),
             Listed::Configured(entries) => {
                 entries.iter().any(|entry| files::would_match(entry, path, kind, walker))
             }
         };
-        lists.into_iter().find_map(|(role, listed)| holds(listed, role.kind()).then_some(role))
+        let mut lists = lists.into_iter();
+        lists.find_map(|(role, listed, walker)| holds(listed, role.kind(), walker).then_some(role))
     }
 }
 

@@ -177,4 +177,7 @@ fn what_paths_leaves_out_is_read_but_not_reported() {
     sandbox.write(".gitignore", "");
     sandbox.write(".rigor.yml", "paths: [lib]\nexclude: [shared]");
     assert!(!is_read());
+    sandbox.write(".rigor.yml", "exclude: ['shared/**']\npre_eval: [shared]");
+    assert!(is_read());
+    assert_eq!(sandbox.each("check", "path"), ["lib/a.rb"]);
 }
