@@ -200,6 +200,12 @@ fn parse_and_lower(unit: Unit<'_>, ruby: (u8, u8)) -> Result<Parsed, SyntaxError
     })
 }
 
+/// Whether a snippet has no syntax error. It must be short enough to need no stack of its own.
+pub(crate) fn is_valid(source: &[u8], ruby: (u8, u8)) -> bool {
+    let options = Options::default().version(nearest_version(ruby)).build();
+    ruby_prism::parse_with_options(source, &options).errors().next().is_none()
+}
+
 fn nearest_version(ruby: (u8, u8)) -> Version {
     match ruby {
         (..=2, _) | (3, ..=3) => Version::CRuby3_3,

@@ -5,6 +5,10 @@
 
 mod erb;
 mod errors;
+mod haml;
+mod indented;
+mod lines;
+mod slim;
 mod source_map;
 mod strict_locals;
 mod translation;
@@ -51,6 +55,9 @@ impl Template {
 /// it, text is an [`Expr::Opaque`](crate::Expr::Opaque) string, and code whose value is written
 /// out is the one part of an [`Expr::Interpolated`](crate::Expr::Interpolated). Neither has a
 /// [`Body::node`](crate::Body::node).
+///
+/// In Haml and Slim, Ruby inside text or an attribute is left out if it does not parse by itself
+/// or is longer than 16 KB, and so is an `erb` filter. Mistakes in the markup are not reported.
 pub fn parse_template(bytes: Arc<[u8]>, template: Template, ruby: (u8, u8)) -> SourceFile {
     let text = SourceText::new(bytes);
     let parsed = check_readable(&text).and_then(|()| read(&text, template, ruby));
@@ -62,7 +69,8 @@ fn read(text: &SourceText, template: Template, ruby: (u8, u8)) -> Result<Parsed,
     let mut translation = Translation::new(text, locals);
     match template {
         Template::Erb => return erb::read(translation, ruby),
-        Template::Haml | Template::Slim => {}
+        Template::Haml => translation = haml::translate(translation, ruby),
+        Template::Slim => translation = slim::translate(translation, ruby),
         Template::Ruby => translation.code(text.content()),
     }
     translation.parse(ruby)

@@ -57,6 +57,11 @@ impl<'a> Translation<'a> {
         self.push(&self.text.bytes()[range.clone()], range, true);
     }
 
+    /// The same, where blanks have taken the place of some of the template's bytes.
+    pub(super) fn retouched_code(&mut self, ruby: &[u8], origin: Range<usize>) {
+        self.push(ruby, origin, true);
+    }
+
     /// Adds Ruby that stands for a part of the template.
     pub(super) fn stand_in(&mut self, ruby: impl AsRef<[u8]>, origin: Range<usize>) {
         self.push(ruby.as_ref(), origin, false);

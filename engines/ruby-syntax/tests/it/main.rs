@@ -1,10 +1,12 @@
 //! Tests of the public interface.
 
 mod erb;
+mod haml;
 mod input;
 mod lowering;
 mod names;
 mod print;
+mod slim;
 mod template;
 mod text;
 

@@ -32,6 +32,14 @@ pub(crate) fn check(template: Template, source: &str, expected: &str) {
     }
 }
 
+/// Checks the invariants of the tree at each stage of typing a template.
+pub(crate) fn check_every_prefix(template: Template, source: &str) {
+    for end in 0..=source.len() {
+        let (file, _) = parse(template, &source.as_bytes()[..end]);
+        assert!(file.errors.iter().all(|error| error.span.end as usize <= end));
+    }
+}
+
 /// The line and column of the first syntax error, and its message.
 #[track_caller]
 pub(crate) fn first_error(template: Template, source: &str) -> (u32, u32, String) {
