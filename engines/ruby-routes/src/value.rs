@@ -203,6 +203,11 @@ impl Arguments {
         }
     }
 
+    /// Whether the method is handed the means to draw routes.
+    pub(crate) fn has_mapper(&self) -> bool {
+        self.values.iter().any(|value| matches!(value, Value::Mapper(_)))
+    }
+
     pub(crate) fn first(&self) -> Value {
         self.values.first().cloned().unwrap_or_default()
     }

@@ -116,7 +116,9 @@ impl Reader<'_> {
             return Value::Unknown;
         } else if let Some(&method) = self.macros.get(&name) {
             return self.call_method(method, arguments, usage);
-        } else if self.gem_macro(name.as_str(), arguments.clone()) || usage == Use::Value {
+        } else if self.gem_macro(name.as_str(), arguments.clone())
+            || (usage == Use::Value && !arguments.has_mapper())
+        {
             return Value::Unknown;
         }
         self.doubt_scope();
@@ -168,7 +170,7 @@ impl Reader<'_> {
                 _ => self.call_value(&value, "each", arguments, usage),
             };
         }
-        let is_given_mapper = arguments.values.iter().any(|it| matches!(it, Value::Mapper(_)));
+        let is_given_mapper = arguments.has_mapper();
         let may_draw = ["route", "draw"].iter().any(|word| name.as_str().contains(word));
         match (constant, name.as_str()) {
             ("Proc", "new") => return arguments.block,
@@ -194,13 +196,14 @@ impl Reader<'_> {
         arguments: Arguments,
         usage: Use,
     ) -> Value {
+        let is_given_mapper = arguments.has_mapper();
         let Arguments { values, block } = arguments;
         match (name, &block) {
             ("call" | "[]" | "yield", _) if matches!(receiver, Value::Block(_)) => {
                 return self.call_block(receiver, values, usage);
             }
             ("call", _) => return self.unknown_code(usage),
-            _ if values.iter().any(|it| matches!(it, Value::Mapper(_))) => self.doubt_scope(),
+            _ if is_given_mapper => self.doubt_scope(),
             (_, Value::Nil) => return self.core_method(receiver, name, &values),
             ("each" | "each_pair" | "map" | "collect" | "flat_map", _) => {
                 let usage = if name.starts_with("each") { Use::Statement } else { usage };

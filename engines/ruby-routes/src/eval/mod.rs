@@ -298,6 +298,8 @@ impl Reader<'_> {
                     self.assign(frame, target, items.next().unwrap_or_default());
                 }
             }
+            // Whoever keeps the mapper may draw with it.
+            _ if matches!(value, Value::Mapper(_)) => self.doubt_scope(),
             Expr::Constant { .. } => {}
             // `options[:as] ||= :a` changes the variable that it starts with.
             _ => body.children(target).for_each(|part| self.assign(frame, part, Value::Unknown)),

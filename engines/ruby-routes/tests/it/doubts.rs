@@ -30,6 +30,7 @@ fn an_unknown_macro_stays_in_its_scope() {
     check("resources(:categories, only: []) { likeable }", "*categor*");
     check("resources(:posts, only: [], shallow: true) { likeable }", "*");
     check("namespace(:a) { Gem.routes(self); concerns :lost }", "*a*");
+    check("namespace(:a) { builder(self).draw }; namespace(:b) { @router = self }", "*a* *b*");
     check("get :a, constraints: some_rule, to: redirect { b }; puts c", "a");
     assert_eq!(rows(&read("versioned { get 'a/b' }")), ["a_b GET - #b -"]);
 }
