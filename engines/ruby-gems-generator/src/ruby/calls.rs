@@ -1,0 +1,93 @@
+//! What a call defines, and where its block runs.
+
+use rigor_ruby_syntax::{Call, Expr};
+
+use super::Walk;
+use super::literals::Place;
+use super::scope::{Position, Scope, written_path};
+use crate::survey::{ConstantKind, Host};
+
+/// Methods that call the method which their first argument names.
+pub(super) const SENDS: [&str; 4] = ["__send__", "public_send", "send", "try"];
+
+/// A call, with `send(:name, ...)` read as `name(...)`.
+pub(super) struct Message<'a> {
+    pub(super) receiver: Option<Place<'a>>,
+    pub(super) name: &'static str,
+    pub(super) args: Vec<Place<'a>>,
+}
+
+impl<'a> Message<'a> {
+    fn new(place: Place<'a>, call: Call) -> Self {
+        let mut name = call.name.as_str();
+        let mut args: Vec<_> = place.body[call.args].iter().map(|&it| place.at(it)).collect();
+        if SENDS.contains(&name) {
+            let sent = match args.first().map(|it| it.expr()) {
+                Some(Expr::Symbol(sent)) => Some(*sent),
+                Some(Expr::String(sent)) => Some(rigor_ruby_syntax::Name::new(sent)),
+                _ => None,
+            };
+            if let Some(sent) = sent {
+                name = sent.as_str();
+                args.remove(0);
+            }
+        }
+        Self { receiver: call.receiver.map(|it| place.at(it)), name, args }
+    }
+
+    /// The constant that receives it, as written but with no leading `::`.
+    pub(super) fn constant(&self) -> Option<String> {
+        Some(written_path(self.receiver?)?.trim_start_matches("::").to_owned())
+    }
+}
+
+/// The kind of constant that `value` makes.
+pub(super) fn kind_made(value: Place) -> ConstantKind {
+    let Expr::Call(call) = *value.expr() else { return ConstantKind::Value };
+    let message = Message::new(value, call);
+    match (message.constant().as_deref(), message.name) {
+        (Some("Module"), "new") => ConstantKind::Module,
+        (Some("Class" | "Struct"), "new") | (Some("Data"), "define") => ConstantKind::Class,
+        _ => ConstantKind::Value,
+    }
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn call(&mut self, place: Place<'a>, call: Call, scope: &Scope) {
+        let message = Message::new(place, call);
+        self.definer(&message, scope);
+        self.mixin(&message, scope);
+
+        let evaluated = evaluation_scope(place, &message, scope);
+        let in_block = evaluated.clone().unwrap_or_else(|| match scope.position {
+            Position::ClassBody if !scope.is_singleton && call.receiver.is_none() => {
+                scope.with_host(scope.host.clone())
+            }
+            _ => scope.clone(),
+        });
+        for child in place.children() {
+            let scope = match Some(child.id) {
+                id if id == call.block => &in_block,
+                id if id == call.receiver => scope,
+                _ => evaluated.as_ref().unwrap_or(scope),
+            };
+            self.visit(child, scope);
+        }
+    }
+}
+
+/// The scope of a block or string that the call runs in another class.
+fn evaluation_scope(place: Place, message: &Message, scope: &Scope) -> Option<Scope> {
+    let host = match (message.name, kind_made(place)) {
+        ("class_eval" | "class_exec" | "module_eval" | "module_exec", _)
+        | ("instance_eval" | "instance_exec", _) => scope.host_of(message.receiver),
+        ("refine", _) => scope.host_of(message.args.first().copied()),
+        ("on_load" | "helper" | "shared_context", _) => Host::Framework,
+        (_, ConstantKind::Value) => return None,
+        _ if scope.is_named_by_constant => scope.host.clone(),
+        // A module with no name is made to be mixed in somewhere.
+        (_, ConstantKind::Module) => Host::Unknown,
+        (_, ConstantKind::Class) => Host::Declared("%".to_owned()),
+    };
+    Some(scope.with_host(host))
+}
