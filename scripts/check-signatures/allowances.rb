@@ -38,12 +38,18 @@ module Allowances
     /\AActiveRecord::Relation#(find|new|build|create!?)\z/ => /with \(\[.* gave \[/,
     # The check cannot tell the model of a chain.
     /\AActiveRecord::QueryMethods::WhereChain#/ => /gave #<ActiveRecord::Relation \[#<Post/,
+    /\AActiveRecord::(Batches::BatchEnumerator#|Relation#in_batches)/ => /(yielded .*#<Post|gave .*BatchEnumerator)/,
+    # Rails 6.1 wraps these in a delegator that warns when they are changed.
+    /\AActiveModel::Errors#(\[\]|messages|details)\z/ => /gave [\[{]/,
 
     # Results that only odd values give.
     /\AActiveRecord::Relation#create_or_find_by!?\z/ => /with \(\[.* gave \[/,
     /\AActiveRecord::Relation#select\z/ => /with \(nil\) \{/,
     /#in_time_zone\z/ => /with \((nil|false)\) gave/,
     /\ADate#(days|weeks)_(ago|since)\z/ => /hours\) gave/,
+    /NumberHelper#/ => /with \((?!\d|-1|Rational|\+)/,
+    /\ATime.find_zone!?\z/ => /with \(false\)/,
+    /#formatted_offset\z/ => /with \([^,]+, /,
     /\ATime#since\z/ => /\(Time.current\) gave/,
     /\ATime.days_in_month\z/ => /gave \[?nil/,
 
@@ -51,13 +57,14 @@ module Allowances
     /\AHash#deep_transform_/ => /\A\{\} with \(\)\z/
   }.freeze
 
-  # What came after Rails 6.1, and so may be missing from the installed one.
-  NEWER_RAILS = %w[
-    ActiveRecord::QueryMethods::WhereChain#associated ActiveRecord::Relation#find_sole_by
-    ActiveRecord::Relation#in_order_of ActiveRecord::Relation#invert_where ActiveRecord::Relation#regroup
-    ActiveRecord::Relation#sole ActiveRecord::Relation#with Date#to_fs Enumerable#in_order_of Enumerable#sole
-    String#downcase_first Time#to_fs
-  ].freeze
+  RAILS_TABLE = File.expand_path("../../engines/ruby-signatures/table/rails.txt", __dir__)
+
+  # Of these methods, those that some version of Rails has, so that the installed one need not.
+  # @rbs (Array[String]) -> Array[String]
+  def self.of_other_rails(labels)
+    names = File.read(RAILS_TABLE).scan(/^\t[#.](\S+)/).flatten.to_set
+    labels.select { |label| names.include?(label[/[#.](.+)/, 1]) }
+  end
 
   # The entry that excuses a call, if any.
   # @rbs (Hash[Regexp, Regexp], String, String) -> Regexp?

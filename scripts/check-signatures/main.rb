@@ -47,7 +47,8 @@ reports = threads.map(&:value)
 labels = library.signatures.map(&:label)
 faults = reports.flat_map { _1[:faults] }.uniq.sort
 faults += labels.tally.filter_map { |label, count| "#{label}: is signed #{count} times" if count > 1 }
-absent = labels + library.constants.keys - reports.flat_map { _1[:present] } - Allowances::NEWER_RAILS
+absent = labels + library.constants.keys - reports.flat_map { _1[:present] }
+absent -= Allowances.of_other_rails(absent) if rails
 faults += absent.map { "#{_1}: exists in no Ruby" }
 
 used = Set.new

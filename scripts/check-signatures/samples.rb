@@ -6,8 +6,9 @@
 # (none is empty, absolute or holds `..`), and no integer may name a descriptor above 2.
 module Samples
   LIBRARIES = %w[
-    date digest fileutils json logger pathname securerandom set shellwords stringio strscan tempfile time tmpdir
-    uri yaml
+    base64 benchmark bigdecimal bigdecimal/util cgi csv date digest erb etc fileutils ipaddr json logger monitor
+    net/http open3 openssl pathname rbconfig securerandom set shellwords socket stringio strscan tempfile time timeout
+    tmpdir uri yaml zlib
   ].freeze
 
   # One of each kind. Every one of these is tried in every position.
@@ -34,7 +35,8 @@ module Samples
     '+"+01:00"', '+"%Y"', '+"2020"', '+"2020-01-02T03:04:05Z"', '+"Thu, 02 Jan 2020 03:04:05 GMT"', '+"a=1"',
     '+"d/a"', '+"http://example.com/a"', "Marshal.dump(1)", '{ "a" => "b" }', "Integer", "Comparable", "1.method(:+)",
     "Kernel.instance_method(:itself)", "Thread.new {}.join", "Mutex.new.lock", "binding", "Random.new(1)",
-    'File.stat("a")', 'RuntimeError.new("a")', "[File.open('a')]", "{ Object => :never }"
+    'File.stat("a")', 'RuntimeError.new("a")', "[File.open('a')]", "{ Object => :never }",
+    '+"SHA256"', '+"YQ=="', '+"10.0.0.1"', 'BigDecimal("2")', 'Zlib.deflate("a")', 'Zlib.gzip("a")'
   ].freeze
 
   # Keywords that Ruby's methods often take, in case a signature lists only some of its own.
@@ -48,8 +50,10 @@ module Samples
 
   # By the module that has the signature. The first is typical, and any after the second are edge cases.
   RECEIVERS = {
+    "Addrinfo" => ['Addrinfo.tcp("127.0.0.1", 80)', 'Addrinfo.unix("a")'],
     "Array" => ["[1, 2, 2]", '[+"b", +"a"]', "[]", "[[1, 2], [3, 4]]", "[nil, 1.5]"],
     "BasicObject" => ["Object.new"],
+    "BigDecimal" => ['BigDecimal("1.5")', 'BigDecimal("-2")', 'BigDecimal("0")'],
     "Binding" => ["proc { |a| binding }.call(1)"],
     "Class" => [SHAPED, "Object.new.singleton_class"],
     "Comparable" => ["1", '+"a"', "1.5", "Time.at(1)"],
@@ -73,6 +77,8 @@ module Samples
     "Enumerator::Product" => ["Enumerator.product([1], [2])"],
     "Enumerator::Yielder" => ["Enumerator::Yielder.new { 1 }"],
     "ENVClass" => ["ENV"],
+    "ERB" => ['ERB.new("a<%= 1 %>")'],
+    "Etc::Passwd" => ["Etc.getpwuid"],
     "Exception" => ['(raise "a" rescue $!)', "Exception.new"],
     "FalseClass" => ["false"],
     "Fiber" => ["Fiber.new { Fiber.yield }.tap(&:resume)"],
@@ -83,17 +89,25 @@ module Samples
     "Hash" => ["{ a: 1, b: 2 }", '{ "a" => nil, 1 => [1] }', "{}"],
     "Integer" => ["2", "-3", "0", "2**64"],
     "IO" => ['File.open("a", "r+")', 'File.open("a", "r+").tap(&:read)'],
+    "IPAddr" => ['IPAddr.new("10.0.0.0/30")', 'IPAddr.new("::1")'],
     "Kernel" => ["#{SHAPED}.new.tap { _1.instance_variable_set(:@a, 1) }"],
     "KeyError" => ["({}.fetch(1) rescue $!)"],
     "Logger" => ["Logger.new(StringIO.new)", "Logger.new(nil)"],
     "MatchData" => ['/(?<a>a)(?<b>x)?/.match("ab")'],
+    "Monitor" => ["Monitor.new"],
+    "MonitorMixin" => ["Object.new.extend(MonitorMixin)"],
     "Method" => ["1.method(:+)", "#{SHAPED}.method(:a)"],
     "Module" => [SHAPED, "Module.new"],
     "NameError" => ["(Object.const_get(:Absent) rescue $!)"],
+    "Net::HTTPHeader" => ['Net::HTTP::Get.new("/", "a" => "b", "Content-Type" => "a/b", "Content-Length" => "1")'],
+    "Net::HTTPResponse" => ['Net::HTTPOK.new("1.1", "200", "OK").tap { _1.instance_variable_set(:@read, true) }'],
     "NilClass" => ["nil"],
     "NoMatchingPatternKeyError" => ["NoMatchingPatternKeyError.new(key: 1, matchee: {})"],
     "NoMethodError" => ["(1.absent rescue $!)"],
     "Numeric" => ["2", "1.5", "Rational(3, 2)", "Complex(1, 2)", "Amount.new"],
+    "OpenSSL::Cipher" => ['OpenSSL::Cipher.new("aes-128-cbc").encrypt.tap(&:random_key).tap(&:random_iv)'],
+    "OpenSSL::Digest" => ['OpenSSL::Digest.new("SHA256")'],
+    "OpenSSL::HMAC" => ['OpenSSL::HMAC.new("a", "SHA256")'],
     "Pathname" => ['Pathname("a")', 'Pathname("d")', 'Pathname("e")', 'Pathname("l")', 'Pathname("new")'],
     "Proc" => ["proc { |a| a }", "->(a) { a }"],
     "Process::Status" => ["(@status ||= Process.wait2(fork { exit! }).last)"],
@@ -128,6 +142,12 @@ module Samples
     "Digest::Class." => ["Digest::MD5"],
     "URI::Generic." => ["URI::Generic", "URI::HTTP"]
   }.freeze
+
+  # These are written in C for one class each, and crash on an instance of any other.
+  JSON_WRITERS = {
+    "Array" => "[1]", "FalseClass" => "false", "Float" => "1.5", "Hash" => "{ a: 1 }", "Integer" => "1",
+    "NilClass" => "nil", "Object" => "Object.new", "String" => '+"a"', "TrueClass" => "true"
+  }.to_h { |name, source| ["JSON::Ext::Generator::GeneratorMethods::#{name}", [source]] }.freeze
 
   # A collection that has nothing but what Enumerable gives it.
   class Each
@@ -164,7 +184,7 @@ module Samples
     def for_untyped = KINDS.first(10)
 
     # @rbs () -> Hash[String, Array[String]]
-    def receivers = RECEIVERS
+    def receivers = RECEIVERS.merge(JSON_WRITERS)
 
     # @rbs (String) -> untyped
     def make(source)

@@ -10,6 +10,7 @@ class Sandbox
     Kernel[.\#](`|system|spawn|exec|fork|exit!|at_exit|trap|syscall|set_trace_func|trace_var|open|gets|readlines?)
     | IO(\.popen|\#ioctl|\#fcntl) | Dir\.chroot | Signal[.\#]trap | URI::Generic\#find_proxy
     | Process[.\#](?!(argv0|clock_get\w+|e?[gu]id|p?pid|getpgrp|getrlimit|groups|maxgroups|times|last_status)\z).+
+    | Open3[.\#].+ | Net::HTTP[.\#].+ | (Addrinfo|\w*Socket)\..+ | Timeout[.\#]timeout | Etc\.get(pw|gr).+
     | Process::(Sys|UID|GID|Status\.).* | Ractor.* | Binding\#irb
     | ObjectSpace[.\#](define_finalizer|_id2ref)
     | Thread\.(exit|stop) | Thread\#(add|set)_trace_func | ThreadGroup\#add | Fiber\.set_scheduler

@@ -37,15 +37,22 @@ ensure
   exit!
 end
 
-# @rbs (Array[Model::Signature], Reflection) -> Hash[String, Probe::Outcome]
-def probe(signatures, reflection)
+# @rbs (Array[Model::Signature], Reflection, Integer) -> Hash[String, Probe::Outcome]
+def probe(signatures, reflection, processes)
   # A setter on a class changes the whole process, so it gets one to itself.
   groups = signatures.group_by { |it| it.singleton && it.name.end_with?("=") ? it.label : it.owner }
-  groups.values.flat_map do |group|
-    isolated do |sandbox|
-      group.map { |it| [it.label, Probe.new(it, reflection.receivers(it), sandbox).run] }
-    end
-  end.to_h
+  waiting = Queue.new(groups.values.sort_by { -_1.size }).close
+  lanes = Array.new(processes) do
+    Thread.new { Enumerator.produce { waiting.pop || raise(StopIteration) }.flat_map { probe_group(_1, reflection) } }
+  end
+  lanes.flat_map(&:value).to_h
+end
+
+# @rbs (Array[Model::Signature], Reflection) -> Array[[String, Probe::Outcome]]
+def probe_group(signatures, reflection)
+  isolated do |sandbox|
+    signatures.map { |it| [it.label, Probe.new(it, reflection.receivers(it), sandbox).run] }
+  end
 end
 
 library = Marshal.load($stdin.binmode) # rubocop:disable Security/MarshalLoad
@@ -59,5 +66,6 @@ faults += constants.filter_map do |name, type|
   "#{name}: has the wrong type" unless Types.new(nil, {}).hold?(type, Object.const_get(name))
 end
 callable = present.select { |it| Sandbox.allows?(it) && it.label.match?(ARGV.fetch(0)) }
-outcomes = probe(callable, reflection).transform_values(&:to_h)
+# Rails is checked on one Ruby, which has the cores to itself.
+outcomes = probe(callable, reflection, rails ? Etc.nprocessors : 1).transform_values(&:to_h)
 $stdout.binmode.write(Marshal.dump({ present: present.map(&:label) + constants.keys, faults:, outcomes: }))

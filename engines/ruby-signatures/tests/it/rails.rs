@@ -1,3 +1,6 @@
+use std::collections::BTreeSet;
+
+use rigor_ruby_signatures::rbs::Overload;
 use rigor_ruby_signatures::{
     Arity, Builtins, Class, Libraries, RailsPart, RailsVersion, RubyVersion, Side,
 };
@@ -161,4 +164,36 @@ fn every_class_has_its_ancestors_in_every_version() {
             assert_eq!(open, [], "{name} in {version:?}");
         }
     }
+}
+
+/// Whether an overload takes that many arguments, where keywords count as one, as in the table.
+fn takes(overload: &Overload, count: usize) -> bool {
+    overload.function.params.as_ref().is_none_or(|params| {
+        let least = params.required.len() + params.trailing.len();
+        let has_keywords = !params.keywords.is_empty() || params.rest_keywords.is_some();
+        let most = least + params.optional.len() + usize::from(has_keywords);
+        least <= count && (count <= most || params.rest.is_some())
+    })
+}
+
+/// Only one version is installed where the signatures are called, so this covers the others.
+#[test]
+fn a_signature_takes_what_its_method_takes_in_every_version() {
+    let mut refused = BTreeSet::new();
+    for &version in RailsVersion::ALL {
+        let rails = rails(Some(version));
+        for class in rails.classes() {
+            let methods = [Side::Instance, Side::Singleton].map(|side| rails.methods(class, side));
+            for method in methods.into_iter().flatten().filter(|it| it.is_of_framework()) {
+                // A method that forwards its arguments states no limits.
+                let Arity { required, most: Some(most) } = method.arity() else { continue };
+                let overloads = method.overloads();
+                let is_taken = |count: u8| overloads.iter().any(|it| takes(it, count.into()));
+                if !overloads.is_empty() && !(required..=most).all(is_taken) {
+                    refused.insert(format!("{} {} in {version}", class.name(), method.name()));
+                }
+            }
+        }
+    }
+    assert_eq!(refused, BTreeSet::new());
 }
