@@ -15,6 +15,9 @@ Rails.application.routes.draw { resources :posts }
 
 class PostsController < ActionController::Base
   include Rails.application.routes.url_helpers
+
+  # The default store writes under the folder in which Rails was loaded.
+  self.cache_store = :memory_store
 end
 
 # What Samples gains for the signatures of Rails.
