@@ -37,6 +37,7 @@ module RailsSamples
     "AbstractController::Base" => ["controller"],
     "AbstractController::Base." => ["PostsController"],
     "ActionController::Base" => ["controller"],
+    "ActionController::ConditionalGet" => ["controller"],
     "ActionController::Cookies" => ["controller"],
     "ActionController::Metal" => ["controller", "PostsController.new"],
     "ActionController::MimeResponds" => ["controller"],
