@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use rigor_ruby_signatures::{Builtins, Libraries, RailsPart, RubyVersion, Side};
 
+use crate::survey::{ANY_OBJECT, MINITEST, letters};
+
 /// The oldest Ruby and the newest, each with all its libraries and Rails.
 static RUBIES: LazyLock<[Builtins; 2]> = LazyLock::new(|| {
     let mut libraries = Libraries::all();
@@ -34,6 +36,19 @@ pub(crate) fn is_of_rails(root: &str) -> bool {
     RAILS.contains(&root)
 }
 
+/// The namespace of the classes that `ActiveSupport.on_load(hook)` runs its block in.
+pub(crate) fn namespace_loaded_by(hook: &str) -> &'static str {
+    if hook.ends_with("_test") || hook.ends_with("_test_case") {
+        return MINITEST;
+    }
+    RAILS.iter().find(|it| letters(hook).starts_with(&letters(it))).unwrap_or(&ANY_OBJECT)
+}
+
+pub(crate) fn method_names() -> impl Iterator<Item = &'static str> {
+    static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| RUBIES[1].method_names().collect());
+    NAMES.iter().copied()
+}
+
 /// Whether some version has this class or module.
 pub(crate) fn is_class(path: &str) -> bool {
     RUBIES.iter().any(|ruby| ruby.class(path).is_some())
@@ -48,11 +63,10 @@ pub(crate) fn is_constant(path: &str) -> bool {
     })
 }
 
-/// Whether the class has this method in every version.
+/// Whether the class has this method in every version that has the class.
 pub(crate) fn has_method(path: &str, name: &str) -> bool {
-    RUBIES.iter().all(|ruby| {
-        let has = |side| ruby.method(ruby.class(path)?, side, name);
-        has(Side::Instance).or_else(|| has(Side::Singleton)).is_some()
+    RUBIES.iter().filter_map(|ruby| Some((ruby, ruby.class(path)?))).all(|(ruby, class)| {
+        [Side::Instance, Side::Singleton].iter().any(|&it| ruby.method(class, it, name).is_some())
     })
 }
 
@@ -69,6 +83,5 @@ pub(crate) fn module_methods(path: &str) -> impl Iterator<Item = &'static str> {
 /// Whether `require feature` loads one of Ruby's libraries or a part of Rails.
 pub(crate) fn is_feature(feature: &str) -> bool {
     let top = feature.split('/').next().unwrap_or(feature);
-    Libraries::core().require(feature)
-        || RAILS.iter().any(|it| it.eq_ignore_ascii_case(&top.replace('_', "")))
+    Libraries::core().require(feature) || RAILS.iter().any(|it| letters(it) == letters(top))
 }

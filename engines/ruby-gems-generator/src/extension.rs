@@ -61,8 +61,10 @@ pub(crate) fn survey(texts: &[String], survey: &mut Survey) {
             variable => variable.and_then(|it| variables.path(it.as_str().trim())),
         };
         let names = match class.map(Host::Declared) {
-            Some(host) if function == "singleton_method" => &mut survey.members_of(&host).singleton,
-            Some(host) => &mut survey.members_of(&host).shared,
+            Some(host) if function == "singleton_method" => {
+                &mut survey.members_of(&host).singleton.names
+            }
+            Some(host) => &mut survey.members_of(&host).shared.names,
             None => &mut survey.other_methods,
         };
         names.insert(name.to_owned());
@@ -72,7 +74,7 @@ pub(crate) fn survey(texts: &[String], survey: &mut Survey) {
     for found in texts.iter().flat_map(|it| MIXIN.captures_iter(it)) {
         if let [Some(host), Some(module)] = [1, 2].map(|it| variables.path(&found[it])) {
             let mixin = Mixin::Named(Reference(vec![module]));
-            survey.members_of(&Host::Declared(host)).mixins.insert(mixin);
+            survey.members_of(&Host::Declared(host)).shared.mixins.insert(mixin);
         }
     }
 }

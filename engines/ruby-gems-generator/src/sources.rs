@@ -79,9 +79,13 @@ fn files_under(root: &Path) -> Result<Vec<PathBuf>, Error> {
         folders.any(|it| it == "generators" || it == "install")
             && folders.any(|it| it == "templates")
     };
-    let walk = WalkDir::new(root).into_iter().filter_entry(|it| !is_template(it.path()));
+    let walk = WalkDir::new(root)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|it| !is_template(it.path()));
     let mut paths = walk.map(|it| Ok(it?.into_path())).collect::<Result<Vec<_>, Error>>()?;
-    paths.retain(|it| it.is_file());
+    // A link to Ruby code that leads nowhere stays, so that reading it fails.
+    paths.retain(|it| it.is_file() || extension_of(it) == "rb" && !it.is_dir());
     Ok(paths)
 }
 

@@ -2,6 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+/// The namespace of patches that may land on anything.
+pub(crate) const ANY_OBJECT: &str = "Object";
+pub(crate) const MINITEST: &str = "Minitest";
+pub(crate) const RSPEC: &str = "RSpec";
+pub(crate) const VIEWS: &str = "ActionView";
+
 /// A set of names, in which `%` stands for any text.
 pub(crate) type Names = BTreeSet<String>;
 
@@ -50,8 +56,10 @@ pub(crate) enum Host {
     Declared(String),
     /// The one that a constant names, as in `String.class_eval`.
     Mentioned(Reference),
-    /// One of a framework's, as in an `on_load` block.
-    Framework,
+    /// Some class in this namespace of a framework, as in an `on_load` block.
+    Framework(&'static str),
+    /// One that the gem makes with `Class.new`.
+    Anonymous,
     /// Whichever the gem is handed.
     Unknown,
 }
@@ -63,11 +71,19 @@ pub(crate) struct Reference(pub(crate) Vec<String>);
 /// What is defined on a host.
 #[derive(Default)]
 pub(crate) struct Members {
-    /// The methods and instance variables that go with a module when it is mixed in.
-    pub(crate) shared: Names,
-    /// Those that stay behind, such as `def self.name`.
-    pub(crate) singleton: Names,
+    /// What goes with a module when it is mixed in.
+    pub(crate) shared: Side,
+    /// What stays behind, such as `def self.name`.
+    pub(crate) singleton: Side,
+}
+
+#[derive(Default)]
+pub(crate) struct Side {
+    /// Methods and instance variables.
+    pub(crate) names: Names,
     pub(crate) mixins: BTreeSet<Mixin>,
+    /// Whether it has methods whose names could not be worked out.
+    pub(crate) is_incomplete: bool,
 }
 
 /// The argument of `include`, `extend` or the like.

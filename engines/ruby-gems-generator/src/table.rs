@@ -7,6 +7,7 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use crate::Error;
+use crate::listing::matches;
 
 const HEADING: &str = "# Generated. docs/built-in-knowledge.md has the format.\n";
 const LINE_WIDTH: usize = 120;
@@ -86,9 +87,13 @@ impl Table {
     }
 
     fn has(&self, gem: &str, list: &str, name: &str) -> bool {
-        let is_in = |list| self.gems.get(gem)?.get(list)?.get(name);
-        // A patch is a method too, and is listed only once.
-        is_in(list).is_some() || list == "methods" && is_in("patches").is_some()
+        // A patch is a method too, and is not listed again as one.
+        let stands_for_list =
+            |it: &str| it == list || list == "methods" && it.starts_with("patches:");
+        let lists = self.gems.get(gem).into_iter().flatten().filter(|(it, _)| stands_for_list(it));
+        lists
+            .into_iter()
+            .any(|(_, names)| names.contains(name) || names.iter().any(|it| matches(it, name)))
     }
 }
 

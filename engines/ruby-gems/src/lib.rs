@@ -12,7 +12,7 @@
 
 mod sorted_text;
 
-use sorted_text::{field, record};
+use sorted_text::{lists, record};
 
 /// The methods that the class-body macros of common gems make, in sections headed `[gem-name]`.
 ///
@@ -75,7 +75,18 @@ impl ListedGem {
     /// The methods and instance variables that it may give to classes that are not its own.
     /// `%` stands for any text.
     pub fn patches(self) -> impl Iterator<Item = &'static str> {
-        self.list("patches")
+        self.patches_by_namespace().map(|(_, name)| name)
+    }
+
+    /// Each patch, after the top-level constant of the class that it lands on: `String`, or
+    /// `ActiveRecord` for a model or a relation. It concerns a class that has an ancestor there.
+    ///
+    /// `Object` stands for anything, and `Minitest` for Rails's test cases too.
+    pub fn patches_by_namespace(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let lists = self.sections.into_iter().flat_map(lists);
+        let patches =
+            lists.filter_map(|(title, names)| Some((title.strip_prefix("patches:")?, names)));
+        patches.flat_map(|(namespace, names)| names.map(move |name| (namespace, name)))
     }
 
     /// Whether users handle objects of its own that answer to names which no list can hold.
@@ -83,13 +94,20 @@ impl ListedGem {
         self.list("traits").any(|it| it == "answers_anything")
     }
 
+    /// The full paths of its modules that give a class such names. A class that mixes in any
+    /// other gains only names that [`methods`](Self::methods) has, or that a macro makes.
+    pub fn open_modules(self) -> impl Iterator<Item = &'static str> {
+        self.list("open_modules")
+    }
+
     /// Whether it has a Railtie or an Engine, or names Rails's classes.
     pub fn extends_rails(self) -> bool {
         self.list("traits").any(|it| it == "extends_rails")
     }
 
-    fn list(self, name: &'static str) -> impl Iterator<Item = &'static str> {
-        self.sections.into_iter().flat_map(move |section| field(section, name))
+    fn list(self, title: &'static str) -> impl Iterator<Item = &'static str> {
+        let lists = self.sections.into_iter().flat_map(lists);
+        lists.filter(move |it| it.0 == title).flat_map(|(_, names)| names)
     }
 }
 

@@ -25,12 +25,16 @@ pub(crate) fn record<'a>(
     None
 }
 
-/// The words after `name` on the line that starts with it, and on the indented lines below that.
-pub(crate) fn field<'a>(section: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+/// The first word of each line that is not indented, with the words after it and on the indented
+/// lines below.
+pub(crate) fn lists(section: &str) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)> {
     let mut lines = section.lines().filter(|line| !line.starts_with('#'));
-    let first = lines.find(|line| line.split(' ').next() == Some(name));
-    let below = lines.take_while(|line| line.starts_with(' '));
-    first.into_iter().chain(below).flat_map(str::split_ascii_whitespace).skip(1)
+    std::iter::from_fn(move || {
+        let mut words =
+            lines.find(|line| line.starts_with(char::is_alphabetic))?.split_ascii_whitespace();
+        let below = lines.clone().take_while(|line| line.starts_with(' '));
+        Some((words.next()?, words.chain(below.flat_map(str::split_ascii_whitespace))))
+    })
 }
 
 #[cfg(test)]
@@ -44,7 +48,8 @@ mod tests {
         for text in [TEXT.to_owned(), TEXT.replace('\n', "\r\n")] {
             let words = |key, name| {
                 let (_, section) = record(&text, "\n[", ']', key)?;
-                Some(field(section, name).collect::<Vec<_>>().join(" "))
+                let list = lists(section).filter(|it| it.0 == name).flat_map(|it| it.1);
+                Some(list.collect::<Vec<_>>().join(" "))
             };
             assert_eq!(words("a", "x").as_deref(), Some("1 2 3"));
             assert_eq!(words("a", "y").as_deref(), Some(""));

@@ -1,19 +1,20 @@
 //! Turning surveys into the table's lists.
 
+mod mixing;
+mod names;
 mod ownership;
 mod patches;
 
 use std::collections::BTreeMap;
 
+use mixing::Modules;
+pub(crate) use names::matches;
 use ownership::Ownership;
 use rayon::prelude::*;
 
 use crate::built_in;
-use crate::survey::{Names, Survey, Surveys, prefixes};
+use crate::survey::{ConstantKind, Names, Survey, Surveys, prefixes};
 use crate::table::Listing;
-
-/// A pattern with fewer letters than this would cover names that have nothing to do with the gem.
-const FEWEST_LETTERS: usize = 2;
 
 /// The lists of each gem.
 pub(crate) fn list(surveys: &Surveys) -> BTreeMap<String, Listing> {
@@ -25,49 +26,46 @@ pub(crate) fn list(surveys: &Surveys) -> BTreeMap<String, Listing> {
 }
 
 fn listing(gem: &str, survey: &Survey, surveys: &Surveys, ownership: &Ownership) -> Listing {
-    let mut patches = patches::of(gem, surveys, ownership);
-    patches.retain(|it| is_listable(it));
-    let members = survey.members.values().flat_map(|it| it.shared.iter().chain(&it.singleton));
-    let mixed_in = patches::of_own_modules(gem, surveys);
-    let methods = members.chain(&survey.other_methods).chain(&mixed_in);
-    let methods =
-        methods.filter(|it| is_listable(it) && !it.starts_with('@') && !patches.contains(*it));
+    let modules = Modules::new(gem, surveys);
+    let sides = survey.members.values().flat_map(|it| [&it.shared, &it.singleton]);
+    let defined = sides.flat_map(|it| &it.names).chain(&survey.other_methods).cloned();
+    // Its modules may include those of other gems.
+    let mixed_in = modules.names(modules.own().filter(|it| !built_in::is_class(it)));
+    let mixable = survey.constants.iter().filter(|(_, kind)| **kind != ConstantKind::Class);
+    let open_modules: Names =
+        mixable.map(|it| it.0).filter(|it| modules.is_open(it)).cloned().collect();
+    let mut methods =
+        names::tidy(defined.chain(mixed_in).filter(|it| !it.starts_with('@')).collect());
+
+    let mut listing = Listing::new();
+    for (namespace, patches) in patches::by_namespace(gem, surveys, &modules, ownership) {
+        let mut patches = names::tidy(patches);
+        patches.retain(|it| !names::is_common_form(it));
+        methods.retain(|it| !patches.contains(it));
+        listing.insert(format!("patches:{namespace}"), patches);
+    }
     let traits = [
-        ("answers_anything", survey.answers_anything),
+        ("answers_anything", survey.answers_anything || !open_modules.is_empty()),
         ("extends_rails", survey.mentions.iter().any(|it| built_in::is_of_rails(it))),
     ];
     let lists = [
         ("constants", constants(gem, survey, ownership)),
         ("dependencies", survey.dependencies.clone()),
-        ("methods", methods.cloned().collect()),
-        ("patches", patches),
+        ("methods", methods),
+        ("open_modules", open_modules),
         ("traits", traits.iter().filter(|(_, holds)| *holds).map(|it| it.0.to_owned()).collect()),
     ];
-    let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
-    lists.map(|(list, names)| (list.to_owned(), names)).collect()
+    listing.extend(lists.map(|(list, names)| (list.to_owned(), names)));
+    listing.retain(|_, names| !names.is_empty());
+    listing
 }
 
 /// The outermost part of each constant that Ruby and Rails lack, and the top module of a gem that
 /// comes with them, such as `JSON`.
 fn constants(gem: &str, survey: &Survey, ownership: &Ownership) -> Names {
-    let paths = survey.constants.keys().filter(|it| !it.contains('%'));
+    let paths = survey.constants.keys();
     let new = paths.clone().filter_map(|it| prefixes(it).find(|it| !built_in::is_constant(it)));
     let roots = paths.filter_map(|it| prefixes(it).next());
     let own = roots.filter(|it| ownership.is_named_after(gem, it) && !built_in::is_of_rails(it));
     new.chain(own).map(str::to_owned).collect()
 }
-
-/// Whether it is the name of a method or an instance variable, or a pattern that says something.
-fn is_listable(name: &str) -> bool {
-    let stem = name.strip_prefix('@').or(name.strip_suffix(['?', '!', '='])).unwrap_or(name);
-    let is_word = stem.starts_with(|it: char| !it.is_numeric())
-        && stem.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '%'));
-    if name.contains('%') {
-        is_word && stem.chars().filter(|it| it.is_alphanumeric()).count() >= FEWEST_LETTERS
-    } else {
-        is_word || OPERATORS.split(' ').any(|it| it == name)
-    }
-}
-
-/// All but `%`, which would be read as a pattern.
-const OPERATORS: &str = "[] []= + - * / ** +@ -@ ~ ! != == === =~ !~ < <= > >= <=> << >> & | ^ `";

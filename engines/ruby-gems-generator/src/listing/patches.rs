@@ -1,148 +1,111 @@
 //! The names that a gem may give to classes that are not its own.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
+use super::mixing::{Modules, with_dependencies};
 use super::ownership::Ownership;
 use crate::built_in;
 use crate::survey::{
-    ConstantKind, Host, Members, Mixin, Names, Reference, Survey, Surveys, is_within,
+    ANY_OBJECT, ConstantKind, Host, MINITEST, Mixin, Names, Survey, Surveys, VIEWS,
 };
 
-/// What the gem defines on other classes, and all that the modules it mixes into them bring.
-pub(super) fn of(gem: &str, surveys: &Surveys, ownership: &Ownership) -> Names {
-    let mut search = Search::new(gem, surveys);
-    let survey = search.survey;
-    for (host, members) in &survey.members {
-        let names = members.shared.iter().chain(&members.singleton);
-        match declared_path(host, survey) {
-            // A newer release of one of Ruby's libraries adds to the classes that Rigor knows.
-            Some(path) if built_in::is_class(path) && ownership.is_named_after(gem, path) => {
-                let new =
-                    names.filter(|it| !it.starts_with('@') && !built_in::has_method(path, it));
-                search.names.extend(new.cloned());
-                search.mix_in_all(members, |it| !built_in::is_class(it));
+/// What the gem defines on other classes and mixes into them, by the namespace of those classes.
+pub(super) fn by_namespace<'a>(
+    gem: &str,
+    surveys: &'a Surveys,
+    modules: &Modules<'a>,
+    ownership: &Ownership,
+) -> BTreeMap<&'a str, Names> {
+    let mut patches = BTreeMap::<_, Names>::new();
+    for (patcher, survey) in with_dependencies(gem, surveys) {
+        for (host, members) in &survey.members {
+            let Some(path) = path_of(host, modules) else { continue };
+            let relation = relation(patcher, survey, host, path, ownership);
+            if relation == Relation::Own {
+                continue;
             }
-            Some(path) if !built_in::is_class(path) && !ownership.is_of_another(gem, path) => {}
-            _ => {
-                search.names.extend(names.cloned());
-                search.mix_in_all(members, |_| true);
-                // An unknown module for an unknown class is the user's, in a general library.
-                if *host != Host::Unknown && members.mixins.contains(&Mixin::Unknown) {
-                    modules_of(survey).for_each(|path| search.mix_in(path));
+            let sides = [&members.shared, &members.singleton];
+            let mixins: Vec<_> = sides.iter().flat_map(|it| &it.mixins).collect();
+            let mut mixed_in: Vec<_> =
+                mixins.iter().flat_map(|it| modules.candidates(it)).collect();
+            let defined = sides.iter().flat_map(|it| &it.names).cloned();
+            let names = patches.entry(namespace_of(path)).or_default();
+            if patcher != gem {
+                // A plugin adds to the modules that another gem mixes in, as those of Devise do.
+                names.extend(modules.own_names(mixed_in));
+            } else if relation == Relation::Release {
+                names.extend(
+                    defined.filter(|it| !it.starts_with('@') && !built_in::has_method(path, it)),
+                );
+                names.extend(
+                    modules.names(mixed_in.into_iter().filter(|it| !built_in::is_class(it))),
+                );
+            } else {
+                // Where the class may be any as well, the module is most likely the user's.
+                if mixins.contains(&&Mixin::Unknown) && path != ANY_OBJECT {
+                    mixed_in.extend(modules.own());
                 }
+                names.extend(defined.chain(modules.names(mixed_in)));
             }
         }
     }
-    search.names
+    patches
 }
 
-/// What a class gains by mixing in one of the gem's modules, which may include those of others.
-pub(super) fn of_own_modules(gem: &str, surveys: &Surveys) -> Names {
-    let mut search = Search::new(gem, surveys);
-    modules_of(search.survey).filter(|it| !built_in::is_class(it)).for_each(|it| search.mix_in(it));
-    search.names
+/// What a class is to a gem that defines things on it.
+#[derive(PartialEq)]
+enum Relation {
+    Own,
+    /// Its own, but Rigor knows another release of it, so what is new in it is a patch.
+    Release,
+    Foreign,
 }
 
-struct Search<'a> {
-    survey: &'a Survey,
-    /// The gem and its dependencies, whose modules it may mix in.
-    visible: Vec<&'a Survey>,
-    mixed_in: BTreeSet<String>,
-    names: Names,
-}
-
-impl<'a> Search<'a> {
-    fn new(gem: &str, surveys: &'a Surveys) -> Self {
-        let (survey, visible) = (&surveys[gem], with_dependencies(gem, surveys));
-        Self { survey, visible, mixed_in: BTreeSet::new(), names: Names::new() }
+fn relation(
+    gem: &str,
+    survey: &Survey,
+    host: &Host,
+    path: &str,
+    ownership: &Ownership,
+) -> Relation {
+    let is_opened = !matches!(host, Host::Framework(_)) && survey.constants.contains_key(path);
+    // An engine may reopen `ApplicationHelper` and its like.
+    if !is_opened || path.starts_with("Application") {
+        return Relation::Foreign;
     }
-
-    fn mix_in_all(&mut self, members: &'a Members, is_wanted: fn(&str) -> bool) {
-        let modules: Vec<_> = members.mixins.iter().flat_map(|it| self.modules(it)).collect();
-        modules.into_iter().filter(|it| is_wanted(it)).for_each(|it| self.mix_in(it));
-    }
-
-    fn mix_in(&mut self, path: &str) {
-        if !self.mixed_in.insert(path.to_owned()) {
-            return;
-        }
-        self.names.extend(built_in::module_methods(path).map(str::to_owned));
-        for survey in self.visible.clone() {
-            if let Some(members) = survey.members.get(&Host::Declared(path.to_owned())) {
-                self.names.extend(members.shared.iter().cloned());
-                self.mix_in_all(members, |_| true);
-            }
-            // A concern extends its host with this module unasked.
-            let class_methods = format!("{path}::ClassMethods");
-            if survey.constants.contains_key(&class_methods) {
-                self.mix_in(&class_methods);
-            }
-        }
-        for (host, members) in &self.survey.members {
-            if matches!(host, Host::Mentioned(_)) && declared_path(host, self.survey) == Some(path)
-            {
-                self.names.extend(members.shared.iter().cloned());
-                self.mix_in_all(members, |_| true);
-            }
-        }
-    }
-
-    /// The modules that a mixin may be.
-    fn modules(&self, mixin: &'a Mixin) -> Vec<&'a str> {
-        let all = || self.visible.iter().flat_map(|it| modules_of(it));
-        match mixin {
-            Mixin::Named(reference) => match self.resolve(reference) {
-                Some(path) => {
-                    all().filter(|it| *it == path).take(1).chain(built_in_only(path)).collect()
-                }
-                // It may be found through an ancestor.
-                None => {
-                    let ending = format!("::{}", reference.0.last().map_or("", String::as_str));
-                    modules_of(self.survey).filter(|it| it.ends_with(&ending)).collect()
-                }
-            },
-            Mixin::Within(reference) => {
-                let namespace = self.resolve(reference);
-                all().filter(|it| namespace.is_some_and(|outer| is_within(it, outer))).collect()
-            }
-            Mixin::Unknown => Vec::new(),
-        }
-    }
-
-    fn resolve(&self, reference: &'a Reference) -> Option<&'a str> {
-        let is_declared =
-            |path: &str| self.visible.iter().any(|it| it.constants.contains_key(path));
-        reference.0.iter().map(String::as_str).find(|it| is_declared(it) || built_in::is_class(it))
+    match built_in::is_class(path) {
+        true if ownership.is_named_after(gem, path) => Relation::Release,
+        false if !ownership.is_of_another(gem, path) => Relation::Own,
+        _ => Relation::Foreign,
     }
 }
 
-fn built_in_only(path: &str) -> Option<&str> {
-    built_in::is_class(path).then_some(path)
-}
-
-/// The full path of a host that the gem opens.
-fn declared_path<'a>(host: &'a Host, survey: &Survey) -> Option<&'a str> {
+/// The class that stands for a host. One that the gem makes has none.
+fn path_of<'a>(host: &'a Host, modules: &Modules<'a>) -> Option<&'a str> {
     match host {
         Host::Declared(path) => Some(path),
-        Host::Mentioned(it) => {
-            it.0.iter().find(|it| survey.constants.contains_key(*it)).map(|it| &**it)
-        }
-        Host::Framework | Host::Unknown => None,
+        Host::Framework(namespace) => Some(namespace),
+        Host::Anonymous => None,
+        Host::Unknown => Some(ANY_OBJECT),
+        Host::Mentioned(reference) => match modules.resolve(reference) {
+            // It may be another name for any class.
+            Some(path) if modules.kind(path) == Some(ConstantKind::Value) => Some(ANY_OBJECT),
+            path => path.or(reference.0.last().map(String::as_str)),
+        },
     }
 }
 
-fn modules_of(survey: &Survey) -> impl Iterator<Item = &str> {
-    let modules = survey.constants.iter().filter(|(_, kind)| **kind == ConstantKind::Module);
-    modules.map(|(path, _)| path.as_str())
-}
-
-fn with_dependencies<'a>(gem: &str, surveys: &'a Surveys) -> Vec<&'a Survey> {
-    let (mut seen, mut pending, mut found) = (BTreeSet::new(), vec![gem], Vec::new());
-    while let Some(gem) = pending.pop() {
-        if let Some(survey) = surveys.get(gem).filter(|_| seen.insert(gem)) {
-            pending.extend(survey.dependencies.iter().map(String::as_str));
-            found.push(survey);
-        }
+/// A top-level constant that is at the start of some ancestor of whatever descends from `path`.
+fn namespace_of(path: &str) -> &str {
+    let root = path.split("::").next().unwrap_or(path);
+    let is_test = path.split("::").any(|it| it.ends_with("TestCase") || it.ends_with("Test"));
+    match root {
+        "BasicObject" | "Class" | "Kernel" | "Module" => ANY_OBJECT,
+        "MiniTest" => MINITEST,
+        // Rails's tests descend from Minitest's, and their own roots are those of models too.
+        _ if is_test && built_in::is_of_rails(root) => MINITEST,
+        // Rails mixes these into views only as it runs.
+        "ActionText" | "ApplicationHelper" if path.ends_with("Helper") => VIEWS,
+        _ => root,
     }
-    found
 }

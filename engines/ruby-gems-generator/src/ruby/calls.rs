@@ -3,9 +3,10 @@
 use rigor_ruby_syntax::{Call, Expr};
 
 use super::Walk;
-use super::literals::Place;
+use super::place::Place;
 use super::scope::{Position, Scope, written_path};
-use crate::survey::{ConstantKind, Host};
+use crate::built_in;
+use crate::survey::{ANY_OBJECT, ConstantKind, Host, RSPEC, VIEWS};
 
 /// Methods that call the method which their first argument names.
 pub(super) const SENDS: [&str; 4] = ["__send__", "public_send", "send", "try"];
@@ -82,12 +83,26 @@ fn evaluation_scope(place: Place, message: &Message, scope: &Scope) -> Option<Sc
         ("class_eval" | "class_exec" | "module_eval" | "module_exec", _)
         | ("instance_eval" | "instance_exec", _) => scope.host_of(message.receiver),
         ("refine", _) => scope.host_of(message.args.first().copied()),
-        ("on_load" | "helper" | "shared_context", _) => Host::Framework,
+        ("on_load", _) => match message.args.first().map(|it| it.expr()) {
+            Some(Expr::Symbol(hook)) => {
+                Host::Framework(built_in::namespace_loaded_by(hook.as_str()))
+            }
+            _ => Host::Framework(ANY_OBJECT),
+        },
+        ("helper", _) => Host::Framework(VIEWS),
+        ("shared_context" | "shared_examples" | "shared_examples_for", _) => Host::Framework(RSPEC),
+        ("configure", _) if message.constant().as_deref() == Some(RSPEC) => {
+            let host_local = place.children().find_map(|it| match it.expr() {
+                Expr::Block { params, .. } => Some(params.list.first()?.local),
+                _ => None,
+            });
+            return Some(Scope { host_local, ..scope.with_host(Host::Framework(RSPEC)) });
+        }
         (_, ConstantKind::Value) => return None,
         _ if scope.is_named_by_constant => scope.host.clone(),
         // A module with no name is made to be mixed in somewhere.
         (_, ConstantKind::Module) => Host::Unknown,
-        (_, ConstantKind::Class) => Host::Declared("%".to_owned()),
+        (_, ConstantKind::Class) => Host::Anonymous,
     };
     Some(scope.with_host(host))
 }

@@ -8,7 +8,8 @@ use regex_lite::Regex;
 use rigor_ruby_syntax::Expr;
 
 use super::Walk;
-use super::literals::{Place, joined};
+use super::literals::joined;
+use super::place::Place;
 use super::scope::Scope;
 use crate::survey::{Mixin, Names};
 
@@ -41,7 +42,7 @@ impl<'a> Walk<'a> {
             if matches!(keyword, "include" | "extend" | "prepend") {
                 let mixins: Vec<_> =
                     names.map(|it| Mixin::Named(scope.reference_to(&it))).collect();
-                self.survey.members_of(&scope.host).mixins.extend(mixins);
+                self.survey.members_of(&scope.host).shared.mixins.extend(mixins);
                 continue;
             }
             let endings: &[_] = if keyword.contains("attr") { &["", "=", "?"] } else { &[""] };

@@ -1,22 +1,28 @@
 //! Calls that define methods and constants.
 
+use std::collections::HashMap;
+
 use rigor_ruby_syntax::Expr;
 
 use super::Walk;
 use super::calls::Message;
-use super::literals::{Place, joined};
+use super::literals::joined;
+use super::place::Place;
 use super::scope::{Position, Scope};
-use crate::survey::{ConstantKind, Host, Names};
+use crate::built_in;
+use crate::survey::{ConstantKind, Host, Names, RSPEC, VIEWS};
 
 const READER: &[&str] = &[""];
 const ACCESSOR: &[&str] = &["", "="];
 const SETTING: &[&str] = &["", "=", "?"];
 
 /// Calls in a class's body that are given names, and define nothing by them.
-const MAKE_NO_METHOD: &str = "after_action around_action autoload before_action deprecate \
-    deprecate_constant extend include module_function private private_class_method \
-    private_constant protected public raise remove_method require require_relative ruby2_keywords \
-    skip_before_action undef_method validate validates";
+const MAKE_NO_METHOD: &str = "deprecate deprecate_constant extend include module_function private \
+    private_class_method private_constant protected public raise remove_method ruby2_keywords \
+    undef_method validate validates";
+
+/// How the names of macros start that are given a method to call.
+const CALLBACK_PREFIXES: [&str; 4] = ["after_", "around_", "before_", "skip_"];
 
 impl<'a> Walk<'a> {
     pub(super) fn definer(&mut self, message: &Message<'a>, scope: &Scope) {
@@ -42,6 +48,7 @@ impl<'a> Walk<'a> {
             | "redefine_method"
             | "instance_variable_set"
             | "attach_function"
+            | "let"
             | "scope" => (first, READER),
             "def_delegator" | "def_instance_delegator" | "def_single_delegator" => {
                 (args.rchunks(1).next().unwrap_or_default(), READER)
@@ -52,17 +59,28 @@ impl<'a> Walk<'a> {
             "delegate" | "instance_delegate" | "single_delegate" => {
                 return self.delegate(message, scope);
             }
+            "define_model_callbacks" => {
+                let starts = Names::from(["after_", "around_", "before_"].map(str::to_owned));
+                let names = joined([starts, self.with_endings(args, READER)].into_iter());
+                return self.define_on(message, names, scope);
+            }
             "autoload" | "const_set" => return self.constant(message, scope),
-            "helper_method" => return self.define_on_framework(args),
+            "helper_method" => return self.define_in(VIEWS, args),
             "define_negated_matcher" | "alias_matcher" | "matcher" => {
-                return self.define_on_framework(first);
+                return self.define_in(RSPEC, first);
             }
             "define" if message.constant().is_some_and(|it| it.ends_with("Matchers")) => {
-                return self.define_on_framework(first);
+                return self.define_in(RSPEC, first);
             }
             _ => return self.other_call(message, scope),
         };
         let names = self.with_endings(names, endings);
+        let is_unknown = |name: &String| name.trim_end_matches(['?', '!', '=']) == "%";
+        // In a method the names may be a user's. In a class's body they are the gem's, and lost.
+        if scope.position != Position::Method && !names.is_empty() && names.iter().all(is_unknown) {
+            self.survey.answers_anything = true;
+            self.survey.members_of(&scope.host).shared.is_incomplete |= !scope.is_singleton;
+        }
         self.define_on(message, names, scope);
     }
 
@@ -75,7 +93,9 @@ impl<'a> Walk<'a> {
             let fields = self.with_endings(&message.args, ACCESSOR);
             self.survey.other_methods.extend(fields);
         } else if message.receiver.is_none() && is_in_class {
-            if !MAKE_NO_METHOD.split_ascii_whitespace().any(|it| it == message.name) {
+            let is_callback = CALLBACK_PREFIXES.iter().any(|it| message.name.starts_with(it));
+            if !is_callback && !MAKE_NO_METHOD.split_ascii_whitespace().any(|it| it == message.name)
+            {
                 let names: Vec<_> = message.args.iter().take_while(is_symbol).copied().collect();
                 let names = self.with_endings(&names, SETTING);
                 self.define(scope, names);
@@ -90,7 +110,7 @@ impl<'a> Walk<'a> {
     /// Active Support's `delegate :a, to: :b`, and Forwardable's `delegate [:a] => :b`.
     fn delegate(&mut self, message: &Message<'a>, scope: &Scope) {
         let mut names = self.with_endings(&message.args, READER);
-        let mut options = std::collections::HashMap::new();
+        let mut options = HashMap::new();
         for arg in &message.args {
             let Expr::Hash { entries, .. } = arg.expr() else { continue };
             for (key, value) in
@@ -122,10 +142,10 @@ impl<'a> Walk<'a> {
             Host::Declared(path) => path,
             // Without a resolver, only a constant that Ruby or Rails has is known to be this one.
             Host::Mentioned(reference) => match reference.0.last() {
-                Some(path) if crate::built_in::is_class(path) => path.clone(),
+                Some(path) if built_in::is_class(path) => path.clone(),
                 _ => return,
             },
-            Host::Framework | Host::Unknown => return,
+            Host::Framework(_) | Host::Anonymous | Host::Unknown => return,
         };
         let names = message.args.first().map(|&it| self.literals.of(it)).unwrap_or_default();
         for name in names.iter().filter(|it| is_constant_name(it)) {
@@ -142,9 +162,9 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn define_on_framework(&mut self, args: &[Place<'a>]) {
+    fn define_in(&mut self, namespace: &'static str, args: &[Place<'a>]) {
         let names = self.with_endings(args, READER);
-        self.survey.members_of(&Host::Framework).shared.extend(names);
+        self.survey.members_of(&Host::Framework(namespace)).shared.names.extend(names);
     }
 
     /// Each name among the arguments, with each of the endings. Options are not names.

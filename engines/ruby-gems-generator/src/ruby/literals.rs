@@ -1,13 +1,18 @@
 //! The strings and symbols that an expression may be, or may hold.
 
-use std::collections::HashMap;
+use std::cell::Cell;
 
-use rigor_ruby_syntax::{Body, Call, Expr, ExprId, LocalId, Name, SourceFile, Variable};
+use rigor_ruby_syntax::{Call, Expr, Variable};
 
+use super::origins::Origins;
+use super::place::Place;
 use crate::survey::Names;
 
-/// How many variables and constants are followed in a row.
+/// How many variables, constants and methods are followed in a row.
 const MAX_STEPS: u32 = 5;
+
+/// How many expressions one evaluation looks at.
+const MAX_EXPRESSIONS: u32 = 10_000;
 
 /// Past this many combinations, a part of an interpolated name counts as any text.
 const MAX_COMBINATIONS: usize = 2_000;
@@ -20,88 +25,26 @@ const KEEP_RECEIVER: &str = "- compact dup each each_pair each_with_index find_a
 /// Methods whose result holds what their receiver and their arguments hold.
 const KEEP_ALL: &str = "+ | << concat merge new push union zip";
 
-/// An expression, with the body that it is in.
-#[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    pub(super) body: &'a Body,
-    pub(super) id: ExprId,
-}
-
-impl<'a> Place<'a> {
-    pub(super) fn expr(self) -> &'a Expr {
-        &self.body[self.id]
-    }
-
-    /// Another expression of the same body.
-    pub(super) fn at(self, id: ExprId) -> Self {
-        Self { id, ..self }
-    }
-
-    pub(super) fn children(self) -> impl Iterator<Item = Self> {
-        self.body.children(self.id).map(move |id| self.at(id))
-    }
-
-    /// The values that the body assigns to a variable.
-    pub(super) fn assignments(self, local: LocalId) -> impl Iterator<Item = Self> {
-        self.body.exprs().filter_map(move |(_, expr)| match *expr {
-            Expr::Assign { target, value } | Expr::OpAssign { target, value, .. } => {
-                (self.body[target] == Expr::Variable(Variable::Local(local)))
-                    .then(|| self.at(value))
-            }
-            _ => None,
-        })
-    }
-
-    /// The collection whose elements a block's parameter takes.
-    pub(super) fn collection(self, local: LocalId) -> Option<Self> {
-        let binds = |id| {
-            self.body.subtree(id).any(|it| self.body[it] == Expr::Variable(Variable::Local(local)))
-        };
-        self.body.exprs().find_map(|(_, expr)| match *expr {
-            Expr::Call(Call { receiver: Some(receiver), block: Some(block), .. }) => {
-                let Expr::Block { params, .. } = &self.body[block] else { return None };
-                let mut params = params.list.iter();
-                let is_bound =
-                    params.any(|it| it.local == local || it.destructure.is_some_and(binds));
-                is_bound.then(|| self.at(receiver))
-            }
-            Expr::For { target, collection, .. } if binds(target) => Some(self.at(collection)),
-            _ => None,
-        })
-    }
-}
-
 /// Evaluates expressions as far as literals go. Whatever else they may be is `%`.
 pub(super) struct Literals<'a> {
-    /// The values of a release's constants, by their last segment alone.
-    constants: HashMap<Name, Vec<Place<'a>>>,
+    origins: &'a Origins<'a>,
+    /// How many more expressions this evaluation may look at.
+    budget: Cell<u32>,
 }
 
 impl<'a> Literals<'a> {
-    pub(super) fn new(files: impl Iterator<Item = &'a SourceFile>) -> Self {
-        let mut constants = HashMap::<_, Vec<_>>::new();
-        for body in files.flat_map(|it| &it.bodies) {
-            for (_, expr) in body.exprs() {
-                if let Expr::Assign { target, value } | Expr::OpAssign { target, value, .. } = *expr
-                    && let Expr::Constant { name, .. } = body[target]
-                {
-                    constants.entry(name).or_default().push(Place { body, id: value });
-                }
-            }
-        }
-        Self { constants }
+    pub(super) fn new(origins: &'a Origins<'a>) -> Self {
+        Self { origins, budget: Cell::new(0) }
     }
 
     pub(super) fn of(&self, place: Place<'a>) -> Names {
+        self.budget.set(MAX_EXPRESSIONS);
         self.evaluate(place, MAX_STEPS)
     }
 
-    /// The values that a constant of this name is given anywhere.
-    pub(super) fn values(&self, constant: Name) -> &[Place<'a>] {
-        self.constants.get(&constant).map_or(&[], Vec::as_slice)
-    }
-
     fn evaluate(&self, place: Place<'a>, steps: u32) -> Names {
+        let Some(left) = self.budget.get().checked_sub(1) else { return any_text() };
+        self.budget.set(left);
         let union = |places: &mut dyn Iterator<Item = Place<'a>>, steps| -> Names {
             places.flat_map(|it| self.evaluate(it, steps)).collect()
         };
@@ -124,8 +67,8 @@ impl<'a> Literals<'a> {
                 };
                 &branch(then) | &branch(otherwise)
             }
-            Expr::Constant { name, .. } if steps > 0 && !self.values(name).is_empty() => {
-                union(&mut self.values(name).iter().copied(), steps - 1)
+            Expr::Constant { name, .. } if steps > 0 && !self.origins.values(name).is_empty() => {
+                union(&mut self.origins.values(name).iter().copied(), steps - 1)
             }
             Expr::Variable(Variable::Local(local)) if steps > 0 => {
                 let collection = place.collection(local);
@@ -134,8 +77,14 @@ impl<'a> Literals<'a> {
                 // A parameter is also whatever a caller passes.
                 if sources.len() < place.body.locals[local.index()].writes as usize {
                     names.extend(any_text());
+                    names.extend(union(&mut self.origins.arguments(place.body, local), steps - 1));
                 }
                 names
+            }
+            Expr::OpAssign { value, .. } => self.evaluate(place.at(value), steps),
+            Expr::Call(call) if steps > 0 && !self.origins.results(place, call).is_empty() => {
+                let results = self.origins.results(place, call);
+                &union(&mut results.iter().copied(), steps - 1) | &any_text()
             }
             Expr::Call(call) => self.call(place, call, steps),
             _ => any_text(),

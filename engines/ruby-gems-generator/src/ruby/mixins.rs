@@ -3,29 +3,37 @@
 use rigor_ruby_syntax::{Expr, Variable};
 
 use super::Walk;
-use super::calls::Message;
-use super::literals::Place;
-use super::scope::Scope;
-use crate::survey::{Host, Mixin, Reference};
+use super::calls::{Message, kind_made};
+use super::place::Place;
+use super::scope::{Position, Scope};
+use crate::survey::{ConstantKind, Host, Mixin, RSPEC, Reference, VIEWS};
 
 /// How many variables and constants are followed in a row.
 const MAX_STEPS: u32 = 3;
 
 impl<'a> Walk<'a> {
     pub(super) fn mixin(&mut self, message: &Message<'a>, scope: &Scope) {
+        let is_hash = |it: &Place| matches!(it.expr(), Expr::Hash { .. });
         let host = match message.name {
+            // Only RSpec's `config.include` takes filters after the module.
+            "include" | "extend" | "prepend" if message.args.iter().skip(1).any(is_hash) => {
+                Host::Framework(RSPEC)
+            }
             "include" | "extend" | "prepend" => scope.host_of(message.receiver),
-            // Those of Rails's views, Sinatra and Cucumber.
-            "helper" | "World" => Host::Unknown,
+            "helper" => Host::Framework(VIEWS),
+            // Cucumber's and Sinatra's, whose modules are reached from the top level.
+            "World" => Host::Unknown,
             "helpers" | "register" if message.constant().as_deref() == Some("Sinatra") => {
                 Host::Unknown
             }
             _ => return,
         };
-        // RSpec's `config.include` takes filters after the module.
-        for &arg in message.args.iter().filter(|it| !matches!(it.expr(), Expr::Hash { .. })) {
+        let stays = scope.position == Position::ClassBody
+            && (message.name == "extend" || scope.is_singleton);
+        for &arg in message.args.iter().filter(|it| !is_hash(it)) {
             let mixins = self.modules(arg, scope, MAX_STEPS);
-            self.survey.members_of(&host).mixins.extend(mixins);
+            let members = self.survey.members_of(&host);
+            if stays { &mut members.singleton } else { &mut members.shared }.mixins.extend(mixins);
         }
     }
 
@@ -38,7 +46,7 @@ impl<'a> Walk<'a> {
         match *place.expr() {
             Expr::SelfRef => vec![Mixin::Named(current())],
             Expr::Constant { name, .. } => {
-                let values = self.literals.values(name).iter().copied();
+                let values = self.origins.values(name).iter().copied();
                 let held = values.filter(|it| {
                     steps > 0 && !matches!(it.expr(), Expr::Call(it) if it.name.as_str() == "new")
                 });
@@ -63,9 +71,7 @@ impl<'a> Walk<'a> {
                     any_of(vec![place.at(place.body[call.args][0])], steps)
                 }
                 // Its block is read as that of a module which may land anywhere.
-                _ if super::calls::kind_made(place) == crate::survey::ConstantKind::Module => {
-                    Vec::new()
-                }
+                _ if kind_made(place) == ConstantKind::Module => Vec::new(),
                 (None, _) => vec![Mixin::Unknown],
                 (
                     Some(receiver),

@@ -5,13 +5,17 @@ mod code_text;
 mod definers;
 mod literals;
 mod mixins;
+mod origins;
+mod place;
 mod scope;
 
-use literals::{Literals, Place};
+use literals::Literals;
+use origins::Origins;
+use place::Place;
 use rigor_ruby_syntax::{Body, Expr, ExprId, Name, SourceFile, Variable};
 use scope::{Position, Scope};
 
-use crate::survey::{ConstantKind, Host, Mixin, Reference, Survey};
+use crate::survey::{ConstantKind, Host, Mixin, Reference, Survey, VIEWS};
 
 /// Methods of a module that Ruby calls with the class that it is mixed into.
 const HOOKS: [&str; 7] = [
@@ -33,16 +37,17 @@ pub(crate) struct File {
 
 /// Adds what the files of one release define.
 pub(crate) fn survey(files: &[File], survey: &mut Survey) {
-    let literals = Literals::new(files.iter().map(|it| &it.source));
+    let origins = Origins::new(files.iter().map(|it| &it.source));
     for file in files {
-        let mut walk = Walk { file, literals: &literals, survey };
+        let mut walk = Walk { file, origins: &origins, literals: Literals::new(&origins), survey };
         walk.body(&file.source.bodies[0], &Scope::top());
     }
 }
 
 struct Walk<'a> {
     file: &'a File,
-    literals: &'a Literals<'a>,
+    origins: &'a Origins<'a>,
+    literals: Literals<'a>,
     survey: &'a mut Survey,
 }
 
@@ -62,7 +67,7 @@ impl<'a> Walk<'a> {
                 let inner = self.open(place.at(path), ConstantKind::Module, scope);
                 if let Some(module) = inner.module().filter(|_| self.file.is_helper) {
                     let helper = Mixin::Named(Reference(vec![module.to_owned()]));
-                    self.survey.members_of(&Host::Framework).mixins.insert(helper);
+                    self.survey.members_of(&Host::Framework(VIEWS)).shared.mixins.insert(helper);
                 }
                 return self.body(&source[body], &inner);
             }
@@ -142,7 +147,7 @@ impl<'a> Walk<'a> {
                 }
                 // Another name for a module brings what the module has.
                 if let Some(original) = scope.reference(value) {
-                    self.survey.members_of(&host).mixins.insert(Mixin::Named(original));
+                    self.survey.members_of(&host).shared.mixins.insert(Mixin::Named(original));
                 }
             }
             _ => {}
@@ -156,7 +161,7 @@ impl<'a> Walk<'a> {
             // What a singleton method defines, it defines for a class that mixes the module in.
             let is_made = scope.position == Position::Method && !name.starts_with('@');
             let stays = scope.is_singleton && !is_made;
-            if stays { &mut members.singleton } else { &mut members.shared }.insert(name);
+            if stays { &mut members.singleton } else { &mut members.shared }.names.insert(name);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use rigor_ruby_syntax::{ConstantScope, Expr, LocalId, Variable};
 
-use super::literals::Place;
+use super::place::Place;
 use crate::built_in;
 use crate::survey::{Host, Reference, prefixes};
 
