@@ -21,8 +21,8 @@ pub(super) fn tidy(mut names: Names) -> Names {
     names
 }
 
-/// Whether it is a pattern such as `%_path`. As a patch it would hide mistakes on every class, while
-/// a macro makes such names only where it is called.
+/// Whether it is a pattern such as `%_path`. As a patch it would hide mistakes on every class,
+/// while a macro makes such names only where it is called.
 pub(super) fn is_common_form(name: &str) -> bool {
     name.contains('%')
         && built_in::method_names().filter(|it| matches(name, it)).count() > MOST_MATCHES

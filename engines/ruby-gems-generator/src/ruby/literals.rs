@@ -6,6 +6,7 @@ use rigor_ruby_syntax::{Call, Expr, Variable};
 
 use super::origins::Origins;
 use super::place::Place;
+use super::scope::written_path;
 use crate::survey::Names;
 
 /// How many variables, constants and methods are followed in a row.
@@ -123,7 +124,7 @@ impl<'a> Literals<'a> {
                 Some(&Expr::Block { body, .. }) => of(place.at(body)),
                 _ => of(receiver),
             },
-            "[]" if matches!(receiver.expr(), Expr::Constant { name, .. } if name.as_str() == "Set") => {
+            "[]" if written_path(receiver).is_some_and(|it| it == "Set") => {
                 args.flat_map(of).collect()
             }
             _ if is_among(KEEP_RECEIVER) => of(receiver),
