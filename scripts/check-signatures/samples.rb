@@ -7,8 +7,8 @@
 module Samples
   LIBRARIES = %w[
     base64 benchmark bigdecimal bigdecimal/util cgi csv date digest erb etc fileutils ipaddr json logger monitor
-    net/http open3 openssl pathname rbconfig securerandom set shellwords socket stringio strscan tempfile time timeout
-    tmpdir uri yaml zlib
+    net/http open3 openssl pathname rbconfig securerandom set shellwords singleton socket stringio strscan tempfile
+    time timeout tmpdir uri yaml zlib
   ].freeze
 
   # One of each kind. Every one of these is tried in every position.
