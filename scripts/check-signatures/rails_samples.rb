@@ -13,6 +13,7 @@ end
 
 Rails.application.routes.draw { resources :posts }
 
+# It gives the samples their request, their routes and their view.
 class PostsController < ActionController::Base
   include Rails.application.routes.url_helpers
 
