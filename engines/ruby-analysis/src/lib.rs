@@ -15,22 +15,25 @@
 //! found. Nothing here does I/O, and bad Ruby gives diagnostics, never a failure.
 
 mod analysis;
+mod blind_spots;
 mod diagnostic;
 pub mod editor;
 mod listing;
 mod model;
+mod provenance;
 mod rules;
 mod siggen;
 mod survey;
 mod view;
 
 pub use analysis::{Analysis, read_gems};
+pub use blind_spots::BlindSpot;
 pub use diagnostic::Diagnostic;
 pub use listing::Expression;
-pub use rigor_ruby_frameworks::{is_active_support_method, reading_of};
-pub use rigor_ruby_index::{Gem, InstalledGems, Reading, Settings, Source};
-pub use rigor_ruby_infer::{Cancelled, Observer};
-pub use rigor_ruby_signatures::{RailsPart, RubyVersion};
+pub use rigor_ruby_frameworks::{Release, is_active_support_method, reading_of};
+pub use rigor_ruby_index::{Gem, InstalledGems, Language, Reading, Settings, Source};
+pub use rigor_ruby_infer::{CallCount, Cancelled, Observer};
+pub use rigor_ruby_signatures::{RailsPart, RailsVersion, RubyVersion};
 pub use rules::{Profile, Rule, Severity};
 pub use siggen::{ClassHeader, FileSignatures, MethodSignature, ParameterTypes, Standing};
 pub use survey::Models;

@@ -1,14 +1,13 @@
 //! All that the engine knows of a project, for rules and queries to read.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rayon::prelude::*;
-use rigor_ruby_frameworks::{DIALECT, Frameworks, Rails, is_migration, schema_version};
+use rigor_ruby_frameworks::{DIALECT, Frameworks, Rails};
 use rigor_ruby_index::{
     Dependencies, Files, Hierarchy, Index, RubyFile, Settings, Source, Usage, World,
 };
 use rigor_ruby_infer::{Cancelled, Context, EditScope, Facts, Observer, Reach, Solution};
-use rigor_ruby_syntax::{Memo, Name};
 
 pub(crate) struct Model {
     pub(crate) settings: Settings,
@@ -16,10 +15,9 @@ pub(crate) struct Model {
     pub(crate) frameworks: Arc<Frameworks>,
     pub(crate) index: Arc<Index>,
     pub(crate) solution: Solution,
+    /// The words of the code under test, and those of the tests.
     pub(crate) usage: Usage,
-    has_pending_migration: OnceLock<bool>,
-    /// For a method name that nothing defines, the one that it is probably a slip of.
-    pub(crate) typos: Memo<Name, Option<&'static str>>,
+    pub(crate) test_usage: Usage,
 }
 
 impl Model {
@@ -28,9 +26,10 @@ impl Model {
         settings: &Settings,
         observer: &dyn Observer,
     ) -> Result<Self, Cancelled> {
-        let (mut files, mut usage) = (Files::new(settings.installed.clone()), Usage::default());
+        let (mut files, mut usage) =
+            (Files::new(settings.installed.clone()), <[Usage; 2]>::default());
         for file in read(sources, settings, observer)? {
-            usage.add(&file.vocabulary);
+            usage[usize::from(settings.is_test(&file.path))].add(&file.vocabulary);
             files.write(file);
         }
         Self::solved(files, usage, settings, None, observer)
@@ -42,15 +41,17 @@ impl Model {
         removed: &[String],
         observer: &dyn Observer,
     ) -> Result<Self, Cancelled> {
-        let (mut files, mut usage) = (self.files.clone(), self.usage.clone());
+        let (mut files, mut usage) =
+            (self.files.clone(), [self.usage.clone(), self.test_usage.clone()]);
         let mut touched = files.remove(removed);
         touched
             .extend(read(written, &self.settings, observer)?.into_iter().map(|it| files.write(it)));
         let mut scope = EditScope::default();
         for id in touched {
             let (old, new) = (self.files.own(id), files.own(id));
-            old.inspect(|old| usage.remove(&old.vocabulary));
-            new.inspect(|new| usage.add(&new.vocabulary));
+            let part = |file: &RubyFile| usize::from(self.settings.is_test(&file.path));
+            old.inspect(|old| usage[part(old)].remove(&old.vocabulary));
+            new.inspect(|new| usage[part(new)].add(&new.vocabulary));
             scope.add(&self.index, id, old, new);
         }
         Self::solved(files, usage, &self.settings, Some((self, scope)), observer)
@@ -58,7 +59,7 @@ impl Model {
 
     fn solved(
         files: Files,
-        usage: Usage,
+        [usage, test_usage]: [Usage; 2],
         settings: &Settings,
         earlier: Option<(&Self, EditScope)>,
         observer: &dyn Observer,
@@ -87,8 +88,7 @@ impl Model {
             frameworks,
             index,
             usage,
-            has_pending_migration: OnceLock::new(),
-            typos: Memo::default(),
+            test_usage,
         })
     }
 
@@ -103,17 +103,6 @@ impl Model {
 
     pub(crate) fn rails(&self) -> Option<Rails> {
         self.frameworks.project.rails
-    }
-
-    /// Whether some migration is newer than the schema.
-    pub(crate) fn has_pending_migration(&self) -> bool {
-        *self.has_pending_migration.get_or_init(|| {
-            let version = schema_version(&self.files);
-            self.files.iter().any(|(_, file)| {
-                let digits = file.path.rsplit('/').next().and_then(|name| name.split('_').next());
-                is_migration(&file.path) && digits.and_then(|it| it.parse().ok()) > version
-            })
-        })
     }
 }
 
@@ -141,7 +130,7 @@ fn index(
 ) -> (Arc<Frameworks>, Arc<Index>) {
     let mut dependencies = Dependencies::of(files, settings);
     let frameworks = Frameworks::detect(&mut dependencies);
-    let world = Arc::new(dependencies.into_world(earlier));
+    let world = Arc::new(World::new(dependencies, earlier));
     let hierarchy = Hierarchy::new(files, &world, &|builder| frameworks.expand(builder));
     (Arc::new(frameworks), Arc::new(Index::new(hierarchy, files)))
 }

@@ -28,6 +28,11 @@ impl Analysis {
         self.model.index.world.unknown_requires.iter().cloned().collect()
     }
 
+    /// Those of the [`unread_gems`](Self::unread_gems) of which not even names are known.
+    pub fn unknown_gems(&self) -> &[String] {
+        &self.model.index.world.unknown_gems
+    }
+
     /// How much of Rails the project uses.
     pub fn rails(&self) -> Option<RailsPart> {
         self.model.rails().map(|rails| rails.part)
@@ -41,7 +46,7 @@ impl Analysis {
             *uses.entry(squash(name)).or_default() += self.model.usage.count(Name::new(name));
         }
         let count = |word: &str| uses.get(&squash(word)).copied();
-        let mut gems: Vec<_> = (self.model.frameworks.project.unread_gems.iter())
+        let mut gems: Vec<_> = (self.model.index.world.unread_gems.iter())
             .map(|gem| {
                 // `net-ldap` is `Net::LDAP`, and `ruby-saml` and `haml-rails` are `SAML` and `Haml`.
                 let words = gem.split('-').filter(|word| !matches!(*word, "ruby" | "rails"));

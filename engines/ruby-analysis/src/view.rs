@@ -1,5 +1,6 @@
 //! What an analysis says of one file, as plain data.
 
+use crate::blind_spots::why_parameter;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
@@ -36,6 +37,8 @@ pub struct TypeAt {
     pub type_text: String,
     /// The same as valid RBS, which may be wider.
     pub erased: String,
+    /// Why the type is unknown, in whole or in part.
+    pub why_unknown: Option<String>,
 }
 
 /// Why a position has no type.
@@ -91,6 +94,18 @@ impl<'a> FileView<'a> {
     /// Sorted by position, without those that a comment silences.
     pub fn diagnostics(self) -> Vec<Diagnostic> {
         self.verdict().to_vec()
+    }
+
+    /// The uses of methods and constants that the project had `before`, and has lost. One may
+    /// stand at the place of one of the [`diagnostics`](Self::diagnostics).
+    pub fn left_behind(self, before: &Analysis) -> Vec<Diagnostic> {
+        let reports = rules::left_behind(self.model, &before.model, self.id).into_iter();
+        let mut found: Vec<_> =
+            reports.map(|it| Diagnostic::new(it, &self.file.syntax.text)).collect();
+        // An error sorts before a warning of the same call.
+        found.sort_unstable();
+        found.dedup_by_key(|it| (it.line, it.column));
+        found
     }
 
     /// The file as it was read.
@@ -166,7 +181,16 @@ impl<'a> FileView<'a> {
             SpotKind::Expr(id) => typed.exprs[id.index()],
             SpotKind::Param(position) => typed.params[position],
         };
-        Ok(TypeAt { node: spot.node, type_text: ty.to_string(), erased: ty.erased() })
+        let at = self.body_ref(body);
+        let why_unknown = match spot.place {
+            _ if !ty.is_dynamic() => None,
+            SpotKind::Expr(id) => self.model.why_unknown(at, id),
+            SpotKind::Param(position) => {
+                let Body { params, locals, .. } = &syntax[body];
+                Some(why_parameter(locals[params.list[position].local.index()].name))
+            }
+        };
+        Ok(TypeAt { node: spot.node, type_text: ty.to_string(), erased: ty.erased(), why_unknown })
     }
 
     /// For each line that a comment can follow, the type of its last expression. A line that

@@ -1,5 +1,11 @@
 //! The list of packs, and those of them that one project uses.
 
+use crate::pack::Suspect;
+use crate::{action_view, routing};
+use crate::{declared, gems};
+use rigor_ruby_index::Weight;
+use rigor_ruby_infer::Review;
+use rigor_ruby_syntax::Memo;
 use std::sync::LazyLock;
 
 use rigor_ruby_index::{Builder, Dependencies, Dialect, Dispatch, Inquiry, Method};
@@ -18,13 +24,18 @@ use crate::{
 /// In the order in which they are asked.
 const PACKS: &[&dyn Pack] = &[
     &active_support::Concerns,
-    &rails::Macros,
+    &declared::Macros,
+    &rails::Common,
+    &active_support::CurrentAttributes,
     &active_support::ActiveSupport,
     &active_model::ActiveModel,
+    &action_view::ActionView,
+    &routing::Routing,
     &action_pack::ActionPack,
     &action_mailer::ActionMailer,
     &active_job::ActiveJob,
     &rspec::RSpec,
+    &gems::Macros,
     &active_record::ActiveRecord,
 ];
 
@@ -37,12 +48,16 @@ pub const DIALECT: Dialect = Dialect {
         NAMES.contains(&name)
     },
     block_scope: |call| PACKS.iter().find_map(|pack| pack.block_scope(call)),
+    module_given_by: |receiver, name| {
+        PACKS.iter().find_map(|pack| pack.module_given_by(receiver, name))
+    },
 };
 
 /// The packs that a project uses.
 pub struct Frameworks {
     pub project: Project,
     packs: Vec<&'static dyn Pack>,
+    reviewed: Memo<Name, bool>,
 }
 
 impl Frameworks {
@@ -52,6 +67,7 @@ impl Frameworks {
         Self {
             packs: PACKS.iter().copied().filter(|pack| pack.is_used(&project)).collect(),
             project,
+            reviewed: Memo::new(),
         }
     }
 
@@ -62,6 +78,16 @@ impl Frameworks {
 
     pub fn expand(&self, builder: &mut Builder<'_>) {
         self.packs.iter().for_each(|pack| pack.expand(builder, &self.project));
+    }
+
+    /// Whether the result of any method with this name may take any name for a setting.
+    pub fn gives_settings(&self, name: Name) -> bool {
+        self.packs.iter().any(|pack| pack.gives_settings(name.as_str()))
+    }
+
+    /// The strongest doubt that any pack has.
+    pub fn doubt(&self, suspect: &Suspect<'_>) -> Option<Weight> {
+        self.packs.iter().filter_map(|pack| pack.doubt(&self.project, suspect)).max()
     }
 
     /// `None` if there is no pack to ask.
@@ -88,6 +114,14 @@ impl CallHooks for Frameworks {
         own: &Dispatch,
     ) -> Option<Redirect> {
         self.packs.iter().find_map(|pack| pack.redirect(index, message, own))
+    }
+
+    fn reviews(&self, name: Name) -> bool {
+        self.reviewed.get(name, || self.packs.iter().any(|pack| pack.reviews(name.as_str())))
+    }
+
+    fn review(&self, index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
+        self.packs.iter().for_each(|pack| pack.review(index, message, review));
     }
 
     fn type_call(

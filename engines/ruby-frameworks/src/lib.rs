@@ -7,23 +7,26 @@
 
 mod action_mailer;
 mod action_pack;
+mod action_view;
 mod active_job;
 mod active_model;
 mod active_record;
 mod active_support;
 mod catalogue;
+mod declared;
 mod expander;
 mod frameworks;
+mod gems;
 mod named_macros;
 mod pack;
 mod project;
 mod rails;
+mod routing;
 mod rspec;
 
-pub use active_record::{is_migration, is_model, records, schema_version};
-pub use active_support::{
-    is_active_support_method, is_common_patch, is_redefined_by_active_support,
-};
+pub use active_record::{is_migration, is_model, model_of, schema_version};
+pub use active_support::is_active_support_method;
 pub use catalogue::reading_of;
 pub use frameworks::{DIALECT, Frameworks};
-pub use project::{Project, Rails};
+pub use pack::Suspect;
+pub use project::{Project, Rails, Release};

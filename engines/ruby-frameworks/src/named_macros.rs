@@ -17,6 +17,10 @@ pub(crate) struct NamedMacro<'a> {
 }
 
 impl<'a> NamedMacro<'a> {
+    pub(crate) fn new(name: &'a str, forms: &'a [String]) -> Self {
+        Self { name, default: None, forms: forms.iter().map(String::as_str).collect() }
+    }
+
     /// Reads lines such as `has_secure_token=token regenerate_*`. An indented line continues one.
     pub(crate) fn table(text: &'a str) -> Vec<Self> {
         let mut macros: Vec<Self> = Vec::new();

@@ -1,6 +1,9 @@
 //! The seam between the engine and a framework.
 
+use rigor_ruby_index::GivenModule;
 use rigor_ruby_index::{BlockCall, BlockScope, Builder, Dispatch, Inquiry, Method};
+use rigor_ruby_index::{Files, Hierarchy, Owner, RubyFile, Usage, Weight};
+use rigor_ruby_infer::Review;
 use rigor_ruby_infer::{BlockRole, Message, Redirect, Typing};
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::Type;
@@ -18,6 +21,11 @@ pub(crate) trait Pack: Sync {
     /// The macros that hook 1 wants from anywhere else too: from a method, or with a receiver.
     fn macros(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// Hook 1, for a call that gives a superclass or a mixin. It is asked in every project.
+    fn module_given_by(&self, receiver: Option<Name>, name: Name) -> Option<GivenModule> {
+        None
     }
 
     /// Hook 2, for a block that is a class body. It is asked in every project, file by file.
@@ -55,4 +63,37 @@ pub(crate) trait Pack: Sync {
     ) -> Option<Typing> {
         None
     }
+
+    /// Hooks 3 and 4, for a call as a whole: the calls that its arguments name, the templates that
+    /// it renders, and what is wrong with it. It is asked for each call that has keywords, and for
+    /// those that [`reviews`](Self::reviews) picks.
+    fn review(&self, index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {}
+
+    fn reviews(&self, name: &str) -> bool {
+        false
+    }
+
+    /// Hook 5, for the methods whose results take any name for a setting, whatever the receiver.
+    fn gives_settings(&self, name: &str) -> bool {
+        false
+    }
+
+    /// Hook 5. Raises a doubt about a call that looks wrong.
+    fn doubt(&self, project: &Project, suspect: &Suspect<'_>) -> Option<Weight> {
+        None
+    }
+}
+
+/// A call that a rule is about to report.
+#[derive(Clone, Copy)]
+pub struct Suspect<'a> {
+    pub index: &'a Hierarchy,
+    pub files: &'a Files,
+    pub usage: &'a Usage,
+    pub file: &'a RubyFile,
+    /// One member of the receiver's type; `None` if that is unknown.
+    pub receiver: Option<Type>,
+    pub name: Name,
+    /// The owner of the method that refuses the arguments; `None` if no method was found.
+    pub refused_by: Option<Owner>,
 }

@@ -1,22 +1,24 @@
 //! Which frameworks a project uses, by its gems, its `require`s and its superclasses.
 
-use rigor_ruby_index::{
-    Dependencies, ModuleKind, Outline, Reading, RubyFile, Target, TargetId, squash,
-};
+use crate::routing;
+use rigor_ruby_index::ProjectKind;
+use rigor_ruby_index::{Dependencies, ModuleKind, Outline, RubyFile, Target, TargetId, squash};
 use rigor_ruby_signatures::RailsPart;
+use rigor_ruby_signatures::RailsVersion;
 use rigor_ruby_syntax::Name;
 use rustc_hash::FxHashSet;
-
-use crate::catalogue::{leaves_models_alone, reading_of};
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What decides which packs are on, and how they act.
 #[derive(PartialEq)]
 pub struct Project {
     pub rails: Option<Rails>,
-    /// Active Support may be loaded, even if the project itself does not use it.
-    pub may_load_active_support: bool,
-    /// The gems that are neither the project's own, nor built in, nor read.
-    pub unread_gems: Vec<String>,
+    /// Its gems, but for those of Rails.
+    pub(crate) gems: BTreeSet<String>,
+    /// It has a gem, or requires something that is not its own.
+    pub(crate) has_libraries: bool,
+    pub(crate) declared_macros: BTreeMap<String, Vec<String>>,
     /// The project is Active Support, or has a copy of it.
     pub(crate) has_own_concern: bool,
     pub(crate) has_example_groups: bool,
@@ -26,43 +28,54 @@ pub struct Project {
 #[derive(Clone, Copy, PartialEq)]
 pub struct Rails {
     pub part: RailsPart,
-    /// Its version is locked, and is one of those that are built in.
-    pub is_as_listed: bool,
-    /// Each other gem has been read, or is known to add nothing to Rails.
-    pub gems_are_known: bool,
-    /// Each is known to add nothing.
-    pub is_alone: bool,
+    pub release: Release,
+}
+
+/// How a project's version of Rails relates to those that are built in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Release {
+    BuiltIn,
+    /// No version is locked, so it may have what any of them has.
+    Unknown,
+    Older,
+    Newer,
+}
+
+/// What Rails needs, for a project that has no lock file to list it.
+#[rustfmt::skip]
+const NEEDED_GEMS: [&str; 14] = [
+    "builder", "concurrent-ruby", "globalid", "i18n", "mail", "marcel", "minitest", "rack", "rack-test",
+    "rails-dom-testing", "rails-html-sanitizer", "thor", "tzinfo", "zeitwerk",
+];
+
+impl Release {
+    /// For a major and minor version.
+    pub fn of(version: Option<(u32, u32)>) -> Self {
+        match version.map(|version| version.cmp(&RailsVersion::nearest(version).numbers())) {
+            None => Self::Unknown,
+            Some(Ordering::Less) => Self::Older,
+            Some(Ordering::Equal) => Self::BuiltIn,
+            Some(Ordering::Greater) => Self::Newer,
+        }
+    }
 }
 
 impl Project {
     pub fn detect(dependencies: &mut Dependencies<'_>) -> Self {
-        let is_near_rails = |name: &String| {
-            let name = squash(name);
-            ["activesupport", "activerecord", "activemodel", "rails"]
-                .iter()
-                .any(|it| name.starts_with(it))
-        };
-        let mut outside = dependencies.settings.gems.iter().chain(&dependencies.outside_features);
-        let is_near_rails = outside.any(is_near_rails);
+        if dependencies.files.iter().any(|(_, file)| is_rake_file(&file.path)) {
+            dependencies.add_gem("rake");
+        }
         let rails = rails_part(dependencies).map(|part| Rails::load(part, dependencies));
         let has_groups = |(_, file): (_, &RubyFile)| {
             let is_nameless =
                 |it: TargetId| matches!(file.outline.targets[it.0 as usize], Target::Anonymous(_));
             file.outline.macros().any(|(class, it)| !it.is_in_class_body && is_nameless(class))
         };
-        let is_unread = |gem: &str| {
-            !dependencies.settings.installed.contains(gem)
-                && reading_of(gem, None) != Reading::Nothing
-        };
         Self {
             rails,
-            unread_gems: dependencies
-                .gems
-                .iter()
-                .filter(|it| is_unread(it))
-                .map(|&it| it.to_owned())
-                .collect(),
-            may_load_active_support: is_near_rails || rails.is_some(),
+            gems: dependencies.gems.iter().map(|&gem| gem.to_owned()).collect(),
+            has_libraries: !dependencies.gems.is_empty() || dependencies.loads_unread_code(),
+            declared_macros: dependencies.settings.macros.clone(),
             has_own_concern: dependencies.own_features.contains("active_support/concern"),
             has_example_groups: dependencies.files.iter().any(has_groups),
         }
@@ -76,26 +89,35 @@ impl Project {
 
 impl Rails {
     fn load(part: RailsPart, dependencies: &mut Dependencies<'_>) -> Self {
-        dependencies.add_framework(|table| table.add_rails(part), |it| RailsPart::of(it).is_some());
+        let settings = dependencies.settings;
+        let locked = settings.gem_versions.iter().find(|(gem, _)| RailsPart::of(gem).is_some());
+        let version = locked.map(|(_, &version)| version);
+        let nearest = version.map(RailsVersion::nearest);
+        dependencies.add_framework(
+            |table| table.add_rails(part, nearest),
+            |it| RailsPart::of(it).is_some(),
+        );
+        NEEDED_GEMS.iter().for_each(|gem| dependencies.add_gem(gem));
+        dependencies.gems.retain(|gem| RailsPart::of(gem).is_none());
+        if dependencies.files.find("config/application.rb").is_some() {
+            dependencies.kind = ProjectKind::Application;
+        }
         for (_, file) in dependencies.files.iter() {
             let parts: Vec<&str> = file.path.split('/').collect();
             let root = autoload_root(&parts);
             (root + 1..parts.len()).for_each(|end| dependencies.autoload(&parts[root..end]));
         }
-        let Dependencies { settings, gems, outside_features, .. } = dependencies;
-        let installed = &settings.installed;
-        let required =
-            outside_features.iter().filter(|it| !installed.provides(it.trim_end_matches(".rb")));
-        let unread = gems.iter().copied().filter(|gem| !installed.contains(gem));
-        let mut unread = unread.chain(required.filter_map(|feature| feature.split('/').next()));
-        let locked = settings.gem_versions.iter().find(|(gem, _)| RailsPart::of(gem).is_some());
-        Self {
-            part,
-            is_as_listed: locked.is_some_and(|(_, version)| RailsPart::VERSIONS.contains(version)),
-            gems_are_known: unread.all(leaves_models_alone),
-            is_alone: gems.iter().all(|gem| leaves_models_alone(gem)),
-        }
+        let (release, is_installed) =
+            (Release::of(version), settings.installed.contains("activesupport"));
+        dependencies.reserved_endings = &routing::ENDINGS;
+        dependencies.has_unlisted_framework =
+            release == Release::Older || release == Release::Newer && !is_installed;
+        Self { part, release }
     }
+}
+
+fn is_rake_file(path: &str) -> bool {
+    path.ends_with(".rake") || path.ends_with("akefile")
 }
 
 /// The most of Rails that the project depends on, requires or inherits from.

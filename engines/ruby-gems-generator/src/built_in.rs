@@ -9,7 +9,7 @@ use crate::survey::{ANY_OBJECT, MINITEST, letters};
 /// The oldest Ruby and the newest, each with all its libraries and Rails.
 static RUBIES: LazyLock<[Builtins; 2]> = LazyLock::new(|| {
     let mut libraries = Libraries::all();
-    libraries.add_rails(RailsPart::Application);
+    libraries.add_rails(RailsPart::Application, None);
     [RubyVersion::V3_1, RubyVersion::default()].map(|it| Builtins::new(it, libraries.clone()))
 });
 

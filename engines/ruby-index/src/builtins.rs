@@ -1,9 +1,12 @@
 //! The built-in table, asked by interned names.
 
+use crate::naming::words_of;
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_signatures::{Builtins, Side};
 use rigor_ruby_syntax::{Memo, Name};
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
+use std::sync::OnceLock;
 
 /// What Ruby and its libraries define for one project. It outlasts the project's edits.
 pub struct NamedBuiltins {
@@ -13,12 +16,13 @@ pub struct NamedBuiltins {
     methods: Memo<(builtin::Class, Side), FxHashMap<Name, builtin::Method>>,
     heirs: Memo<Name, Box<[Name]>>,
     defined: Memo<Name, bool>,
+    words: OnceLock<FxHashSet<&'static str>>,
 }
 
 impl NamedBuiltins {
     pub fn new(available: Builtins) -> Self {
-        let (classes, methods, heirs, defined) = Default::default();
-        Self { available, classes, methods, heirs, defined }
+        let (classes, methods, heirs, defined, words) = Default::default();
+        Self { available, classes, methods, heirs, defined, words }
     }
 
     pub fn class(&self, name: Name) -> Option<builtin::Class> {
@@ -42,6 +46,13 @@ impl NamedBuiltins {
             });
             heirs.map(|heir| Name::new(heir.name())).collect()
         })
+    }
+
+    /// Whether the name of any method has this word.
+    pub(crate) fn has_word(&self, word: &str) -> bool {
+        self.words
+            .get_or_init(|| self.available.method_names().flat_map(words_of).collect())
+            .contains(word)
     }
 
     /// Whether any class has a method of this name.

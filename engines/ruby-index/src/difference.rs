@@ -11,7 +11,6 @@ use crate::hierarchy::{Callable, Class, Dispatch, Members, Unplaced};
 use crate::ids::{BodyRef, Owner};
 use crate::index::Index;
 use crate::inquiry::{Question, Topic};
-use crate::spelling;
 
 /// Two indexes, and where to look for a question that they answer differently.
 pub struct Difference<'a> {
@@ -20,8 +19,6 @@ pub struct Difference<'a> {
     /// The methods and variables that some class has gained, lost or changed.
     suspects: FxHashSet<Name>,
     constants: FxHashSet<Name>,
-    /// The variables that other owners set than before.
-    variables: Vec<Name>,
     /// The classes that are new or gone, or of which some ancestor has another shape.
     reshaped: FxHashSet<Name>,
     /// Those, and their ancestors.
@@ -35,12 +32,12 @@ impl<'a> Difference<'a> {
     pub fn between(old: &'a Index, new: &'a Index) -> Option<Self> {
         let (was, is) = (&old.variables, &new.variables);
         let variables: Vec<_> = unequal(&was.writers, &is.writers).collect();
-        let unplaced = was.unplaced.symmetric_difference(&is.unplaced).chain(&variables).copied();
+        let unplaced = was.unplaced.symmetric_difference(&is.unplaced).chain(&variables);
+        let unplaced = unplaced.chain(was.of_tests.symmetric_difference(&is.of_tests)).copied();
         let suspects =
             unplaced.chain(unequal(&was.of_loose_modules, &is.of_loose_modules)).collect();
         let (constants, reshaped, related, resettled) = Default::default();
-        let mut difference =
-            Self { old, new, suspects, constants, variables, reshaped, related, resettled };
+        let mut difference = Self { old, new, suspects, constants, reshaped, related, resettled };
         if !Arc::ptr_eq(&old.hierarchy, &new.hierarchy) {
             difference.add_hierarchies()?;
         }
@@ -55,12 +52,13 @@ impl<'a> Difference<'a> {
             constants: _,
             replaced,
             variables,
-            is_unbounded,
             by_gems,
+            by_tests: _,
+            has_computed_names: _,
+            has_computed_constants: _,
+            has_computed_mixins: _,
         } = &old.unplaced;
-        let is_alike = (patterns, is_unbounded, by_gems)
-            == (&new.unplaced.patterns, &new.unplaced.is_unbounded, &new.unplaced.by_gems)
-            && old.has_unread_code == new.has_unread_code
+        let is_alike = (patterns, by_gems) == (&new.unplaced.patterns, &new.unplaced.by_gems)
             && old.world.infers_like(&new.world)
             && old.declared == new.declared;
         is_alike.then_some(())?;
@@ -169,8 +167,10 @@ impl<'a> Difference<'a> {
             Topic::Ancestry => self.reshaped.contains(&name),
             Topic::Heirs => self.related.contains(&name),
             Topic::Constant => self.constants.contains(&name),
+            Topic::Tag(scope) => old.tag(scope, name) != new.tag(scope, name),
             Topic::Variable(owner) => {
-                (self.is_suspect_variable(name) || self.related.contains(&owner.class))
+                (is_suspect(owner.class)
+                    || !self.related.is_empty() && new.lenders(owner).next().is_some())
                     && old.variable(owner, name) != new.variable(owner, name)
             }
             Topic::Method { class, side, exact } => {
@@ -192,13 +192,6 @@ impl<'a> Difference<'a> {
         }
     }
 
-    /// Whether a variable that nothing sets is misspelt rests on the names that are like its own.
-    fn is_suspect_variable(&self, name: Name) -> bool {
-        let stem = |name: Name| name.as_str().trim_start_matches('@');
-        self.suspects.contains(&name)
-            || self.variables.iter().any(|&other| spelling::edit(stem(name), stem(other)).is_some())
-    }
-
     fn differs(&self, old: &Dispatch, new: &Dispatch) -> bool {
         old != new
             || old.methods.iter().any(|method| {
@@ -216,19 +209,22 @@ impl Class {
             superclass,
             declared,
             from_gem,
+            in_tests,
+            outside_tests,
             mixed,
             open_constants,
             private_constants,
             instance,
             singleton,
             constants: _,
+            in_main_code: _,
+            shadowed_in: _,
         } = self;
         (
             is_module,
             builtin,
             superclass,
-            declared,
-            from_gem,
+            [declared, from_gem, in_tests, outside_tests],
             mixed,
             open_constants,
             private_constants,
@@ -251,6 +247,9 @@ impl Members {
             is_blank_slate,
             replaced_patterns,
             replaced: _,
+            listed_as: _,
+            lenders,
+            doubts: _,
             methods,
             exposed_variables: _,
             made_public: _,
@@ -259,7 +258,7 @@ impl Members {
         let catchers = [name!("method_missing"), name!("const_missing")].map(|name| {
             methods.get(&name).map(|it| it.callables.iter().map(discriminant).collect::<Vec<_>>())
         });
-        (includes, prepends, open, open_variables, replaced_patterns, flags, catchers)
+        (includes, prepends, open, open_variables, replaced_patterns, lenders, flags, catchers)
     }
 }
 

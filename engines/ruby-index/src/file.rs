@@ -1,5 +1,7 @@
 //! All that is known of one file by itself.
 
+use crate::language::Language;
+use rigor_ruby_syntax::parse_template;
 use std::sync::Arc;
 
 use rigor_ruby_signatures::RubyVersion;
@@ -39,16 +41,25 @@ impl RubyFile {
             let _span = tracing::trace_span!("parse").entered();
             rigor_ruby_syntax::parse(bytes, ruby.numbers())
         };
-        let (signatures, syntax) = if source.path.ends_with(".rbs") {
-            let text = SourceText::new(source.bytes);
-            let (signatures, errors) = match declared::read_rbs(&text) {
-                Ok(signatures) => (signatures, Box::default()),
-                Err(error) => (Written::default(), [error].into()),
-            };
-            (signatures, SourceFile { text, errors, ..parse(Arc::default()) })
-        } else {
-            let syntax = parse(source.bytes);
-            (declared::read_inline(&syntax), syntax)
+        let without_code = |text, errors| SourceFile { text, errors, ..parse(Arc::default()) };
+        let (signatures, syntax) = match Language::of(&source.path) {
+            Language::Ruby => {
+                let syntax = parse(source.bytes);
+                (declared::read_inline(&syntax), syntax)
+            }
+            Language::Signatures => {
+                let text = SourceText::new(source.bytes);
+                match declared::read_rbs(&text) {
+                    Ok(signatures) => (signatures, without_code(text, Box::default())),
+                    Err(error) => (Written::default(), without_code(text, [error].into())),
+                }
+            }
+            Language::Template(template) => {
+                (Written::default(), parse_template(source.bytes, template, ruby.numbers()))
+            }
+            Language::Data => {
+                (Written::default(), without_code(SourceText::new(source.bytes), Box::default()))
+            }
         };
         let _span = tracing::trace_span!("outline").entered();
         let (outline, class_blocks) = Outline::with_class_blocks(&syntax, dialect);

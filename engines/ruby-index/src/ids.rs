@@ -71,6 +71,11 @@ impl Owner {
         Self::instance(name!("<unknown>"))
     }
 
+    /// Stands in an ancestry for one of the project's modules, which is chosen as the program runs.
+    pub(crate) fn some_module() -> Self {
+        Self::instance(name!("<some module>"))
+    }
+
     /// The class of the top-level `self`.
     pub fn main() -> Self {
         Self::instance(name!("main"))

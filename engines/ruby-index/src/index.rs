@@ -1,5 +1,7 @@
 //! The hierarchy, together with who sets each instance variable.
 
+use crate::world::ProjectKind;
+use rigor_ruby_signatures::Side;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -9,8 +11,6 @@ use rigor_ruby_syntax::Name;
 use crate::files::Files;
 use crate::hierarchy::{Callable, Hierarchy, Members};
 use crate::ids::Owner;
-use crate::spelling;
-use crate::spelling::Slip;
 use crate::variables::{VariableWriters, Variables};
 
 /// A [`Hierarchy`], whose methods it offers too, and who sets each instance variable.
@@ -59,14 +59,30 @@ impl Index {
                 .filter_map(|&writer| self.members(writer)?.methods.get(&setter))
                 .any(|entry| entry.callables.contains(&Callable::Writer(name)));
             let is_open = |it: &Members| it.open_variables.matches(name) || it.open.matches(setter);
-            let open = owner.is_universal()
-                || self.variables.unplaced.contains(&name)
-                || self.unplaced.variables.contains(&name)
+            let shared = self.builds_on_library(owner)
+                || self.direct_hosts(owner).iter().any(|&it| self.builds_on_library(it));
+            let is_set_blindly =
+                self.variables.unplaced.contains(&name) || self.unplaced.variables.contains(&name);
+            let is_unread =
+                |link: &Owner| *link == Owner::unknown() || self.is_unread_library(link.class);
+            let has_unread_ancestor = chain.iter().any(is_unread);
+            let mut borrowed = self
+                .lenders(owner)
+                .map(|group| group.iter().map(|&lender| self.variable(lender, name)));
+            let lent = borrowed.find(|group| group.clone().any(|it| !it.writers.is_empty()));
+            writers.extend(
+                lent.into_iter().flatten().flat_map(|it| &it.writers).filter(|it| !related(it)),
+            );
+            // What a framework's subclass sets itself, other code seldom sets to something else.
+            let is_own_affair = shared && !writers.is_empty() && !self.is_from_gem(owner.class);
+            let may_be_set_unseen = is_set_blindly
+                || has_unread_ancestor
                 || family.open_variables.matches(name)
                 || chain.iter().filter_map(|&link| self.members(link)).any(is_open)
-                || chain
-                    .iter()
-                    .any(|link| *link == Owner::unknown() || self.is_unread_library(link.class));
+                || self.lenders(owner).flatten().any(|&lender| self.variable(lender, name).open);
+            let open = owner.is_universal()
+                || may_be_set_unseen && !is_own_affair
+                || self.variables.of_tests.contains(&name) && self.is_of_tests(owner.class);
             let readers = self.dispatch(owner, false, reader);
             let exposed =
                 readers.methods.iter().any(|method| method.callable == Callable::Reader(name))
@@ -75,21 +91,45 @@ impl Index {
                         .chain(&family.links)
                         .filter_map(|&link| self.members(link))
                         .any(|members| members.exposed_variables.contains(&name));
-            let misspelt =
-                all_writers.is_empty() && !open && self.sets_variable_like(name, related);
-            let (setter, shared) = (has_setter.then_some(setter), self.builds_on_library(owner));
-            VariableWriters { writers, setter, exposed, open, shared, misspelt }
+            let has_other_lenders =
+                self.lenders(owner).next().is_some() && all_writers.len() > writers.len();
+            let may_be_replaced = may_be_set_unseen
+                || has_other_lenders
+                || self.world.kind != ProjectKind::Application
+                || self.world.listed.patch(name);
+            let is_never_set =
+                writers.is_empty() && !open && !shared && self.sees_all_writers(owner, name);
+            let setter = has_setter.then_some(setter);
+            VariableWriters {
+                writers,
+                setter,
+                exposed,
+                open,
+                shared: shared && may_be_replaced,
+                is_never_set,
+            }
         })
     }
 
-    fn sets_variable_like(&self, name: Name, related: impl Fn(&Owner) -> bool) -> bool {
-        let stem = |name: &Name| name.as_str().trim_start_matches('@');
-        self.variables.writers.iter().any(|(other, writers)| {
-            spelling::slip_of(stem(&name), [stem(other)])
-                .and_then(|meant| spelling::edit(stem(&name), meant))
-                .is_some_and(Slip::is_unnatural)
-                && writers.iter().any(&related)
-        })
+    /// The instance variables that the code of an owner and of its ancestors sets.
+    pub fn variable_names(&self, owner: Owner) -> impl Iterator<Item = &'static str> {
+        let is_related = move |writer: &Owner| self.chain(owner).contains(writer);
+        let set = self.variables.writers.iter().filter(move |it| it.1.iter().any(is_related));
+        set.map(|(name, _)| name.as_str())
+    }
+
+    /// Whether no library, and no host or subclass out of our sight, is likely to set the variable.
+    fn sees_all_writers(&self, owner: Owner, name: Name) -> bool {
+        let is_abstract = match self.is_module(owner.class) && owner.side == Side::Instance {
+            true => self.known_hosts(owner).is_none(),
+            false => self.world.kind == ProjectKind::Library,
+        };
+        let is_of_library = self.world.listed.patch(name);
+        !is_abstract
+            && !is_of_library
+            && self.is_own(owner.class)
+            && !self.is_of_tests(owner.class)
+            && !self.family(owner).links.contains(&Owner::unknown())
     }
 
     /// A library's class is mostly Ruby code, with instance variables of its own. A framework keeps

@@ -38,6 +38,8 @@ pub(crate) enum Topic {
     Ancestry,
     /// Which classes inherit from the one of this name.
     Heirs,
+    /// What a framework has recorded in this scope.
+    Tag(Name),
 }
 
 pub struct Inquiry<'a> {
@@ -89,12 +91,12 @@ impl<'a> Inquiry<'a> {
         self.note(name, Topic::Existence).project_defines(name)
     }
 
-    pub fn is_defined_anywhere(&self, name: Name) -> bool {
-        self.note(name, Topic::Existence).is_defined_anywhere(name)
-    }
-
     pub fn may_be_on_any_object(&self, name: Name) -> bool {
         self.note(name, Topic::Existence).may_be_on_any_object(name)
+    }
+
+    pub fn tag(&self, scope: Name, name: Name) -> Option<Type> {
+        self.note(name, Topic::Tag(scope)).tag(scope, name)
     }
 
     pub fn constant_in(&self, body: BodyRef, name: Name) -> Lookup {
@@ -116,6 +118,18 @@ impl<'a> Inquiry<'a> {
 
     pub fn heirs(&self, owner: Owner) -> &'a [Owner] {
         self.note(owner.class, Topic::Heirs).heirs(owner)
+    }
+
+    pub fn hosts(&self, module: Owner) -> Option<&'a [Owner]> {
+        self.note(module.class, Topic::Heirs).known_hosts(module)
+    }
+
+    pub fn superclasses(&self, class: Name) -> impl Iterator<Item = Name> + use<'a> {
+        self.about(class).superclasses(class)
+    }
+
+    pub fn is_of_tests(&self, class: Name) -> bool {
+        self.about(class).is_of_tests(class)
     }
 
     pub fn is_a(&self, owner: Owner, class: Name) -> Option<bool> {
@@ -183,11 +197,7 @@ impl<'a> Inquiry<'a> {
         self.index.is_gem(body.file)
     }
 
-    pub fn has_unread_code(&self) -> bool {
-        self.index.has_unread_code
-    }
-
-    pub fn has_unbounded_definition(&self) -> bool {
-        self.index.has_unbounded_definition()
+    pub fn is_test(&self, body: BodyRef) -> bool {
+        self.index.is_test(body.file)
     }
 }

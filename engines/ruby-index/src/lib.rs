@@ -11,7 +11,9 @@ mod build;
 mod builtins;
 mod calls;
 mod declared;
+mod dependencies;
 mod difference;
+mod doubt;
 mod environment_test;
 mod file;
 mod files;
@@ -21,6 +23,8 @@ mod hierarchy;
 mod ids;
 mod index;
 mod inquiry;
+mod language;
+mod listed;
 mod naming;
 mod numbering;
 mod outline;
@@ -34,23 +38,27 @@ mod world;
 pub use build::{Builder, MacroUse};
 pub use calls::calls_named;
 pub use declared::{Declarations, DeclaredMethod};
+pub use dependencies::{Dependencies, is_standard_gem};
 pub use difference::Difference;
+pub use doubt::{Cause, Doubt, Weight};
 pub use environment_test::is_environment_test;
 pub use file::{RubyFile, Source};
 pub use files::Files;
 pub use fit::{Fit, fits};
 pub use gems::{Gem, InstalledGems, Reading};
-pub use hierarchy::{Callable, Constant, Dispatch, Hierarchy, Lookup, Method};
+pub use hierarchy::{Callable, Constant, Dispatch, ExpectedCall, Hierarchy, Lookup, Method};
 pub use ids::{BodyNumber, BodyRef, FileId, Owner};
 pub use index::Index;
 pub use inquiry::{Inquiry, Question};
+pub use language::Language;
+pub use listed::ListedGems;
 pub use naming::squash;
 pub use numbering::Numbering;
 pub use outline::{
-    Arity, BlockCall, BlockScope, BlockUse, ClassBlock, Definition, Dialect, Enclosure, HOLE,
-    Interface, Literal, Macro, MethodSource, ModuleKind, NamePattern, NestingId, Origin, Origins,
-    Outline, Record, Spelling, Target, TargetId, WrittenCall, arity, keeps_self,
+    Arity, BlockCall, BlockScope, BlockUse, ClassBlock, Definition, Dialect, Enclosure,
+    GivenModule, HOLE, Interface, Literal, Macro, MethodSource, ModuleKind, NamePattern, NestingId,
+    Origin, Origins, Outline, Record, Spelling, Target, TargetId, WrittenCall, arity, keeps_self,
 };
 pub use settings::Settings;
 pub use vocabulary::Usage;
-pub use world::{Dependencies, World};
+pub use world::{ProjectKind, World};

@@ -4,3 +4,13 @@
 pub fn squash(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
+
+/// Makes `Admin::UserRoles` and `admin/user_roles` equal, given their parts.
+pub(crate) fn folder_key<'a>(parts: impl Iterator<Item = &'a str>) -> String {
+    parts.map(squash).collect::<Vec<_>>().join("/")
+}
+
+/// The words of a method's name.
+pub(crate) fn words_of(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}

@@ -21,6 +21,22 @@ pub struct Settings {
     pub installed: InstalledGems,
     /// Whether it has a Gemfile or a gemspec, and so may run beside code that it does not load.
     pub packaged: bool,
+    /// Whether it has a gemspec, and so may be built on by code that we do not see.
+    pub has_gemspec: bool,
+    /// The macros that the user has declared, each with the forms of the methods that it makes.
+    pub macros: BTreeMap<String, Vec<String>>,
     /// The folders that hold its tests.
     pub test_paths: Vec<String>,
+}
+
+impl Settings {
+    /// Whether the file at this path is a test, or serves tests.
+    pub fn is_test(&self, path: &str) -> bool {
+        is_under(&self.test_paths, path)
+    }
+}
+
+pub(crate) fn is_under(folders: &[String], path: &str) -> bool {
+    let mut rests = folders.iter().filter_map(|folder| path.strip_prefix(folder.as_str()));
+    rests.any(|rest| rest.is_empty() || rest.starts_with('/'))
 }

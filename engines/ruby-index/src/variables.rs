@@ -22,8 +22,8 @@ pub struct VariableWriters {
     pub open: bool,
     /// A framework may set it too, as one does that hands variables from object to object.
     pub shared: bool,
-    /// Nothing at all sets it, and its name is a slip of one that this class sets.
-    pub misspelt: bool,
+    /// Nothing that we can think of sets it, so it is nil.
+    pub is_never_set: bool,
 }
 
 pub(crate) struct Variables {
@@ -33,6 +33,8 @@ pub(crate) struct Variables {
     pub positions: FxHashMap<(Name, Owner), usize>,
     /// Those that are set on objects that we could not identify.
     pub unplaced: FxHashSet<Name>,
+    /// The same in tests, which counts only for the classes of tests.
+    pub of_tests: FxHashSet<Name>,
     /// The writers that are mixed into objects that we could not identify.
     pub of_loose_modules: FxHashMap<Name, Vec<Owner>>,
     pub answers: Memo<(Owner, Name), VariableWriters>,
@@ -41,13 +43,16 @@ pub(crate) struct Variables {
 impl Variables {
     pub(crate) fn new(hierarchy: &Hierarchy, files: &Files) -> Self {
         let (mut writers, mut unplaced) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
-        let mut positions = FxHashMap::default();
+        let (mut positions, mut of_tests) = (FxHashMap::default(), FxHashSet::default());
         let mut of_loose_modules = FxHashMap::<_, Vec<_>>::default();
         let supplement = hierarchy.files[FileId::SUPPLEMENT.index()].as_ref();
         let supplement = supplement.map(|placed| (FileId::SUPPLEMENT, &placed.outline));
         for (file, outline) in files.iter().map(|(id, it)| (id, &it.outline)).chain(supplement) {
             for (target, definition) in &outline.definitions {
                 match (hierarchy.target(file, *target), definition) {
+                    (owner, _) if hierarchy.is_test_patch(file, owner) => {
+                        of_tests.extend(set_by(definition))
+                    }
                     (Some(owner), _) => {
                         for &name in set_by(definition) {
                             let list = writers.entry(name).or_default();
@@ -69,7 +74,7 @@ impl Variables {
                 }
             }
         }
-        Self { writers, positions, unplaced, of_loose_modules, answers: Memo::new() }
+        Self { writers, positions, unplaced, of_tests, of_loose_modules, answers: Memo::new() }
     }
 }
 

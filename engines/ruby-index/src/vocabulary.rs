@@ -14,8 +14,8 @@ pub struct Vocabulary {
     /// How often each method is called and each constant is read.
     uses: FxHashMap<Name, u32>,
     /// The symbols, and the strings that could be names, without a last `?`, `!` or `=`. They are kept
-    /// as hashes, since a rare collision only keeps us quiet.
-    mentions: FxHashSet<u64>,
+    /// as hashes, since a rare collision only keeps us quiet. Each has its count.
+    mentions: FxHashMap<u64, u32>,
     /// The words that its SQL may give to the attributes of a record, as hashes.
     selected: FxHashSet<u64>,
     /// Whether it has SQL that gives a record attributes whose names it does not spell.
@@ -37,6 +37,19 @@ impl Vocabulary {
                         if matches!(name, "select" | "reselect" | "find_by_sql" | "from") {
                             let parts = body[call.args].iter().flat_map(|&arg| body.subtree(arg));
                             parts.for_each(|part| words.select(&body[part]));
+                        }
+                        // `select(books: { title: :caption })`, and Arel's `as("caption")`.
+                        let aliases = body[call.args].iter().filter(|&&it| {
+                            name == "as"
+                                || name == "select" && matches!(body[it], Expr::Hash { .. })
+                        });
+                        for alias in aliases.flat_map(|&it| body.subtree(it)) {
+                            match &body[alias] {
+                                Expr::Symbol(alias) => {
+                                    _ = words.selected.insert(stem_hash(alias.as_str()))
+                                }
+                                other => words.select(other),
+                            }
                         }
                         if name == "respond_to?" || name.ends_with("_defined?") {
                             words.tested.extend(body[call.args].first().and_then(
@@ -81,7 +94,10 @@ impl Vocabulary {
 
     fn mention(&mut self, text: &str) {
         if text.len() <= MAX_NAME_BYTES && !text.contains(' ') {
-            self.mentions.insert(stem_hash(text));
+            let last_segment = text.rsplit_once("::").map(|it| it.1);
+            for name in last_segment.into_iter().chain([text]) {
+                *self.mentions.entry(stem_hash(name)).or_default() += 1;
+            }
         }
     }
 
@@ -91,8 +107,7 @@ impl Vocabulary {
                 self.selected.extend(sql_words(text).map(stem_hash));
                 self.selects_unnamed |= text.matches('*').count() > text.matches("(*").count();
             }
-            Expr::Symbol(name) => _ = self.selected.insert(stem_hash(name.as_str())),
-            Expr::Call(_) | Expr::Constant { .. } | Expr::Variable(_) => {
+            Expr::Hash { .. } | Expr::Call(_) | Expr::Constant { .. } | Expr::Variable(_) => {
                 self.selects_unnamed = true
             }
             _ => {}
@@ -119,8 +134,13 @@ impl Vocabulary {
         }
     }
 
-    pub fn mentions(&self, name: Name) -> bool {
-        self.mentions.contains(&stem_hash(name.as_str()))
+    /// How many symbols and strings spell the name.
+    pub fn mentions(&self, name: Name) -> u32 {
+        self.mentions.get(&stem_hash(name.as_str())).copied().unwrap_or(0)
+    }
+
+    pub fn selects_unnamed(&self) -> bool {
+        self.selects_unnamed
     }
 
     pub fn tests_for(&self, name: Name) -> bool {
@@ -140,11 +160,10 @@ fn stem_hash(name: &str) -> u64 {
 #[derive(Clone, Default)]
 pub struct Usage {
     uses: Counts<Name>,
-    /// These count files.
     mentions: Counts<u64>,
+    /// These count files.
     selected: Counts<u64>,
     tested: Counts<Name>,
-    selects_unnamed: i32,
 }
 
 impl Usage {
@@ -158,10 +177,11 @@ impl Usage {
 
     fn change(&mut self, file: &Vocabulary, sign: i32) {
         file.uses.iter().for_each(|(&name, &count)| self.uses.change(name, sign * count as i32));
-        file.mentions.iter().for_each(|&word| self.mentions.change(word, sign));
+        file.mentions
+            .iter()
+            .for_each(|(&word, &count)| self.mentions.change(word, sign * count as i32));
         file.selected.iter().for_each(|&word| self.selected.change(word, sign));
         file.tested.iter().for_each(|&name| self.tested.change(name, sign));
-        self.selects_unnamed += sign * i32::from(file.selects_unnamed);
     }
 
     /// How often the project calls a method, or reads a constant, of this name.
@@ -173,19 +193,14 @@ impl Usage {
         self.uses.0.keys().map(|name| name.as_str())
     }
 
-    /// Whether some symbol or string spells the name.
-    pub fn mentions(&self, name: Name) -> bool {
-        self.mentions.of(&stem_hash(name.as_str())) > 0
+    /// How many symbols and strings spell the name.
+    pub fn mentions(&self, name: Name) -> u32 {
+        self.mentions.of(&stem_hash(name.as_str()))
     }
 
     /// Whether some SQL may give a record an attribute of this name.
     pub fn selects(&self, name: Name) -> bool {
         self.selected.of(&stem_hash(name.as_str())) > 0
-    }
-
-    /// Whether some SQL gives a record attributes whose names it does not spell.
-    pub fn selects_unnamed(&self) -> bool {
-        self.selects_unnamed > 0
     }
 
     /// Whether some file asks if the name is defined.

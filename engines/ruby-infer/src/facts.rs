@@ -42,6 +42,10 @@ impl Facts {
         }
     }
 
+    pub(crate) fn equals(&self, other: &Self) -> bool {
+        self.values == other.values
+    }
+
     /// Whether reading these facts gives the same in both.
     pub(crate) fn agree_on(&self, reads: &[KeyId], other: &Self) -> bool {
         let reads_same = |&id: &KeyId| self.at(id) == other.at(id);
@@ -85,13 +89,18 @@ impl Facts {
     }
 }
 
-/// A fact that is partly unknown proves no more than one that is wholly so. Making them equal
-/// saves inferring its readers again.
+/// Of a fact that is partly unknown only the classes are kept, so that its readers are seldom
+/// inferred again.
 fn settle(kind: FactKind, fact: Type) -> Type {
     match kind {
         FactKind::Param if fact == Type::UNSEEN => fact,
-        _ if !fact.contains(Type::DYNAMIC) && fact != Type::UNSEEN => fact,
-        FactKind::Returns if fact.contains(Type::NIL) => Type::DYNAMIC.join(Type::NIL),
-        _ => Type::DYNAMIC,
+        _ if fact == Type::UNSEEN => Type::DYNAMIC,
+        _ if !fact.contains(Type::DYNAMIC) => fact,
+        FactKind::Yields => Type::DYNAMIC,
+        _ => fact.map(|member| match member {
+            Type::NIL => member,
+            Type::EXCUSED_NIL | Type::TRUE | Type::FALSE => Type::BOT,
+            _ => member.unshaped().widen().map_parts(|_| Type::DYNAMIC),
+        }),
     }
 }

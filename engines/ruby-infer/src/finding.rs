@@ -1,5 +1,6 @@
 //! What inference has seen that may be a bug.
 
+use crate::review::Complaint;
 use rigor_ruby_index::{BodyRef, Owner};
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{ExprId, Name, Span};
@@ -53,6 +54,15 @@ pub enum Problem {
         owner: Owner,
         name: Name,
     },
+    /// A variable that nothing sets. `method` is called on it, unless reading it raises already.
+    UnsetVariable {
+        name: Name,
+        owner: Owner,
+        method: Option<Name>,
+    },
+    Complaint(Complaint),
+    /// No pattern can match a value of this type.
+    NoMatch(Type),
     /// `dump_type`, or with an expectation `assert_type`.
     Annotation {
         expected: Option<Box<str>>,
@@ -63,15 +73,34 @@ pub enum Problem {
 /// Why a method would raise instead of running.
 #[derive(Clone)]
 pub enum Objection {
-    Arity { given: usize, wanted: (usize, Option<usize>) },
-    UnknownKeyword { name: Name, known: Vec<Name> },
+    Arity {
+        given: usize,
+        wanted: (usize, Option<usize>),
+    },
+    UnknownKeyword {
+        name: Name,
+        known: Vec<Name>,
+    },
     MissingKeywords(Vec<Name>),
-    Type { given: Type, wanted: Type },
+    Type {
+        given: Type,
+        wanted: Type,
+    },
     Hidden(Visibility),
     NotAnException(Type),
     Frozen,
     ZeroDivision,
-    AbsentKey { key: Type, known: Vec<Name> },
+    AbsentKey {
+        key: Type,
+        known: Vec<Name>,
+    },
+    NoBlock,
+    /// The elements of the receiver lack the method `needed`. Unless `is_filled`, there may be none.
+    Elements {
+        element: Type,
+        needed: Name,
+        is_filled: bool,
+    },
 }
 
 /// A call for which inference found no method.
@@ -79,10 +108,14 @@ pub enum Objection {
 pub struct MissingMethod {
     pub name: Name,
     pub receiver: Type,
+    /// Its known members, and those that a framework hands their calls to.
+    pub searched: Type,
     /// Nothing that we could not read may answer it either.
     pub closed: bool,
     pub on_self: bool,
     pub is_identifier: bool,
+    /// A symbol names the method.
+    pub is_named: bool,
 }
 
 /// A call that nil lacks, on a value that may be nil.
@@ -129,6 +162,8 @@ impl Objection {
             Self::Type { .. } => Raised::TYPE | Raised::ARGUMENT,
             Self::Hidden(_) => Raised::NO_METHOD,
             Self::NotAnException(_) => Raised::TYPE,
+            Self::NoBlock => Raised::LOCAL_JUMP,
+            Self::Elements { .. } => Raised::TYPE | Raised::ARGUMENT,
             Self::Frozen => Raised::FROZEN,
             Self::ZeroDivision => Raised::ZERO_DIVISION,
             Self::AbsentKey { .. } => Raised::LOOKUP,
@@ -143,6 +178,7 @@ impl Objection {
                 | Self::NotAnException(_)
                 | Self::ZeroDivision
                 | Self::AbsentKey { .. }
+                | Self::Elements { .. }
         )
     }
 }

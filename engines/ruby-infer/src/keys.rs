@@ -1,5 +1,6 @@
 //! The names of facts, and their numbers.
 
+use crate::review::TemplateLocal;
 use std::ops::Range;
 
 use rigor_ruby_index::{BodyRef, Files, Owner};
@@ -19,12 +20,26 @@ pub enum Key {
     Changes(Slot),
     /// `initialize` always sets the slot.
     Initialized(Slot),
-    /// A method of this name is called on something unknown.
-    UnknownCall(Name),
+    /// What is passed in one place to a method of this name, on a receiver that is unknown.
+    Passed {
+        method: Name,
+        place: ArgumentPlace,
+        by_tests: bool,
+    },
     /// The members of a record class are set in a way that we do not follow.
     MembersUnknown(Name),
+    Local(TemplateLocal),
     /// The class is instantiated.
     Made(Name),
+}
+
+/// Where an argument stands in a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ArgumentPlace {
+    Position(u8),
+    Keyword(Name),
+    /// A splat hides that.
+    Any,
 }
 
 /// A variable that outlives a call.

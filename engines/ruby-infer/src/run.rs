@@ -1,8 +1,11 @@
 //! What inferring one body gives.
 
 use rigor_ruby_index::{BodyRef, Owner, Question};
+use rigor_ruby_syntax::{Body, Expr, Span};
 use rigor_ruby_syntax::{ExprId, Name};
 use rigor_ruby_types::Type;
+use smallvec::SmallVec;
+use std::iter::Sum;
 
 use crate::finding::Finding;
 use crate::keys::KeyId;
@@ -17,6 +20,7 @@ pub(crate) struct Run {
     pub callees: Box<[BodyRef]>,
     pub findings: Box<[Finding]>,
     pub calls: Box<[CallEdge]>,
+    pub call_count: CallCount,
 }
 
 /// The types inside a body.
@@ -37,6 +41,8 @@ pub struct CallEdge {
     /// The method's own name. For a call of `new` there is an edge to `initialize` too.
     pub name: Name,
     pub target: CallTarget,
+    /// It is reached, and the code around it does not expect it to fail.
+    pub is_relied_on: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,4 +55,63 @@ pub enum CallTarget {
     Doubted(Owner),
     /// A receiver of which nothing is known.
     Unknown,
+}
+
+impl CallEdge {
+    /// Where the method's name is written, if it is.
+    pub fn span(&self, body: &Body) -> Option<Span> {
+        match body[self.expr] {
+            Expr::Call(call)
+                if call.name.as_str().trim_end_matches('=')
+                    == self.name.as_str().trim_end_matches('=') =>
+            {
+                Some(call.name_span)
+            }
+            Expr::BlockPass(symbol) if body[symbol] == Expr::Symbol(self.name) => {
+                let end = body.span(symbol).end;
+                Some(Span { start: end.saturating_sub(self.name.as_str().len() as u32), end })
+            }
+            Expr::Symbol(_) => Some(body.span(self.expr)),
+            _ => None,
+        }
+    }
+}
+
+/// How many calls are written, and for how many all the methods that they may reach are known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CallCount {
+    pub judged: usize,
+    pub all: usize,
+}
+
+impl CallCount {
+    pub(crate) fn of(edges: &[CallEdge], body: &Body) -> Self {
+        let all = written_calls(edges, body, |_| true).len();
+        Self { judged: all - unjudged_calls(edges, body).len(), all }
+    }
+}
+
+impl Sum for CallCount {
+    fn sum<I: Iterator<Item = Self>>(counts: I) -> Self {
+        counts
+            .fold(Self::default(), |a, b| Self { judged: a.judged + b.judged, all: a.all + b.all })
+    }
+}
+
+/// The calls whose receiver is unknown or in doubt, each once.
+pub fn unjudged_calls(edges: &[CallEdge], body: &Body) -> SmallVec<[ExprId; 16]> {
+    written_calls(edges, body, |it| matches!(it, CallTarget::Unknown | CallTarget::Doubted(_)))
+}
+
+fn written_calls(
+    edges: &[CallEdge],
+    body: &Body,
+    is_wanted: fn(CallTarget) -> bool,
+) -> SmallVec<[ExprId; 16]> {
+    let wanted =
+        edges.iter().filter(|it| is_wanted(it.target) && matches!(body[it.expr], Expr::Call(_)));
+    let mut calls: SmallVec<_> = wanted.map(|edge| edge.expr).collect();
+    calls.sort_unstable();
+    calls.dedup();
+    calls
 }

@@ -34,7 +34,8 @@ enum Side {
 impl<'a> Changes<'a> {
     /// Compares the reported files of the two.
     pub fn between(before: &'a Workspace, after: &'a Workspace) -> Self {
-        let mut changes = Self { resolved: before.findings(), introduced: after.findings() };
+        let mut changes =
+            Self { resolved: before.findings(), introduced: after.findings_after(before) };
         let faults = changes.introduced.iter().filter(|it| it.rule.is_none());
         let unjudged: HashSet<&str> = faults.map(|it| it.file.key.as_str()).collect();
 

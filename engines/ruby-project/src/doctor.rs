@@ -1,6 +1,7 @@
 //! What Rigor has found of a project, and what it would like to have.
 
 use rigor_ruby_analysis::RailsPart;
+use rigor_ruby_analysis::{RailsVersion, Release};
 
 use crate::Workspace;
 use crate::gems::Standing;
@@ -118,8 +119,13 @@ impl Workspace {
         if !large.is_empty() {
             found += &format!("; too large to read: {}", examples(large.into_iter()));
         }
+        if let unknown @ [_, ..] = self.analysis.unknown_gems() {
+            found +=
+                &format!("; not even names are known of {}", examples(unknown.iter().cloned()));
+        }
         let checkup = Checkup::new("gems", found);
         let mut missing: Vec<_> = bundle.with_standing(Standing::Missing).collect();
+        missing.retain(|gem| unread.iter().any(|it| it.0 == *gem));
         missing.sort_by_key(|gem| unread.iter().position(|it| it.0 == *gem).unwrap_or(usize::MAX));
         if missing.is_empty() {
             return checkup;
@@ -137,12 +143,21 @@ impl Workspace {
             Some(RailsPart::ActiveRecord) => "Active Record",
             Some(RailsPart::Application) => "Rails",
         };
-        let ((a, b), (c, d)) = RailsPart::VERSIONS.into_inner();
+        let [oldest, newest] = [(0, 0), (u32::MAX, 0)]
+            .map(RailsVersion::nearest)
+            .map(|it| format!("{}.{}", it.numbers().0, it.numbers().1));
         let version = self.bundle.rails_version().unwrap_or("of an unknown version");
-        let is_listed =
-            self.bundle.rails_minor_version().is_some_and(|it| RailsPart::VERSIONS.contains(&it));
-        let effect = if is_listed { "" } else { ", so calls of its own methods are checked less" };
-        Checkup::new("rails", format!("{part} {version}; {a}.{b} to {c}.{d} are built in{effect}"))
+        let standing = match Release::of(self.bundle.rails_minor_version()) {
+            Release::BuiltIn => "built in".to_owned(),
+            Release::Unknown => format!("checked against all of {oldest} to {newest}"),
+            Release::Older => format!(
+                "checked against {oldest}, the oldest that is built in, so with fewer errors"
+            ),
+            Release::Newer => format!(
+                "checked against {newest}, the newest that is built in, so with fewer errors"
+            ),
+        };
+        Checkup::new("rails", format!("{part} {version}; {standing}"))
     }
 
     fn schema(&self) -> Checkup {

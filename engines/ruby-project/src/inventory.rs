@@ -123,7 +123,8 @@ impl Scope {
         files.retain(|file| seen.insert(file.found.real.clone()));
         let mut not_ruby = Vec::new();
         files.retain(|Entry { found, .. }| {
-            let language = files::other_language(&found.path);
+            let language =
+                files::other_language(&found.path).filter(|_| !files::is_data(&found.path));
             not_ruby.extend(language.map(|language| (found.path.clone(), language)));
             language.is_none()
         });
@@ -234,6 +235,7 @@ impl Inventory {
 impl Entry {
     pub(crate) fn new(found: Found, role: Role, root: &Path) -> Self {
         let path = if found.path.starts_with(root) { &found.path } else { &found.real };
+        let role = if files::is_data(path) { Role::Background } else { role };
         Self { key: files::slashed(&files::relative(path, root)), found, role }
     }
 }

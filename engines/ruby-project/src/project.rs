@@ -227,6 +227,8 @@ impl Project {
             target_ruby: self.target_ruby(),
             libraries: self.config.libraries.clone().unwrap_or_default(),
             packaged: bundle.manifest.is_some(),
+            has_gemspec: bundle.manifest.as_ref().is_some_and(|it| it.has_gemspec),
+            macros: self.config.macros.iter().cloned().collect(),
             gems: bundle.manifest.as_ref().map(|it| it.names.clone()).unwrap_or_default(),
             installed: bundle.installed.clone(),
             gem_versions: bundle.minor_versions(),

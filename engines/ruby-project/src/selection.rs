@@ -116,7 +116,9 @@ impl Selector<'_> {
     }
 
     fn add(&mut self, file: Found, shown: Option<String>) {
-        if let Some(language) = files::other_language(&file.path) {
+        let is_data = files::is_data(&file.path);
+        let shown = shown.filter(|_| !is_data);
+        if let Some(language) = files::other_language(&file.path).filter(|_| !is_data) {
             let warning = shown.map(|path| left_out(&path, language));
             let warnings = &mut self.selection.warnings;
             return warnings.extend(warning.filter(|it| warnings.last() != Some(it)));

@@ -1,5 +1,7 @@
 //! A project that has been read and analysed, as of one moment.
 
+use rigor_ruby_analysis::CallCount;
+use std::collections::HashMap;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -86,6 +88,11 @@ impl Workspace {
         self.reported.iter().filter(|file| !is_template(&self.analysis, file))
     }
 
+    /// How many calls these files have, and how many of them could be judged.
+    pub fn call_count<'a>(&self, files: impl Iterator<Item = &'a ReportedFile>) -> CallCount {
+        files.filter_map(|file| self.view(file)).map(FileView::call_count).sum()
+    }
+
     /// What was inferred for `file`, unless it could not be read.
     pub fn view(&self, file: &ReportedFile) -> Option<FileView<'_>> {
         self.analysis.file(&file.key)
@@ -133,6 +140,38 @@ impl Workspace {
         let severities = &Severities::new(&self.project.config);
         self.analysis.judge(self.reported.iter().map(|file| file.key.as_str()));
         self.reported.iter().flat_map(|file| self.graded(file, severities)).collect()
+    }
+
+    /// The [`findings`](Self::findings), and the uses of what the project had `before` and has lost.
+    pub(crate) fn findings_after(&self, before: &Self) -> Vec<Finding<'_>> {
+        let (severities, mut findings) = (Severities::new(&self.project.config), self.findings());
+        let known: HashMap<_, _> = findings
+            .iter()
+            .zip(0..)
+            .map(|(it, at)| ((it.file.key.as_str(), it.start), at))
+            .collect();
+        for file in &self.reported {
+            for diagnostic in
+                self.view(file).into_iter().flat_map(|it| it.left_behind(&before.analysis))
+            {
+                let Some(severity) =
+                    severities.of(diagnostic.rule, || self.project.is_test(&file.key))
+                else {
+                    continue;
+                };
+                let stale = Finding::new(file, severity, diagnostic);
+                match known
+                    .get(&(file.key.as_str(), stale.start))
+                    .map(|&at: &usize| &mut findings[at])
+                {
+                    Some(finding) if finding.severity < severity => *finding = stale,
+                    Some(_) => {}
+                    None => findings.push(stale),
+                }
+            }
+        }
+        findings.sort_by_key(|it| (&it.file.path, it.start));
+        findings
     }
 
     /// Those of one file.

@@ -1,7 +1,6 @@
 //! Which standard libraries a program has required.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use crate::data::{LIBRARIES, SOURCES};
@@ -33,9 +32,6 @@ static RAILS_LIBRARIES: LazyLock<[u32; 3]> = LazyLock::new(|| {
 });
 
 impl RailsPart {
-    /// The oldest and the newest minor version that the table was made from.
-    pub const VERSIONS: RangeInclusive<(u32, u32)> = (6, 1)..=(8, 1);
-
     /// The part that a gem or a required feature brings, if it is one of Rails's own.
     pub fn of(name: &str) -> Option<Self> {
         match &*name.split('/').next()?.replace('_', "") {
@@ -64,14 +60,9 @@ impl Libraries {
         Self { loaded }
     }
 
-    /// Adds a part of Rails, in no particular version.
-    pub fn add_rails(&mut self, part: RailsPart) {
-        self.add_rails_release(part, None);
-    }
-
     /// Adds a part of Rails, with the standard libraries that it requires. With no version, it has
     /// what any version has, and each method takes what it takes in any.
-    pub fn add_rails_release(&mut self, part: RailsPart, version: Option<RailsVersion>) {
+    pub fn add_rails(&mut self, part: RailsPart, version: Option<RailsVersion>) {
         let version = version.map_or(mask::ANY_RAILS, RailsVersion::bit);
         for &library in &RAILS_LIBRARIES[..=part as usize] {
             self.loaded[library as usize] = version;

@@ -49,6 +49,8 @@ pub struct SourceFile {
     pub frozen_string_literal: bool,
     /// Whether it is a template with a `locals:` comment, which lists all that it may be given.
     pub has_strict_locals: bool,
+    /// Whether it was read as a template.
+    pub is_template: bool,
 }
 
 impl Index<BodyId> for SourceFile {
@@ -89,7 +91,15 @@ impl SourceFile {
                 errors: Box::new([refusal]),
                 ..Parsed::default()
             });
-        Self { text, bodies, errors, comments, frozen_string_literal, has_strict_locals }
+        Self {
+            text,
+            bodies,
+            errors,
+            comments,
+            frozen_string_literal,
+            has_strict_locals,
+            is_template: false,
+        }
     }
 }
 

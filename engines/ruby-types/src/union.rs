@@ -222,6 +222,13 @@ fn merge_by_position(kin: &[Type]) -> Option<Type> {
 }
 
 impl Type {
+    /// The one tuple or shape that holds all members, if they are of one length or have the same keys.
+    pub fn common_form(self) -> Option<Self> {
+        let members: MemberList = self.members().collect();
+        merge_by_position(&members)
+            .filter(|it| matches!(it.data(), Data::Tuple { .. } | Data::Shape { .. }))
+    }
+
     /// The least and greatest value of an integer member.
     pub fn integer_bounds(self) -> (Option<i64>, Option<i64>) {
         match *self.data() {

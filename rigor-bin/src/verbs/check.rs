@@ -82,6 +82,10 @@ pub(crate) struct Checked {
     /// How many diagnostics the baseline hid.
     baselined_count: usize,
     files_checked: usize,
+    /// How many calls those files have.
+    call_count: usize,
+    /// For how many of them the receiver is known, so that they could be judged in full.
+    judged_count: usize,
     /// By path and position. The counts cover all pages.
     diagnostics: Vec<Diagnostic>,
     /// With `changes` or `since`: the diagnostics that are gone, at their old positions, up to the
@@ -158,6 +162,7 @@ impl Check {
         introduced.retain(|it| is_shown(it.file));
         resolved.retain(|it| is_shown(it.file));
         let files_checked = after.checked().filter(|file| is_shown(file)).count();
+        let calls = after.call_count(after.checked().filter(|file| is_shown(file)));
         let resolved_count = Some(resolved.len());
         let mut room = self.paging.room(TOOL_LIMIT, cx);
         let mut resolved = resolved.into_iter().map(|it| Diagnostic::new(it, &before)).collect();
@@ -165,6 +170,8 @@ impl Check {
         resolved.truncate(room.items());
         Ok(Checked {
             files_checked,
+            call_count: calls.all,
+            judged_count: calls.judged,
             resolved: Some(resolved),
             resolved_count,
             ..self.report(introduced, &after, room)
@@ -211,6 +218,7 @@ impl Check {
     fn report(&self, findings: Vec<Finding<'_>>, workspace: &Workspace, mut room: Room) -> Checked {
         let severities: Vec<Severity> = findings.iter().map(|it| it.severity.into()).collect();
         let count_of = |severity| severities.iter().filter(|it| **it == severity).count();
+        let calls = workspace.call_count(workspace.checked());
         let warnings = room.warnings(workspace.project().warnings());
         let diagnostics = findings.into_iter().map(|it| Diagnostic::new(it, workspace));
         let (diagnostics, page) = room.page(diagnostics, "diagnostics");
@@ -221,6 +229,8 @@ impl Check {
             info_count: count_of(Severity::Info),
             baselined_count: 0,
             files_checked: workspace.checked().count(),
+            call_count: calls.all,
+            judged_count: calls.judged,
             diagnostics,
             resolved: None,
             resolved_count: None,
@@ -268,6 +278,14 @@ impl Report for Checked {
             (Some(resolved), _) => writeln!(out, " introduced, {resolved} resolved."),
             (None, 0) => writeln!(out, "."),
             (None, hidden) => writeln!(out, ", and {hidden} hidden by the baseline."),
+        }
+        if self.judged_count < self.call_count {
+            let share = 100 * self.judged_count / self.call_count;
+            writeln!(
+                out,
+                "Judged {share}% of {}; `rigor doctor` says what hides the rest.",
+                count(self.call_count, "call")
+            );
         }
     }
 

@@ -11,8 +11,8 @@ use crate::words::HEADING;
 
 /// Say what Rigor has found of a Ruby project, and what is missing.
 ///
-/// It covers the config, the target Ruby, signatures, gems, Rails and the database schema. What is
-/// missing leads to fewer findings, never to false ones.
+/// It covers the config, the target Ruby, signatures, gems, Rails and the database schema, and
+/// ranks what keeps calls from being judged.
 #[derive(clap::Args, Tool)]
 #[tool(read_only, errors(ProjectError), example = "rigor doctor")]
 pub(crate) struct Doctor {
@@ -28,6 +28,8 @@ pub(crate) struct Examined {
     /// The project's folder.
     root: String,
     checks: Vec<Check>,
+    /// What keeps the most calls from being judged, outside tests.
+    blind_spots: Vec<BlindSpot>,
     /// Problems with the config or the files that did not stop the run.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
@@ -45,6 +47,18 @@ struct Check {
     advice: Option<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+struct BlindSpot {
+    calls: usize,
+    reason: String,
+    /// As `path:line`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<String>,
+    advice: &'static str,
+}
+
+const BLIND_SPOTS: usize = 10;
+
 impl Verb for Doctor {
     type Output = Examined;
 
@@ -61,7 +75,19 @@ impl Verb for Doctor {
             found,
             advice,
         };
+        let spots = workspace.analysis().blind_spots(BLIND_SPOTS).into_iter().map(|it| {
+            let shown = |(key, line): (String, u32)| {
+                format!("{}:{line}", workspace.project().shown(&workspace.path_of(&key)))
+            };
+            BlindSpot {
+                calls: it.calls,
+                reason: it.reason,
+                place: it.place.map(shown),
+                advice: it.advice,
+            }
+        });
         Ok(Examined {
+            blind_spots: spots.collect(),
             root: workspace.project().root().to_string_lossy().into_owned(),
             checks: workspace.checkups().map(check).into(),
             warnings: paging::warnings(workspace.project().warnings(), cx),
@@ -79,6 +105,17 @@ impl Report for Examined {
             if let Some(advice) = &check.advice {
                 writeln!(out, "{:23}{}", "", OneLine(advice));
             }
+        }
+
+        if !self.blind_spots.is_empty() {
+            writeln!(out);
+            out.styled(HEADING, "Calls that could not be judged");
+            writeln!(out);
+        }
+        for BlindSpot { calls, reason, place, advice } in &self.blind_spots {
+            let place = place.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+            writeln!(out, "  {calls:>6}  {}{}", OneLine(reason), OneLine(&place));
+            writeln!(out, "{:10}{advice}", "");
         }
     }
 }

@@ -46,6 +46,9 @@ pub(crate) struct Typed {
     r#type: String,
     /// The type as valid RBS, which may be wider.
     erased: String,
+    /// Why the type is unknown, in whole or in part.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
     /// Problems with the config or the files that did not stop the run.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
@@ -85,6 +88,7 @@ impl Verb for TypeOf {
             node: found.node,
             r#type: paging::clipped(found.type_text, cx),
             erased: paging::clipped(found.erased, cx),
+            why: found.why_unknown,
             warnings: paging::warnings(&warnings, cx),
         })
     }
@@ -120,5 +124,8 @@ impl Report for Typed {
         writeln!(out, "node:    {}", self.node);
         writeln!(out, "type:    {}", self.r#type);
         writeln!(out, "erased:  {}", self.erased);
+        if let Some(why) = &self.why {
+            writeln!(out, "why:     {}", OneLine(why));
+        }
     }
 }

@@ -85,7 +85,7 @@ fn a_native_extension_may_add_methods_to_its_gems_classes() {
     let stubs = "# stub: money 1.2.0 ruby lib\n# stub: ext/extconf.rb\n";
     let spec = (".gems/specifications/money-1.2.0.gemspec", stubs);
     let native = found(&[&files[..], &[spec]].concat());
-    assert_eq!(native, ["a.rb:1 call.wrong-arity", "a.rb:2 call.likely-typo"]);
+    assert_eq!(native, ["a.rb:1 call.wrong-arity", "a.rb:2 call.unknown-method"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use rigor_ruby_syntax::Span;
 use rigor_ruby_types::{Data, Type};
 
 use super::report::Report;
-use super::rule::{ERROR, Rule, SUPPRESSION, WARNING};
+use super::rule::{ERROR, INFO, Rule, SUPPRESSION, WARNING};
 
 /// A method is called with too few or too many positional arguments.
 ///
@@ -86,6 +86,42 @@ struct ArgumentTypeMismatch;
 pub(super) const ARGUMENT_TYPE_MISMATCH: Rule =
     Rule::new::<ArgumentTypeMismatch>([WARNING, ERROR, ERROR]);
 
+/// A method is given arguments that it probably does not take.
+///
+/// # Fires when
+///
+/// - The receiver is unknown, and every method of that name refuses the arguments.
+/// - The method that was found refuses them, but a gem may have replaced it.
+///
+/// ```ruby
+/// class Cart
+///   def add_item(item, count) = [item, count]
+/// end
+/// def refill(cart) = cart.add_item(:milk)
+/// ```
+///
+/// # Does not fire when
+///
+/// - Ruby or a gem has a method of that name too, or the name is a single word.
+///
+/// ```ruby
+/// class Cart
+///   def add(item, count) = [item, count]
+/// end
+/// def refill(list) = list.add(:milk)
+/// ```
+#[derive(Explain)]
+#[explain(id = "call.unlikely-arguments", severity = "warning", since = "0.2.0", suppression = SUPPRESSION)]
+struct UnlikelyArguments;
+
+pub(super) const UNLIKELY_ARGUMENTS: Rule =
+    Rule::new::<UnlikelyArguments>([INFO, WARNING, WARNING]);
+
+/// The same report, for a refusal that is not proven.
+pub(super) fn unlikely(report: Report) -> Report {
+    Report { rule: Some(UNLIKELY_ARGUMENTS), ..report }
+}
+
 pub(super) fn refused(span: Span, objection: &Objection, callee: &str) -> Option<Report> {
     Some(match objection {
         Objection::Arity { given, wanted } => {
@@ -131,6 +167,17 @@ pub(super) fn refused(span: Span, objection: &Objection, callee: &str) -> Option
                 ARGUMENT_TYPE_MISMATCH,
                 span,
                 format!("`{callee}` expects {wanted}, but is given {given}"),
+            )
+        }
+        Objection::Elements { element, needed, is_filled } => {
+            let message = format!(
+                "`{callee}` needs elements with a method `{needed}`, but these are {}",
+                element.widen()
+            );
+            Report::new(
+                if *is_filled { ARGUMENT_TYPE_MISMATCH } else { UNLIKELY_ARGUMENTS },
+                span,
+                message,
             )
         }
         _ => return None,

@@ -15,7 +15,9 @@ use super::rule::{ERROR, Rule, SUPPRESSION, WARNING};
 ///
 /// - An integer is divided by an integer that is known to be zero.
 /// - A frozen string, array or hash literal is changed.
-/// - `fetch` with no default asks a hash of known keys for another.
+/// - `fetch` with no default, or a format string, asks a hash of known keys for another.
+/// - A method that always yields is given no block.
+/// - No pattern of a `case ... in` or `=>` can match the value, and there is no `else`.
 ///
 /// ```ruby
 /// ROLES = %w[admin].freeze
@@ -81,6 +83,9 @@ pub(super) fn always_raises(
         .suggesting(key.as_name().and_then(|key| {
             spelling::suggestion(key.as_str(), known.iter().map(|name| name.as_str()))
         })),
+        Objection::NoBlock => {
+            report(format!("`{method}` raises LocalJumpError: it yields, and is given no block"))
+        }
         _ => return None,
     })
 }
@@ -89,4 +94,12 @@ pub(super) fn not_an_exception(span: Span, raised: Type) -> Report {
     let message =
         format!("`raise` needs an exception or a message, but is given {}", raised.widen());
     Report::new(RAISE_NON_EXCEPTION, span, message)
+}
+
+pub(super) fn no_match(span: Span, value: Type) -> Report {
+    Report::new(
+        ALWAYS_RAISES,
+        span,
+        format!("this raises NoMatchingPatternError: no pattern matches {value}"),
+    )
 }

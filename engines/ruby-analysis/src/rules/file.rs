@@ -4,7 +4,7 @@ use rigor_ruby_index::{FileId, RubyFile};
 use rigor_ruby_infer::MAX_LOCALS;
 use rigor_ruby_syntax::{Body, Span};
 
-use super::findings::judge_findings;
+use super::findings;
 use super::report::Report;
 use super::{contracts, lints, suppression};
 use crate::model::Model;
@@ -17,7 +17,7 @@ pub(crate) fn check(model: &Model, id: FileId) -> Vec<Report> {
     reports.extend(syntax.bodies.iter().filter_map(too_large));
     // What the parser recovers is good enough for the index, but not to find fault with.
     if syntax.errors.is_empty() {
-        reports.extend(judge_findings(model.solution.findings_in(id), model));
+        reports.extend(findings::check(model, id));
         reports.extend(lints::check(model, id));
         reports.extend(contracts::check(model, id));
         suppression::apply(syntax, &mut reports);

@@ -1,18 +1,15 @@
-//! Calls of methods that do not exist.
-
-use std::collections::BTreeSet;
+//! Calls of methods that a known receiver lacks.
 
 use rigor_core::Explain;
-use rigor_ruby_frameworks::is_common_patch;
-use rigor_ruby_index::{Callable, Method, Owner, spelling};
-use rigor_ruby_infer::{Finding, Key, MissingMethod};
-use rigor_ruby_signatures::Side;
-use rigor_ruby_syntax::{Name, Span, name};
+use rigor_ruby_index::{Owner, Weight, spelling};
+use rigor_ruby_infer::{Finding, MissingMethod};
+use rigor_ruby_syntax::Name;
 use rigor_ruby_types::{Bound, Type};
 
-use super::libraries;
+use super::evidence::Evidence;
 use super::report::Report;
-use super::rule::{ERROR, INFO, OFF, Rule, SUPPRESSION, WARNING};
+use super::rule::{ERROR, OFF, Rule, SUPPRESSION, WARNING};
+use super::unknown_receiver::UNKNOWN_METHOD;
 use crate::model::Model;
 
 /// A method is called on a value that does not have it.
@@ -30,7 +27,7 @@ use crate::model::Model;
 /// - The receiver's type is unknown.
 /// - The class has `method_missing`, metaprogramming that cannot be read, or a subclass with the method.
 /// - The file tests for the method, or the call is under `rescue NoMethodError` or a version test.
-/// - A gem that has not been read may add the method, and its name is no near miss of a real one.
+/// - A gem may add the method. If nothing is known of that gem, `call.unknown-method` may fire instead.
 ///
 /// ```ruby
 /// "hello".squish if "hello".respond_to?(:squish)
@@ -51,13 +48,13 @@ pub(super) const UNDEFINED_METHOD: Rule = Rule::new::<UndefinedMethod>([ERROR, E
 ///   def render = format_rwos
 ///   def format_rows = []
 /// end
+/// Report.new.render
 /// ```
 ///
 /// # Does not fire when
 ///
 /// - The call is in a block that may run with another `self`.
-/// - It is in a module, or in a class that is never instantiated, and is no near miss of a real name:
-///   code outside the project may supply it.
+/// - It is in a module or an abstract class that code outside the project may complete.
 ///
 /// ```ruby
 /// module Greeting
@@ -83,251 +80,141 @@ pub(super) const SELF_UNDEFINED_METHOD: Rule =
 ///
 /// # Does not fire when
 ///
-/// - The project loads gems that have not been read, and the name is no near miss of a real one.
+/// - One of the project's gems has a method of that name.
 ///
 /// ```ruby
-/// require "sinatra"
-/// get("/") { "hi" }
+/// require "rake"
+/// task(:greet) { puts "hi" }
 /// ```
 #[derive(Explain)]
 #[explain(id = "call.unresolved-toplevel", severity = "warning", since = "0.1.0", suppression = SUPPRESSION)]
 struct UnresolvedToplevel;
 pub(super) const UNRESOLVED_TOPLEVEL: Rule = Rule::new::<UnresolvedToplevel>([OFF, WARNING, ERROR]);
 
-/// A method name is defined nowhere, and is one keystroke from a name that is.
-///
-/// This covers the calls whose receiver cannot be inferred. It is evidence and not proof, so it is a warning.
-///
-/// # Fires when
-///
-/// - No class of the project or of Ruby has a method of this name, no symbol or string spells it, and
-///   one letter added, dropped or swapped gives a name that the project uses or defines.
-///
-/// ```ruby
-/// def total(order) = order.line_itmes.sum
-/// def count(order) = order.line_items.size
-/// def empty?(order) = order.line_items.empty?
-/// ```
-///
-/// # Does not fire when
-///
-/// - The two names differ as related methods do: by a plural, a digit, a prefix, `?` or `!`.
-/// - The name is used nearly as often as its neighbour.
-///
-/// ```ruby
-/// def summary(order) = [order.line_item, order.line_items, order.line_items]
-/// ```
-#[derive(Explain)]
-#[explain(id = "call.likely-typo", severity = "warning", since = "0.1.0", suppression = SUPPRESSION)]
-struct LikelyTypo;
-pub(super) const LIKELY_TYPO: Rule = Rule::new::<LikelyTypo>([INFO, WARNING, WARNING]);
-
-/// A name that is used more than this often is a slip only if its neighbour is far more common.
-const MAX_REPEATS: u32 = 2;
-const RARITY: u32 = 4;
-/// So many neighbours that nothing defines either are a family of names that some gem generates.
-const FAMILY: usize = 3;
-
 pub(super) fn judge(call: &MissingMethod, finding: &Finding, model: &Model) -> Option<Report> {
-    let (index, name) = (&model.index, call.name);
-    let is_patch =
-        index.has_unread_code && is_common_patch(&model.frameworks.project, name.as_str());
-    if is_patch
-        || index.may_be_on_any_object(name)
-        || model.files.get(finding.body.file).vocabulary.tests_for(name)
+    let evidence =
+        Evidence { is_symbol: call.is_named, ..Evidence::new(model, finding.body.file, call.name) };
+    // A test may pass a double where the project's own callers pass the real thing.
+    if evidence.is_excused()
+        || evidence.is_in_test()
+            && finding.unseen
+            && (evidence.is_defined_by_project() || evidence.is_core_name())
     {
         return None;
     }
-    if libraries::may_supply(call, finding, model) {
+    // That a value may also be nil says nothing for or against a call on it.
+    let searched =
+        Some(call.searched.without_nil()).filter(|&ty| ty != Type::BOT).unwrap_or(call.searched);
+    let doubt = evidence.doubt_of_all(searched, call.on_self);
+    let doubt = doubt.max(call.is_identifier.then(|| evidence.doubt_of_local()).flatten());
+    let is_partly_known = call.receiver.is_dynamic();
+    // Whoever else calls, it fails if no class at all has the method.
+    let is_circumstantial = finding.is_circumstantial()
+        && (evidence.is_defined_by_project()
+            || model.index.is_defined_by_library(call.name)
+            || evidence.is_mentioned()
+            || model.index.is_doubted_anywhere(call.name));
+    let is_proven = doubt.is_none() && !is_partly_known && !finding.is_tried && !is_circumstantial;
+    if doubt == Some(Weight::Covers) || !is_proven && !is_likely(call, finding, evidence) {
         return None;
     }
-    let report = if call.closed { prove(call, finding, model) } else { None };
-    Some(report.or_else(|| suspect(call, finding, model))?.about(call.receiver, name))
+
+    let (name, receiver) = (call.name, call.receiver.known());
+    let present = Some(receiver.without_nil()).filter(|&ty| ty != Type::BOT);
+    let shown = shown(present.map_or(receiver, |ty| ty.widen().unshaped()));
+    let what = if call.is_identifier { "local variable or method" } else { "method" };
+    let (rule, message) = if call.on_self && Owner::of(receiver) == Some(Owner::main()) {
+        // Many a script is evaluated by a gem, in an object of its own.
+        let is_config = model.files.get(evidence.file).path.split('/').any(|it| it == "config")
+            && !evidence.is_defined_by_project()
+            && !model.index.is_coined(name);
+        if is_partly_known
+            || model.settings.packaged && (is_config || model.index.is_defined_by_library(name))
+        {
+            return is_partly_known
+                .then(|| unheard_of(call, finding, model))
+                .filter(|_| evidence.is_unheard_of());
+        }
+        (UNRESOLVED_TOPLEVEL, format!("undefined {what} `{name}` at the top level"))
+    } else if !is_proven {
+        (UNKNOWN_METHOD, format!("no {what} `{name}` is known for {shown}"))
+    } else if call.on_self {
+        (SELF_UNDEFINED_METHOD, format!("undefined {what} `{name}` for {shown}"))
+    } else {
+        (UNDEFINED_METHOD, format!("undefined method `{name}` for {shown}"))
+    };
+    let suggestion = spelling::suggestion(name.as_str(), neighbours_of(call, finding, model));
+    let report =
+        Report::new(rule, finding.span, message).suggesting(suggestion).about(call.receiver, name);
+    Some(Report { is_guess: is_partly_known, ..report })
+}
+
+/// A class that a framework has made up is shown as what it stands for: `Shop::<Views>` as `views`.
+fn shown(receiver: Type) -> String {
+    let text = receiver.to_string();
+    match text.split_once("::<").filter(|_| receiver.is_single()) {
+        Some((class, _)) if Owner::of(receiver).is_some_and(Owner::is_hosts) => {
+            format!("the hosts of {}", class.trim_start_matches("singleton("))
+        }
+        Some((_, rest)) => rest.trim_end_matches(['>', ')']).to_lowercase(),
+        None => text,
+    }
+}
+
+fn unheard_of(call: &MissingMethod, finding: &Finding, model: &Model) -> Report {
+    let suggestion = spelling::suggestion(call.name.as_str(), neighbours_of(call, finding, model));
+    super::unknown_receiver::unheard_of(finding.span, call.name).suggesting(suggestion)
+}
+
+/// Whether a call that is not proven to fail is worth a warning.
+fn is_likely(call: &MissingMethod, finding: &Finding, evidence: Evidence<'_>) -> bool {
+    let index = &evidence.model.index;
+    if call.receiver.is_dynamic()
+        && (evidence.handles_foreign_objects()
+            || !evidence.trusts_origin_at(finding.body, finding.span))
+    {
+        return false;
+    }
+    if evidence.is_unheard_of() {
+        return true;
+    }
+    // It is a real method, and so may well be meant for what we do not know of the receiver.
+    let is_elsewhere = evidence.is_defined_by_project() && !index.is_defined_by_library(call.name);
+    let owners = || call.searched.without_nil().members().filter_map(Owner::of);
+    let may_be_meant = match call.receiver.is_dynamic() {
+        // Only one of the project's classes hints at what the rest may be.
+        true => {
+            call.on_self
+                || !owners().any(|it| index.is_own(it.class))
+                || owners().any(|it| !index.dispatch(it, false, call.name).methods.is_empty())
+        }
+        false => owners().any(|it| index.is_mixin(it) && index.known_hosts(it).is_none()),
+    };
+    is_elsewhere && evidence.is_compound() && !finding.is_tried && !may_be_meant
 }
 
 /// What could have been meant: the receiver's methods, and for a bare word the local variables.
 fn neighbours_of(call: &MissingMethod, finding: &Finding, model: &Model) -> Vec<&'static str> {
-    let owners =
-        call.receiver.members().filter(|member| !member.is_nil() || *member == call.receiver);
-    let owners = owners.flat_map(|member| [Some(member), libraries::behind(member, model)]);
-    let methods = owners.flatten().filter_map(|member| {
-        Some(model.index.method_names(Owner::of(member)?, member.bound() == Bound::Exact))
+    let members = call.searched.members().filter(|it| !it.is_nil() || *it == call.searched);
+    let methods = members.filter_map(|it| {
+        Some(model.index.method_names(Owner::of(it)?, it.bound() == Bound::Exact))
     });
     let locals = model.files.body(finding.body).locals.iter().filter(|_| call.is_identifier);
     methods.flatten().chain(locals.map(|local| local.name.as_str())).collect()
 }
 
-fn prove(call: &MissingMethod, finding: &Finding, model: &Model) -> Option<Report> {
-    let (index, name) = (&model.index, call.name);
-    if finding.is_circumstantial() && index.is_defined_anywhere(name)
-        || index.has_unbounded_definition()
-            && model.usage.mentions(name)
-            && !index.is_defined_anywhere(name)
-    {
-        return None;
-    }
-    let neighbours = neighbours_of(call, finding, model);
-    let is_lenient = finding.is_tried || libraries::has_unlisted_names(call.receiver, model);
-    let slip = spelling::slips(name.as_str(), neighbours.iter().copied())
-        .filter(|meant| is_rare_beside(call, meant, model))
-        .filter(|meant| {
-            !is_lenient
-                || spelling::edit(name.as_str(), meant).is_some_and(spelling::Slip::is_unnatural)
-        })
-        .min();
-    // Most columns may be nil, which says nothing for or against a call on their values.
-    let receiver = call.receiver.known();
-    let present = Some(receiver.without_nil()).filter(|&ty| ty != Type::BOT);
-    let judged = present.filter(|_| model.rails().is_some()).unwrap_or(receiver);
-    let is_beyond_doubt = !finding.is_tried
-        && !finding.is_circumstantial()
-        && judged.members().all(|member| {
-            libraries::lists_all(member, name, finding, model)
-                .unwrap_or_else(|| is_fully_known(call, member, model))
-        });
-    // Where others may supply it, a name that exists elsewhere is probably meant.
-    if !is_beyond_doubt
-        && (slip.is_none() || index.project_defines(name) || model.usage.mentions(name))
-    {
-        return None;
-    }
-    let shown = present.map_or(receiver, |ty| ty.widen().unshaped());
-    let what = if call.is_identifier { "local variable or method" } else { "method" };
-    let (rule, message) = match Owner::of(receiver) {
-        Some(owner) if call.on_self && owner == Owner::main() => {
-            (UNRESOLVED_TOPLEVEL, format!("undefined {what} `{name}` at the top level"))
-        }
-        _ if call.on_self => {
-            (SELF_UNDEFINED_METHOD, format!("undefined {what} `{name}` for {shown}"))
-        }
-        _ => (UNDEFINED_METHOD, format!("undefined method `{name}` for {shown}")),
-    };
-    let suggestion = slip.or_else(|| spelling::suggestion(name.as_str(), neighbours));
-    Some(Report::new(rule, finding.span, message).suggesting(suggestion))
-}
-
-/// Whether nothing outside the project can give this member the method.
-fn is_fully_known(call: &MissingMethod, member: Type, model: &Model) -> bool {
-    let index = &model.index;
-    let Some(owner) = Owner::of(member) else { return false };
-    if member.bound() != Bound::Exact && index.is_own(owner.class) && !is_put_to_use(owner, model) {
-        return false;
-    }
-    if !index.has_unread_code && !index.has_unbounded_definition() {
-        return true;
-    }
-    if matches!(
-        owner.class.as_str(),
-        "String" | "Symbol" | "Integer" | "Float" | "Array" | "Hash" | "NilClass"
-    ) && owner.side == Side::Instance
-    {
-        // A gem has no reason to give one core class the method of another.
-        let mut found = index.builtins_named(&["String", "Integer", "Array", "Hash"], call.name);
-        return !call.on_self && found.any(|method| method.is_core());
-    }
-    // A class that the project builds from its `initialize` up is no gem's, reopened.
-    let builds = |method: &Method| !matches!(method.callable, Callable::Builtin(_));
-    !call.on_self
-        && !index.has_unbounded_definition()
-        && member.bound() == Bound::Exact
-        && owner.side == Side::Instance
-        && index.is_own(owner.class)
-        && index.dispatch(owner, true, name!("initialize")).methods.iter().any(builds)
-}
-
-fn is_rare_beside(call: &MissingMethod, meant: &str, model: &Model) -> bool {
-    let uses = model.usage.count(call.name);
-    uses <= MAX_REPEATS || uses * RARITY <= model.usage.count(Name::new(meant))
-}
-
-fn suspect(call: &MissingMethod, finding: &Finding, model: &Model) -> Option<Report> {
-    let name = call.name;
-    if model.index.is_defined_anywhere(name)
-        || is_common_patch(&model.frameworks.project, name.as_str())
-    {
-        return None;
-    }
-    let locals = model
-        .files
-        .body(finding.body)
-        .locals
-        .iter()
-        .filter(|_| call.is_identifier)
-        .map(|local| local.name.as_str());
-    let local = spelling::slips(name.as_str(), locals)
-        .filter(|meant| is_mistyped(name.as_str(), meant))
-        .min();
-    let meant = local
-        .filter(|_| model.usage.count(name) <= MAX_REPEATS)
-        .or_else(|| model.typos.get(name, || commonest_neighbour(call, model)))?;
-    if model.usage.mentions(name) {
-        return None;
-    }
-    let message = format!("no known class has a method `{name}`");
-    Some(Report::new(LIKELY_TYPO, finding.span, message).suggesting(Some(meant)))
-}
-
-fn commonest_neighbour(call: &MissingMethod, model: &Model) -> Option<&'static str> {
-    let (written, uses) = (call.name.as_str(), model.usage.count(call.name));
-    let is_real = |meant: &str| {
-        model.index.project_defines(Name::new(meant))
-            || model.index.world.loaded.defines_method_named(meant)
-    };
-    let is_known = |text: &str| {
-        let name = Name::existing(text);
-        name.is_some_and(|it| model.usage.count(it) > 0 || model.index.project_defines(it))
-            || model.index.world.builtins.available.defines_method_named(text)
-    };
-    let near = spelling::one_edit_from(written, is_known).into_iter().map(Name::as_str);
-    let slips: BTreeSet<_> = spelling::slips(written, near).collect();
-    if slips.iter().filter(|meant| !is_real(meant)).count() >= FAMILY {
-        return None;
-    }
-    // Rails has such pairs as `quote_table_name` and `quoted_table_name`, and not all are listed.
-    let is_other_tense = |meant: &str| {
-        model.rails().is_some() && written.replace("ed_", "e_") == meant.replace("ed_", "e_")
-    };
-    let believable = slips.into_iter().filter(|&meant| {
-        is_mistyped(written, meant)
-            && !is_other_tense(meant)
-            && is_rare_beside(call, meant, model)
-            && (is_real(meant) || model.usage.count(Name::new(meant)) > uses)
-    });
-    believable.max_by_key(|&meant| (model.usage.count(Name::new(meant)), std::cmp::Reverse(meant)))
-}
-
-pub(super) fn no_super_method(span: Span, owner: Owner, name: Name) -> Report {
-    Report::new(
-        UNDEFINED_METHOD,
-        span,
-        format!("`super` finds no method `{name}` above {}", owner.class),
-    )
-}
-
-/// With no receiver to go by, only an edit that seldom turns one word into another counts.
-fn is_mistyped(written: &str, meant: &str) -> bool {
-    let length = |name: &str| name.trim_end_matches(['?', '!', '=']).len();
-    spelling::edit(written, meant).is_some_and(|edit| match edit.kind {
-        spelling::SlipKind::Swapped => length(meant) >= 5,
-        spelling::SlipKind::Extra => edit.is_inner && length(meant) >= 4,
-        spelling::SlipKind::Omitted => edit.is_inner && length(meant) >= 6,
-        // Two short words, such as `or` and `op`, are one letter apart by chance.
-        spelling::SlipKind::Replaced => {
-            edit.is_inner
-                && length(meant) >= 9
-                && written.split('_').zip(meant.split('_')).all(|(a, b)| a == b || b.len() >= 4)
-        }
-    })
-}
-
-/// Whether the project itself instantiates the class, or includes the module in one that it does.
-/// Otherwise it may be abstract, and count on code outside the project.
-fn is_put_to_use(owner: Owner, model: &Model) -> bool {
-    let is_made = |owner: Owner| match owner.side {
-        Side::Instance => model.facts().get(Key::Made(owner.class)) != Type::BOT,
-        Side::Singleton => model.index.is_module(owner.class) || !model.settings.packaged,
-    };
-    let is_mixin = owner.side == Side::Instance && model.index.is_module(owner.class);
-    !(is_mixin && model.settings.packaged)
-        && (is_made(owner) || model.index.heirs(owner).iter().any(|&heir| is_made(heir)))
+pub(super) fn no_super_method(
+    finding: &Finding,
+    owner: Owner,
+    name: Name,
+    model: &Model,
+) -> Option<Report> {
+    let evidence = Evidence::new(model, finding.body.file, name);
+    let is_doubted = evidence.is_excused()
+        || model.index.world.has_unknown_code
+        || model.index.doubt_on(&model.files, owner, true, name, None).is_some()
+        || model.index.may_be_given_blindly(name, true)
+        || model.index.is_generated(name);
+    let message = format!("`super` finds no method `{name}` above {}", owner.class);
+    (!is_doubted).then(|| Report::new(UNDEFINED_METHOD, finding.span, message))
 }

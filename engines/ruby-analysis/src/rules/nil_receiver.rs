@@ -1,12 +1,13 @@
 //! Calls on a value that the program itself may have left nil.
 
+use super::evidence::Evidence;
 use rigor_core::Explain;
-use rigor_ruby_frameworks::is_common_patch;
+use rigor_ruby_frameworks::model_of;
+use rigor_ruby_index::Weight;
 use rigor_ruby_infer::{Finding, NilReceiver};
 use rigor_ruby_syntax::{Body, Call, Expr, ExprId, SourceFile};
 use rigor_ruby_types::Type;
 
-use super::libraries;
 use super::report::Report;
 use super::rule::{ERROR, INFO, Rule, SUPPRESSION, WARNING};
 use crate::model::Model;
@@ -39,12 +40,14 @@ pub(super) const POSSIBLE_NIL_RECEIVER: Rule =
     Rule::new::<PossibleNilReceiver>([INFO, WARNING, ERROR]);
 
 pub(super) fn judge(nil: &NilReceiver, finding: &Finding, model: &Model) -> Option<Report> {
-    let is_patch = model.index.has_unread_code
-        && is_common_patch(&model.frameworks.project, nil.name.as_str());
+    let evidence = Evidence::new(model, finding.body.file, nil.name);
+    let is_patch = model.index.is_added_by_gem(nil.name)
+        && !model.index.world.builtins.defines(nil.name)
+        || evidence.doubt_of_frameworks(Some(Type::NIL), None) == Some(Weight::Covers);
     let file = &model.files.get(finding.body.file).syntax;
     let body = model.files.body(finding.body);
     if is_patch
-        || libraries::counts_on_rows(finding, nil.ty, model)
+        || counts_on_rows(evidence, nil.ty)
         || is_tested_by_callers(file, body, nil.receiver)
         || is_sure_match(body, nil.receiver)
         || finding.is_tried
@@ -58,6 +61,13 @@ pub(super) fn judge(nil: &NilReceiver, finding: &Finding, model: &Model) -> Opti
         ty => format!("`{}` is called on a value that may be nil ({})", nil.name, ty.widen()),
     };
     Some(Report::new(POSSIBLE_NIL_RECEIVER, finding.span, message).about(nil.ty, nil.name))
+}
+
+/// Whether the code is of a kind that has just made the rows that it looks for.
+fn counts_on_rows(evidence: Evidence<'_>, ty: Type) -> bool {
+    let Model { index, files, .. } = evidence.model;
+    let is_setup = evidence.is_in_test() || files.get(evidence.file).path.starts_with("db/");
+    is_setup && ty.members().any(|member| model_of(index, member).is_some())
 }
 
 /// Whether the value is that of a plain reader, which some other method of the file tests.

@@ -1,6 +1,8 @@
 //! The list of all rules.
 
+use super::frameworks;
 use super::rule::Rule;
+use super::unknown_receiver;
 use super::unknown_rule::UNKNOWN_RULE;
 use super::{
     annotations, arguments, constants, contracts, failures, lints, missing_method, nil_receiver,
@@ -12,13 +14,18 @@ const RULES: &[Rule] = &[
     missing_method::UNDEFINED_METHOD,
     missing_method::SELF_UNDEFINED_METHOD,
     missing_method::UNRESOLVED_TOPLEVEL,
-    missing_method::LIKELY_TYPO,
+    unknown_receiver::UNKNOWN_METHOD,
     arguments::WRONG_ARITY,
     arguments::WRONG_KEYWORD,
     arguments::ARGUMENT_TYPE_MISMATCH,
+    arguments::UNLIKELY_ARGUMENTS,
     nil_receiver::POSSIBLE_NIL_RECEIVER,
     failures::RAISE_NON_EXCEPTION,
     constants::UNDEFINED,
+    constants::UNKNOWN,
+    frameworks::UNKNOWN_ATTRIBUTE,
+    frameworks::MISSING_TEMPLATE,
+    frameworks::MISSING_ACTION,
     failures::ALWAYS_RAISES,
     visibility::METHOD_VISIBILITY_MISMATCH,
     annotations::TYPE_MISMATCH,

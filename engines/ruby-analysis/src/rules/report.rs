@@ -14,11 +14,21 @@ pub(crate) struct Report {
     pub(crate) suggestion: Option<String>,
     pub(crate) receiver: Option<Name>,
     pub(crate) method: Option<Name>,
+    /// It rests on a name alone, since the receiver is not wholly known.
+    pub(crate) is_guess: bool,
 }
 
 impl Report {
     pub(crate) fn new(rule: impl Into<Option<Rule>>, span: Span, message: String) -> Self {
-        Self { rule: rule.into(), span, message, suggestion: None, receiver: None, method: None }
+        Self {
+            rule: rule.into(),
+            span,
+            message,
+            suggestion: None,
+            receiver: None,
+            method: None,
+            is_guess: false,
+        }
     }
 
     pub(super) fn suggesting(self, name: Option<&str>) -> Self {

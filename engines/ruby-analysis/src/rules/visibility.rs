@@ -1,14 +1,12 @@
 //! Calls of methods that the caller may not see.
 
+use super::evidence::Evidence;
 use rigor_core::Explain;
-use rigor_ruby_frameworks::is_common_patch;
 use rigor_ruby_infer::Finding;
 use rigor_ruby_signatures::Visibility;
-use rigor_ruby_syntax::Name;
 
 use super::report::Report;
 use super::rule::{ERROR, Rule, SUPPRESSION, WARNING};
-use crate::model::Model;
 
 /// A private or protected method is called from outside.
 ///
@@ -45,18 +43,16 @@ pub(super) fn hidden(
     finding: &Finding,
     visibility: Visibility,
     callee: &str,
-    name: Name,
-    model: &Model,
+    evidence: Evidence<'_>,
 ) -> Option<Report> {
-    let may_be_patched =
-        model.index.has_unread_code && is_common_patch(&model.frameworks.project, name.as_str());
+    let model = evidence.model;
+    let may_be_patched = evidence.is_excused()
+        || model.index.is_added_by_gem(evidence.name)
+        || evidence.doubt_of_frameworks(None, None).is_some();
     // A class body may call a method before the line that hides it.
     let is_class_body =
         model.index.context(finding.body).method.is_none() && !finding.body.is_top_level();
-    if may_be_patched
-        || is_class_body
-        || model.files.get(finding.body.file).vocabulary.tests_for(name)
-    {
+    if may_be_patched || is_class_body {
         return None;
     }
     let kind = if visibility == Visibility::Protected { "protected" } else { "private" };

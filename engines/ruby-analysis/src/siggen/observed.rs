@@ -80,7 +80,7 @@ impl<'a> Calls<'a> {
             }));
         }
         let failing = self.expected_failures();
-        for &CallEdge { expr, name, target } in &self.typed.calls {
+        for &CallEdge { expr, name, target, .. } in &self.typed.calls {
             if let (Expr::Call(call), CallTarget::Method(owner)) = (&self.body[expr], target)
                 && (name == call.name || call.name == name!("new"))
                 && !failing.iter().any(|&it| self.body.contains(it, expr) && it != expr)

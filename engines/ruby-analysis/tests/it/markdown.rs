@@ -82,6 +82,7 @@ impl Case {
         match key {
             "target_ruby" => self.settings.target_ruby = value.parse().ok()?,
             "packaged" => self.settings.packaged = value.trim().parse().ok()?,
+            "gemspec" => self.settings.has_gemspec = value.trim().parse().ok()?,
             "rails_version" => {
                 let (major, minor) = value.trim().split_once('.')?;
                 self.settings

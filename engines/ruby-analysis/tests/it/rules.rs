@@ -6,7 +6,12 @@ use rigor_ruby_analysis::{Analysis, Profile, Rule, Settings, Severity, Source};
 const TABLE: &[(&str, &str)] = &[
     ("assert.type-mismatch", "EEE"),
     ("call.argument-type-mismatch", "WEE"),
-    ("call.likely-typo", "IWW"),
+    ("call.missing-action", "IWE"),
+    ("call.missing-template", "WEE"),
+    ("call.unknown-attribute", "WEE"),
+    ("call.unknown-method", "IWW"),
+    ("call.unlikely-arguments", "IWW"),
+    ("const.unknown", "IWW"),
     ("call.possible-nil-receiver", "IWE"),
     ("call.raise-non-exception", "WEE"),
     ("call.self-undefined-method", "WEE"),
@@ -42,7 +47,8 @@ fn the_rules_and_their_severities_are_the_promised_ones() {
     };
     let mut found: Vec<_> = Rule::all().map(|rule| (rule.id(), levels(rule))).collect();
     found.sort();
-    let promised: Vec<_> = TABLE.iter().map(|&(id, levels)| (id, levels.to_owned())).collect();
+    let mut promised: Vec<_> = TABLE.iter().map(|&(id, levels)| (id, levels.to_owned())).collect();
+    promised.sort();
     assert_eq!(found, promised);
 }
 

@@ -1,11 +1,9 @@
-//! Controllers, and the helpers of their views.
+//! Controllers.
 
-mod helpers;
-
-use rigor_ruby_index::{Builder, HOLE, Inquiry, Method, Owner};
+use rigor_ruby_index::{Builder, Inquiry, Method, Owner};
 use rigor_ruby_infer::{Message, Typing, Verdict};
 use rigor_ruby_signatures::{RailsPart, Side};
-use rigor_ruby_syntax::{Name, name};
+use rigor_ruby_syntax::name;
 
 use crate::expander::expand_each;
 use crate::pack::Pack;
@@ -19,21 +17,14 @@ impl Pack for ActionPack {
     }
 
     fn macros(&self) -> &'static [&'static str] {
-        &["add_flash_types", "helper_method"]
+        &["add_flash_types"]
     }
 
     fn expand(&self, builder: &mut Builder<'_>, _: &Project) {
-        let mut offered = Vec::new();
         expand_each(builder, self.macros(), |call| {
-            for name in call.names() {
-                if call.name == "add_flash_types" {
-                    call.untyped(Side::Instance, &name, &["*"]);
-                }
-                offered.extend((!name.contains(HOLE)).then(|| Name::new(&name)));
-            }
+            call.names().iter().for_each(|name| call.untyped(Side::Instance, name, &["*"]));
             true
         });
-        helpers::add_view_class(builder, &offered);
     }
 
     /// A `before_action` may have ruled out the nil of a reader such as `current_user`.

@@ -1,5 +1,7 @@
 //! Jobs, whose class hands its arguments to `perform`.
 
+use crate::pack::Suspect;
+use rigor_ruby_index::Weight;
 use rigor_ruby_index::{Callable, Dispatch, Inquiry};
 use rigor_ruby_infer::{Message, Redirect};
 use rigor_ruby_signatures::RailsPart;
@@ -32,5 +34,18 @@ impl Pack for ActiveJob {
             name: name!("perform"),
             result: Some(Type::DYNAMIC),
         })
+    }
+
+    /// A job's callback may change its arguments.
+    fn doubt(&self, _: &Project, suspect: &Suspect<'_>) -> Option<Weight> {
+        let is_job = suspect.refused_by.is_some() && suspect.name == name!("perform");
+        let classes =
+            suspect.index.chain(suspect.refused_by.filter(|_| is_job)?).iter().map(|it| it.class);
+        let is_ancestor = |(class, _)| classes.clone().any(|it| it == class);
+        let mut readers =
+            suspect.files.iter().filter(|(_, file)| file.vocabulary.uses(name!("arguments")));
+        readers
+            .any(|(id, _)| suspect.index.declared_in(id).any(is_ancestor))
+            .then_some(Weight::Covers)
     }
 }

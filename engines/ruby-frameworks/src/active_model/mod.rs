@@ -4,6 +4,7 @@ mod attributes;
 
 pub(crate) use attributes::{attribute_methods, value_type};
 
+use crate::active_support::holds_current_attributes;
 use rigor_ruby_index::{Builder, Literal};
 use rigor_ruby_signatures::{RailsPart, Side};
 use rigor_ruby_types::Type;
@@ -26,6 +27,10 @@ impl Pack for ActiveModel {
     fn expand(&self, builder: &mut Builder<'_>, _: &Project) {
         expand_each(builder, self.macros(), |call| {
             match call.name {
+                "attribute"
+                    if call.class().is_some_and(|it| {
+                        holds_current_attributes(call.builder.hierarchy(), it)
+                    }) => {}
                 "attribute" => attribute(call),
                 "alias_attribute" => call.retyped_attributes(),
                 _ => validation(call),

@@ -7,7 +7,7 @@ use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::Name;
 
 use crate::expander::{MacroCall, expand_each};
-use crate::rails::singular;
+use rigor_ruby_inflector::Inflector;
 
 pub(super) const MACROS: &[&str] =
     &["belongs_to", "has_and_belongs_to_many", "has_many", "has_one"];
@@ -33,24 +33,42 @@ pub(super) enum Associated {
     Unknown,
 }
 
+impl Association {
+    /// What Rails looks up as the class of its records, if that is not another association's.
+    pub(super) fn class_name(&self, inflector: &Inflector) -> Option<String> {
+        match self.class {
+            Associated::Implied if self.is_collection => {
+                Some(inflector.camelize(&inflector.singularize(self.name.as_str())))
+            }
+            Associated::Implied => Some(inflector.camelize(self.name.as_str())),
+            Associated::Named(written) => Some(written.to_string()),
+            Associated::Through { .. } | Associated::Unknown => None,
+        }
+    }
+}
+
 /// By the class that declares them.
 pub(super) type Associations = BTreeMap<Name, Vec<Association>>;
 
 const OF_ONE: &[&str] = &["*=", "build_*", "create_*", "create_*!", "reload_*", "reset_*"];
 
 /// Defines all the methods of each association but its reader, whose type takes the others to find.
-pub(super) fn expand(builder: &mut Builder<'_>) -> Associations {
+pub(super) fn expand(builder: &mut Builder<'_>, inflector: &Inflector) -> Associations {
     let mut declared = Associations::new();
-    expand_each(builder, MACROS, |call| declare(call, &mut declared));
+    expand_each(builder, MACROS, |call| declare(call, inflector, &mut declared));
     declared
 }
 
-fn declare(call: &mut MacroCall<'_, '_>, declared: &mut Associations) -> bool {
+fn declare(
+    call: &mut MacroCall<'_, '_>,
+    inflector: &Inflector,
+    declared: &mut Associations,
+) -> bool {
     let is_collection = matches!(call.name, "has_many" | "has_and_belongs_to_many");
     for name in call.subjects() {
         if is_collection {
             call.untyped(Side::Instance, &name, &["*="]);
-            call.untyped(Side::Instance, &singular(&name), &["*_ids", "*_ids="]);
+            call.untyped(Side::Instance, &inflector.singularize(&name), &["*_ids", "*_ids="]);
         } else {
             call.untyped(Side::Instance, &name, OF_ONE);
         }
@@ -72,9 +90,8 @@ fn declare(call: &mut MacroCall<'_, '_>, declared: &mut Associations) -> bool {
 fn class(call: &MacroCall<'_, '_>) -> Associated {
     let has = |key| call.has(key);
     let named = |key| call.option_name(key).map_or(Associated::Unknown, Associated::Named);
-    // An extension gives the collection methods of its own, which may replace a relation's.
-    let is_extended = has("extend") || call.written.has_block;
-    if is_extended || has("polymorphic") || has("anonymous_class") {
+    // The methods of an extension module would be missed on the collection. Those of a block count for any object.
+    if has("extend") || has("polymorphic") || has("anonymous_class") {
         Associated::Unknown
     } else if has("class_name") {
         named("class_name")

@@ -1,7 +1,11 @@
 //! The methods that a model's columns give.
 
-use rigor_ruby_index::{Builder, NamePattern, Owner, squash};
+use super::migrations;
+use super::tables::table_key;
+use rigor_ruby_index::{Builder, NamePattern, Owner};
 use rigor_ruby_syntax::Name;
+use rigor_ruby_syntax::name;
+use rigor_ruby_types::Bound;
 use rigor_ruby_types::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,11 +14,29 @@ use super::tables::TableSettings;
 use crate::active_model::attribute_methods;
 use crate::expander::ONE_ARGUMENT;
 
+/// The scope of the tags that give each table's record. A model's columns are tagged in its own.
+pub(super) fn tables_scope() -> Name {
+    name!("record of the table")
+}
+
+/// That of the tags for the columns of all tables.
+pub(super) fn columns_scope() -> Name {
+    name!("column of any table")
+}
+
 pub(super) fn add(builder: &mut Builder<'_>, settings: &TableSettings, models: &[Name]) {
     // Several databases may each have a table of one name.
     let mut tables: FxHashMap<String, Vec<Table>> = FxHashMap::default();
-    for table in read_tables(builder) {
-        tables.entry(squash(table.name.as_str())).or_default().push(table);
+    let mut read = read_tables(builder);
+    if read.is_empty() {
+        read = migrations::read_tables(builder);
+    }
+    for table in read {
+        tables.entry(table_key(table.name)).or_default().push(table);
+    }
+    for table in tables.values().flatten() {
+        builder.tag(tables_scope(), table.name, Type::DYNAMIC);
+        table.columns.iter().for_each(|column| builder.tag(columns_scope(), column.0, Type::TRUE));
     }
     let handed_on = names_given_to_unknown_macros(builder);
     for &model in models {
@@ -27,10 +49,20 @@ pub(super) fn add(builder: &mut Builder<'_>, settings: &TableSettings, models: &
         let is_elsewhere = settings.is_in_other_database(hierarchy, model);
         let chain = hierarchy.chain(Owner::instance(model)).to_vec();
         if is_elsewhere || found.is_empty() || found.iter().any(|table| !table.is_complete) {
-            builder.answer_anything(Owner::instance(model));
-            builder.open(Owner::singleton(model), &NamePattern::starting_with("find_by_"));
+            let reason = "its table was not found in the schema";
+            builder.answer_anything(Owner::instance(model), reason);
+            builder.open(
+                Owner::singleton(model),
+                &NamePattern::starting_with("find_by_"),
+                reason,
+                None,
+            );
+        }
+        for table in found {
+            builder.tag(tables_scope(), table.name, Type::instance(model, Bound::Below));
         }
         for &(column, ty) in found.iter().flat_map(|table| &table.columns) {
+            builder.tag(model, column, Type::TRUE);
             // A gem's macro that is given the name of a column may replace its reader.
             let may_retype =
                 |it: &Owner| *it == Owner::unknown() || handed_on.contains(&(it.class, column));

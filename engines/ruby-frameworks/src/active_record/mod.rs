@@ -3,7 +3,11 @@
 mod associations;
 mod attributes;
 mod columns;
+mod declarations;
+mod doubts;
 mod enums;
+mod keys;
+mod migrations;
 mod queries;
 mod relation;
 mod schema;
@@ -11,9 +15,20 @@ mod scopes;
 mod tables;
 mod targets;
 
-pub use relation::{is_model, records};
-pub use schema::{is_migration, schema_version};
+pub use migrations::is_migration;
+pub(crate) use relation::records;
+pub use relation::{is_model, model_of};
+pub use schema::schema_version;
 
+use crate::pack::Suspect;
+use crate::rails::inflector;
+use rigor_ruby_index::GivenModule;
+use rigor_ruby_index::Weight;
+use rigor_ruby_infer::BlockRole;
+use rigor_ruby_infer::Review;
+use rigor_ruby_syntax::Name;
+use rigor_ruby_syntax::name;
+use rigor_ruby_types::Type;
 use std::sync::LazyLock;
 
 use rigor_ruby_index::{Builder, Dispatch, Inquiry, Method};
@@ -41,14 +56,15 @@ impl Pack for ActiveRecord {
 
     fn expand(&self, builder: &mut Builder<'_>, _: &Project) {
         expand_each(builder, attributes::MACROS, attributes::expand);
-        expand_each(builder, &["enum"], enums::expand);
-        expand_each(builder, &["scope"], scopes::expand);
+        let inflector = inflector(builder);
+        expand_each(builder, &["enum"], |call| enums::expand(call, &inflector));
+        scopes::expand(builder);
         let hierarchy = builder.hierarchy();
         let mut models = hierarchy.sorted_classes();
         models.retain(|&class| is_model(hierarchy, class));
-        let declared = associations::expand(builder);
-        let settings = TableSettings::read(builder);
-        targets::add_readers(builder, &declared, &models);
+        let declared = associations::expand(builder, &inflector);
+        let settings = TableSettings::read(builder, &inflector);
+        targets::add_readers(builder, &declared, &models, &inflector);
         columns::add(builder, &settings, &models);
     }
 
@@ -68,5 +84,36 @@ impl Pack for ActiveRecord {
         method: &Method,
     ) -> Option<Typing> {
         queries::type_call(index, message, method)
+    }
+
+    fn block_role(
+        &self,
+        index: &Inquiry<'_>,
+        receiver: Type,
+        name: Name,
+        _: Option<Name>,
+    ) -> Option<BlockRole> {
+        scopes::role(index, receiver, name)
+    }
+
+    fn module_given_by(&self, receiver: Option<Name>, name: Name) -> Option<GivenModule> {
+        (receiver == Some(name!("Migration")) && name == name!("[]"))
+            .then_some(GivenModule::Receiver)
+    }
+
+    fn reviews(&self, name: &str) -> bool {
+        keys::role_of(name).is_some()
+            || associations::MACROS.contains(&name)
+            || migrations::fewest_arguments(name).is_some()
+    }
+
+    fn review(&self, index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
+        keys::review(index, message, review);
+        declarations::review(index, message, review);
+        migrations::review(index, message, review);
+    }
+
+    fn doubt(&self, _: &Project, suspect: &Suspect<'_>) -> Option<Weight> {
+        doubts::weigh(suspect)
     }
 }

@@ -3,7 +3,8 @@
 use rigor_ruby_index::{Callable, Dispatch, Inquiry, Method, Owner};
 use rigor_ruby_infer::{Message, Redirect, Typing, Verdict};
 use rigor_ruby_signatures::Visibility;
-use rigor_ruby_syntax::{Body, Expr, ExprId, Variable, name};
+use rigor_ruby_syntax::Name;
+use rigor_ruby_syntax::{Body, Expr, ExprId, name};
 use rigor_ruby_types::{Bindings, Bound, Data, Type, builtin_signatures};
 
 use super::relation::{base, records, relation};
@@ -14,8 +15,16 @@ pub(super) fn to_model(
     message: &Message<'_>,
     own: &Dispatch,
 ) -> Option<Redirect> {
-    let model =
-        records(message.receiver)?.known().class().filter(|&it| index.is_below(it, base()))?;
+    let records = records(message.receiver)?.known();
+    let models: Vec<_> = records
+        .members()
+        .map(|it| it.class().filter(|&it| index.is_below(it, base())))
+        .collect::<Option<_>>()?;
+    // Of the hosts of a module, any that has the method will do.
+    let has_it = |&&model: &&Name| {
+        !index.dispatch(Owner::singleton(model), false, message.name).methods.is_empty()
+    };
+    let model = *models.iter().find(has_it).or(models.first())?;
     let is_core =
         |it: &Method| matches!(it.callable, Callable::Builtin(it) if !it.is_of_framework());
     // A scope replaces a method that relations have from Enumerable.
@@ -44,7 +53,10 @@ pub(super) fn type_call(
     let mut typing = Typing { keeps_arguments: true, ..Typing::default() };
     typing.verdict = match builtin.name() {
         "all" | "unscoped" if !has_block => Verdict::Returns(relation(record)),
-        "find" if !has_block => Verdict::Returns(one_or_many(record, message)),
+        "find" if !has_block => Verdict::Returns(match has_composite_key(index, record) {
+            true => record.join(Type::array(record)),
+            false => one_or_many(record, message),
+        }),
         "count" if receiver.class() != relation(record).class() && !has_block => {
             Verdict::Returns(Type::INTEGER)
         }
@@ -81,6 +93,13 @@ fn as_on_relation(index: &Inquiry<'_>, message: &Message<'_>, record: Type) -> O
         .then_some(Verdict::Signatures(signatures, bindings))
 }
 
+/// The key of one record is then a list.
+fn has_composite_key(index: &Inquiry<'_>, record: Type) -> bool {
+    record.members().filter_map(Owner::of).flat_map(|it| &index.dispatch(it, true, name!("id")).methods).any(|id| {
+        matches!(id.callable, Callable::Generated { returns, .. } if returns.class() == Some(name!("Array")))
+    })
+}
+
 /// `find` and `create` return a list if they are given one.
 fn one_or_many(record: Type, message: &Message<'_>) -> Type {
     let many = Type::array(record);
@@ -97,17 +116,13 @@ fn one_or_many(record: Type, message: &Message<'_>) -> Type {
     }
 }
 
-/// Whether the argument is by its name one key, or one set of attributes.
+/// Whether the argument is read by a key such as `:id` or `:post_id`.
 fn names_one(body: &Body, argument: ExprId) -> bool {
-    let name = match &body[argument] {
-        Expr::Call(call) => match (call.name.as_str(), &body[call.args]) {
-            ("[]" | "fetch" | "require" | "expect", &[key]) => return names_one(body, key),
-            _ => call.name.as_str(),
-        },
-        Expr::Variable(Variable::Local(local)) => body.locals[local.index()].name.as_str(),
-        Expr::Variable(Variable::Instance(name)) | Expr::Symbol(name) => name.as_str(),
-        Expr::String(text) => text,
-        _ => return false,
-    };
-    matches!(name.rsplit(['_', '@']).next(), Some("id" | "params"))
+    let Expr::Call(call) = &body[argument] else { return false };
+    match (call.name.as_str(), &body[call.args]) {
+        ("[]" | "fetch" | "require" | "expect", &[key]) => {
+            matches!(body[key], Expr::Symbol(key) if key.as_str().rsplit('_').next() == Some("id"))
+        }
+        _ => false,
+    }
 }

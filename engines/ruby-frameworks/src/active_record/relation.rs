@@ -1,6 +1,7 @@
 //! Models and relations as types.
 
 use rigor_ruby_index::Hierarchy;
+use rigor_ruby_index::Owner;
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::{Bound, Type};
 
@@ -23,7 +24,7 @@ pub(super) fn collection(record: Type) -> Type {
 }
 
 /// The records of a query or of an association, if this member is one.
-pub fn records(member: Type) -> Option<Type> {
+pub(crate) fn records(member: Type) -> Option<Type> {
     let class = member.class()?;
     (class == name!("ActiveRecord::Relation")
         || class == name!("ActiveRecord::Associations::CollectionProxy"))
@@ -33,4 +34,10 @@ pub fn records(member: Type) -> Option<Type> {
 /// The namespace of a class, and the last segment of its name.
 pub(super) fn split(class: Name) -> (&'static str, &'static str) {
     class.as_str().rsplit_once("::").unwrap_or(("", class.as_str()))
+}
+
+/// The model of a record, of a relation, or of a class.
+pub fn model_of(hierarchy: &Hierarchy, member: Type) -> Option<Name> {
+    let record = records(member).map_or(member, Type::known).members().next()?;
+    Owner::of(record).map(|owner| owner.class).filter(|&class| is_model(hierarchy, class))
 }

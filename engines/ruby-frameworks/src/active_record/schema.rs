@@ -30,10 +30,6 @@ pub(super) struct Table {
     pub(super) is_complete: bool,
 }
 
-pub fn is_migration(path: &str) -> bool {
-    ["db/migrate/", "db/post_migrate/", "db/data/"].iter().any(|folder| path.contains(folder))
-}
-
 /// That of the last migration that the schema reflects; `None` with no schema.
 pub fn schema_version(files: &Files) -> Option<i64> {
     let names = FxHashSet::from_iter([name!("define")]);
@@ -70,7 +66,7 @@ fn is_schema(call: &WrittenCall) -> bool {
         && matches!(class, Some(Literal::Constant(it)) if it.as_str().ends_with("ActiveRecord::Schema"))
 }
 
-fn table(name: Name, creation: &WrittenCall) -> Table {
+pub(super) fn table(name: Name, creation: &WrittenCall) -> Table {
     let mut table = Table { name, columns: Vec::new(), is_complete: true };
     let key = creation.option("primary_key").map_or(Some(name!("id")), Literal::name);
     let kind = creation.option("id").map_or(Some(name!("integer")), Literal::name);
@@ -78,13 +74,16 @@ fn table(name: Name, creation: &WrittenCall) -> Table {
         let ty = kind.map_or(Type::DYNAMIC, |kind| value_type(kind.as_str()));
         table.columns.push((key, ty.join(Type::UNSEEN)));
     }
+    if let Some(Literal::List(_)) = creation.option("primary_key") {
+        table.columns.push((name!("id"), Type::array(Type::DYNAMIC)));
+    }
     for call in &creation.block_calls {
         let is_on_table = call.receiver == Some(Literal::Unknown);
         table.is_complete &= is_on_table && add_columns(call, &mut table.columns).is_some();
     }
     // The reader `id` gives the primary key, whichever columns that is.
     for (column, ty) in &mut table.columns {
-        if *column == name!("id") && key != Some(*column) {
+        if *column == name!("id") && key != Some(*column) && ty.class() != Some(name!("Array")) {
             *ty = Type::DYNAMIC;
         }
     }

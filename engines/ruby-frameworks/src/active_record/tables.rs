@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::relation::{is_model, split};
 use crate::expander::expand_each;
-use crate::rails::plural;
+use rigor_ruby_inflector::Inflector;
 
 #[rustfmt::skip]
 pub(super) const MACROS: &[&str] = &[
@@ -18,6 +18,7 @@ pub(super) const MACROS: &[&str] = &[
 /// What the classes say of their tables.
 #[derive(Default)]
 pub(super) struct TableSettings {
+    inflector: Inflector,
     /// `None` for a name that we cannot read.
     names: FxHashMap<Name, Option<Name>>,
     /// The models below or inside these have a prefix or a suffix to the names of their tables.
@@ -28,8 +29,8 @@ pub(super) struct TableSettings {
 }
 
 impl TableSettings {
-    pub(super) fn read(builder: &mut Builder<'_>) -> Self {
-        let mut settings = Self::default();
+    pub(super) fn read(builder: &mut Builder<'_>, inflector: &Inflector) -> Self {
+        let mut settings = Self { inflector: inflector.clone(), ..Self::default() };
         // A plain module may have a prefix for the tables of the models inside it.
         let is_affix = |it: &&MacroUse<'_>| {
             matches!(it.written.call.name.as_str(), "table_name_prefix=" | "table_name_suffix=")
@@ -49,6 +50,9 @@ impl TableSettings {
                     settings.abstracts.insert(class);
                 }
                 ("establish_connection" | "connects_to", _) => _ = settings.connected.insert(class),
+                ("primary_key=", [Literal::List(_)]) => {
+                    call.attribute("id", Type::array(Type::DYNAMIC))
+                }
                 ("primary_key=", [_]) => call.attribute("id", Type::DYNAMIC),
                 _ => {}
             }
@@ -78,7 +82,7 @@ impl TableSettings {
         if let Some(written) =
             classes.iter().find_map(|&class| self.written_table(hierarchy, class))
         {
-            return written.map(|table| squash(table.as_str()));
+            return written.map(table_key);
         }
         let (namespace, last) = split(model);
         let scopes = std::iter::successors(Some(namespace), |it| Some(it.rsplit_once("::")?.0));
@@ -95,7 +99,8 @@ impl TableSettings {
         let parent =
             scopes.first().filter(|&&it| is_model(hierarchy, it) && !self.abstracts.contains(&it));
         let parent = parent.map_or("", |&parent| split(parent).1);
-        Some(plural(&squash(&[prefix, parent, last].concat())))
+        let last = self.inflector.pluralize(&self.inflector.underscore(last));
+        Some(squash(&[prefix, parent, &last].concat()))
     }
 
     /// What the class itself or one of its mixins says of its table. `Some(None)` is unreadable.
@@ -124,4 +129,9 @@ fn table_name(written: &Literal) -> Option<Name> {
         [only] => only.name(),
         _ => None,
     }
+}
+
+/// What a table is looked up by. PostgreSQL's default schema may or may not be written.
+pub(super) fn table_key(table: Name) -> String {
+    squash(table.as_str().trim_start_matches("public."))
 }

@@ -2,30 +2,39 @@
 
 use rigor_ruby_index::{Builder, Hierarchy, Owner, squash};
 use rigor_ruby_syntax::Name;
+use rigor_ruby_syntax::name;
 use rigor_ruby_types::{Bound, Type};
 use rustc_hash::FxHashMap;
 
 use super::associations::{Associated, Association, Associations};
 use super::relation::{collection, split};
 use crate::expander::NO_ARGUMENTS;
-use crate::rails::{plural, singular};
+use rigor_ruby_inflector::Inflector;
 
 /// How many `through`s are followed.
 const MAX_HOPS: usize = 4;
 
-/// The models, by the squashed last segment of their names, in the singular and in the plural.
-type Directory = [FxHashMap<String, Vec<Name>>; 2];
+/// The models, by the squashed last segment of their names.
+type Directory = FxHashMap<String, Vec<Name>>;
 
-pub(super) fn add_readers(builder: &mut Builder<'_>, declared: &Associations, models: &[Name]) {
+pub(super) fn add_readers(
+    builder: &mut Builder<'_>,
+    declared: &Associations,
+    models: &[Name],
+    inflector: &Inflector,
+) {
     let mut directory = Directory::default();
     for &model in models {
-        let key = squash(split(model).1);
-        directory[1].entry(plural(&key)).or_default().push(model);
-        directory[0].entry(key).or_default().push(model);
+        directory.entry(squash(split(model).1)).or_default().push(model);
     }
     for (&class, associations) in declared {
         for association in associations {
-            let search = Search { hierarchy: builder.hierarchy(), declared, directory: &directory };
+            let search = Search {
+                hierarchy: builder.hierarchy(),
+                declared,
+                directory: &directory,
+                inflector,
+            };
             let model = search.class_of(class, association, MAX_HOPS);
             let returns = match model.map(|model| Type::instance(model, Bound::Below)) {
                 None => Type::DYNAMIC,
@@ -33,14 +42,47 @@ pub(super) fn add_readers(builder: &mut Builder<'_>, declared: &Associations, mo
                 Some(record) => record.join(Type::EXCUSED_NIL),
             };
             builder.generate(Owner::instance(class), association.name, NO_ARGUMENTS, returns);
+            if matches!(association.class, Associated::Through { .. }) {
+                builder.tag(joining(), association.name, Type::TRUE);
+            }
+            if let Some(wanted) = association
+                .class_name(inflector)
+                .filter(|it| model.is_none() && !exists(builder.hierarchy(), it))
+            {
+                builder.tag(unresolved(), association.name, Type::symbol(Name::new(&wanted)));
+            }
         }
     }
+}
+
+/// The scope of the tags for the associations that join other tables.
+pub(super) fn joining() -> Name {
+    name!("association through another")
+}
+
+/// That of the tags for those whose class does not exist, with its name.
+pub(super) fn unresolved() -> Name {
+    name!("class that the association lacks")
+}
+
+/// Whether any namespace may have a class of this name.
+fn exists(hierarchy: &Hierarchy, path: &str) -> bool {
+    let path = path.trim_start_matches("::");
+    let last = Name::new(path.rsplit("::").next().unwrap_or_default());
+    hierarchy.declares_constant_named(last)
+        || hierarchy.may_be_in_any_scope(last)
+        || hierarchy.class_exists(Name::new(path))
+        || hierarchy.world.may_define(Name::new(path))
+        || path
+            .split_once("::")
+            .is_some_and(|(root, _)| hierarchy.builtin(Name::new(root)).is_some())
 }
 
 struct Search<'a> {
     hierarchy: &'a Hierarchy,
     declared: &'a Associations,
     directory: &'a Directory,
+    inflector: &'a Inflector,
 }
 
 impl Search<'_> {
@@ -49,13 +91,17 @@ impl Search<'_> {
         let name = association.name.as_str();
         match association.class {
             Associated::Implied => {
-                let candidates =
-                    directory[usize::from(association.is_collection)].get(&squash(name))?;
+                let one = if association.is_collection {
+                    self.inflector.singularize(name)
+                } else {
+                    name.to_owned()
+                };
+                let candidates = directory.get(&squash(&one))?;
                 nearest(owner, candidates.iter().map(|&model| (split(model).0, model)))
             }
             Associated::Named(written) => {
                 let path = written.as_str().trim_start_matches("::");
-                let candidates = directory[0].get(&squash(split(written).1))?.iter();
+                let candidates = directory.get(&squash(split(written).1))?.iter();
                 let scoped =
                     candidates.filter_map(|&model| match model.as_str().strip_suffix(path)? {
                         "" => Some(("", model)),
@@ -70,7 +116,7 @@ impl Search<'_> {
                 let hops = hops.checked_sub(1)?;
                 let first = self.association(owner, through)?;
                 let middle = self.class_of(first.0, &first.1, hops)?;
-                let implied = [Name::new(&singular(name)), association.name];
+                let implied = [Name::new(&self.inflector.singularize(name)), association.name];
                 let sources = source.as_ref().map_or(&implied[..], std::slice::from_ref);
                 let second = sources.iter().find_map(|&source| self.association(middle, source))?;
                 self.class_of(second.0, &second.1, hops)

@@ -46,3 +46,26 @@ pub(super) fn with_duration(message: &Message<'_>) -> Option<Verdict> {
         _ => Some(Verdict::Unknown),
     }
 }
+
+/// Most methods of Rails's instances yield, and so leave their block's `self` alone.
+pub(super) fn with_block(message: &Message<'_>, method: &Method) -> Option<Typing> {
+    let rebinds = matches!(
+        method.name.as_str(),
+        "with_options"
+            | "configure"
+            | "draw"
+            | "append"
+            | "prepend"
+            | "extending"
+            | "class_eval"
+            | "concerning"
+            | "open_session"
+            | "stub_const"
+    );
+    let is_instance = message
+        .receiver
+        .class()
+        .is_some_and(|it| !it.as_str().starts_with("Rails::") && !it.as_str().contains("Routing"));
+    (message.has_block && is_instance && !rebinds)
+        .then(|| Typing { keeps_self: true, ..Typing::default() })
+}

@@ -3,20 +3,22 @@
 mod accessors;
 mod calls;
 mod concern;
+mod current;
 mod delegate;
 mod patches;
 
 pub(crate) use concern::Concerns;
-pub use patches::{is_active_support_method, is_common_patch, is_redefined_by_active_support};
+pub(crate) use current::{CurrentAttributes, holds_current_attributes};
+pub use patches::is_active_support_method;
 
 use std::sync::LazyLock;
 
-use rigor_ruby_index::{Builder, Callable, Inquiry, Method};
+use rigor_ruby_index::{Builder, Callable, Inquiry, Method, Owner, Weight};
 use rigor_ruby_infer::{Message, Typing};
 use rigor_ruby_signatures::RailsPart;
 
 use crate::expander::expand_each;
-use crate::pack::Pack;
+use crate::pack::{Pack, Suspect};
 use crate::project::Project;
 
 pub(crate) struct ActiveSupport;
@@ -46,9 +48,17 @@ impl Pack for ActiveSupport {
         match method.callable {
             Callable::Builtin(it) if it.is_of_framework() => {
                 calls::of_extension(index, message, method.name)
+                    .or_else(|| calls::with_block(message, method))
             }
             Callable::Builtin(_) => calls::with_duration(message).map(Typing::from),
             _ => None,
         }
+    }
+
+    fn doubt(&self, _: &Project, suspect: &Suspect<'_>) -> Option<Weight> {
+        let class = Owner::of(suspect.receiver?)?.class;
+        let is_core = suspect.refused_by.is_some_and(|it| !suspect.index.is_own(it.class));
+        (is_core && patches::is_redefined(class.as_str(), suspect.name.as_str()))
+            .then_some(Weight::Covers)
     }
 }

@@ -1,9 +1,19 @@
-//! What all parts of Rails share: the macros that make no method, or only names.
+//! What all parts of Rails share: callbacks, and the macros that make no method or only names.
 
+mod callbacks;
+mod doubts;
 mod inflection;
+mod receivers;
 
-pub(crate) use inflection::{plural, singular};
+pub(crate) use inflection::inflector;
+pub(crate) use receivers::{classes_below, instances_of, is_of_rails};
 
+use crate::pack::Suspect;
+use rigor_ruby_index::{Inquiry, Weight};
+use rigor_ruby_infer::BlockRole;
+use rigor_ruby_infer::{Message, Review};
+use rigor_ruby_syntax::Name;
+use rigor_ruby_types::Type;
 use std::sync::LazyLock;
 
 use rigor_ruby_index::{Builder, Macro};
@@ -23,9 +33,9 @@ const DEFINING_PREFIXES: &[&str] = &[
 static NAMED: LazyLock<Vec<NamedMacro<'static>>> =
     LazyLock::new(|| NamedMacro::table(include_str!("macros.txt")));
 
-pub(crate) struct Macros;
+pub(crate) struct Common;
 
-impl Pack for Macros {
+impl Pack for Common {
     fn is_used(&self, project: &Project) -> bool {
         project.rails.is_some()
     }
@@ -51,5 +61,31 @@ impl Pack for Macros {
         expand_each(builder, self.macros(), |call| {
             NAMED.iter().find(|it| it.name == call.name).inspect(|it| it.expand(call)).is_some()
         });
+    }
+
+    fn block_role(
+        &self,
+        index: &Inquiry<'_>,
+        receiver: Type,
+        name: Name,
+        _: Option<Name>,
+    ) -> Option<BlockRole> {
+        callbacks::role(index, receiver, name)
+    }
+
+    fn reviews(&self, name: &str) -> bool {
+        callbacks::names_methods(name)
+    }
+
+    fn review(&self, index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
+        callbacks::review(index, message, review);
+    }
+
+    fn gives_settings(&self, name: &str) -> bool {
+        matches!(name, "config" | "configuration" | "config_for" | "credentials" | "secrets")
+    }
+
+    fn doubt(&self, project: &Project, suspect: &Suspect<'_>) -> Option<Weight> {
+        doubts::weigh(project.rails?, suspect)
     }
 }

@@ -3,6 +3,8 @@
 //! An example group is a class. Its examples and hooks run on an instance, and each `let` is a
 //! method. Matchers and helpers come from an ancestor that we do not know.
 
+use crate::pack::Suspect;
+use rigor_ruby_index::Weight;
 use rigor_ruby_index::{
     BlockCall, BlockScope, Builder, Enclosure, Inquiry, Literal, MethodSource, Owner,
 };
@@ -66,6 +68,12 @@ impl Pack for RSpec {
         described.into_iter().for_each(|used| define_described(&mut MacroCall::new(builder, used)));
     }
 
+    /// RSpec makes a matcher of any predicate.
+    fn doubt(&self, _: &Project, suspect: &Suspect<'_>) -> Option<Weight> {
+        let is_matcher = ["be_", "have_"].iter().any(|it| suspect.name.as_str().starts_with(it));
+        (is_matcher && suspect.file.path.contains("spec")).then_some(Weight::Covers)
+    }
+
     fn block_scope(&self, call: &BlockCall) -> Option<BlockScope> {
         let is_group = GROUPS.contains(&call.name.as_str())
             && match call.receiver {
@@ -97,7 +105,10 @@ impl Pack for RSpec {
             }
             _ => return None,
         };
-        let role = BlockRole { this: group.ty(bound), defines: defines.map(|name| (group, name)) };
+        let role = BlockRole {
+            defines: defines.map(|name| (group, name)),
+            ..BlockRole::on(group.ty(bound))
+        };
         (index.is_a(group, marker()) == Some(true)).then_some(role)
     }
 }

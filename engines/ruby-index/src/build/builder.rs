@@ -1,5 +1,10 @@
 //! The hierarchy in the making, as a framework sees it.
 
+use crate::doubt::Cause;
+use crate::doubt::{Doubt, Extent};
+use crate::file::RubyFile;
+use crate::hierarchy::ExpectedCall;
+use crate::outline::MethodSource;
 use std::sync::Arc;
 
 use rigor_ruby_signatures::{Side, Visibility};
@@ -35,7 +40,9 @@ impl<'a> MacroUse<'a> {
         for &(file, ref outline) in outlines {
             for (ordinal, (target, written)) in (0..).zip(outline.macros()) {
                 let owner = hierarchy.target(file, target);
-                let owner = owner.filter(|_| !hierarchy.is_gem_patch(file, owner));
+                let owner = owner.filter(|_| {
+                    !hierarchy.is_gem_patch(file, owner) && !hierarchy.is_test_patch(file, owner)
+                });
                 all.push(Self { written, owner, file, ordinal, position: all.len() });
             }
         }
@@ -67,7 +74,8 @@ impl<'a> Builder<'a> {
         self.run_hooks();
         for &used in self.macros {
             if used.written.is_in_class_body && !self.is_understood(&used) {
-                used.owner.inspect(|&owner| self.hierarchy.follow_macro(owner, &used.written.call));
+                used.owner
+                    .inspect(|&owner| self.hierarchy.follow_macro(used.file, owner, used.written));
             }
         }
     }
@@ -103,6 +111,25 @@ impl<'a> Builder<'a> {
         self.files.iter().flat_map(of_file).collect()
     }
 
+    /// The files that call a method. Any edit of one builds the hierarchy again.
+    pub fn files_calling(&mut self, name: Name) -> Vec<(FileId, &'a RubyFile)> {
+        self.hierarchy.watched_calls.insert(name);
+        let files: Vec<_> =
+            self.files.iter().filter(|(_, file)| file.vocabulary.uses(name)).collect();
+        files.iter().for_each(|(_, file)| self.watch(file));
+        files
+    }
+
+    /// An edit of a call of this name builds the hierarchy again.
+    pub fn watch_calls(&mut self, name: Name) {
+        self.hierarchy.watched_calls.insert(name);
+    }
+
+    /// Any edit of the file builds the hierarchy again.
+    pub fn watch(&mut self, file: &RubyFile) {
+        self.hierarchy.watched_files.insert(Name::new(&file.path));
+    }
+
     /// The class that a constant in a macro's arguments names.
     pub fn class_named(&mut self, used: &MacroUse<'_>, path: Name) -> Option<Name> {
         let (start, path) = match path.as_str().strip_prefix("::") {
@@ -116,6 +143,11 @@ impl<'a> Builder<'a> {
     /// The macro makes no method but those that are defined through this.
     pub fn understand(&mut self, used: &MacroUse<'_>) {
         self.understood[used.position] = true;
+    }
+
+    /// Some library offers a method of this name, to classes that we need not know.
+    pub fn provide(&mut self, name: Name) {
+        self.hierarchy.unplaced.by_gems.insert(name);
     }
 
     pub fn is_understood(&self, used: &MacroUse<'_>) -> bool {
@@ -155,6 +187,20 @@ impl<'a> Builder<'a> {
         self.hierarchy.add_method(owner, name, entry);
     }
 
+    /// Adds a method to any owner, and credits the macro with it.
+    pub fn define_in(
+        &mut self,
+        used: &MacroUse<'_>,
+        owner: Owner,
+        name: Name,
+        source: MethodSource,
+    ) {
+        let method =
+            Definition::Method { name, source, visibility: Visibility::Public, tentative: false };
+        self.credit(used, owner, name);
+        self.hierarchy.add_definition(used.file, Some(owner), &method);
+    }
+
     /// Whether the owner itself is sure to have the method.
     pub fn surely_defines(&self, owner: Owner, name: Name) -> bool {
         let entry = self.hierarchy.members(owner).and_then(|members| members.methods.get(&name));
@@ -168,25 +214,68 @@ impl<'a> Builder<'a> {
             && hierarchy.chain(owner).iter().any(|&it| it != owner && hierarchy.defines(it, name))
     }
 
-    /// The owner may have any method whose name has this form.
-    pub fn open(&mut self, owner: Owner, names: &NamePattern) {
-        self.hierarchy.open(owner, names);
+    /// The owner may have any method whose name has this form, for the `reason` given.
+    pub fn open(
+        &mut self,
+        owner: Owner,
+        names: &NamePattern,
+        reason: &'static str,
+        at: Option<(FileId, u32)>,
+    ) {
+        let cause = Cause::Stated { reason, offset: at.map_or(0, |it| it.1) };
+        self.hierarchy.open(owner, names, cause, at.map(|it| it.0));
     }
 
-    /// The owner acts as if it had a `method_missing`.
-    pub fn answer_anything(&mut self, owner: Owner) {
-        self.hierarchy.members_mut(owner).answers_anything = true;
+    /// The owner acts as if it had a `method_missing`, for the `reason` given.
+    pub fn answer_anything(&mut self, owner: Owner, reason: &'static str) {
+        self.hierarchy.answer_anything(owner, Cause::Stated { reason, offset: 0 }, None);
+    }
+
+    /// Because of a macro, the owner may have any method that a library or a module defines.
+    pub fn doubt_by_library(&mut self, used: &MacroUse<'_>, owner: Owner) {
+        let cause = Cause::Macro(used.written.call.name);
+        self.hierarchy
+            .add_doubt(owner, Doubt { cause, file: Some(used.file), extent: Extent::OfModules });
     }
 
     /// Makes up a class or, with no superclass, a module. Its name should end in `>`.
     pub fn add_class(&mut self, name: Name, superclass: Option<Name>) {
         self.hierarchy.ensure(name, superclass.is_none());
-        self.hierarchy.class_mut(name).superclass = superclass;
+        let class = self.hierarchy.class_mut(name);
+        (class.superclass, class.outside_tests) = (superclass, true);
     }
 
     pub fn include(&mut self, host: Owner, module: Name) {
         self.hierarchy.members_mut(host).includes.push(Owner::instance(module));
         self.unhooked.iter_mut().for_each(|classes| classes.push(host.class));
+    }
+
+    /// The module may or may not be among the ancestors that list it.
+    pub fn make_optional(&mut self, module: Name) {
+        self.hierarchy.members_mut(Owner::instance(module)).optional = true;
+    }
+
+    /// The framework hands the instance variables of a `lender` to the instances of a made-up class.
+    pub fn lend_variables(&mut self, lender: Name, borrower: Name) {
+        self.hierarchy.members_mut(Owner::instance(borrower)).lenders.push(Owner::instance(lender));
+    }
+
+    /// A template runs on an instance of this class.
+    pub fn set_view(&mut self, template: FileId, class: Name) {
+        if let Some(placed) = &mut self.hierarchy.files[template.index()]
+            && self.files.get(template).syntax.is_template
+        {
+            placed.targets[TargetId::VIEW.0 as usize] = Some(Owner::instance(class));
+        }
+    }
+
+    /// Records something for the hooks that inference calls.
+    pub fn tag(&mut self, scope: Name, name: Name, value: Type) {
+        self.hierarchy.tags.insert((scope, name), value);
+    }
+
+    pub fn expect(&mut self, call: ExpectedCall) {
+        self.hierarchy.expected_calls.push(call);
     }
 
     /// The modules that extend `module`, in no order.

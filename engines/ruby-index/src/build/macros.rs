@@ -1,46 +1,162 @@
 //! Calls in a class body that may define methods in ways that we do not read.
 
+use crate::calls::calls_named;
+use crate::doubt::{Cause, Doubt, Extent};
+use crate::files::Files;
+use crate::ids::FileId;
+use crate::outline::Definition;
+use crate::outline::{Literal, Macro};
+use crate::world::ProjectKind;
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
+use std::collections::BTreeSet;
 
 use super::hooks::hosts_of;
-use crate::hierarchy::{Callable, Hierarchy, Method, MethodEntry};
+use crate::hierarchy::{Callable, Dispatch, Hierarchy, Method, MethodEntry};
 use crate::ids::Owner;
-use crate::outline::{Hook, NamePattern, WrittenCall};
+use crate::outline::{Hook, NamePattern};
+
+/// How much is known of what a macro makes.
+#[derive(Clone, Copy, PartialEq)]
+enum Insight {
+    /// All: its code is outlined.
+    Read,
+    /// It is a library's, and so makes that library's names and names built on its arguments.
+    Named,
+    None,
+}
 
 impl Hierarchy {
-    /// Opens the class, unless we can read what the macro does.
-    pub(super) fn follow_macro(&mut self, owner: Owner, call: &WrittenCall) {
-        let (name, singleton) = (call.name, Owner::singleton(owner.class));
-        let found = self.search(self.chain(singleton), name);
-        let unreadable = match found.methods.first() {
-            None if self.is_own_macro_of_hosts(owner.class, name) => false,
-            None => found.uncertain || self.has_unread_code || self.may_be_on_any_object(name),
-            Some(method) => match &method.callable {
-                Callable::Builtin(method) => !method.is_core(),
-                Callable::Body(body) if self.is_gem(body.file) => true,
-                Callable::Body(_) if method.owner.is_universal() => {
-                    self.classes.contains_key(&hosts_of(method.owner.class, Hook::Extended))
+    /// Casts doubt on the class, unless we can read what the macro does.
+    pub(super) fn follow_macro(&mut self, file: FileId, owner: Owner, written: &Macro) {
+        let (call, singleton) = (&written.call, Owner::singleton(owner.class));
+        let found = self.search(self.chain(singleton), call.name);
+        let (cause, file) = (Cause::Macro(call.name), Some(file));
+        match self.insight(owner, written, &found) {
+            _ if Owner::instance(owner.class).is_universal() => {}
+            Insight::Read => {}
+            Insight::Named => {
+                let is_hidden = |it: &Literal| {
+                    matches!(
+                        it,
+                        Literal::Unknown
+                            | Literal::Constant(_)
+                            | Literal::Call { .. }
+                            | Literal::Interpolated(_)
+                    )
+                };
+                let is_loose =
+                    written.within.is_none() && call.arguments.first().is_some_and(is_hidden);
+                // `monetize :price_cents` makes `price`.
+                let shortened = call
+                    .subject_words()
+                    .into_iter()
+                    .filter_map(|word| Some(word.rsplit_once('_')?.0));
+                let extent = Extent::Library {
+                    words: call.words().into_iter().chain(shortened).map(Name::new).collect(),
+                    is_loose,
+                };
+                for side in [owner, singleton] {
+                    self.add_doubt(side, Doubt { cause, file, extent: extent.clone() });
                 }
-                other => matches!(
-                    other,
-                    Callable::Opaque
-                        | Callable::Block(_)
-                        | Callable::Delegate { .. }
-                        | Callable::Forward { .. }
-                ),
-            },
-        };
-        if unreadable && !Owner::instance(owner.class).is_universal() {
-            self.open(owner, &NamePattern::default());
-            self.open(singleton, &NamePattern::default());
-            self.class_mut(owner.class).open_constants.insert(NamePattern::default());
+            }
+            Insight::None => {
+                self.answer_anything(owner, cause, file);
+                self.answer_anything(singleton, cause, file);
+                self.class_mut(owner.class).open_constants.insert(NamePattern::default());
+            }
         }
-        let is_core = matches!(found.methods.first(), Some(Method { callable: Callable::Builtin(method), .. }) if method.is_core());
+        let is_core = matches!(found.methods.first(), Some(Method { callable: Callable::Builtin(it), .. }) if it.is_core());
         for wrapped in call.symbols().filter(|_| !is_core) {
             self.doubt_if_open(owner, wrapped);
             self.doubt_if_open(singleton, wrapped);
+        }
+    }
+
+    /// A macro of the project's makes what its callers name. With no such callers, it may make anything.
+    pub(super) fn mark_named_by_callers(&mut self, files: &Files) {
+        let definitions = files
+            .iter()
+            .flat_map(|(id, file)| file.outline.definitions.iter().map(move |it| (id, it)));
+        let named = definitions.filter_map(|(id, (target, definition))| match definition {
+            Definition::NamedByCallers { names, within } => {
+                Some((id, self.target(id, *target), names, *within))
+            }
+            _ => None,
+        });
+        let named: Vec<_> = named.filter(|it| !self.is_test_patch(it.0, it.1)).collect();
+        let macros: FxHashSet<_> = named.iter().map(|it| it.3).collect();
+        self.watched_calls.extend(&macros);
+        let mut passed: FxHashMap<Name, (BTreeSet<Name>, bool)> = FxHashMap::default();
+        for call in files.iter().flat_map(|(_, file)| calls_named(file, &macros)) {
+            let (words, has_computed) = passed.entry(call.name).or_default();
+            *has_computed |= call.subject_words().is_empty();
+            words.extend(
+                call.subject_words().iter().map(|word| Name::new(word.trim_start_matches('@'))),
+            );
+        }
+        for (file, owner, names, within) in named {
+            match (passed.get(&within).filter(|it| !it.0.is_empty()), owner) {
+                (Some((words, has_computed)), Some(owner)) => {
+                    let is_loose = *has_computed || self.world.kind == ProjectKind::Library;
+                    let extent = match names.is_vague() {
+                        true => {
+                            Extent::Arguments { words: words.iter().copied().collect(), is_loose }
+                        }
+                        false => Extent::Names(names.clone()),
+                    };
+                    self.add_doubt(
+                        owner,
+                        Doubt { cause: Cause::ComputedNames, file: Some(file), extent },
+                    );
+                }
+                (Some((words, false)), None) => self
+                    .unplaced
+                    .methods
+                    .extend(words.iter().map(|word| names.filled(word.as_str()))),
+                _ => self.add_definition(file, owner, &Definition::OpenMethods(names.clone())),
+            }
+        }
+    }
+
+    fn insight(&self, owner: Owner, written: &Macro, found: &Dispatch) -> Insight {
+        let name = written.call.name;
+        let Some(method) = found.methods.first() else {
+            let doubts = self
+                .chain(Owner::singleton(owner.class))
+                .iter()
+                .filter_map(|&it| self.members(it))
+                .flat_map(|it| &it.doubts);
+            let is_known = self.is_defined_by_library(name)
+                || self.project_defines(name)
+                || doubts.into_iter().any(|it| it.singles_out(name));
+            let is_anyones = found.uncertain
+                || self.world.has_unknown_code
+                || self.may_be_on_any_object(name)
+                || self.answers_anything(Owner::singleton(owner.class));
+            return match written.within {
+                _ if self.is_own_macro_of_hosts(owner.class, name) => Insight::Read,
+                None if !is_known && is_anyones => Insight::None,
+                None if !is_known => Insight::Read,
+                _ => Insight::Named,
+            };
+        };
+        match &method.callable {
+            Callable::Builtin(method) if !method.is_core() => Insight::Named,
+            Callable::Body(body) if self.is_gem(body.file) => Insight::Named,
+            Callable::Body(_)
+                if method.owner.is_universal()
+                    && self.classes.contains_key(&hosts_of(method.owner.class, Hook::Extended)) =>
+            {
+                Insight::None
+            }
+            Callable::Opaque
+            | Callable::Block(_)
+            | Callable::Delegate { .. }
+            | Callable::Forward { .. } => Insight::Named,
+            _ => Insight::Read,
         }
     }
 
@@ -63,8 +179,12 @@ impl Hierarchy {
     fn doubt_if_open(&mut self, owner: Owner, name: Name) {
         let defines =
             self.members(owner).is_some_and(|members| members.methods.contains_key(&name));
-        let is_open =
-            |link: &Owner| self.members(*link).is_some_and(|members| members.open.matches(name));
+        let is_open = |link: &Owner| {
+            self.members(*link).is_some_and(|it| {
+                it.open.matches(name)
+                    || it.doubts.iter().any(|it| it.covers_all() || it.singles_out(name))
+            })
+        };
         if defines && self.chain(owner).iter().any(is_open) {
             let entry = MethodEntry {
                 callables: smallvec![Callable::Opaque],

@@ -1,5 +1,6 @@
 //! Putting each definition in its class.
 
+use crate::doubt::Cause;
 use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::{Name, name};
 use smallvec::smallvec;
@@ -14,7 +15,7 @@ impl Hierarchy {
         for name in self.sorted_classes() {
             if self.superclasses(name).count() > MAX_ANCESTORS {
                 self.class_mut(name).superclass = None;
-                self.open_ancestry(name);
+                self.open_ancestry(name, Cause::Ancestor(None), None);
             }
         }
     }
@@ -28,7 +29,10 @@ impl Hierarchy {
                 .loaded
                 .class(root)
                 .is_some_and(|root| world.loaded.has_hidden_constants(root));
-            (is_unlisted || world.may_define(name)) && !world.has_file_for(Name::new(root))
+            let is_of_framework = world.loaded.class(root).is_some_and(|it| it.is_of_framework())
+                && root != name.as_str();
+            (is_unlisted || is_of_framework || world.may_define(name))
+                && !world.has_file_for(Name::new(root))
         };
         // A patch to a gem's class is often named after it too, as in `patches/gpgme/key.rb`.
         let has_own_file = |name: Name, is_module: bool| {
@@ -45,7 +49,7 @@ impl Hierarchy {
                     || world.is_beside_own(name))
         });
         for name in borrowed.map(|(name, _)| *name).collect::<Vec<_>>() {
-            self.open_ancestry(name);
+            self.open_ancestry(name, Cause::MadeElsewhere, None);
         }
     }
 
@@ -55,9 +59,22 @@ impl Hierarchy {
         owner: Option<Owner>,
         definition: &Definition,
     ) {
-        match self.is_gem_patch(file, owner) {
-            true => self.add_gem_patch(file, owner, definition),
-            false => self.add_definition(file, owner, definition),
+        if self.is_test_patch(file, owner) {
+            return self.add_test_patch(definition);
+        }
+        match definition {
+            _ if self.is_gem_patch(file, owner) => self.add_gem_patch(file, owner, definition),
+            // The calls of a gem's macro are doubted where they stand.
+            Definition::NamedByCallers { .. } => {}
+            _ => self.add_definition(file, owner, definition),
+        }
+    }
+
+    fn add_test_patch(&mut self, definition: &Definition) {
+        match *definition {
+            Definition::Autoload(name) => _ = self.unplaced.constants.insert(name),
+            Definition::Visibility(name, _) => _ = self.unplaced.by_tests.insert(name),
+            _ => self.unplaced.by_tests.extend(definition.method()),
         }
     }
 
@@ -120,7 +137,9 @@ impl Hierarchy {
                 }
             }
 
-            Definition::OpenMethods(pattern) => self.open(owner, pattern),
+            Definition::OpenMethods(names) => {
+                self.open(owner, names, Cause::ComputedNames, Some(file))
+            }
             Definition::OpenConstants(pattern) => {
                 self.class_mut(owner.class).open_constants.insert(pattern.clone())
             }
@@ -142,6 +161,7 @@ impl Hierarchy {
             | Definition::Replaces(_)
             | Definition::Removes(_)
             | Definition::Macro(_)
+            | Definition::NamedByCallers { .. }
             | Definition::Mixin { .. }
             | Definition::Constant { .. } => {}
         }
@@ -151,7 +171,7 @@ impl Hierarchy {
         let unplaced = &mut self.unplaced;
         match definition {
             Definition::Method { name, .. } if name.as_str() == "method_missing" => {
-                unplaced.is_unbounded = true
+                unplaced.has_computed_names = true
             }
             Definition::Method { name, .. }
             | Definition::Alias { new: name, .. }
@@ -162,9 +182,8 @@ impl Hierarchy {
             Definition::OpenMethods(pattern) if !pattern.is_vague() => {
                 unplaced.patterns.insert(pattern.clone())
             }
-            Definition::OpenMethods(_) | Definition::OpenConstants(_) => {
-                unplaced.is_unbounded = true
-            }
+            Definition::OpenMethods(_) => unplaced.has_computed_names = true,
+            Definition::OpenConstants(_) => unplaced.has_computed_constants = true,
             _ => {}
         }
     }
@@ -177,6 +196,7 @@ impl Hierarchy {
         definition: &Definition,
     ) {
         match (owner, definition) {
+            _ if self.is_test_patch(file, owner) => {}
             (_, Definition::Visibility(name, _) | Definition::ModuleFunction(name))
                 if self.is_gem_patch(file, owner) =>
             {
@@ -219,8 +239,14 @@ impl Hierarchy {
     ) {
         let &Definition::Mixin { module, .. } = definition else { return };
         match self.target(file, module) {
+            module if self.is_test_patch(file, host) => {
+                let names = self.names_brought_by(module);
+                self.unplaced.by_tests.extend(names);
+                module.filter(|it| self.is_of_tests(it.class)).inspect(|&it| self.mark_loose(it));
+            }
             module if self.is_gem_patch(file, host) => {
-                module.inspect(|&module| self.add_gem_mixin(module));
+                let names = self.names_brought_by(module);
+                self.unplaced.by_gems.extend(names);
             }
             module if host.is_none() => self.loosen_module(module),
             _ => {}
@@ -230,19 +256,23 @@ impl Hierarchy {
     /// The module is mixed into objects that we cannot identify.
     fn loosen_module(&mut self, module: Option<Owner>) {
         let Some(module) = module else {
-            self.unplaced.is_unbounded = true;
+            self.unplaced.has_computed_mixins = true;
             return;
         };
-        if !std::mem::replace(&mut self.members_mut(module).is_loose, true) {
-            self.heirs.entry(module).or_default().push(Owner::unknown());
-        }
+        self.mark_loose(module);
         for link in self.links_brought_by(module) {
             let names: Vec<_> = self.own_method_names(link).map(Name::new).collect();
             let open = self.members(link).map(|members| members.open.clone()).unwrap_or_default();
-            self.unplaced.is_unbounded |= link == Owner::unknown()
+            self.unplaced.has_computed_names |= link == Owner::unknown()
                 || names.iter().any(|name| name.as_str() == "method_missing");
             self.unplaced.methods.extend(names);
             open.iter().for_each(|pattern| self.add_unplaced(&Definition::OpenMethods(pattern)));
+        }
+    }
+
+    fn mark_loose(&mut self, module: Owner) {
+        if !std::mem::replace(&mut self.members_mut(module).is_loose, true) {
+            self.heirs.entry(module).or_default().push(Owner::unknown());
         }
     }
 
@@ -265,22 +295,31 @@ impl Hierarchy {
             members.prepends.retain(|module| *module != Owner::unknown());
             (members.open_variables, members.replaced_patterns) = Default::default();
             (members.unknown_visibility, members.is_blank_slate) = (false, false);
-            if members.open.remove_universal()
-                | class.open_constants.remove_universal()
-                | (members.includes.len() + members.prepends.len() < mixins)
-            {
-                self.unplaced.is_unbounded = true;
+            let doubts: Vec<_> = members.doubts.extract_if(.., |it| it.covers_all()).collect();
+            let has_computed_names = members.open.remove_universal();
+            self.unplaced.has_computed_names |= has_computed_names;
+            self.unplaced.has_computed_constants |= class.open_constants.remove_universal();
+            if has_computed_names || members.includes.len() + members.prepends.len() < mixins {
                 self.caches = Caches::default();
-                self.open(Owner::main(), &NamePattern::default());
+            }
+            for doubt in doubts {
+                self.unplaced.has_computed_mixins |= matches!(doubt.cause, Cause::Ancestor(_));
+                self.open(Owner::main(), &NamePattern::default(), doubt.cause, doubt.file);
             }
         }
     }
 
     pub(super) fn list_heirs(&mut self) {
         for class in self.sorted_classes() {
+            let is_of_tests = self.is_of_tests(class);
             for heir in [Owner::instance(class), Owner::singleton(class)] {
                 for link in self.chain(heir).to_vec() {
-                    if link != heir && link != Owner::unknown() && !link.is_universal() {
+                    let is_double = is_of_tests && !self.is_of_tests(link.class);
+                    if link != heir
+                        && link != Owner::unknown()
+                        && !link.is_universal()
+                        && !is_double
+                    {
                         self.heirs.entry(link).or_default().push(heir);
                     }
                 }
@@ -301,10 +340,6 @@ impl Hierarchy {
             self.members_mut(owner).methods.insert(name, entry);
             self.definers.entry(name).or_default().push(owner);
         }
-    }
-
-    pub(super) fn open(&mut self, owner: Owner, pattern: &NamePattern) {
-        self.members_mut(owner).open.insert(pattern.clone());
     }
 }
 

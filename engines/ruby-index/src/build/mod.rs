@@ -1,10 +1,11 @@
 //! Building the hierarchy: definitions become declarations.
 
 mod builder;
-mod gems;
+mod doubts;
 mod hooks;
 mod macros;
 mod merge;
+mod patches;
 mod phases;
 mod replacements;
 mod targets;

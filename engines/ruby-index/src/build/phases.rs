@@ -27,6 +27,7 @@ impl Hierarchy {
         hierarchy.open_partial_gems(files);
         hierarchy.for_each_definition(Self::add_written);
         hierarchy.for_each_definition(Self::adjust_definition);
+        hierarchy.mark_named_by_callers(files);
         let outlines = hierarchy.outlines();
         let macros = MacroUse::all(&hierarchy, &outlines);
         let mut builder = Builder::new(&mut hierarchy, files, &macros);
@@ -47,7 +48,13 @@ impl Hierarchy {
         let mut order = Vec::new();
         let mut place = |id: FileId, path, outline: Arc<Outline>, numbering| {
             let targets = vec![None; outline.targets.len()];
-            table[id.index()] = Some(Placed { path: Name::new(path), outline, numbering, targets });
+            table[id.index()] = Some(Placed {
+                path: Name::new(path),
+                is_test: world.is_test(path),
+                outline,
+                numbering,
+                targets,
+            });
             order.push(id);
         };
         for (id, file) in files.iter() {
@@ -62,7 +69,7 @@ impl Hierarchy {
         }
         Self {
             world: world.clone(),
-            has_unread_code: world.has_unread_code,
+
             files: table,
             order: order.into(),
             declared: Default::default(),
@@ -73,6 +80,9 @@ impl Hierarchy {
             hooks: Default::default(),
             generated: Default::default(),
             watched_calls: Default::default(),
+            watched_files: Default::default(),
+            tags: Default::default(),
+            expected_calls: Default::default(),
             caches: Default::default(),
         }
     }

@@ -28,6 +28,8 @@ impl Hierarchy {
         for (id, file) in files.iter() {
             for (target, definition) in &file.outline.definitions {
                 match (self.target(id, *target), definition) {
+                    (owner, _) if self.is_test_patch(id, owner) => {}
+
                     (owner, Definition::Replaces(it)) => replacements.push((id, owner, it)),
                     (Some(owner), Definition::Removes(name)) => self.remove(owner, *name),
                     _ => {}

@@ -3,14 +3,13 @@
 //! Names depend on declarations and on ancestors, which depend on names, so one worklist goes
 //! round until nothing more resolves.
 
+use crate::doubt::Cause;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 
 use crate::hierarchy::{Class, Declaration, Hierarchy, Members};
 use crate::ids::{FileId, Owner};
-use crate::outline::{
-    ConstantPath, Definition, ModuleKind, NamePattern, PathStart, Target, TargetId,
-};
+use crate::outline::{ConstantPath, Definition, ModuleKind, PathStart, Target, TargetId};
 
 type PendingTarget = (FileId, TargetId);
 
@@ -60,7 +59,8 @@ impl Hierarchy {
     fn resolve_target(&mut self, (file, id): PendingTarget, stage: Stage) -> bool {
         let outline = self.placed(file).outline.clone();
         let owner = match &outline.targets[id.0 as usize] {
-            Target::Unknown => return true,
+            Target::Unknown | Target::Chosen | Target::View => return true,
+            Target::MadeUp(name) => Some(Owner::instance(self.ensure(*name, true))),
             Target::Object => Some(Owner::instance(name!("Object"))),
             Target::Main => Some(Owner::instance(self.ensure(Owner::main().class, false))),
             Target::Declared { path, kind } => {
@@ -79,6 +79,17 @@ impl Hierarchy {
                 self.target(file, *module).map(|module| Owner::instance(self.hosts(module, *hook)))
             }
         };
+        let makes_class = matches!(
+            outline.targets[id.0 as usize],
+            Target::Declared { .. } | Target::Anonymous(_) | Target::Hosts(..)
+        );
+        if let Some(owner) = owner.filter(|_| makes_class) {
+            let is_test = self.is_test(file);
+            let is_main = self.is_main_code(file);
+            let class = self.class_mut(owner.class);
+            class.in_main_code |= is_main;
+            *if is_test { &mut class.in_tests } else { &mut class.outside_tests } = true;
+        }
         if let Some(placed) = &mut self.files[file.index()] {
             placed.targets[id.0 as usize] = owner;
         }
@@ -142,7 +153,7 @@ impl Hierarchy {
             .entry(name)
             .or_insert_with(|| Class::new(is_module, libraries.class(name.as_str())));
         if self.class_mut(namespace).constants.insert(last, Declaration::Module(name)).is_some() {
-            self.open_ancestry(name);
+            self.open_ancestry(name, Cause::MadeElsewhere, Some(file));
         }
         name
     }
@@ -158,7 +169,7 @@ impl Hierarchy {
                     self.add_namespace(file, autoloaded.unwrap_or(namespace), segment, true);
                 match autoloaded {
                     Some(_) => self.class_mut(assumed).declared = true,
-                    None => self.open_ancestry(assumed),
+                    None => self.open_ancestry(assumed, Cause::MadeElsewhere, Some(file)),
                 }
                 assumed
             });
@@ -195,20 +206,34 @@ impl Hierarchy {
         if !last_resort && (from.is_none() || to.is_some() && resolved.is_none()) {
             return false;
         }
-        let is_named = |to: TargetId| {
-            matches!(self.placed(file).outline.targets[to.0 as usize], Target::Named(_))
-        };
-        if resolved.is_none() && to.is_some_and(is_named) && !matches!(link, Link::Constant { .. })
-        {
-            self.has_unread_code = true;
-        }
+        let path = to.filter(|_| resolved.is_none()).and_then(|to| self.written_path(file, to));
         match (link, from) {
+            (Link::Superclass { .. } | Link::Mixin { .. }, _) if self.is_test_patch(file, from) => {
+            }
             (Link::Superclass { .. }, _) if self.is_gem_patch(file, from) => {}
             (Link::Mixin { prepend, .. }, _)
                 if self.is_gem_patch(file, from)
                     && (prepend || resolved.is_none() || !self.takes_gem_mixins(from)) => {}
-            (Link::Superclass { .. }, Some(class)) => self.set_superclass(class.class, resolved),
-            (Link::Mixin { prepend, .. }, Some(host)) => self.mix(host, resolved, prepend),
+            (Link::Superclass { .. }, Some(class))
+                if self.classes[&class.class].in_main_code && !self.is_main_code(file) =>
+            {
+                self.class_mut(class.class).shadowed_in.push(file);
+            }
+            (Link::Superclass { .. }, Some(class)) => {
+                self.set_superclass(file, class.class, resolved, path)
+            }
+            (Link::Mixin { prepend, .. }, Some(host)) => match resolved {
+                Some(module) => self.mix(host, module, prepend),
+                None if to.is_some_and(|it| {
+                    self.placed(file).outline.targets[it.0 as usize] == Target::Chosen
+                }) =>
+                {
+                    self.mix_chosen(file, host)
+                }
+                None => self.mix_unread(file, host, path, prepend),
+            },
+            (Link::Constant { name, .. }, Some(owner))
+                if self.is_test_patch(file, from) && self.declares(owner.class, name) => {}
             (Link::Constant { name, .. }, Some(owner)) => {
                 self.add_constant(owner.class, name, resolved)
             }
@@ -218,37 +243,52 @@ impl Hierarchy {
         true
     }
 
-    fn set_superclass(&mut self, class: Name, parent: Option<Owner>) {
+    fn set_superclass(
+        &mut self,
+        file: FileId,
+        class: Name,
+        parent: Option<Owner>,
+        path: Option<Name>,
+    ) {
         let parent = parent.map(|parent| parent.class).filter(|&parent| {
             !self.is_module(parent) && !self.superclasses(parent).any(|above| above == class)
         });
         match (parent, self.class_mut(class).superclass) {
             (Some(parent), None) => self.class_mut(class).superclass = Some(parent),
             (Some(parent), Some(earlier)) if parent == earlier => {}
-            (None, None) => self.open_ancestry(class),
-            (_, Some(_)) => self.contest(class),
+            (None, None) => self.open_ancestry(class, Cause::Ancestor(path), Some(file)),
+            (_, Some(_)) => self.contest(file, class),
         }
     }
 
     /// Programs that never run together each have a class of this name, so no method is sure.
-    fn contest(&mut self, class: Name) {
-        self.open_ancestry(class);
+    fn contest(&mut self, file: FileId, class: Name) {
+        self.open_ancestry(class, Cause::MadeElsewhere, Some(file));
         let class = self.class_mut(class);
         class.instance.prepends.push(Owner::unknown());
         class.singleton.prepends.push(Owner::unknown());
     }
 
-    fn mix(&mut self, host: Owner, module: Option<Owner>, prepend: bool) {
-        let members = self.members_mut(host);
-        let list = if prepend { &mut members.prepends } else { &mut members.includes };
-        list.push(module.unwrap_or_else(Owner::unknown));
-        if let Some(module) = module.filter(|_| !prepend) {
-            self.class_mut(host.class).mixed.push((host.side, module));
+    fn mix(&mut self, host: Owner, module: Owner, prepend: bool) {
+        if prepend {
+            return self.members_mut(host).prepends.push(module);
         }
-        // An unknown module's hook may well extend its host.
-        if module.is_none() {
-            self.members_mut(Owner::singleton(host.class)).includes.insert(0, Owner::unknown());
-        }
+        self.members_mut(host).includes.push(module);
+        self.class_mut(host.class).mixed.push((host.side, module));
+    }
+
+    /// Whether the file is of those that a project loads together, as a script or a migration is not.
+    fn is_main_code(&self, file: FileId) -> bool {
+        self.placed(file).path.as_str().split('/').any(|folder| folder == "app" || folder == "lib")
+            && !self.is_test(file)
+    }
+
+    /// The path by which a file refers to a target, as written.
+    fn written_path(&self, file: FileId, target: TargetId) -> Option<Name> {
+        let Target::Named(path) = &self.placed(file).outline.targets[target.0 as usize] else {
+            return None;
+        };
+        Some(Name::new(&path.segments.iter().map(|it| it.as_str()).collect::<Vec<_>>().join("::")))
     }
 
     fn add_constant(&mut self, owner: Name, name: Name, alias: Option<Owner>) {
@@ -257,7 +297,7 @@ impl Hierarchy {
             (None, Some(module)) => _ = constants.insert(name, Declaration::Alias(module.class)),
             (None, None) => _ = constants.insert(name, Declaration::Value { once: true }),
             (Some(Declaration::Module(class)), _) => {
-                self.open_ancestry(class);
+                self.open_ancestry(class, Cause::MadeElsewhere, None);
                 // `class Alias` has reopened the original.
                 for side in [Side::Instance, Side::Singleton] {
                     alias.inspect(|original| {
@@ -269,14 +309,6 @@ impl Hierarchy {
             }
             (Some(_), _) => _ = constants.insert(name, Declaration::Value { once: false }),
         }
-    }
-
-    /// The class has ancestors that we know nothing of.
-    pub(super) fn open_ancestry(&mut self, name: Name) {
-        let class = self.class_mut(name);
-        class.instance.includes.insert(0, Owner::unknown());
-        class.singleton.includes.insert(0, Owner::unknown());
-        class.open_constants.insert(NamePattern::default());
     }
 
     pub(super) fn ensure(&mut self, name: Name, is_module: bool) -> Name {

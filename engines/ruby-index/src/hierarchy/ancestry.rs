@@ -1,5 +1,6 @@
 //! Who inherits from whom.
 
+use crate::world::ProjectKind;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 use rustc_hash::FxHashSet;
@@ -114,7 +115,7 @@ impl Hierarchy {
     }
 
     /// A class, and then each above it.
-    pub fn superclasses(&self, class: Name) -> impl Iterator<Item = Name> {
+    pub fn superclasses(&self, class: Name) -> impl Iterator<Item = Name> + use<'_> {
         std::iter::successors(Some(class), |&class| self.superclass(class)).take(MAX_ANCESTORS + 1)
     }
 
@@ -129,7 +130,9 @@ impl Hierarchy {
         if chain.contains(&Owner::instance(class)) || class == name!("BasicObject") {
             return Some(true);
         }
-        let loose = self.is_loose(Owner::instance(class));
+        let is_listed = |&link: &Owner| self.listed_as(link).is_some();
+        let loose = self.is_loose(Owner::instance(class))
+            || chain.iter().any(is_listed) && !self.is_own(class);
         (!loose && !chain.contains(&Owner::unknown())).then_some(false)
     }
 
@@ -150,6 +153,7 @@ impl Hierarchy {
     pub fn builds_on_library(&self, owner: Owner) -> bool {
         self.chain(owner).iter().any(|link| {
             self.is_from_gem(link.class)
+                || self.listed_as(*link).is_some()
                 || self.builtin(link.class).is_some_and(|it| it.is_of_framework())
         })
     }
@@ -161,6 +165,62 @@ impl Hierarchy {
 
     pub fn heirs(&self, owner: Owner) -> &[Owner] {
         self.heirs.get(&owner).map_or(&[], Vec::as_slice)
+    }
+
+    /// The classes that mix a module in, without their subclasses.
+    pub(crate) fn direct_hosts(&self, module: Owner) -> &[Owner] {
+        if !self.is_mixin(module) {
+            return &[];
+        }
+        self.caches.hosts.get_ref(module, || {
+            let is_first = |&heir: &Owner| {
+                self.parent(heir).is_none_or(|it| !self.chain(it).contains(&module))
+            };
+            self.heirs(module)
+                .iter()
+                .copied()
+                .filter(|&it| !self.is_mixin(it))
+                .filter(is_first)
+                .collect()
+        })
+    }
+
+    /// The same, if all are in sight.
+    pub fn known_hosts(&self, module: Owner) -> Option<&[Owner]> {
+        if self.world.kind != ProjectKind::Application {
+            return None;
+        }
+        let hosts = Some(self.direct_hosts(module)).filter(|hosts| !hosts.is_empty())?;
+        let is_own = self.builtin(module.class).is_none() && !self.is_from_gem(module.class);
+        let is_in_sight = |host: &Owner| !host.is_universal() && *host != Owner::unknown();
+        (is_own && hosts.iter().all(is_in_sight) && !self.is_mixed_in_blindly(module))
+            .then_some(hosts)
+    }
+
+    pub fn is_mixin(&self, owner: Owner) -> bool {
+        self.is_module(owner.class) && (owner.side == Side::Instance || owner.is_hosts())
+    }
+
+    /// Whether the module, or one that includes it, is mixed into objects that we cannot identify.
+    pub(crate) fn is_mixed_in_blindly(&self, module: Owner) -> bool {
+        self.caches.blind_mixins.get(module, || {
+            self.is_loose(module) || self.heirs(module).iter().any(|&it| self.is_loose(it))
+        })
+    }
+
+    /// For each ancestor that borrows instance variables, nearest first, whose they are. A module
+    /// borrows what its hosts do.
+    pub(crate) fn lenders(&self, owner: Owner) -> impl Iterator<Item = &[Owner]> {
+        let borrowers = std::iter::once(owner).chain(self.direct_hosts(owner).iter().copied());
+        let classes =
+            borrowers.filter(|it| it.is_made_up()).flat_map(|it| self.superclasses(it.class));
+        let lists = classes.filter_map(|class| self.members(Owner::instance(class)));
+        lists.map(|it| it.lenders.as_slice()).filter(|it| !it.is_empty())
+    }
+
+    /// The namespace of the listed gems, if the owner stands for one of their modules.
+    pub(crate) fn listed_as(&self, owner: Owner) -> Option<Name> {
+        self.members(owner)?.listed_as
     }
 
     pub(crate) fn family(&self, owner: Owner) -> &Family {

@@ -1,5 +1,7 @@
 //! What the hierarchy holds of each class.
 
+use crate::doubt::Doubt;
+use crate::ids::FileId;
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::Name;
@@ -20,6 +22,13 @@ pub(crate) struct Class {
     pub(crate) declared: bool,
     /// Whether a gem does.
     pub(crate) from_gem: bool,
+    /// Whether a test does, and whether other code does.
+    pub(crate) in_tests: bool,
+    pub(crate) outside_tests: bool,
+    /// Whether a file that the whole project loads declares it.
+    pub(crate) in_main_code: bool,
+    /// The other files that give it another superclass, and so mean a class of their own.
+    pub(crate) shadowed_in: Vec<FileId>,
     pub(crate) instance: Members,
     pub(crate) singleton: Members,
     /// What it includes and extends, in the order written.
@@ -51,6 +60,12 @@ pub(crate) struct Members {
     pub(crate) optional: bool,
     /// It is mixed into objects that we cannot identify.
     pub(crate) is_loose: bool,
+    /// It stands for a module of the listed gems that define this namespace.
+    pub(crate) listed_as: Option<Name>,
+    /// The owners whose instance variables a framework hands to this one's objects.
+    pub(crate) lenders: Vec<Owner>,
+    /// Only the rules read these. What they mean for inference is in the fields above.
+    pub(crate) doubts: Vec<Doubt>,
 }
 
 /// All definitions of one name in one owner. With none, it only sets an inherited method's visibility.
@@ -94,8 +109,13 @@ pub(crate) struct Unplaced {
     pub(crate) replaced: FxHashSet<Name>,
     /// The instance variables that may be set on any object.
     pub(crate) variables: FxHashSet<Name>,
-    /// Methods or constants with wholly unknown names go to wholly unknown classes.
-    pub(crate) is_unbounded: bool,
+    /// Methods with wholly unknown names are defined.
+    pub(crate) has_computed_names: bool,
+    pub(crate) has_computed_constants: bool,
+    /// Modules that we cannot identify are mixed in.
+    pub(crate) has_computed_mixins: bool,
+    /// The methods that tests add to, or replace in, classes that are not their own.
+    pub(crate) by_tests: FxHashSet<Name>,
     /// The methods that gems may add to, or replace in, classes that are not their own.
     pub(crate) by_gems: FxHashSet<Name>,
 }
@@ -108,6 +128,10 @@ impl Class {
             superclass: None,
             declared: false,
             from_gem: false,
+            in_tests: false,
+            outside_tests: false,
+            in_main_code: false,
+            shadowed_in: Vec::new(),
             instance: Members::default(),
             singleton: Members::default(),
             mixed: Vec::new(),

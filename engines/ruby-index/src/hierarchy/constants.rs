@@ -16,7 +16,12 @@ impl Hierarchy {
     pub fn constant_in(&self, body: BodyRef, name: Name) -> Lookup {
         let nesting = self.context(body).nesting;
         self.caches.lookups.get((body.file, nesting.0, name), || {
-            self.search_lexically(self.nesting(body.file, nesting), name, true)
+            // A template has no keywords around it, and sees the constants of its `self`.
+            let placed = self.placed(body.file);
+            let is_view =
+                placed.outline.targets.get(TargetId::VIEW.0 as usize) == Some(&Target::View);
+            let view = is_view.then(|| placed.targets[TargetId::VIEW.0 as usize]);
+            self.search_lexically(self.nesting(body.file, nesting).chain(view), name, true)
         })
     }
 
@@ -53,7 +58,12 @@ impl Hierarchy {
                     module.map(Owner::instance)
                 }
                 Target::Singleton(of) => owners[of.0 as usize].and_then(Owner::singleton_class),
-                Target::Unknown | Target::Anonymous(_) | Target::Hosts(..) => None,
+                Target::MadeUp(name) => Some(Owner::instance(*name)),
+                Target::Unknown
+                | Target::Chosen
+                | Target::View
+                | Target::Anonymous(_)
+                | Target::Hosts(..) => None,
             };
             owners.push(owner);
         }
@@ -146,7 +156,7 @@ impl Hierarchy {
         if built && catches() { Lookup::Unknown } else { answer }
     }
 
-    fn declares(&self, class: Name, name: Name) -> bool {
+    pub(crate) fn declares(&self, class: Name, name: Name) -> bool {
         self.classes.get(&class).is_some_and(|class| class.constants.contains_key(&name))
     }
 

@@ -1,8 +1,10 @@
 //! The answer to which methods a call may reach.
 
+use crate::ids::FileId;
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::Name;
+use rigor_ruby_syntax::Span;
 use rigor_ruby_types::Type;
 use smallvec::SmallVec;
 
@@ -69,4 +71,14 @@ pub enum Callable {
     Alias(Name),
     /// Never the answer of a lookup: it ends the search.
     Undefined,
+}
+
+/// A call that a framework will make because of something that is written, such as a route.
+pub struct ExpectedCall {
+    pub file: FileId,
+    pub span: Span,
+    pub receiver: Type,
+    pub name: Name,
+    /// What to say if the receiver lacks the method.
+    pub message: String,
 }

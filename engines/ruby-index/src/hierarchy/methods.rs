@@ -84,7 +84,7 @@ impl Hierarchy {
     }
 
     /// A module's instances are objects too, though its own ancestry does not say so.
-    fn full_chain(&self, owner: Owner) -> Cow<'_, [Owner]> {
+    pub(super) fn full_chain(&self, owner: Owner) -> Cow<'_, [Owner]> {
         let mut chain = Cow::Borrowed(self.chain(owner));
         if owner.side == Side::Instance && self.is_module(owner.class) {
             chain.to_mut().extend(self.chain(Owner::instance(name!("Object"))).iter());
@@ -99,12 +99,21 @@ impl Hierarchy {
     }
 
     fn search_into(&self, chain: &[Owner], name: Name, hops: usize, dispatch: &mut Dispatch) {
-        let mut visibility = None;
+        let (mut visibility, mut is_behind_unknown) = (None, false);
         for position in 0..chain.len() {
+            is_behind_unknown |= chain[position] == Owner::unknown();
             if self.search_link(&chain[position..], name, hops, &mut visibility, dispatch) {
-                return;
+                break;
             }
         }
+        // A gem that wraps a framework's method keeps to what that takes and returns.
+        let is_of_framework = |method: &Method| match method.callable {
+            Callable::Builtin(builtin) => builtin.is_of_framework() && !method.owner.is_universal(),
+            Callable::Generated { .. } => true,
+            _ => false,
+        };
+        dispatch.uncertain |=
+            is_behind_unknown && !dispatch.methods.last().is_some_and(is_of_framework);
     }
 
     /// Adds what the first of `chain` defines, and says whether that hides the rest.
@@ -165,7 +174,13 @@ impl Hierarchy {
             }
             hides |= loaded || !class.is_core();
         }
-        let open = members.is_some_and(|members| members.open.matches(name));
+        let is_listed = |namespace| self.world.listed.define_in(namespace, name);
+        let open = members
+            .is_some_and(|it| it.open.matches(name) || it.listed_as.is_some_and(is_listed))
+            || owner == Owner::some_module()
+                && self.modules_defining(name).any(|it| {
+                    !chain.contains(&it) && dispatch.methods.iter().all(|found| found.owner != it)
+                });
         let is_replaced = |members: &Members| {
             members.replaced.contains(&name)
                 || entry.is_some()
@@ -178,7 +193,7 @@ impl Hierarchy {
                     .builtin(owner.class)
                     .is_some_and(|it| self.builtins().overrides_per_instance(it));
         dispatch.replaced |= members.is_some_and(is_replaced) || !hides && is_blank_slate;
-        dispatch.uncertain |= dispatch.replaced || !hides && (open || owner == Owner::unknown());
+        dispatch.uncertain |= dispatch.replaced || !hides && open;
         hides
     }
 
@@ -236,13 +251,21 @@ impl Hierarchy {
         }
         dispatch.open |= family.open.matches(name);
         if let Some(class) = self.builtin(owner.class).filter(|_| !self.is_value_class(owner)) {
-            dispatch.open |= class.is_module() && owner.side == Side::Instance
-                || matches!(owner.class.as_str(), "Struct" | "Data")
-                || dispatch.methods.is_empty() && self.builtin_heir_defines(owner, name);
+            dispatch.open |= self.has_unlisted_heirs(owner)
+                || dispatch.methods.iter().all(is_kernel_function)
+                    && self.builtin_heir_defines(owner, name);
             dispatch.uncertain |=
                 class.is_module() && owner.side == Side::Instance && class.is_core()
                     || owner.class == name!("Numeric");
         }
+    }
+
+    /// Whether the owner is built in, and is there for any code to build on.
+    pub(super) fn has_unlisted_heirs(&self, owner: Owner) -> bool {
+        let is_mixin = || self.builtin(owner.class).is_some_and(|it| it.is_module());
+        owner.is_universal()
+            || owner.side == Side::Instance && is_mixin()
+            || matches!(owner.class.as_str(), "Struct" | "Data" | "Numeric")
     }
 
     fn is_value_class(&self, owner: Owner) -> bool {
@@ -251,7 +274,11 @@ impl Hierarchy {
 
     fn builtin_heir_defines(&self, owner: Owner, name: Name) -> bool {
         let is_answered = |&class| {
-            !self.dispatch(Owner { class, side: owner.side }, true, name).methods.is_empty()
+            !self
+                .dispatch(Owner { class, side: owner.side }, true, name)
+                .methods
+                .iter()
+                .all(is_kernel_function)
         };
         self.world.builtins.defines(name)
             && self.world.builtins.heirs(owner.class).iter().any(is_answered)
@@ -269,10 +296,12 @@ impl Hierarchy {
             || self.members(owner).is_some_and(|members| {
                 members.answers_anything || members.methods.contains_key(&name!("method_missing"))
             })
-            || !owner.is_universal()
-                && self
-                    .builtin(owner.class)
-                    .is_some_and(|class| self.builtins().is_incomplete(class, owner.side))
+            || self.is_unlisted(owner)
+    }
+
+    pub(super) fn is_unlisted(&self, owner: Owner) -> bool {
+        let is_incomplete = |class| self.builtins().is_incomplete(class, owner.side);
+        !owner.is_universal() && self.builtin(owner.class).is_some_and(is_incomplete)
     }
 
     pub(crate) fn own_method_names(&self, owner: Owner) -> impl Iterator<Item = &'static str> {
@@ -281,9 +310,9 @@ impl Hierarchy {
             .builtin(owner.class)
             .into_iter()
             .flat_map(move |class| self.builtins().methods(class, owner.side));
-        project
-            .map(|name| name.as_str())
-            .chain(builtin.filter(|method| !method.is_undefined()).map(|method| method.name()))
+        // A framework's helper methods have names that no call can spell.
+        let project = project.map(|name| name.as_str()).filter(|name| !name.contains(' '));
+        project.chain(builtin.filter(|method| !method.is_undefined()).map(|method| method.name()))
     }
 
     /// The names that a receiver may answer to, with repeats and in no order.
@@ -294,4 +323,9 @@ impl Hierarchy {
         }
         links.into_iter().flat_map(|link| self.own_method_names(link)).collect()
     }
+}
+
+/// Whether it is one such as `open`, which a subclass may well have a public method for.
+fn is_kernel_function(method: &Method) -> bool {
+    method.owner.is_universal() && method.visibility == Visibility::Private
 }

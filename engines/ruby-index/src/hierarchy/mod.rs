@@ -4,6 +4,7 @@ mod ancestry;
 mod class;
 mod constants;
 mod dispatch;
+mod doubts;
 mod lookup;
 mod methods;
 mod model;
@@ -11,7 +12,7 @@ mod signatures;
 
 pub(crate) use ancestry::MAX_ANCESTORS;
 pub(crate) use class::{Class, Declaration, Members, MethodEntry, Unplaced};
-pub use dispatch::{Callable, Dispatch, Method};
+pub use dispatch::{Callable, Dispatch, ExpectedCall, Method};
 pub use lookup::{Constant, Lookup};
 pub use model::Hierarchy;
 pub(crate) use model::{Caches, Placed};

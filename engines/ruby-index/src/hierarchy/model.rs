@@ -1,5 +1,10 @@
 //! The tables of the hierarchy, and the simplest questions to them.
 
+use super::Callable;
+use super::ExpectedCall;
+use crate::doubt::Cause;
+use crate::doubt::Doubt;
+use rigor_ruby_types::Type;
 use std::sync::{Arc, OnceLock};
 
 use rigor_ruby_signatures as builtin;
@@ -23,8 +28,6 @@ pub struct Hierarchy {
     pub world: Arc<World>,
     /// Empty while the hierarchy is built, since signatures name its classes.
     pub declared: Declarations,
-    /// Code that we have not read runs in the same process, and may patch anything.
-    pub has_unread_code: bool,
     pub(crate) classes: FxHashMap<Name, Class>,
     /// By [`FileId`].
     pub(crate) files: Vec<Option<Placed>>,
@@ -41,12 +44,18 @@ pub struct Hierarchy {
     pub(crate) generated: Vec<(Owner, Name, FileId, u32)>,
     /// The names of the calls whose arguments it was built from, besides those in the outlines.
     pub(crate) watched_calls: FxHashSet<Name>,
+    /// The paths of the files that it was built from as a whole.
+    pub(crate) watched_files: FxHashSet<Name>,
+    /// What frameworks have recorded, by a scope and a name of their choosing.
+    pub(crate) tags: FxHashMap<(Name, Name), Type>,
+    pub(crate) expected_calls: Vec<ExpectedCall>,
     pub(crate) caches: Caches,
 }
 
 /// An outline, and what its targets turned out to be.
 pub(crate) struct Placed {
     pub(crate) path: Name,
+    pub(crate) is_test: bool,
     pub(crate) outline: Arc<Outline>,
     pub(crate) numbering: Arc<Numbering>,
     pub(crate) targets: Vec<Option<Owner>>,
@@ -59,6 +68,13 @@ pub(crate) struct Caches {
     pub(crate) families: Memo<Owner, Family>,
     pub(crate) dispatches: Memo<(Owner, bool, Name), Dispatch>,
     pub(crate) catchers: Memo<Owner, bool>,
+    pub(crate) blind_mixins: Memo<Owner, bool>,
+    pub(crate) doubts: Memo<(Owner, bool), Box<[(Owner, Doubt)]>>,
+    /// All doubts that leave some name alone.
+    pub(crate) narrow_doubts: OnceLock<Vec<Doubt>>,
+    pub(crate) hosts: Memo<Owner, Box<[Owner]>>,
+    /// The words in the names of the project's methods.
+    pub(crate) own_words: OnceLock<FxHashSet<&'static str>>,
     pub(crate) supers: Memo<(Owner, Name), Dispatch>,
     pub(crate) lookups: Memo<(FileId, u32, Name), Lookup>,
     /// The last segment of each constant of the project.
@@ -117,18 +133,41 @@ impl Hierarchy {
         wanted.map(|&(owner, _, file, ordinal)| (owner, file, ordinal as usize))
     }
 
+    /// Whether a framework has made a method of this name.
+    pub fn is_generated(&self, name: Name) -> bool {
+        let entries =
+            self.definers(name).iter().filter_map(|&it| self.members(it)?.methods.get(&name));
+        entries.flat_map(|it| &it.callables).any(|it| matches!(it, Callable::Generated { .. }))
+    }
+
+    pub fn tag(&self, scope: Name, name: Name) -> Option<Type> {
+        self.tags.get(&(scope, name)).copied()
+    }
+
+    /// The names that have a tag in this scope, in no order.
+    pub fn tagged_names(&self, scope: Name) -> impl Iterator<Item = &'static str> {
+        self.tags.keys().filter(move |key| key.0 == scope).map(|key| key.1.as_str())
+    }
+
+    pub fn expected_calls_in(&self, file: FileId) -> impl Iterator<Item = &ExpectedCall> {
+        self.expected_calls.iter().filter(move |call| call.file == file)
+    }
+
     pub fn is_from_gem(&self, class: Name) -> bool {
         self.classes.get(&class).is_some_and(|class| class.from_gem)
     }
 
     /// Whether a gem may give a method of this name to a class that is not its own.
     pub fn is_added_by_gem(&self, name: Name) -> bool {
-        self.unplaced.by_gems.contains(&name) || self.world.installed.names_method(name)
+        self.unplaced.by_gems.contains(&name)
+            || self.world.installed.names_method(name)
+            || self.world.listed.patch(name)
     }
 
     /// Whether a framework has said that the owner may answer anything.
     pub fn is_left_open(&self, owner: Owner) -> bool {
-        self.members(owner).is_some_and(|members| members.answers_anything)
+        self.members(owner)
+            .is_some_and(|it| it.doubts.iter().any(|it| matches!(it.cause, Cause::Stated { .. })))
     }
 
     /// Whether the owner itself has a method of this name.
@@ -186,9 +225,34 @@ impl Hierarchy {
         self.unplaced.constants.contains(&name)
     }
 
-    /// Whether the project defines things with unknown names on unknown classes.
-    pub fn has_unbounded_definition(&self) -> bool {
-        self.unplaced.is_unbounded
+    pub fn is_test(&self, file: FileId) -> bool {
+        self.placed(file).is_test
+    }
+
+    /// Whether only tests define the class, or it is one that a library offers for tests.
+    pub fn is_of_tests(&self, class: Name) -> bool {
+        match self.classes.get(&class) {
+            Some(it) if it.builtin.is_none() => it.in_tests && !it.outside_tests,
+            _ => class.as_str().contains("Test"),
+        }
+    }
+
+    /// Whether tests open a class that is not their own.
+    pub fn is_reopened_by_tests(&self, class: Name) -> bool {
+        self.classes.get(&class).is_some_and(|it| it.in_tests && it.outside_tests && !it.is_module)
+    }
+
+    /// Whether a test may give a method of this name to a class that is not its own.
+    pub fn is_added_by_test(&self, name: Name) -> bool {
+        self.unplaced.by_tests.contains(&name)
+    }
+
+    /// Whether Ruby, a framework or a gem has a method of this name.
+    pub fn is_defined_by_library(&self, name: Name) -> bool {
+        self.world.builtins.defines(name)
+            || self.is_added_by_gem(name)
+            || self.world.listed.define(name)
+            || self.definers(name).iter().any(|it| self.is_from_gem(it.class))
     }
 
     /// Whether the project has a method of this name.
@@ -201,16 +265,9 @@ impl Hierarchy {
         self.definers.get(&name).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether any class that we know has a method of this name.
-    pub fn is_defined_anywhere(&self, name: Name) -> bool {
-        self.project_defines(name)
-            || self.world.builtins.defines(name)
-            || self.may_be_on_any_object(name)
-            || self.is_added_by_gem(name)
-    }
-
     /// Whether an edit of a file changes a call that the hierarchy was built from.
     pub fn watches_change(&self, old: &RubyFile, new: &RubyFile) -> bool {
-        calls_named(old, &self.watched_calls) != calls_named(new, &self.watched_calls)
+        Name::existing(&old.path).is_some_and(|path| self.watched_files.contains(&path))
+            || calls_named(old, &self.watched_calls) != calls_named(new, &self.watched_calls)
     }
 }

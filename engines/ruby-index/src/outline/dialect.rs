@@ -9,6 +9,8 @@ pub struct Dialect {
     pub is_macro: fn(Name) -> bool,
     /// Whether a call's block is a class body, and whose.
     pub block_scope: fn(&BlockCall) -> Option<BlockScope>,
+    /// The class or module that a call gives, by the last segment of its receiver and by its name.
+    pub module_given_by: fn(Option<Name>, Name) -> Option<GivenModule>,
 }
 
 /// A call with a block, outside any method.
@@ -41,4 +43,12 @@ pub enum BlockScope {
     /// A new class, below the enclosing one of its kind or else below one that we do not know. The
     /// call is outlined as that class's first macro.
     Subclass,
+}
+
+#[derive(Clone, Copy)]
+pub enum GivenModule {
+    /// One that is like the receiver.
+    Receiver,
+    /// One that the framework makes up, under a name that ends in `>`.
+    MadeUp(Name),
 }

@@ -8,6 +8,8 @@ use smallvec::SmallVec;
 pub struct Interface {
     pub params: SmallVec<[(ParamKind, Name); 4]>,
     pub block_use: BlockUse,
+    /// Every run gets to a `yield`.
+    pub needs_block: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,7 +25,11 @@ pub enum BlockUse {
 
 impl Interface {
     pub fn of(body: &Body) -> Self {
-        Self { params: Self::params(body, &body.params), block_use: block_use(body) }
+        Self {
+            params: Self::params(body, &body.params),
+            block_use: block_use(body),
+            needs_block: needs_block(body),
+        }
     }
 
     fn params(body: &Body, params: &Params) -> SmallVec<[(ParamKind, Name); 4]> {
@@ -51,6 +57,42 @@ pub fn arity(params: &Params) -> Option<Arity> {
     let fewest = u8::try_from(count(ParamKind::Required)).ok().filter(|_| keywords == 0)?;
     let most = u8::try_from(usize::from(fewest) + count(ParamKind::Optional)).ok()?;
     Some((fewest, (count(ParamKind::Rest) == 0).then_some(most)))
+}
+
+/// Whether a method has parameters, and each of its loops is over a variable.
+pub(super) fn is_led_by_arguments(body: &Body) -> bool {
+    let starts_at_local = |mut id: ExprId| loop {
+        match &body[id] {
+            Expr::Call(call)
+                if let Some(inner) = call.receiver.or(body[call.args].first().copied()) =>
+            {
+                id = inner
+            }
+            other => break matches!(other, Expr::Variable(Variable::Local(_)) | Expr::Array(_)),
+        }
+    };
+    let loops = body.exprs().filter_map(|(_, expr)| match expr {
+        Expr::Call(call) if call.block.is_some() && call.name.as_str().starts_with("each") => {
+            call.receiver
+        }
+        _ => None,
+    });
+    body.params.list.iter().any(|it| it.kind != ParamKind::Block)
+        && loops.into_iter().all(starts_at_local)
+}
+
+fn needs_block(body: &Body) -> bool {
+    let Some((first, _)) = body.exprs().find(|(_, expr)| matches!(expr, Expr::Yield(_))) else {
+        return false;
+    };
+    let may_skip = |(id, expr): (ExprId, &Expr)| match expr {
+        Expr::Jump { .. } => id < first,
+        Expr::Call(call) if matches!(call.name.as_str(), "block_given?" | "raise") => true,
+        Expr::Call(call) if !call.safe => false,
+        Expr::Sequence(_) | Expr::Assign { .. } | Expr::Yield(_) => false,
+        _ => body.contains(id, first),
+    };
+    body.params.list.iter().all(|it| it.default.is_none()) && !body.exprs().any(may_skip)
 }
 
 fn block_use(body: &Body) -> BlockUse {

@@ -85,6 +85,17 @@ impl Literal {
             Expr::Call(call) => match (call.name.as_str(), call.receiver, call.block) {
                 ("lambda" | "proc", None, Some(it)) => closure(it, call.name == name!("lambda")),
                 ("to_sym" | "to_s" | "intern" | "freeze", Some(value), None) => read(value),
+                ("index_with", Some(keys), _) | ("index_by", Some(keys), Some(_))
+                    if call.name == name!("index_with")
+                        || call.block.is_some_and(|it| matches!(body[it], Expr::BlockPass(_))) =>
+                {
+                    match read(keys) {
+                        Self::List(keys) => {
+                            Self::Map(keys.iter().map(|key| (key.name(), Self::Unknown)).collect())
+                        }
+                        _ => Self::Unknown,
+                    }
+                }
                 ("keys", Some(map), None) if let Some(keys) = read(map).keys() => keys,
                 (_, receiver, block) => Self::Call {
                     receiver: receiver

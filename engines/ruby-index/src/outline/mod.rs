@@ -14,7 +14,7 @@ mod salvage;
 mod walk;
 mod written_call;
 
-pub use dialect::{BlockCall, BlockScope, Dialect, Enclosure};
+pub use dialect::{BlockCall, BlockScope, Dialect, Enclosure, GivenModule};
 pub use interface::{Arity, BlockUse, Interface, arity, keeps_self};
 pub use literal::Literal;
 pub(crate) use names::Patterns;
@@ -62,6 +62,14 @@ impl Outline {
             .map(|nesting| nesting.target)
     }
 
+    /// What it requires by name.
+    pub fn features(&self) -> impl Iterator<Item = &str> {
+        self.requires.iter().filter_map(|require| match require {
+            Require::Feature(feature) => Some(&**feature),
+            _ => None,
+        })
+    }
+
     /// Its macros, in order.
     pub fn macros(&self) -> impl Iterator<Item = (TargetId, &Macro)> {
         self.definitions.iter().filter_map(|(target, definition)| match definition {
@@ -107,6 +115,8 @@ impl TargetId {
     pub(crate) const UNKNOWN: Self = Self(0);
     pub(crate) const OBJECT: Self = Self(1);
     pub(crate) const MAIN: Self = Self(2);
+    /// Only a template has it.
+    pub(crate) const VIEW: Self = Self(3);
 }
 
 /// A position in [`Outline::nestings`].
@@ -125,6 +135,12 @@ pub struct Nesting {
 pub enum Target {
     /// One that only running the code would tell.
     Unknown,
+    /// The same, but it is picked from those that exist.
+    Chosen,
+    /// A module that a framework makes.
+    MadeUp(Name),
+    /// The class of a template's `self`, which is for a framework to say.
+    View,
     Object,
     /// The class of the top-level `self`.
     Main,
@@ -202,6 +218,11 @@ pub enum Definition {
     Autoload(Name),
     /// Methods with names that we can read only in part.
     OpenMethods(NamePattern),
+    /// The same, in a method that takes the unknown part from its arguments.
+    NamedByCallers {
+        names: NamePattern,
+        within: Name,
+    },
     OpenConstants(NamePattern),
     /// Code that may put other methods, or other values, in the place of those that we know.
     Replaces(Overwrite),

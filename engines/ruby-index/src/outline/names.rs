@@ -25,6 +25,10 @@ impl NamePattern {
         self.prefix.is_empty() && self.suffix.len() <= 1
     }
 
+    pub(crate) fn matches(&self, name: Name) -> bool {
+        name.as_str().strip_prefix(&*self.prefix).is_some_and(|rest| rest.ends_with(&*self.suffix))
+    }
+
     /// The name that has `word` in the unknown place.
     pub fn filled(&self, word: &str) -> Name {
         Name::new(&[&*self.prefix, word, &*self.suffix].concat())

@@ -1,5 +1,7 @@
 //! What an expression stands for without running it: which names, or which class.
 
+use super::GivenModule;
+use rigor_ruby_syntax::Body;
 use rigor_ruby_syntax::{Call, ConstantScope, Expr, ExprId, LocalId, Variable, name};
 
 use super::literal::{Literal, concatenations};
@@ -123,8 +125,24 @@ impl<'a> Walker<'a> {
             {
                 place.this
             }
+            Expr::Call(call) if let Some(given) = self.module_given_by(call, body) => {
+                match (given, call.receiver) {
+                    (GivenModule::MadeUp(name), _) => self.outline.add_target(Target::MadeUp(name)),
+                    (GivenModule::Receiver, receiver) => {
+                        receiver.map_or(TargetId::UNKNOWN, |it| self.module(it, place))
+                    }
+                }
+            }
             _ => self.walk(id, place).unwrap_or(TargetId::UNKNOWN),
         }
+    }
+
+    fn module_given_by(&self, call: &Call, body: &Body) -> Option<GivenModule> {
+        let receiver = call.receiver.and_then(|receiver| match body[receiver] {
+            Expr::Constant { name, .. } => Some(name),
+            _ => None,
+        });
+        (self.dialect.module_given_by)(receiver, call.name)
     }
 
     /// Where methods go that are defined on the value of an expression alone.

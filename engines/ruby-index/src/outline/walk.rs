@@ -1,5 +1,6 @@
 //! The walk that collects a file's outline.
 
+use super::interface::is_led_by_arguments;
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{
     Body, BodyId, Call, Expr, ExprId, LocalId, Name, SourceFile, Variable, name,
@@ -50,7 +51,23 @@ pub(super) fn walk_file<'a>(
         guarded: false,
         within_macro: None,
     };
-    walker.body(BodyId(0), None, top);
+    if file.is_template {
+        let view = walker.outline.add_target(Target::View);
+        walker.body(
+            BodyId(0),
+            None,
+            Place {
+                this: view,
+                definee: TargetId::UNKNOWN,
+                in_method: true,
+                tentative: true,
+                ..top
+            },
+        );
+        walker.outline.bodies[0].interface = Interface::of(top.body);
+    } else {
+        walker.body(BodyId(0), None, top);
+    }
     if !file.errors.is_empty() {
         salvage::add_doubts(file, &mut walker.outline);
     }
@@ -388,7 +405,8 @@ impl<'a> Walker<'a> {
         }
         if let Some(block) = call.block {
             self.bind_loop_variable(call, block, *place);
-            let in_unknown_block = place.in_unknown_block || !keeps_self(name.as_str());
+            let in_unknown_block =
+                place.in_unknown_block || !keeps_self(name.as_str()) && !self.file.is_template;
             let tentative = place.tentative || in_unknown_block;
             let is_constant = |&id: &ExprId| matches!(body[id], Expr::Constant { .. });
             let keeper = call.receiver.filter(is_constant).filter(|_| !keeps_self(name.as_str()));
@@ -463,13 +481,22 @@ impl<'a> Walker<'a> {
         match spelling {
             Spelling::Exact(name) => self.define_method(target, name, source, place),
             Spelling::Partial(names) => {
-                self.define(target, Definition::OpenMethods(names.clone()), place);
+                self.open_methods(target, names.clone(), place);
                 match source {
                     MethodSource::Undefined => self.define(target, Definition::BlankSlate, place),
                     _ => self.replace_computed(target, names, place.method),
                 }
             }
         }
+    }
+
+    /// The target may get any method whose name has this form.
+    pub(super) fn open_methods(&mut self, target: TargetId, names: NamePattern, place: Place<'a>) {
+        let definition = match place.method.filter(|_| is_led_by_arguments(place.body)) {
+            Some(within) => Definition::NamedByCallers { names, within },
+            None => Definition::OpenMethods(names),
+        };
+        self.define(target, definition, place);
     }
 
     pub(super) fn replace_computed(

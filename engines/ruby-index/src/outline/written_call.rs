@@ -61,6 +61,22 @@ impl WrittenCall {
         self.options().iter().find(|option| option.0.is_some_and(is_wanted)).map(|it| &it.1)
     }
 
+    /// Each symbol and string among its positional arguments or, if there are none, its keywords.
+    pub fn subject_words(&self) -> Vec<&str> {
+        let mut words = Vec::new();
+        self.positionals().iter().for_each(|it| it.collect_words(&mut words));
+        let keywords = self.options().iter().filter(|_| self.positionals().is_empty());
+        words.extend(keywords.filter_map(|it| Some(it.0?.as_str())));
+        words
+    }
+
+    /// Those, and the ones in the values of its options.
+    pub fn words(&self) -> Vec<&str> {
+        let mut words = self.subject_words();
+        self.options().iter().for_each(|it| it.1.collect_words(&mut words));
+        words
+    }
+
     /// The arguments that are symbols, which may name methods.
     pub fn symbols(&self) -> impl Iterator<Item = Name> {
         self.arguments.iter().filter_map(|argument| match argument {

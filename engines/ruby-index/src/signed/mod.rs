@@ -28,10 +28,7 @@ impl Hierarchy {
         let (declared, supplement) =
             (convert::declarations(&environment), supplement::outline(&environment));
         if let Some(supplement) = supplement {
-            // A signature for an unknown superclass does not make its code any more read.
-            let has_unread_code = hierarchy.has_unread_code;
             hierarchy = Self::of_ruby(files, Some(supplement), world, expand);
-            hierarchy.has_unread_code |= has_unread_code;
         }
         hierarchy.declared = declared;
         hierarchy

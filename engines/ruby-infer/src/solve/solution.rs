@@ -1,5 +1,6 @@
 //! All the rounds of one analysis.
 
+use crate::run::CallCount;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
@@ -18,7 +19,7 @@ use crate::run::{CallEdge, Run};
 use crate::walk::Context;
 
 /// How many calls, assignments and returns a type can travel through.
-const ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 12;
 
 pub struct Solution {
     rounds: Vec<Round>,
@@ -36,36 +37,45 @@ impl Solution {
         earlier: Option<(&Self, &EditScope)>,
         observer: &dyn Observer,
     ) -> Result<Self, Cancelled> {
-        let mut rounds: Vec<Round> = Vec::with_capacity(ROUNDS);
+        let mut rounds: Vec<Round> = Vec::with_capacity(MAX_ROUNDS);
         let inferred = AtomicUsize::new(0);
         let first =
             earlier.map_or_else(|| Facts::unknown(files), |it| it.0.rounds[0].facts.clone());
         let mut context = Context::new(index, files, hooks, &first);
-        for number in 0..ROUNDS {
+        for number in 0..MAX_ROUNDS {
             let _span = tracing::debug_span!("round", number).entered();
             // Each round's facts are those that followed a like round, mended where the runs differ.
             let facts = match (earlier, &*rounds) {
                 (_, []) => first.clone(),
-                (Some((Self { rounds: before, .. }, _)), [.., last]) => {
-                    last.outcome(files, Some(&before[number - 1]), &before[number].facts)
+                (Some((before, _)), [.., last]) => {
+                    last.outcome(files, Some(before.round(number - 1)), &before.round(number).facts)
                 }
                 (None, [only]) => only.outcome(files, None, &only.facts),
                 (None, [.., before, last]) => last.outcome(files, Some(before), &last.facts),
             };
+            if rounds.last().is_some_and(|last| last.facts.equals(&facts)) {
+                break;
+            }
             context.move_on_to(&facts);
             let step = Step {
                 context: &context,
                 files,
                 facts: &facts,
                 previous: rounds.last(),
-                unedited: earlier.map(|(earlier, edit)| (&earlier.rounds[number], edit)),
+                unedited: earlier.map(|(earlier, edit)| (earlier.round(number), edit)),
                 inferred: &inferred,
             };
             rounds.push(step.run(observer)?);
-            observer.progress(number + 1, ROUNDS);
+            observer.progress(number + 1, MAX_ROUNDS);
         }
-        let forwarders = rounds[ROUNDS - 1].forwarders(files);
+        observer.progress(MAX_ROUNDS, MAX_ROUNDS);
+        let forwarders = rounds[rounds.len() - 1].forwarders(files);
         Ok(Self { rounds, forwarders, inferred: inferred.into_inner() })
+    }
+
+    /// Once the facts have settled, all later rounds would equal the last.
+    fn round(&self, number: usize) -> &Round {
+        self.rounds.get(number).unwrap_or_else(|| self.last())
     }
 
     fn last(&self) -> &Round {
@@ -114,6 +124,10 @@ impl Solution {
         let sources = self.forwarders.get(&file).map_or(vec![file], Vec::clone).into_iter();
         let findings = sources.filter_map(|it| self.last().file(it)).flat_map(|it| it.findings());
         findings.filter(move |finding| finding.shown_in().file == file)
+    }
+
+    pub fn call_count(&self, body: BodyRef) -> CallCount {
+        self.last().run(body).map(|run| run.call_count).unwrap_or_default()
     }
 
     /// Where the calls of a body go, in the order in which they are made.

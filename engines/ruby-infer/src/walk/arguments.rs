@@ -17,7 +17,9 @@ impl Inference<'_> {
                 Expr::Splat(value) => match self.spread(id, *value).data() {
                     // Under `ruby2_keywords`, a last hash may turn back into keywords.
                     Data::Tuple { items, .. }
-                        if items.last().is_none_or(|last| last.class() != Some(name!("Hash"))) =>
+                        if items.last().is_none_or(|last| {
+                            last.members().all(|it| it.class() != Some(name!("Hash")))
+                        }) =>
                     {
                         items.iter().for_each(|&item| arguments.push(item))
                     }
@@ -40,7 +42,11 @@ impl Inference<'_> {
                             .collect();
                         open = false;
                     }
-                    arguments.keywords = Some(Keywords { open, entries: written, hash });
+                    arguments.keywords = (open || !written.is_empty()).then_some(Keywords {
+                        open,
+                        entries: written,
+                        hash,
+                    });
                 }
                 _ => {
                     let ty = self.peek(id);

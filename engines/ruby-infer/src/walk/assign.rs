@@ -23,7 +23,24 @@ impl Inference<'_> {
             return ty;
         }
         let ty = self.keep(value);
-        self.assign(target, ty);
+        match (&self.body[target], &self.body[value]) {
+            // `@n = @n + 1`
+            (own @ &Expr::Variable(variable), Expr::Call(call))
+                if call.receiver.is_some_and(|it| self.body[it] == *own)
+                    && let [operand] = self.body[call.args] =>
+            {
+                self.set_variable(variable, ty);
+                self.store_update(
+                    target,
+                    variable,
+                    AssignOp::Call(call.name, call.name_span),
+                    self.type_of(operand),
+                    ty,
+                );
+                self.record(target, ty);
+            }
+            _ => self.assign(target, ty),
+        }
         if let Expr::Variable(Variable::Local(local)) = self.body[target]
             && ty.contains(Type::TRUE)
             && is_environment_test(self.body, value)

@@ -18,6 +18,8 @@ pub(super) struct BlockPlan {
     pub(super) deferred: bool,
     /// Only the method's name says how it is run.
     pub(super) guessed: bool,
+    /// A framework has said that it runs with the caller's `self`.
+    pub(super) keeps_self: bool,
     /// It runs until it breaks.
     pub(super) endless: bool,
     /// The receiver may come from outside the project, and yield other things.
@@ -54,9 +56,10 @@ impl BlockPlan {
             return;
         }
         self.add_any_arguments();
-        self.guessed = true;
+        self.guessed = !self.keeps_self;
         if !keeps_self(method.as_str()) {
-            (self.this, self.deferred) = (Some(This::Unknown), true);
+            self.deferred = true;
+            self.this = if self.keeps_self { self.this } else { Some(This::Unknown) };
         }
     }
 

@@ -10,8 +10,8 @@ use super::block_plan::{BlockPlan, This};
 use super::conventions::Conventions;
 use super::exits::Exit;
 use super::given::{Arguments, Block};
+use super::parameters::unknown_argument;
 use super::plan::CallSite;
-use super::project::unknown_argument;
 use super::state::Inference;
 use crate::raised::Raised;
 
@@ -123,7 +123,8 @@ impl Inference<'_> {
             return BlockRun { value: Type::DYNAMIC, breaks: None, touched_parameters: false };
         };
         let (this, touched) = (self.this, self.touched.len());
-        let closure_self = self.closure_self.take();
+        let (closure_self, option_self) =
+            (self.closure_self.take(), std::mem::take(&mut self.option_self.0));
         self.this = match plan.this {
             _ if let Some(class) = self.class_of_block(id) => class,
             None => this,
@@ -153,7 +154,7 @@ impl Inference<'_> {
             breaks.excuse_replaced_nils(&before);
             (value, breaks)
         };
-        (self.this, self.closure_self) = (this, closure_self);
+        (self.this, self.closure_self, self.option_self.0) = (this, closure_self, option_self);
         if plan.endless && breaks.value != Type::BOT {
             self.env.live = false;
         }
@@ -175,6 +176,9 @@ impl Inference<'_> {
         let owner = self.index.target(self.at.file, self.class_blocks[at].this)?;
         match owner.ty(Bound::Exact) {
             class if owner.is_anonymous() => Some(class),
+            _ if self.index.hosts(owner).is_some() && owner.is_hosts() => {
+                Some(owner.ty(Bound::Below))
+            }
             class if owner.is_hosts() => Some(class.join(Type::DYNAMIC)),
             _ => None,
         }
@@ -259,5 +263,6 @@ impl Inference<'_> {
 fn expects_failure(method: &str) -> bool {
     method.contains("raise")
         || method.starts_with("assert")
+        || method.starts_with("refute")
         || matches!(method, "expect" | "suppress" | "_" | "should")
 }

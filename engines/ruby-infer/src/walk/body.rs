@@ -1,5 +1,6 @@
 //! Inferring a whole body.
 
+use crate::run::CallCount;
 use rigor_ruby_index::BodyRef;
 use rigor_ruby_types::Type;
 
@@ -27,6 +28,7 @@ impl Context<'_> {
             asked: inference.index.questions(),
             callees: inference.callees.as_slice().into(),
             findings: inference.findings.into(),
+            call_count: CallCount::of(&inference.calls, inference.body),
             calls: inference.calls.into(),
         }
     }
@@ -79,6 +81,10 @@ impl Inference<'_> {
 
     /// `arguments` has one entry for each parameter; without it, they are what all callers pass.
     pub(super) fn infer_body(&mut self, arguments: Option<&[Option<Type>]>) -> Type {
+        if self.template.is_some() {
+            // A local that a template assigns may have been passed to it too.
+            self.env.update_locals(|_, _| Type::DYNAMIC);
+        }
         self.bind_parameters(arguments);
         if self.body.locals.len() > MAX_LOCALS {
             return Type::DYNAMIC;

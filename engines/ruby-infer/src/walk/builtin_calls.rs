@@ -36,6 +36,11 @@ impl Inference<'_> {
             let arity = builtin.arity();
             return arguments.check_arity((arity.required, arity.most));
         }
+        // A framework's signature is for all its versions, and its table for the project's own.
+        if builtin.is_of_framework() && arguments.keywords.is_none() {
+            let arity = builtin.arity();
+            arguments.check_arity((arity.required, arity.most))?;
+        }
         let class = Owner::of(receiver).and_then(|owner| self.index.builtin(owner.class));
         let mut bindings =
             Bindings::of_receiver(receiver, class, self.index.builtin(method.owner.class));

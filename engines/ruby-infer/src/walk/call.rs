@@ -1,8 +1,10 @@
 //! Calls: finding the methods that each receiver may reach, and joining what they do.
 
+use rigor_ruby_index::ProjectKind;
 use rigor_ruby_index::{Callable, Dispatch, Method, Owner};
 use rigor_ruby_signatures::{Side, Visibility};
-use rigor_ruby_syntax::{Call, CallForm, Expr, ExprId, ExprList, Name, Span, name};
+use rigor_ruby_syntax::{Call, CallForm, Expr, ExprId, Span, name};
+use rigor_ruby_types::Data;
 use rigor_ruby_types::{Bound, Type};
 
 use super::conventions::Conventions;
@@ -11,21 +13,30 @@ use super::narrow::by_nil;
 use super::plan::{CallSite, Plan};
 use super::state::Inference;
 use crate::finding::{MissingMethod, NilReceiver, Objection, Problem};
-use crate::keys::Key;
 use crate::raised::Raised;
 use crate::run::CallTarget;
 
 /// A call that may reach more methods than this is treated as a call on the unknown.
 pub(super) const MAX_TARGETS: usize = 16;
 
+/// With more hosts than this, a module stands for itself.
+const MAX_HOSTS: usize = 4;
+
 /// How the members of a receiver fared.
 #[derive(Default)]
-struct Tally {
+pub(super) struct Tally {
     /// Some member has a method of this name that we know.
     found: bool,
     /// Some member may have one that we do not.
     open: bool,
     nil_lacks: bool,
+    /// Where a framework has sent the call instead.
+    redirected: Option<Type>,
+}
+
+impl Tally {
+    pub(super) const FOUND: Self =
+        Self { found: true, open: true, nil_lacks: false, redirected: None };
 }
 
 impl Inference<'_> {
@@ -45,6 +56,11 @@ impl Inference<'_> {
             && let Some(ty) = self.annotation(call)
         {
             return ty;
+        }
+        if call.form == CallForm::Identifier
+            && let Some(local) = self.template_local(call.name)
+        {
+            return local;
         }
         let is_unused = self.unused == Some(id);
         let site = CallSite { is_unused, ..CallSite::of(id, call) };
@@ -67,9 +83,15 @@ impl Inference<'_> {
 
     fn finish_call(&mut self, site: &CallSite, call: &Call, receiver: Type) -> Type {
         let role = self.block_role(call, receiver);
-        let outer = std::mem::replace(&mut self.closure_self, role.map(|role| role.this));
+        let outer = (self.closure_self, self.option_self);
+        self.closure_self = role.map(|role| role.this).filter(|&this| this != Type::DYNAMIC);
+        self.option_self = role.map_or((&[], Type::DYNAMIC), |role| role.options);
         let mut arguments = self.arguments(call.args, call.block);
-        (self.closure_self, arguments.role) = (outer, role);
+        ((self.closure_self, self.option_self), arguments.role) = (outer, role);
+        if receiver == Type::DYNAMIC && !call.safe {
+            self.check_receiver_is_set(site);
+        }
+        self.review(site, receiver, &arguments);
         let result = self.send(site, receiver, &arguments);
         match self.body[call.args].last() {
             Some(&value) if call.form == CallForm::Assignment => self.type_of(value).loosen(),
@@ -82,6 +104,8 @@ impl Inference<'_> {
     pub(super) fn send(&mut self, site: &CallSite, receiver: Type, arguments: &Arguments) -> Type {
         let (mut plan, mut tally) = (Plan::default(), Tally::default());
         plan.block.is_absent = arguments.block == Block::None;
+        plan.block.keeps_self = self.template.is_some();
+        let receiver = self.with_hosts(receiver);
         let single = receiver.known().without_nil().is_single();
         for member in receiver.members() {
             let Some(owner) = Owner::of(member) else {
@@ -95,6 +119,9 @@ impl Inference<'_> {
             let dispatch = self.index.dispatch(owner, member.bound() == Bound::Exact, site.name);
             let redirect = self.redirect(site, member, arguments, dispatch);
             let dispatch = redirect.map_or(dispatch, |(_, dispatch)| dispatch);
+            if let Some((to, _)) = redirect {
+                tally.redirected = Some(to.receiver.join(tally.redirected.unwrap_or(Type::BOT)));
+            }
             let is_hidden = || {
                 !dispatch.open
                     && dispatch
@@ -147,11 +174,21 @@ impl Inference<'_> {
         plan.accepted = true;
     }
 
-    /// Any method of this name may get these arguments.
-    pub(super) fn note_unknown_call(&mut self, name: Name, arguments: &Arguments) {
-        if !arguments.is_empty() && self.index.project_defines(name) {
-            self.flag(Key::UnknownCall(name));
+    /// An instance of a module is one of its hosts, where those are few and all in sight.
+    pub(super) fn with_hosts(&self, receiver: Type) -> Type {
+        if self.index.world.kind != ProjectKind::Application {
+            return receiver;
         }
+        receiver.map(|member| {
+            let module = Owner::of(member).filter(|_| member.bound() != Bound::Exact);
+            match module
+                .and_then(|module| self.index.hosts(module))
+                .filter(|it| it.len() <= MAX_HOSTS)
+            {
+                Some(hosts) => Type::union(hosts.iter().map(|host| host.ty(Bound::Below))),
+                None => member,
+            }
+        })
     }
 
     pub(super) fn send_to(
@@ -176,7 +213,9 @@ impl Inference<'_> {
             return plan.add_unknown(site.name, Type::DYNAMIC);
         }
         // A native extension may give the class itself what we see only in its heirs.
-        plan.accepted |= dispatch.below && self.index.has_unread_code();
+        plan.accepted |= dispatch.below
+            && self.index.world.has_unknown_code
+            && self.index.world.kind != ProjectKind::Application;
         // What one heir defines says little of the others, which may get theirs out of our sight.
         if dispatch.uncertain || dispatch.below && dispatch.open {
             plan.accepted = true;
@@ -214,8 +253,11 @@ impl Inference<'_> {
         member.bound() != Bound::Exact
             && Owner::of(member).is_some_and(|owner| {
                 let is_mixin = owner.side == Side::Instance && self.index.is_module(owner.class);
-                is_mixin && method.owner != owner
-                    || method.owner.is_universal() && self.index.has_unread_code()
+                is_mixin && method.owner != owner && self.index.hosts(owner).is_none()
+                    || method.owner.is_universal()
+                        && (is_mixin
+                            || self.index.world.kind == ProjectKind::Library
+                            || self.index.world.has_unknown_code)
             })
     }
 
@@ -304,7 +346,7 @@ impl Inference<'_> {
         }
     }
 
-    fn judge(
+    pub(super) fn judge(
         &mut self,
         site: &CallSite,
         receiver: Type,
@@ -312,7 +354,12 @@ impl Inference<'_> {
         tally: &Tally,
         plan: &mut Plan,
     ) {
-        let is_variable = |expr: ExprId| matches!(self.body[expr], Expr::Variable(_));
+        let is_variable = |expr: ExprId| match self.body[expr] {
+            Expr::Call(Call { name, receiver: Some(hash), .. }) if name == name!("[]") => {
+                matches!(self.type_of(hash).data(), Data::Shape { .. })
+            }
+            ref other => matches!(other, Expr::Variable(_)),
+        };
         let is_nil = receiver == Type::NIL
             || receiver == Type::EXCUSED_NIL && site.receiver.is_some_and(is_variable);
         let closed = !tally.open && (receiver.without_nil().known() != Type::BOT || is_nil);
@@ -320,14 +367,16 @@ impl Inference<'_> {
             // It is nil for this caller, so for the method it is a possible nil.
             let nil = NilReceiver { name: site.name, receiver: expr, ty: Type::NIL };
             self.report(Raised::NO_METHOD, site.span, Type::BOT, || Problem::NilReceiver(nil));
-        } else if closed || !tally.found && !self.index.is_defined_anywhere(site.name) {
+        } else if closed || !tally.found && receiver.without_nil().known() != Type::BOT {
             let on_self = site.receiver.is_none();
             let missing = MissingMethod {
                 name: site.name,
                 receiver,
+                searched: receiver.known().join(tally.redirected.unwrap_or(Type::BOT)),
                 closed,
                 on_self,
                 is_identifier: site.is_identifier,
+                is_named: false,
             };
             self.report_missing(site.span, missing);
         }
@@ -349,7 +398,7 @@ impl Inference<'_> {
             } else {
                 receiver
             };
-            let name = site.name;
+            let name = plan.redirected_name.unwrap_or(site.name);
             self.report(objection.raises(), site.span, basis, || Problem::Refused {
                 objection,
                 owner,
@@ -360,14 +409,8 @@ impl Inference<'_> {
         }
     }
 
-    /// Under a version test a missing method proves nothing, but a typo is still worth a look.
-    fn report_missing(&mut self, span: Span, missing: MissingMethod) {
-        let (environment_test, expected) = (self.env.environment_test.take(), self.expected);
-        if environment_test.is_some() {
-            self.expected = expected | Raised::CATCH_ALL;
-        }
+    pub(super) fn report_missing(&mut self, span: Span, missing: MissingMethod) {
         self.report(Raised::NO_METHOD, span, missing.receiver, || Problem::MissingMethod(missing));
-        (self.env.environment_test, self.expected) = (environment_test, expected);
     }
 
     /// Code after a call that nil lacks runs only if the receiver was not nil.
@@ -378,66 +421,5 @@ impl Inference<'_> {
             self.narrow_in(&mut env, receiver, present);
             self.env = env;
         }
-    }
-
-    pub(super) fn call_super(
-        &mut self,
-        id: ExprId,
-        args: Option<ExprList>,
-        block: Option<ExprId>,
-    ) -> Type {
-        let is_unused = self.unused == Some(id);
-        let written = self.arguments(args.unwrap_or_default(), block);
-        let mut arguments = if args.is_some() {
-            written
-        } else {
-            Arguments { block: written.block, ..self.own_arguments() }
-        };
-        if block.is_none() {
-            arguments.block = Block::Value(Type::DYNAMIC);
-        }
-        let start = self.body.span(id).start;
-        let span = Span { start, end: start + "super".len() as u32 };
-        let name = self.method().unwrap_or(name!("super"));
-        let site = CallSite { is_unused, ..CallSite::implied(id, name, span, None) };
-        let mut plan = Plan::default();
-        match self.index.this(self.at).zip(self.method()).filter(|_| Owner::of(self.this).is_some())
-        {
-            Some((owner, name)) => {
-                let dispatch = self.index.dispatch_super(owner, name);
-                // A subclass may mix a module in above itself only, but a gem may do so anywhere.
-                plan.accepted = self.index.has_unread_code()
-                    && dispatch.methods.iter().all(|method| method.owner.is_universal());
-                if dispatch.is_missing()
-                    && !self.index.has_unread_code()
-                    && !self.index.has_unbounded_definition()
-                    && self.index.is_own(owner.class)
-                {
-                    self.report(Raised::NO_METHOD, span, Type::BOT, || Problem::NoSuperMethod {
-                        owner,
-                        name,
-                    });
-                }
-                plan.is_sole = dispatch.methods.len() == 1;
-                self.send_to(&site, self.this, dispatch, &arguments, &mut plan);
-            }
-            None => plan.add_unknown(site.name, Type::DYNAMIC),
-        }
-        let tally = Tally { found: true, open: true, nil_lacks: false };
-        self.judge(&site, self.this, &arguments, &tally, &mut plan);
-        self.conclude(&site, self.this, &arguments, &mut plan)
-    }
-
-    pub(super) fn call_yield(&mut self, args: ExprList) -> Type {
-        let arguments = self.arguments(args, None);
-        let passed = if arguments.splat {
-            Type::DYNAMIC
-        } else {
-            Type::tuple(arguments.types().map(|ty| ty.widen().excuse_nil().loosen()))
-        };
-        self.write(Key::Yields(self.at), passed);
-        self.escape_arguments(args);
-        self.env.forget_refinements();
-        Type::YIELDED
     }
 }

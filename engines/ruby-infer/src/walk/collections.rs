@@ -15,16 +15,6 @@ pub(super) fn call(
 ) -> Option<Result<Type, Objection>> {
     match receiver.data() {
         Data::Shape { entries, .. } => shape(entries, method, given),
-        Data::Tuple { items, .. }
-            if method == "sum"
-                && given.is_empty()
-                && items.first().is_some_and(|first| first.class() == Some(name!("String"))) =>
-        {
-            Some(Err(Objection::Type {
-                given: Type::STRING,
-                wanted: Type::instance(name!("Numeric"), Bound::Below),
-            }))
-        }
         Data::Tuple { items, .. } => {
             tuple(items, method, given).or_else(|| array(receiver, method, given)).map(Ok)
         }
@@ -129,6 +119,7 @@ fn leaves(ty: Type) -> Type {
     ty.map(|member| match member.class().map(|class| class.as_str()) {
         Some("Array") => leaves(member.argument(0)),
         Some("String" | "Symbol" | "Integer" | "Float" | "Hash" | "NilClass") => member,
+        _ if member.argument(0) != Type::DYNAMIC => Type::DYNAMIC,
         // It may have a `to_ary`.
         _ => member.join(Type::DYNAMIC),
     })

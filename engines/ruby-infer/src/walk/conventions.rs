@@ -67,7 +67,7 @@ fn mutators() -> Vec<&'static str> {
 const PREDICATES: &[&str] = &[
     "nil?", "is_a?", "kind_of?", "instance_of?", "respond_to?", "frozen?", "equal?", "!", "==",
     "!=", "eql?", "empty?", "include?", "key?", "has_key?", "start_with?", "end_with?", "match?",
-    "zero?", "any?", "all?", "none?",
+    "zero?", "any?", "all?", "none?", "present?", "blank?",
 ];
 
 /// Even a class with unknown ancestors can be trusted to mean Ruby's own method by these.

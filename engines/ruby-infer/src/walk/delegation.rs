@@ -32,6 +32,9 @@ impl Inference<'_> {
         match Owner::of(target) {
             Some(owner) if self.index.builtin(owner.class).is_some() => {
                 let dispatch = self.index.dispatch(owner, target.bound() == Bound::Exact, name);
+                if dispatch.is_missing() && self.forwards == 0 {
+                    self.report_named(site.span, target, name);
+                }
                 let results = plan.result_count();
                 self.send_to(&site, target, dispatch, arguments, plan);
                 plan.returns_receiver = false;

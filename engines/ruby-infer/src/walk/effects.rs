@@ -25,15 +25,23 @@ impl Inference<'_> {
         plan.block.value_is_used = arguments.block != Block::None
             && plan.results.iter().any(|result| result.0.has_variables() || result.0.is_dynamic())
             && !site.name.as_str().starts_with("each");
-        if let Some(role) = arguments.role {
+        if let Some(role) = arguments.role.filter(|role| role.this != Type::DYNAMIC) {
             plan.block.run_as_method(role.this);
             plan.block.value_is_used = role.defines.is_some();
         }
         let ran = self.run_block(site, arguments.block, &plan.block);
         if let Some((owner, name)) = arguments.role.and_then(|role| role.defines) {
-            let stored = ran.value.absolute().widen().excuse_nil().loosen();
+            // Whoever gets the value may add to it.
+            let stored = ran
+                .value
+                .absolute()
+                .widen()
+                .excuse_nil()
+                .loosen_parts()
+                .holding(Type::UNSEEN, Type::UNSEEN);
             self.write(Key::Value(Slot::Instance(owner, name)), stored);
         }
+        self.check_memo(site, arguments, ran.value);
         let mut value = Type::BOT;
         for &(returns, pattern) in &plan.results {
             value = value.join(match returns.has_variables() {

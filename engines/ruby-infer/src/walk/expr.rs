@@ -1,5 +1,6 @@
 //! The type of each kind of expression.
 
+use rigor_ruby_syntax::Variable;
 use rigor_ruby_syntax::{Expr, ExprId, ExprList, HashEntry, OpaqueClass, TextKind, name};
 use rigor_ruby_types::{Bound, Data, MAX_ITEMS, Type};
 use smallvec::SmallVec;
@@ -62,7 +63,12 @@ impl Inference<'_> {
             }
             Expr::Splat(value) => Type::array(self.peek(*value).splatted()),
             Expr::SelfRef => self.this,
-            Expr::Variable(variable) => self.variable(*variable),
+            Expr::Variable(variable) => {
+                if let Variable::Class(name) = *variable {
+                    self.check_class_variable(id, name);
+                }
+                self.variable(*variable)
+            }
             Expr::MatchGroup(_) => Type::STRING.join(Type::EXCUSED_NIL),
             Expr::Constant { scope, name } => self.constant(id, *scope, *name),
             Expr::Assign { target, value } => {
@@ -243,6 +249,15 @@ impl Inference<'_> {
         ty.loosen_parts()
     }
 
+    fn hash_value(&mut self, key: Type, value: ExprId) -> Type {
+        let (keywords, this) = std::mem::replace(&mut self.option_self, (&[], Type::DYNAMIC));
+        let is_run = key.as_name().is_some_and(|key| keywords.contains(&key.as_str()));
+        let outer = std::mem::replace(&mut self.closure_self, is_run.then_some(this));
+        let ty = self.keep(value);
+        (self.closure_self, self.option_self) = (outer, (keywords, this));
+        ty
+    }
+
     pub(super) fn hash(&mut self, entries: &[HashEntry]) -> Type {
         let mut pairs: SmallVec<[(Type, Type); 8]> = SmallVec::new();
         let length = entries.iter().filter(|entry| entry.key.is_some()).count();
@@ -251,7 +266,7 @@ impl Inference<'_> {
                 let key = self.class_in_table(key, length).unwrap_or_else(|| self.peek(key));
                 let value = self
                     .class_in_table(entry.value, length)
-                    .unwrap_or_else(|| self.keep(entry.value));
+                    .unwrap_or_else(|| self.hash_value(key, entry.value));
                 pairs.push((key, value));
                 continue;
             }

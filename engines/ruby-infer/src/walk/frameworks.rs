@@ -1,6 +1,7 @@
 //! Putting a call to the frameworks, and carrying out what they answer.
 
 use rigor_ruby_index::{Dispatch, Method, Owner};
+use rigor_ruby_syntax::Name;
 use rigor_ruby_syntax::{Call, Expr, ExprId};
 use rigor_ruby_types::{Bindings, Bound, Data, Type};
 
@@ -13,7 +14,12 @@ use crate::hooks::{BlockRole, Message, Redirect, Verdict};
 use crate::keys::{Key, Slot};
 
 impl<'a> Inference<'a> {
-    fn message<'m>(&self, site: &CallSite, receiver: Type, arguments: &'m Arguments) -> Message<'m>
+    pub(super) fn message<'m>(
+        &'m self,
+        site: &CallSite,
+        receiver: Type,
+        arguments: &'m Arguments,
+    ) -> Message<'m>
     where
         'a: 'm,
     {
@@ -27,6 +33,9 @@ impl<'a> Inference<'a> {
             has_block: arguments.block != Block::None,
             body: self.body,
             written: &self.body[arguments.exprs],
+            types: &self.types,
+            expr: site.id,
+            path: &self.file.path,
         }
     }
 
@@ -74,6 +83,7 @@ impl<'a> Inference<'a> {
     ) {
         let results = plan.result_count();
         let site = CallSite { receiver: site.receiver.filter(|_| to.result.is_none()), ..*site };
+        plan.redirected_name = Some(to.name);
         self.send_to(&site, to.receiver, dispatch, arguments, plan);
         if let Some(result) = to.result {
             plan.results.truncate(results);
@@ -94,6 +104,7 @@ impl<'a> Inference<'a> {
         let typing =
             hooks.type_call(&self.index, &self.message(site, receiver, arguments), method)?;
         plan.keeps_arguments |= typing.keeps_arguments;
+        plan.block.keeps_self |= typing.keeps_self;
         if let Some(name) = typing.may_call {
             self.note_unknown_call(name, arguments);
             plan.run_user_code();
@@ -147,6 +158,12 @@ impl<'a> Inference<'a> {
     /// A method whose body is a block, and whose value a [`BlockRole`] has stored.
     pub(super) fn invoke_stored(&mut self, method: &Method, plan: &mut Plan) {
         let stored = self.read(Key::Value(Slot::Instance(method.owner, method.name)));
-        plan.add_unknown(method.name, stored.or_dynamic());
+        let writer = Name::existing(&format!("{}=", method.name));
+        let is_attribute = writer
+            .is_some_and(|it| !self.index.dispatch(method.owner, true, it).methods.is_empty());
+        let others = if is_attribute { Type::UNSEEN.join(Type::EXCUSED_NIL) } else { Type::BOT };
+        let value =
+            if stored.without_nil() == Type::BOT { Type::DYNAMIC } else { stored.join(others) };
+        plan.add_unknown(method.name, value);
     }
 }

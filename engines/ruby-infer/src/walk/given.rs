@@ -1,6 +1,7 @@
 //! The arguments of a call, and how they meet a method's parameters.
 
 use rigor_ruby_index::{Arity, Interface};
+use rigor_ruby_syntax::{Body, Call, Expr, HashEntry};
 use rigor_ruby_syntax::{ExprId, ExprList, Name, ParamKind};
 use rigor_ruby_types::Type;
 use smallvec::{SmallVec, smallvec};
@@ -133,6 +134,22 @@ impl Arguments {
         }
     }
 
+    /// What a `**rest` gets, if that is known.
+    fn other_keywords(&self, interface: &Interface) -> Option<Type> {
+        if self.splat || self.keywords.as_ref().is_some_and(|keywords| keywords.open) {
+            return None;
+        }
+        let is_named = |name| {
+            interface.params.iter().any(|it| {
+                it.1 == name
+                    && matches!(it.0, ParamKind::RequiredKeyword | ParamKind::OptionalKeyword)
+            })
+        };
+        let others = self.keywords.iter().flat_map(|it| &it.entries).filter(|it| !is_named(it.0));
+        let pairs: SmallVec<[_; 4]> = others.map(|&(name, ty)| (Type::symbol(name), ty)).collect();
+        Some(Type::shape(&pairs))
+    }
+
     pub(super) fn bind(&self, interface: &Interface) -> Result<BoundArguments, Objection> {
         use ParamKind::{
             Block, KeywordRest, Optional, OptionalKeyword, Required, RequiredKeyword, Rest,
@@ -167,9 +184,38 @@ impl Arguments {
                 }
                 Rest if counted => Some(Type::tuple(given.by_ref().take(spare))),
                 RequiredKeyword | OptionalKeyword => self.keyword(name),
-                Required | Optional | Rest | KeywordRest | Block => None,
+                KeywordRest => self.other_keywords(interface),
+                Required | Optional | Rest | Block => None,
             });
         }
         Ok(bound)
     }
+}
+
+/// Whether a method takes a call's arguments, going only by how they are written.
+pub fn check_written_arguments(
+    body: &Body,
+    call: &Call,
+    interface: &Interface,
+) -> Result<(), Objection> {
+    let mut arguments = Arguments::default();
+    for &argument in &body[call.args] {
+        match &body[argument] {
+            Expr::Splat(_) => arguments.splat = true,
+            Expr::Hash { entries, braces: false } => {
+                let key = |entry: &HashEntry| match body[entry.key?] {
+                    Expr::Symbol(name) => Some((name, Type::DYNAMIC)),
+                    _ => None,
+                };
+                let named: SmallVec<_> = entries.iter().filter_map(key).collect();
+                arguments.keywords = Some(Keywords {
+                    open: named.len() < entries.len(),
+                    entries: named,
+                    hash: Type::DYNAMIC,
+                });
+            }
+            _ => arguments.push(Type::DYNAMIC),
+        }
+    }
+    arguments.bind(interface).map(drop)
 }

@@ -11,9 +11,8 @@ use super::narrow::by_nil;
 use super::plan::{CallSite, Plan};
 use super::state::Inference;
 use super::{collections, fold};
-use crate::finding::{Finding, MissingMethod, Objection, Problem};
+use crate::finding::{Finding, Objection, Problem};
 use crate::keys::Key;
-use crate::raised::Raised;
 
 type Outcome = Result<(), Objection>;
 
@@ -31,6 +30,11 @@ impl Inference<'_> {
         let with_hash: Option<SmallVec<[Type; 4]>> =
             arguments.keywords.as_ref().map(|_| arguments.types().collect());
         let given = with_hash.as_deref().unwrap_or(&arguments.positional);
+        if !arguments.splat
+            && let Err(objection) = self.check_use(site, receiver, method, given, arguments.block)
+        {
+            return Some(Err(objection));
+        }
         if arguments.block == Block::None
             && !arguments.splat
             && let Some(outcome) = fold::scalar(receiver, name, given)
@@ -277,18 +281,13 @@ impl Inference<'_> {
         rest.positional.remove(0);
         let dispatch = self.index.dispatch(owner, receiver.bound() == Bound::Exact, name);
         if dispatch.is_missing() && plan.is_sole && !receiver.is_nil() {
-            let missing = MissingMethod {
-                name,
-                receiver,
-                closed: true,
-                on_self: false,
-                is_identifier: false,
-            };
             let basis = site.receiver.map_or(self.this, |expr| self.type_of(expr));
             if !basis.is_dynamic() {
-                self.report(Raised::NO_METHOD, site.span, basis, || {
-                    Problem::MissingMethod(missing)
-                });
+                self.report_named(
+                    site.span,
+                    receiver.join(basis.filter(|it| it == Type::UNSEEN)),
+                    name,
+                );
             }
         }
         plan.run_user_code();

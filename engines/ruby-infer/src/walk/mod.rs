@@ -20,21 +20,28 @@ mod env;
 mod exits;
 mod expr;
 mod fold;
+mod format;
 mod frameworks;
 mod given;
 mod guards;
 mod intrinsics;
+mod keyword_calls;
+mod misuse;
 mod mutation;
 mod narrow;
 mod overloads;
+mod parameters;
 mod patterns;
 mod plan;
 mod project;
 mod queries;
 mod rescue;
+mod reviews;
 mod specialize;
 mod state;
 mod variables;
 
 pub use body::MAX_LOCALS;
 pub use context::Context;
+
+pub use given::check_written_arguments;

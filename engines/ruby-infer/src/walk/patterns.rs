@@ -1,5 +1,7 @@
 //! `case ... in`.
 
+use crate::finding::Problem;
+use crate::raised::Raised;
 use rigor_ruby_index::{Callable, Owner};
 use rigor_ruby_syntax::{Expr, ExprId, In, Name, Pattern, name};
 use rigor_ruby_types::{Bound, Data, Type};
@@ -17,15 +19,26 @@ impl Inference<'_> {
         otherwise: Option<ExprId>,
     ) -> Type {
         let mut remaining = self.eval(subject);
-        let mut ends = Exit::none();
-        let mut contested = false;
+        let (mut ends, given) = (Exit::none(), remaining);
+        let (mut contested, mut may_match, was_live) = (false, false, self.env.live);
         for (position, clause) in clauses.iter().enumerate() {
             let fork = self.fork_on_clause(subject, &mut remaining, clause);
             // With no `else`, what the last clause does not take raises.
             let is_last_way = otherwise.is_none() && position + 1 == clauses.len();
+            may_match |= fork.then.live;
             contested |= fork.then.live && fork.otherwise.live && !is_last_way;
             self.branching(contested, |this| this.arm(fork.then, Some(clause.body), &mut ends));
             self.env = fork.otherwise;
+        }
+        if otherwise.is_none()
+            && was_live
+            && !may_match
+            && given.known() == given
+            && !given.is_nil()
+        {
+            self.report(Raised::NO_MATCH, self.body.span(subject), given, || {
+                Problem::NoMatch(given)
+            });
         }
         if otherwise.is_some() {
             let unmatched = std::mem::take(&mut self.env);

@@ -49,6 +49,8 @@ pub(super) struct Plan {
     pub(super) accepted: bool,
     /// The first complaint, and the method that made it.
     pub(super) objection: Option<(Objection, Owner)>,
+    /// The method that a framework has called in the place of the written one.
+    pub(super) redirected_name: Option<Name>,
     /// Code other than Ruby's own runs.
     pub(super) runs_user_code: bool,
     pub(super) keeps_arguments: bool,

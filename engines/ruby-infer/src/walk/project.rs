@@ -1,7 +1,8 @@
-//! Calls of the project's own methods, and the parameters that they fill.
+//! Calls of the project's own methods.
 
+use rigor_ruby_index::ProjectKind;
 use rigor_ruby_index::{BlockUse, BodyRef, Callable, Method, Owner, Record};
-use rigor_ruby_syntax::{Name, ParamKind, name};
+use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::{Bound, Data, Type};
 
 use super::call::MAX_TARGETS;
@@ -10,62 +11,9 @@ use super::plan::{CallSite, Plan};
 use super::state::Inference;
 use crate::finding::Objection;
 use crate::keys::{Key, Slot};
-use crate::raised::Raised;
 use crate::run::CallTarget;
 
 impl Inference<'_> {
-    pub(super) fn bind_parameters(&mut self, arguments: Option<&[Option<Type>]>) {
-        let params = &self.body.params.list;
-
-        for (position, param) in params.iter().enumerate() {
-            let ty = match (arguments.map(|arguments| arguments[position]), param.default) {
-                (Some(Some(given)), _) => given,
-                (Some(None), Some(default)) => self.keep(default),
-                (Some(None), None) => unknown_argument(param.kind),
-                (None, default) => {
-                    let observed = match param.kind {
-                        _ if let Some(declared) = self.declared_parameter(position) => declared,
-                        ParamKind::Rest | ParamKind::KeywordRest | ParamKind::Block => {
-                            unknown_argument(param.kind)
-                        }
-                        _ => self.passed_by_callers(position),
-                    };
-                    let default =
-                        default.map_or(Type::BOT, |default| self.maybe(|this| this.keep(default)));
-                    let ty = observed.join(default.widen().excuse_nil());
-                    // A parameter that we only ever see nil is there for other callers.
-                    if ty.without_nil() == Type::UNSEEN { Type::DYNAMIC } else { ty }
-                }
-            };
-            self.params.push(ty);
-            self.env.set_local(param.local, ty.or_dynamic());
-            if let Some(parts) = param.destructure {
-                self.assign(parts, ty);
-            }
-        }
-    }
-
-    fn passed_by_callers(&mut self, position: usize) -> Type {
-        // Ruby itself calls these, with whatever it has.
-        let is_operator = |name: Name| {
-            !name.as_str().starts_with(char::is_alphabetic)
-                && name != name!("[]")
-                && name != name!("[]=")
-        };
-        let (method, facts) = (self.method(), &self.context.facts);
-        if method.is_some_and(is_operator) {
-            return Type::DYNAMIC;
-        }
-        // Either fact alone may make it unknown, and then a change of the other does not matter.
-        let passed = facts.id(Key::Param(self.at, position as u16));
-        if facts.at(passed) != Type::DYNAMIC
-            && method.is_some_and(|name| self.is_flagged(Key::UnknownCall(name)))
-        {
-            return Type::DYNAMIC;
-        }
-        self.read_at(passed).join(Type::UNSEEN)
-    }
-
     pub(super) fn invoke_body(
         &mut self,
         site: &CallSite,
@@ -79,26 +27,15 @@ impl Inference<'_> {
         plan.run_user_code();
         self.plan_block(callee, interface.block_use, arguments, plan);
         let bound = arguments.bind(interface)?;
+        if interface.needs_block && arguments.block == Block::None {
+            return Err(Objection::NoBlock);
+        }
         if self.index.is_gem(callee) {
             let returns = self.returns_of_gem(callee, &bound);
             plan.add_pending(returns.relative_to(receiver, Type::OF_BLOCK), Type::OF_BLOCK);
             return Ok(());
         }
-        // What a test passes in order to see it fail says nothing about the method.
-        let trusted = self.env.live && self.expected == Raised::NONE;
-        for (position, (given, param)) in bound.iter().zip(&interface.params).enumerate() {
-            if let (Some(given), false) = (given, param.0 == ParamKind::Rest) {
-                let passed = if trusted || given.is_dynamic() {
-                    given.absolute().widen().excuse_nil()
-                } else {
-                    given.absolute().widen().excuse_nil().join(Type::DYNAMIC)
-                };
-                self.write(Key::Param(callee, position as u16), passed.with_frozen(false));
-            } else if matches!(param.0, ParamKind::Optional | ParamKind::OptionalKeyword) {
-                // The default is all that this caller passes.
-                self.write(Key::Param(callee, position as u16), Type::UNSEEN);
-            }
-        }
+        self.note_call(callee, interface, &bound);
         let recurses = callee == self.at && self.depth == 0 && !self.is_isolated;
         self.recursed |= recurses;
         let is_wanted = plan.is_sole
@@ -296,7 +233,10 @@ impl Inference<'_> {
             );
             // With no `initialize` in sight, a subclass or a native extension may well have one.
             let is_default = method.owner.is_universal()
-                && (!exact || self.index.has_unread_code() && !self.index.is_own(owner.class));
+                && (!exact
+                    || (self.index.world.kind != ProjectKind::Scripts
+                        || self.index.world.has_unknown_code)
+                        && !self.index.is_own(owner.class));
             verdict = Some(if is_default {
                 Ok(())
             } else {
@@ -312,15 +252,5 @@ impl Inference<'_> {
         plan.block.deferred |= !has_body;
         plan.replace_results(results, instance);
         verdict.filter(|_| !lenient).unwrap_or(Ok(()))
-    }
-}
-
-/// What a parameter holds when we know nothing of the call.
-pub(super) fn unknown_argument(kind: ParamKind) -> Type {
-    match kind {
-        ParamKind::Rest => Type::array(Type::DYNAMIC),
-        ParamKind::KeywordRest => Type::hash(Type::DYNAMIC, Type::DYNAMIC),
-        ParamKind::Block => Type::instance(name!("Proc"), Bound::Exact).join(Type::EXCUSED_NIL),
-        _ => Type::DYNAMIC,
     }
 }

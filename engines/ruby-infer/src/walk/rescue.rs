@@ -1,5 +1,6 @@
 //! `rescue`, `retry` and `ensure`.
 
+use super::mutation::sources;
 use std::ops::BitOr;
 
 use rigor_ruby_syntax::{Begin, Expr, ExprId, Jump, Rescue, name};
@@ -64,12 +65,21 @@ impl Inference<'_> {
     fn expectations(&self, begin: &Begin) -> Raised {
         let body = self.body;
         let is_lone = !matches!(body[begin.body], Expr::Sequence(list) if body[list].len() > 1);
-        let caught = begin.rescues.iter().flat_map(|rescue| {
+        let last_of = |id| sources(body, id).first().map_or(&body[id], |&it| &body[it]);
+        // A handler that raises again expects nothing, and one that only gives a value expects anything.
+        let handlers = begin.rescues.iter().filter(|it| !matches!(last_of(it.body), Expr::Call(call) if call.name == name!("raise") && body[call.args].is_empty()));
+        let caught = handlers.flat_map(|rescue| {
+            let is_fallback = is_lone
+                && matches!(
+                    body[rescue.body],
+                    Expr::Nil | Expr::Bool(_) | Expr::Integer(_) | Expr::String(_)
+                );
+            let catch_all = if is_fallback { Raised::ALL } else { Raised::CATCH_ALL };
             let classes = body[rescue.classes].iter().map(|&class| match body[class] {
                 Expr::Constant { name, .. } => Raised::by_rescuing(name.as_str()),
                 _ => Raised::CATCH_ALL,
             });
-            classes.chain(body[rescue.classes].is_empty().then_some(Raised::CATCH_ALL))
+            classes.chain(body[rescue.classes].is_empty().then_some(catch_all))
         });
         caught
             .filter(|&raised| is_lone || raised != Raised::CATCH_ALL)

@@ -67,7 +67,8 @@ impl<'a> Inference<'a> {
         let kinds = self.index.context(callee).interface.params.iter().map(|param| param.0);
         let is_informative = bound.iter().zip(kinds).any(|(given, kind)| match given {
             Some(given) => {
-                !given.is_dynamic() && kind != ParamKind::Rest
+                !given.is_dynamic() && !matches!(kind, ParamKind::Rest | ParamKind::KeywordRest)
+                    || matches!(given.data(), Data::Shape { entries, .. } if !entries.is_empty())
                     || matches!(given.data(), Data::Tuple { items, .. } if !items.is_empty())
             }
             None => matches!(kind, ParamKind::Optional | ParamKind::OptionalKeyword),
@@ -94,7 +95,9 @@ impl<'a> Inference<'a> {
         if self.env.live && self.env.environment_test.is_none() && self.expected == Raised::NONE {
             // A script runs, so for its calls the failure is shown where Ruby would show it.
             let caller = Caller { body: self.at, span: site.span, name: site.name };
-            let caller = Some(caller).filter(|_| self.method().is_some() && self.depth == 0);
+            let caller = Some(caller).filter(|_| {
+                (self.method().is_some() || self.template.is_some()) && self.depth == 0
+            });
             let forward = |finding: &Finding| Finding {
                 certain: self.certain,
                 caller: caller.filter(|_| !matches!(finding.problem, Problem::NilReceiver(_))),

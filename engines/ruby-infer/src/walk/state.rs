@@ -3,6 +3,7 @@
 //! All that a body learns of others comes through [`Inference::read`], and all that it tells them
 //! goes through [`Inference::write`].
 
+use crate::keys::Slot;
 use rigor_ruby_index::{BodyRef, ClassBlock, Inquiry, Owner, RubyFile};
 use rigor_ruby_syntax::{Body, ExprId, LocalId, Name, Span, name};
 use rigor_ruby_types::{Bound, Type};
@@ -46,6 +47,11 @@ pub(super) struct Inference<'a> {
     pub(super) this: Type,
     /// The `self` of a lambda among the arguments that are being evaluated, if a framework says.
     pub(super) closure_self: Option<Type>,
+    /// The same for the lambdas that are given for some keywords.
+    pub(super) option_self: (&'static [&'static str], Type),
+    pub(super) is_test: bool,
+    /// The path of the file, if the body is a template's.
+    pub(super) template: Option<Name>,
     pub(super) env: Env,
     pub(super) types: Vec<Type>,
     pub(super) params: SmallVec<[Type; 4]>,
@@ -94,10 +100,14 @@ impl<'a> Inference<'a> {
             _ => owner.ty(Bound::Exact),
         });
         // What a hook or macro defines belongs to classes that we cannot name.
-        let is_made_up = Owner::of(this).is_some_and(Owner::is_made_up);
+        let inquiry = Inquiry::new(index);
+        let template =
+            (file.syntax.is_template && at.is_top_level()).then(|| Name::new(&file.path));
+        let is_made_up = Owner::of(this)
+            .is_some_and(|it| it.is_made_up() && template.is_none() && inquiry.hosts(it).is_none());
         Self {
             context,
-            index: Inquiry::new(index),
+            index: inquiry,
             at,
             file,
             body,
@@ -132,6 +142,9 @@ impl<'a> Inference<'a> {
             tests: SmallVec::new(),
             is_isolated: false,
             closure_self: None,
+            option_self: (&[], Type::DYNAMIC),
+            is_test: index.is_test(at.file),
+            template,
         }
     }
 
@@ -162,13 +175,26 @@ impl<'a> Inference<'a> {
     }
 
     pub(super) fn write(&mut self, key: Key, ty: Type) {
-        if self.depth > 0 {
+        if self.depth > 0 || self.is_test && !self.is_about_tests(key) {
             return;
         }
         let key = self.context.facts.id(key);
         match self.writes.iter_mut().rev().take(RECENT).find(|earlier| earlier.0 == key) {
             Some(earlier) => earlier.1 = earlier.1.join(ty),
             None => self.writes.push((key, ty)),
+        }
+    }
+
+    /// A test changes no verdict on the code under test, so it tells that code nothing.
+    fn is_about_tests(&self, key: Key) -> bool {
+        match key {
+            Key::Param(body, _) => self.index.is_test(body),
+            Key::Value(Slot::Instance(owner, _)) | Key::Changes(Slot::Instance(owner, _)) => {
+                self.index.is_of_tests(owner.class)
+            }
+            Key::Value(Slot::Shared(_)) | Key::Local(_) => false,
+            Key::Made(class) => self.index.is_of_tests(class),
+            _ => true,
         }
     }
 
@@ -183,7 +209,8 @@ impl<'a> Inference<'a> {
     }
 
     pub(super) fn add_edge(&mut self, expr: ExprId, name: Name, target: CallTarget) {
-        let edge = CallEdge { expr, name, target };
+        let is_relied_on = self.would_report(Raised::NO_METHOD | Raised::CATCH_ALL);
+        let edge = CallEdge { expr, name, target, is_relied_on };
         if self.depth == 0 && self.calls.last() != Some(&edge) {
             self.calls.push(edge);
         }

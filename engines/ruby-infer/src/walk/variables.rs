@@ -1,5 +1,6 @@
 //! Reading variables and constants.
 
+use crate::keys::ArgumentPlace;
 use rigor_ruby_index::{Constant, Lookup, Owner};
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::{ConstantScope, ExprId, Name, Span, Variable, name};
@@ -48,9 +49,7 @@ impl Inference<'_> {
             return declared;
         }
         let variable = self.index.variable(owner, name);
-        if variable.misspelt {
-            return Type::NIL;
-        }
+
         let is_member = !name.as_str().starts_with('@');
         if variable.open {
             return Type::DYNAMIC;
@@ -69,10 +68,11 @@ impl Inference<'_> {
                     && self.is_flagged(Key::Initialized(slot));
         }
         // Something must give it a value, in a way that we have not seen.
-        if ty.without_nil().known() == Type::BOT
-            || variable.setter.is_some_and(|setter| self.is_flagged(Key::UnknownCall(setter)))
-        {
+        if ty.without_nil().known() == Type::BOT {
             return Type::DYNAMIC;
+        }
+        if let Some(setter) = variable.setter {
+            ty = ty.join(self.passed_by_name(setter, ArgumentPlace::Position(0)).loosen());
         }
         // Subclasses outside the project may add to a container, so we never rely on its length.
         ty = ty.map(|member| if member.is_frozen() { member } else { member.unshaped() });
@@ -90,7 +90,7 @@ impl Inference<'_> {
             return Converter::new(&RubyNames).ty(declared).excuse_nil();
         }
         let ty = self.slot(Slot::Shared(name));
-        if ty.without_nil() == Type::BOT {
+        if ty.without_nil() == Type::BOT || self.is_test {
             Type::DYNAMIC
         } else {
             ty.join(Type::EXCUSED_NIL).join(Type::UNSEEN)

@@ -31,6 +31,8 @@ pub(crate) struct Config {
     pub(crate) severity_profile: Option<Profile>,
     /// A map, in which a later entry for the same rules replaces an earlier one.
     pub(crate) severity_overrides: Vec<Override>,
+    /// A map from a macro to the forms of its methods, in which the later entry counts.
+    pub(crate) macros: Vec<(String, Vec<String>)>,
 }
 
 /// A path or glob in a config.
@@ -74,6 +76,7 @@ impl Config {
             disable: self.disable.or(base.disable),
             severity_profile: self.severity_profile.or(base.severity_profile),
             severity_overrides: [base.severity_overrides, self.severity_overrides].concat(),
+            macros: [base.macros, self.macros].concat(),
         }
     }
 }

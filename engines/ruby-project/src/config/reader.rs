@@ -11,7 +11,7 @@ use crate::error::did_you_mean;
 use crate::yaml::{self, Node, Problem};
 use crate::{ProjectError, Result, files};
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "paths",
     "exclude",
     "includes",
@@ -25,6 +25,7 @@ const KEYS: [&str; 13] = [
     "severity_overrides",
     "baseline",
     "test_paths",
+    "macros",
 ];
 
 /// How many files one config may include, directly or not.
@@ -137,6 +138,7 @@ impl Document<'_> {
                 "pre_eval" => config.pre_eval = Some(self.paths(value, what)?),
                 "test_paths" => config.test_paths = Some(self.paths(value, what)?),
                 "libraries" => config.libraries = Some(each(value, what, |_, text| text.into())?),
+                "macros" => config.macros = macros(value, what)?,
                 "plugins" => self.plugins(value, what)?,
                 "disable" => {
                     config.disable = Some(each(value, what, |node, text| self.rules(node, text))?);
@@ -218,6 +220,19 @@ fn each<T>(list: &Node, what: &str, mut convert: impl FnMut(&Node, &str) -> T) -
     let item_of = format!("an item of {what}");
     let items = list.items(what)?.iter();
     items.map(|item| Ok(convert(item, item.text(&item_of)?))).collect()
+}
+
+fn macros(map: &Node, what: &str) -> Parsed<Vec<(String, Vec<String>)>> {
+    let entries = map.entries(what)?.iter().map(|(key, forms)| {
+        let name = key.text("a macro's name")?;
+        let forms = if forms.is_null() {
+            Vec::new()
+        } else {
+            each(forms, &format!("`{name}`"), |_, text| text.to_owned())?
+        };
+        Ok((name.to_owned(), forms))
+    });
+    entries.collect()
 }
 
 fn profile(node: &Node, what: &str) -> Parsed<Profile> {

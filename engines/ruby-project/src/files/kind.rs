@@ -1,5 +1,7 @@
 //! Which files a search takes, by their names and first lines.
 
+use super::slashed;
+use rigor_ruby_analysis::Language;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -32,6 +34,7 @@ impl Kind {
         let name = path.file_name().unwrap_or_default();
         match (self, path.extension()) {
             (Self::Ruby, _) if PROGRAM_NAMES.iter().any(|known| name == *known) => true,
+            (Self::Ruby, _) if is_view(path) || is_data(path) => true,
             (Self::Ruby, None) => is_script(path),
             (Self::Ruby, Some(extension)) => extension == "rb" || extension == "rake",
             (Self::Library, extension) => extension.is_some_and(|it| it == "rb"),
@@ -47,6 +50,16 @@ impl Kind {
         };
         self == Self::Ruby && is_other || self.takes(path, is_script)
     }
+}
+
+/// Whether the file is a template whose Ruby is checked.
+pub(crate) fn is_view(path: &Path) -> bool {
+    matches!(Language::of(&slashed(path)), Language::Template(_))
+}
+
+/// Whether the file is read only for what a framework makes of it.
+pub(crate) fn is_data(path: &Path) -> bool {
+    Language::of(&slashed(path)) == Language::Data
 }
 
 pub(crate) fn is_signature(path: &Path) -> bool {

@@ -1,10 +1,11 @@
 //! The files that lie among Ruby's and are not Ruby. Many of them would parse as Ruby all the same.
 
+use super::kind::is_view;
 use std::path::Path;
 
 /// Ruby itself goes by too many names to list, so any other file that is named is read as Ruby.
 const LANGUAGES: [(&str, &[&str]); 9] = [
-    ("an ERB template", &["erb", "rhtml", "tt"]),
+    ("an ERB template outside `views`", &["erb", "rhtml", "tt"]),
     ("a template", &["haml", "slim", "liquid", "mustache", "hbs"]),
     ("prose", &["md", "markdown", "rdoc", "adoc", "rst", "textile", "feature"]),
     ("data", &["yml", "yaml", "json", "toml", "xml", "csv", "ini", "lock", "log", "po"]),
@@ -17,7 +18,7 @@ const LANGUAGES: [(&str, &[&str]); 9] = [
 
 /// What a file is, if its extension says that it is neither Ruby nor RBS.
 pub fn other_language(path: &Path) -> Option<&'static str> {
-    let extension = path.extension()?;
+    let extension = path.extension().filter(|_| !is_view(path))?;
     let has_it =
         |extensions: &[&str]| extensions.iter().any(|it| extension.eq_ignore_ascii_case(it));
     let (language, _) = LANGUAGES.iter().find(|(_, extensions)| has_it(extensions))?;

@@ -15,7 +15,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 pub(crate) use globs::{exclusions, expand, would_match};
-pub(crate) use kind::{Kind, is_ruby_shebang, is_script, is_signature};
+pub(crate) use kind::{Kind, is_data, is_ruby_shebang, is_script, is_signature};
 pub use languages::other_language;
 pub use names::real;
 pub(crate) use names::{common_folder, escaped, normalize, relative, shown, slashed, unslashed};
@@ -26,7 +26,7 @@ pub(crate) use watch::Watch;
 
 /// Whether a file is Ruby, by its name or its first line.
 pub fn is_ruby(path: &Path) -> bool {
-    Kind::Ruby.resembles(path, is_script)
+    Kind::Ruby.resembles(path, is_script) && !is_data(path)
 }
 
 const MAX_MEGABYTES: u64 = 10;

@@ -22,6 +22,7 @@ pub(crate) struct Manifest {
     /// Sorted, without repeats.
     pub(crate) names: Vec<String>,
     pub(super) locked: Vec<Locked>,
+    pub(crate) has_gemspec: bool,
 }
 
 impl Manifest {
@@ -51,7 +52,15 @@ impl Manifest {
         let declared = texts.iter().flat_map(|it| declared(it));
         let declared = declared.filter(|name| !own.iter().any(|it| is_of(it, name)));
         let names = sorted(locked.iter().map(|gem| gem.name.as_str()).chain(declared));
-        Some(Self { package: gemfile.package, folder, lock: gemfile.lock, names, locked })
+        let has_gemspec = !own.is_empty() || !gemspecs(&gemfile.package).is_empty();
+        Some(Self {
+            has_gemspec,
+            package: gemfile.package,
+            folder,
+            lock: gemfile.lock,
+            names,
+            locked,
+        })
     }
 }
 

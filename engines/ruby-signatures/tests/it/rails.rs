@@ -9,7 +9,7 @@ use crate::{ancestors, inherited};
 
 fn part(part: RailsPart, version: Option<RailsVersion>) -> Builtins {
     let mut libraries = Libraries::core();
-    libraries.add_rails_release(part, version);
+    libraries.add_rails(part, version);
     Builtins::new(RubyVersion::V3_3, libraries)
 }
 

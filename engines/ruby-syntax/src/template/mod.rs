@@ -61,7 +61,7 @@ impl Template {
 pub fn parse_template(bytes: Arc<[u8]>, template: Template, ruby: (u8, u8)) -> SourceFile {
     let text = SourceText::new(bytes);
     let parsed = check_readable(&text).and_then(|()| read(&text, template, ruby));
-    SourceFile::new(text, parsed)
+    SourceFile { is_template: true, ..SourceFile::new(text, parsed) }
 }
 
 fn read(text: &SourceText, template: Template, ruby: (u8, u8)) -> Result<Parsed, SyntaxError> {

@@ -119,7 +119,7 @@ fn is_for_callers(model: &Model, method: &Method) -> bool {
     let has_callbacks = model.rails().is_some();
     let mut is_step = false;
     for (_, file) in model.files.iter() {
-        if !file.vocabulary.uses(name) && !file.vocabulary.mentions(name) {
+        if !file.vocabulary.uses(name) && file.vocabulary.mentions(name) == 0 {
             continue;
         }
         for (body, context) in file.syntax.bodies.iter().zip(&file.outline.bodies) {

@@ -62,12 +62,22 @@ pub(super) fn open_wide(site: &mut DefiningCall<'_, '_>, module: TargetId) {
 fn read_code(site: &mut DefiningCall<'_, '_>, code: &str, module: TargetId, singleton: TargetId) {
     let is_name_part =
         |c: char| c.is_alphanumeric() || matches!(c, '_' | '?' | '!' | '=' | '.' | HOLE);
+    // What a method hands to a plain `eval` is wanted for its value.
+    let is_expression = site.name.as_str() == "eval" && site.place.in_method;
     let mut in_definition = false;
     for statement in code.split(['\n', ';']).map(str::trim) {
         let first_word = statement.split(|c: char| !is_name_part(c)).next().unwrap_or_default();
         let defined = statement
             .split_once("def ")
             .filter(|(before, _)| before.is_empty() || before.ends_with(' '));
+        if let Some(class) = statement
+            .strip_prefix("class ")
+            .or(statement.strip_prefix("module "))
+            .and_then(|it| it.split([' ', ':']).next())
+            && let Spelling::Exact(name) = Spelling::of(class)
+        {
+            site.define(module, Definition::Autoload(name));
+        }
         if let Some((_, rest)) = defined {
             in_definition = true;
             let name = rest.trim_start().split(['(', ' ']).next().unwrap_or_default();
@@ -85,9 +95,11 @@ fn read_code(site: &mut DefiningCall<'_, '_>, code: &str, module: TargetId, sing
                 first_word,
                 "class" | "module" | "include" | "extend" | "prepend" | "module_function"
             )
-            || !in_definition && !statement.is_empty() && !statement.starts_with('#')
+            || !in_definition && may_define(statement, first_word) && !is_expression
         {
-            open_wide(site, module);
+            site.walker.open_methods(module, NamePattern::default(), *site.place);
+            site.walker.open_methods(singleton, NamePattern::default(), *site.place);
+            site.define(module, Definition::OpenConstants(NamePattern::default()));
         }
         for variable in statement.split('@').skip(1) {
             let name: String = variable
@@ -100,4 +112,12 @@ fn read_code(site: &mut DefiningCall<'_, '_>, code: &str, module: TargetId, sing
             );
         }
     }
+}
+
+/// Whether a statement outside any `def` may be a macro that makes methods.
+fn may_define(statement: &str, first_word: &str) -> bool {
+    let is_harmless =
+        ["before_", "after_", "around_", "validate"].iter().any(|it| first_word.starts_with(it))
+            || matches!(first_word, "private" | "protected" | "public" | "end");
+    !statement.is_empty() && !statement.starts_with('#') && !is_harmless
 }

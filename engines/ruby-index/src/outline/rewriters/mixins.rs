@@ -1,5 +1,6 @@
 //! `include`, `prepend`, `extend` and `refine`.
 
+use crate::outline::{Target, TargetId};
 use rigor_ruby_syntax::Expr;
 
 use super::DefiningCall;
@@ -29,7 +30,12 @@ pub(super) fn rewrite(site: &mut DefiningCall<'_, '_>) -> bool {
     }
     let target = if name == "extend" { site.singleton() } else { site.module() };
     for &arg in site.args.iter().rev() {
-        let module = site.walker.module(arg, site.place);
+        let module = match site.walker.module(arg, site.place) {
+            TargetId::UNKNOWN if is_lookup(site.expr(arg)) => {
+                site.walker.outline.add_target(Target::Chosen)
+            }
+            module => module,
+        };
         site.define(target, Definition::Mixin { module, prepend: name == "prepend" });
         if site.place.tentative && (name == "prepend" || !site.walker.is_host(target)) {
             site.define(module, Definition::Optional);
@@ -52,4 +58,12 @@ fn refine(site: &mut DefiningCall<'_, '_>) -> bool {
     site.walk_block_within(class);
     site.place.tentative = tentative;
     true
+}
+
+/// Whether the expression gives a module that exists, where another call might build one.
+fn is_lookup(module: &Expr) -> bool {
+    match module {
+        Expr::Call(call) => matches!(call.name.as_str(), "const_get" | "constantize"),
+        other => matches!(other, Expr::Variable(_)),
+    }
 }

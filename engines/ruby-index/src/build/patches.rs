@@ -1,10 +1,13 @@
-//! How the outlines of gems count in the index.
+//! How the outlines of gems and of tests count in the index.
 //!
 //! A gem's own classes are merged like the project's. What it does to the classes of others is
 //! taken with care, since we do not know which of its files are loaded: it can make a name known,
-//! but it neither hides a method nor leaves a class open.
+//! but it neither hides a method nor leaves a class open. What a test does to them is known only
+//! to other tests.
 
+use crate::doubt::Cause;
 use rigor_ruby_signatures::Visibility;
+use rigor_ruby_syntax::Name;
 
 use crate::files::Files;
 use crate::hierarchy::Hierarchy;
@@ -18,6 +21,11 @@ impl Hierarchy {
             && owner.is_none_or(|it| {
                 it.class == Owner::main().class || self.builtin(it.class).is_some()
             })
+    }
+
+    /// Whether the file is a test, and the owner is not.
+    pub(crate) fn is_test_patch(&self, file: FileId, owner: Option<Owner>) -> bool {
+        self.is_test(file) && owner.is_none_or(|it| !self.is_of_tests(it.class))
     }
 
     /// Through any other host, one `method_missing` would leave all objects or all models open.
@@ -44,13 +52,13 @@ impl Hierarchy {
         }
     }
 
-    /// A module that a gem mixes into a class of others brings its names, and those of its hooks.
-    pub(super) fn add_gem_mixin(&mut self, module: Owner) {
-        for link in self.links_brought_by(module) {
-            let names = self.members(link).into_iter().flat_map(|members| members.methods.keys());
-            let names: Vec<_> = names.copied().collect();
-            self.unplaced.by_gems.extend(names);
-        }
+    /// The methods of a module, and those that its hooks give to a host.
+    pub(super) fn names_brought_by(&self, module: Option<Owner>) -> Vec<Name> {
+        let links = module.into_iter().flat_map(|module| self.links_brought_by(module));
+        links
+            .filter_map(|link| self.members(link))
+            .flat_map(|it| it.methods.keys().copied())
+            .collect()
     }
 
     /// A native extension adds to the classes of its gem.
@@ -61,6 +69,6 @@ impl Hierarchy {
         classes.sort_unstable();
         classes.dedup();
         classes.retain(|&class| self.is_from_gem(class));
-        classes.into_iter().for_each(|class| self.open_ancestry(class));
+        classes.into_iter().for_each(|class| self.open_ancestry(class, Cause::MadeElsewhere, None));
     }
 }

@@ -1,0 +1,67 @@
+//! Views: their `self`, the templates that a `render` leads to, and forms.
+
+mod classes;
+mod forms;
+mod jbuilder;
+mod render;
+mod templates;
+
+pub(crate) use classes::views;
+pub(crate) use templates::{has_template, key_of};
+
+use rigor_ruby_index::ProjectKind;
+use rigor_ruby_index::{Builder, Inquiry, Method, Owner, Weight};
+use rigor_ruby_infer::{Message, Review, Typing};
+use rigor_ruby_signatures::RailsPart;
+
+use crate::pack::{Pack, Suspect};
+use crate::project::Project;
+use crate::rails::inflector;
+
+pub(crate) struct ActionView;
+
+impl Pack for ActionView {
+    fn is_used(&self, project: &Project) -> bool {
+        project.has(RailsPart::Application)
+    }
+
+    fn macros(&self) -> &'static [&'static str] {
+        &["helper", "helper_method"]
+    }
+
+    fn expand(&self, builder: &mut Builder<'_>, project: &Project) {
+        let inflector = inflector(builder);
+        let owners = templates::record(builder, project, &inflector);
+        classes::add(builder, &owners, &inflector);
+    }
+
+    fn reviews(&self, name: &str) -> bool {
+        render::is_rendering(name) || forms::is_field(name) || jbuilder::reads_attributes(name)
+    }
+
+    fn review(&self, index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
+        render::review(index, message, review);
+        forms::review(message, review);
+        jbuilder::review(message, review);
+    }
+
+    fn type_call(&self, _: &Inquiry<'_>, message: &Message<'_>, method: &Method) -> Option<Typing> {
+        forms::type_call(message, method)
+    }
+
+    fn doubt(&self, _: &Project, suspect: &Suspect<'_>) -> Option<Weight> {
+        let Suspect { index, name, file, .. } = *suspect;
+        let class = Owner::of(suspect.receiver?)?.class;
+        // A gem may supply the builder of a form, and the helpers of the views that it renders.
+        let may_be_of_gem = class == forms::builder()
+            || templates::is_named_after_gem(&file.path, |it| index.tag(templates::gems(), it));
+        let is_covered = may_be_of_gem && index.is_defined_by_library(name)
+            || templates::is_implied_local(&file.path, name);
+        // The application that uses a library adds its own helpers.
+        let is_extensible = index.world.kind == ProjectKind::Library
+            && (class == views() || index.is_below(class, views()));
+        is_covered
+            .then_some(Weight::Covers)
+            .or((is_extensible && suspect.refused_by.is_none()).then_some(Weight::Weakens))
+    }
+}

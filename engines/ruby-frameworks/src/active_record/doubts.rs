@@ -1,0 +1,55 @@
+//! The attributes that a record may have though the schema does not show them.
+
+use memchr::memmem;
+use rigor_ruby_index::Weight;
+use rigor_ruby_syntax::name;
+
+use super::migrations::is_migration;
+use super::relation::{model_of, records};
+use super::schema::schema_version;
+use crate::pack::Suspect;
+
+pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
+    let Suspect { index, name, file, .. } = *suspect;
+    // A relation hands what it lacks to its model.
+    if suspect.receiver.and_then(records).is_some_and(|record| record.is_dynamic()) {
+        return suspect
+            .refused_by
+            .is_none()
+            .then(|| if index.project_defines(name) { Weight::Covers } else { Weight::Weakens });
+    }
+    if suspect.refused_by.is_some()
+        || suspect.receiver.is_some_and(|it| model_of(index, it).is_none())
+    {
+        return None;
+    }
+    // A migration sees the columns of its day.
+    if is_migration(&file.path)
+        || name.as_str().starts_with("find_by_") && name.as_str().contains("_and_")
+        || suspect.usage.selects(name)
+        // An application that has moved to `structure.sql` may have left an old schema behind.
+        || suspect.usage.count(name!("schema_format=")) > 0
+        || is_added_by_pending_migration(suspect)
+    {
+        return Some(Weight::Covers);
+    }
+    let is_attribute_elsewhere =
+        index.generators_of(name).next().is_none() && index.is_generated(name);
+    (file.vocabulary.selects_unnamed() && is_attribute_elsewhere).then_some(Weight::Weakens)
+}
+
+fn is_added_by_pending_migration(suspect: &Suspect<'_>) -> bool {
+    let name = suspect.name.as_str().trim_end_matches(['=', '?']);
+    let column = name.trim_end_matches("_id").trim_end_matches("_type");
+    let files = suspect.files.iter().map(|(_, file)| file).filter(|file| is_migration(&file.path));
+    // It may be named in SQL, or be a part of a method's name, as in `title_changed?`.
+    let column = column
+        .trim_start_matches("saved_change_to_")
+        .trim_end_matches("_changed")
+        .trim_end_matches("_was");
+    let naming =
+        files.filter(|it| memmem::find(it.syntax.text.bytes(), column.as_bytes()).is_some());
+    let numbers =
+        naming.filter_map(|it| it.path.rsplit('/').next()?.split('_').next()?.parse::<i64>().ok());
+    numbers.max().is_some_and(|latest| Some(latest) > schema_version(suspect.files))
+}

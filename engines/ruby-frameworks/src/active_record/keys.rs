@@ -1,0 +1,346 @@
+//! The columns and associations that a query or a write names by symbols.
+
+use rigor_ruby_index::{Callable, Inquiry, Method, Owner};
+use rigor_ruby_infer::{Complaint, Fault, Message, NamedCall, Review};
+use rigor_ruby_syntax::{Expr, ExprId, Name, name};
+use rigor_ruby_types::{Bound, Data, Type};
+
+use super::columns::{columns_scope, tables_scope};
+use super::enums::labels_tag;
+use super::relation::{base, records};
+use super::targets::joining;
+use crate::rails::is_of_rails;
+
+/// What a method takes its symbols and keys for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// Keys that are the model's own attributes, or tables with theirs.
+    Conditions,
+    /// Columns of any table in the query.
+    Columns,
+    Associations,
+    /// Keys whose writers are called.
+    Assignments,
+}
+
+/// The methods that bring no other table into a query.
+#[rustfmt::skip]
+const PLAIN_STEPS: &[&str] = &[
+    "all", "distinct", "find", "find_by", "find_by!", "first", "last", "limit", "not", "offset", "order",
+    "reorder", "unscoped", "where",
+];
+
+/// The methods that are taken for a query's on any receiver.
+const QUERIES_BY_NAME: &[&str] = &[
+    "where",
+    "find_by",
+    "find_by!",
+    "order",
+    "includes",
+    "preload",
+    "joins",
+    "update_all",
+    "update_columns",
+];
+
+pub(super) fn role_of(method: &str) -> Option<Role> {
+    Some(match method {
+        "where"
+        | "not"
+        | "rewhere"
+        | "find_by"
+        | "find_by!"
+        | "find_sole_by"
+        | "exists?"
+        | "destroy_by"
+        | "delete_by"
+        | "find_or_create_by"
+        | "find_or_create_by!"
+        | "find_or_initialize_by"
+        | "create_or_find_by"
+        | "create_or_find_by!"
+        | "update_all"
+        | "update_columns" => Role::Conditions,
+        "order" | "reorder" | "pluck" | "pick" | "select" | "group" | "sum" | "maximum"
+        | "minimum" | "average" => Role::Columns,
+        "includes" | "preload" | "eager_load" | "joins" | "left_joins" | "left_outer_joins" => {
+            Role::Associations
+        }
+        "new" | "build" | "create" | "create!" | "update" | "update!" | "assign_attributes" => {
+            Role::Assignments
+        }
+        _ => return None,
+    })
+}
+
+pub(super) fn review(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
+    let Some(role) = role_of(message.name.as_str()).filter(|_| !message.written.is_empty()) else {
+        return;
+    };
+    let record = message.receiver.known().without_nil().map(|member| match *member.data() {
+        Data::Singleton { class, .. } => Type::instance(class, Bound::Below),
+        _ => queried(member).unwrap_or(member).known().or_dynamic(),
+    });
+    let is_record =
+        |member: Type| member.class().is_some_and(|class| index.is_below(class, base()));
+    let mut keys = Keys { index, message, review };
+    if message.receiver.is_dynamic() || record.is_dynamic() {
+        return keys.by_name_alone();
+    }
+    if record == Type::BOT || !record.members().all(is_record) || !is_of_rails(index, message) {
+        return;
+    }
+    match (role, message.written) {
+        (Role::Conditions, &[hash]) => keys.conditions(record, hash),
+        (Role::Assignments, &[hash]) => keys.assignments(record, hash),
+        (Role::Columns, arguments) if !message.has_block => {
+            arguments.iter().for_each(|&it| keys.columns(record, it))
+        }
+        (Role::Associations, arguments) => {
+            arguments.iter().for_each(|&it| keys.associations(record, it))
+        }
+        _ => {}
+    }
+}
+
+/// The records of a relation, or of what a bare `where` gives.
+fn queried(member: Type) -> Option<Type> {
+    records(member).or((member.class() == Some(name!("ActiveRecord::QueryMethods::WhereChain")))
+        .then(|| member.argument(0)))
+}
+
+struct Keys<'a, 'i> {
+    index: &'a Inquiry<'i>,
+    message: &'a Message<'a>,
+    review: &'a mut Review,
+}
+
+impl Keys<'_, '_> {
+    /// The keys of a hash that are symbols, each with its place and its value.
+    fn entries(&self, hash: ExprId) -> Vec<(ExprId, Name, ExprId)> {
+        let entries = self.message.entries(hash).iter();
+        let named =
+            entries.filter_map(|it| Some((it.key?, self.message.symbol(it.key?)?, it.value)));
+        named
+            .filter(|(_, name, _)| name.as_str().chars().all(|c| c.is_alphanumeric() || c == '_'))
+            .collect()
+    }
+
+    /// With no model to go by, a key is suspect if no table at all has it.
+    fn by_name_alone(&mut self) {
+        let is_query = QUERIES_BY_NAME.contains(&self.message.name.as_str());
+        let Some(&first) = self.message.written.first().filter(|_| is_query) else { return };
+        let keys = self.entries(first).into_iter().map(|it| (it.0, it.1));
+        for (at, name) in self.message.symbols(first).into_iter().chain(keys) {
+            let is_known = [columns_scope(), tables_scope()]
+                .iter()
+                .any(|&scope| self.index.tag(scope, name).is_some());
+            if !is_known
+                && !self.index.project_defines(name)
+                && self.index.tag(columns_scope(), name!("id")).is_some()
+            {
+                let complaint = Complaint::new(
+                    Fault::Attribute,
+                    format!("no model has an attribute or an association `{name}`"),
+                );
+                self.review
+                    .complaints
+                    .push((at, Complaint { subject: Some((Type::DYNAMIC, name)), ..complaint }));
+            }
+        }
+    }
+
+    fn conditions(&mut self, record: Type, hash: ExprId) {
+        for (at, key, value) in self.entries(hash) {
+            let (table, value_type) =
+                (self.index.tag(tables_scope(), key), self.message.type_of(value));
+            if matches!(self.message.body[value], Expr::Hash { .. }) {
+                // The key may be the alias of a joined table.
+                if table.is_none()
+                    && !self.has_attribute(record, key)
+                    && !self.index.project_defines(key)
+                {
+                    self.review.complaints.push((
+                        at,
+                        Complaint {
+                            subject: Some((Type::DYNAMIC, key)),
+                            ..lacks(record, "table or association", key)
+                        },
+                    ));
+                }
+                let inner = table.or_else(|| generated(self.index, record, key).map(target_of));
+                inner
+                    .filter(|it| it.class().is_some_and(|it| self.index.is_below(it, base())))
+                    .inspect(|&it| self.conditions(it, value));
+            } else if !self.has_attribute(record, key)
+                && table.is_none()
+                && value_type.class() != Some(name!("Hash"))
+            {
+                self.review.complaints.push((at, lacks(record, "attribute", key)));
+            }
+        }
+    }
+
+    fn columns(&mut self, record: Type, argument: ExprId) {
+        let plain = self
+            .entries(argument)
+            .into_iter()
+            .filter(|it| !matches!(self.message.body[it.2], Expr::Hash { .. } | Expr::Array(_)));
+        for (at, name) in
+            self.message.symbols(argument).into_iter().chain(plain.map(|it| (it.0, it.1)))
+        {
+            if self.has_attribute(record, name)
+                || !name.as_str().chars().all(|c| c.is_alphanumeric() || c == '_')
+                || name == name!("count")
+            {
+                continue;
+            }
+            let is_elsewhere = self.index.tag(columns_scope(), name).is_some()
+                || self.index.tag(tables_scope(), name).is_some();
+            if !is_elsewhere || self.has_no_joins() {
+                self.review.complaints.push((
+                    at,
+                    Complaint { is_sure: !is_elsewhere, ..lacks(record, "column", name) },
+                ));
+            }
+        }
+    }
+
+    /// Whether all the steps of the query are in sight, and none of them is known to join a table.
+    fn has_no_joins(&self) -> bool {
+        let (body, mut step) = (self.message.body, self.message.expr);
+        loop {
+            let Expr::Call(call) = body[step] else {
+                return matches!(body[step], Expr::Constant { .. });
+            };
+            let Some(receiver) = call.receiver else { return false };
+            let is_on_record = self
+                .message
+                .type_of(receiver)
+                .known()
+                .without_nil()
+                .class()
+                .is_some_and(|it| self.index.is_below(it, base()));
+            if is_on_record {
+                let reader = generated(self.index, self.message.type_of(receiver), call.name);
+                return reader.is_some() && self.index.tag(joining(), call.name).is_none();
+            }
+            if step != self.message.expr && !PLAIN_STEPS.contains(&call.name.as_str()) {
+                return false;
+            }
+            step = receiver;
+        }
+    }
+
+    fn associations(&mut self, record: Type, argument: ExprId) {
+        match self.message.body[argument] {
+            Expr::Symbol(name) => {
+                _ = check_association(self.index, record, argument, name, self.review)
+            }
+            Expr::Array(items) => {
+                self.message.body[items].iter().for_each(|&it| self.associations(record, it))
+            }
+            _ => {
+                for (at, name, nested) in self.entries(argument) {
+                    check_association(self.index, record, at, name, self.review)
+                        .inspect(|&inner| self.associations(inner, nested));
+                }
+            }
+        }
+    }
+
+    fn assignments(&mut self, record: Type, hash: ExprId) {
+        let is_own = |method: &Method| !matches!(method.callable, Callable::Builtin(_));
+        let takers = [
+            name!("initialize"),
+            name!("assign_attributes"),
+            name!("_assign_attributes"),
+            name!("_assign_attribute"),
+        ];
+        if takers.iter().any(|&name| methods(self.index, record, name).any(is_own)) {
+            return;
+        }
+        for (at, key, value) in self.entries(hash) {
+            let writer = Name::new(&format!("{key}="));
+            self.review.calls.push(NamedCall::new(at, record, writer));
+            let labels = record
+                .class()
+                .into_iter()
+                .flat_map(|it| self.index.superclasses(it))
+                .find_map(|it| self.index.tag(it, labels_tag(key.as_str())));
+            if let (Some(Data::Tuple { items, .. }), Some(label)) =
+                (labels.map(Type::data), self.message.symbol(value))
+                && !items.contains(&Type::symbol(label))
+                && !methods(self.index, record, writer)
+                    .any(|it| matches!(it.callable, Callable::Body(_)))
+            {
+                self.review.complaints.push((
+                    value,
+                    Complaint::new(
+                        Fault::Value,
+                        format!("`{label}` is not a value of the enum `{key}`"),
+                    ),
+                ));
+            }
+        }
+    }
+
+    fn has_attribute(&self, record: Type, name: Name) -> bool {
+        let mut models = record
+            .members()
+            .filter_map(Type::class)
+            .flat_map(|class| self.index.superclasses(class));
+        models.any(|model| self.index.tag(model, name).is_some())
+            || methods(self.index, record, name)
+                .any(|it| !matches!(it.callable, Callable::Body(_) | Callable::Builtin(_)))
+            || name == name!("id")
+    }
+}
+
+/// Gives the association's records, if their class is known.
+pub(super) fn check_association(
+    index: &Inquiry<'_>,
+    record: Type,
+    at: ExprId,
+    name: Name,
+    review: &mut Review,
+) -> Option<Type> {
+    let is_column = record
+        .members()
+        .filter_map(Type::class)
+        .flat_map(|it| index.superclasses(it))
+        .any(|it| index.tag(it, name).is_some());
+    let may_be_one =
+        |method: &Method| !matches!(method.callable, Callable::Body(_) | Callable::Builtin(_));
+    if is_column || !methods(index, record, name).any(may_be_one) {
+        review.complaints.push((at, lacks(record, "association", name)));
+    }
+    generated(index, record, name)
+        .map(target_of)
+        .filter(|it| it.class().is_some_and(|it| index.is_below(it, base())))
+}
+
+fn methods<'a>(index: &Inquiry<'a>, record: Type, name: Name) -> impl Iterator<Item = &'a Method> {
+    record
+        .members()
+        .filter_map(Owner::of)
+        .flat_map(move |owner| &index.dispatch(owner, false, name).methods)
+}
+
+/// What the readers that macros have made under this name return.
+fn generated(index: &Inquiry<'_>, record: Type, name: Name) -> Option<Type> {
+    let results = methods(index, record, name).filter_map(|method| match method.callable {
+        Callable::Generated { returns, .. } => Some(returns),
+        _ => None,
+    });
+    results.reduce(Type::join)
+}
+
+fn target_of(association: Type) -> Type {
+    association.without_nil().map(|member| records(member).unwrap_or(member))
+}
+
+fn lacks(record: Type, what: &str, name: Name) -> Complaint {
+    let complaint = Complaint::new(Fault::Attribute, format!("{record} has no {what} `{name}`"));
+    Complaint { subject: Some((record, name)), ..complaint }
+}

@@ -1,0 +1,40 @@
+//! The names that Rails has though its table does not show them.
+
+use rigor_ruby_index::{Owner, Weight};
+use rigor_ruby_syntax::{Name, name};
+
+use crate::pack::Suspect;
+use crate::project::{Rails, Release};
+
+/// How the names start that Rails makes for its own use.
+#[rustfmt::skip]
+const GENERATED_PREFIXES: &[&str] = &[
+    "after_add_for_", "after_remove_for_", "autosave_associated_records_for_", "before_add_for_",
+    "before_remove_for_", "validate_associated_records_for_", "_run_",
+];
+
+pub(super) fn weigh(rails: Rails, suspect: &Suspect<'_>) -> Option<Weight> {
+    let Suspect { index, name, .. } = *suspect;
+    let owner = suspect.receiver.and_then(Owner::of);
+    let is_unlike_table = matches!(rails.release, Release::Older | Release::Newer);
+    if let Some(definer) = suspect.refused_by {
+        let is_of_rails = index.builtin(definer.class).is_some_and(|it| it.is_of_framework());
+        return (is_of_rails && is_unlike_table).then_some(Weight::Covers);
+    }
+    let is_test_case = |it: Owner| index.is_below(it.class, name!("ActiveSupport::TestCase"));
+    if GENERATED_PREFIXES.iter().any(|prefix| name.as_str().starts_with(prefix))
+        || owner.is_some_and(is_test_case) && may_be_fixtures(name)
+    {
+        return Some(Weight::Covers);
+    }
+    // An older release has many names that have since been removed.
+    let may_have_more =
+        |it: Owner| index.builds_on_library(it) || index.builtin(it.class).is_some();
+    (rails.release == Release::Older && !index.is_coined(name) && owner.is_some_and(may_have_more))
+        .then_some(Weight::Weakens)
+}
+
+/// A set of fixtures is named after its table.
+fn may_be_fixtures(name: Name) -> bool {
+    !name.as_str().ends_with(['?', '!', '='])
+}

@@ -1,0 +1,202 @@
+//! The methods such as `book_path`, which all route sets share in one module.
+
+use rigor_ruby_index::{FileId, Hierarchy};
+use std::collections::{BTreeMap, BTreeSet};
+
+use rigor_ruby_index::{Builder, HOLE, Inquiry, Owner, ProjectKind, Spelling};
+use rigor_ruby_infer::{Complaint, Fault, Message, Review};
+use rigor_ruby_routes::{Origin, Reading, Route, RouteSet, Target, routes_of_gem};
+use rigor_ruby_syntax::{Name, name};
+use rigor_ruby_types::{Data, Type};
+
+use crate::action_view::{key_of, views};
+use crate::expander::ANY_ARGUMENTS;
+use crate::project::Project;
+
+pub(crate) const ENDINGS: [&str; 2] = ["_path", "_url"];
+const RAILS_GEMS: [&str; 4] = ["railties", "actionmailer", "actionmailbox", "activestorage"];
+const HOSTS: [&str; 3] =
+    ["ActionController::Metal", "ActionMailer::Base", "ActionDispatch::IntegrationTest"];
+
+pub(super) fn module() -> Name {
+    name!("ActionDispatch::Routing::<UrlHelpers>")
+}
+
+/// The scopes of this pack's tags.
+fn required_parts() -> Name {
+    name!("parts that the route requires")
+}
+
+fn names_in_doubt() -> Name {
+    name!("form of the names of unread routes")
+}
+
+fn engines_in_doubt() -> Name {
+    name!("folder of an engine with unread routes")
+}
+
+fn available_parts() -> Name {
+    name!("parts in the path of the action")
+}
+
+/// The route that a method of this name would be a helper of.
+pub(super) fn route_of(method: &str) -> Option<&str> {
+    ENDINGS.iter().find_map(|ending| method.strip_suffix(ending))
+}
+
+pub(super) fn add(
+    builder: &mut Builder<'_>,
+    project: &Project,
+    reading: &Reading,
+    files: &[FileId],
+) {
+    let own = &reading.routes;
+    let helpers = Owner::instance(module());
+    builder.add_class(module(), None);
+    builder.include(helpers, name!("ActionDispatch::Routing::UrlFor"));
+    for host in HOSTS.map(Name::new).into_iter().chain([views()]) {
+        builder.include(Owner::instance(host), module());
+    }
+    let gems = RAILS_GEMS.into_iter().chain(project.gems.iter().map(String::as_str));
+    let of_gems: Vec<_> = gems.filter_map(routes_of_gem).collect();
+    let all = || of_gems.iter().chain([own]);
+    let named = all().flat_map(|it| &it.routes).filter_map(|it| it.name.as_deref());
+    let named = named.chain(all().flat_map(|it| &it.helpers).map(|it| it.name.as_str()));
+    let of_gems =
+        own.routes.iter().filter(|it| it.origin == Origin::Gem).filter_map(|it| it.name.as_deref());
+    let names: BTreeSet<_> =
+        named.map(str::to_owned).chain(of_gems.flat_map(without_scope)).collect();
+    for method in
+        names.iter().flat_map(|name| ENDINGS.map(|ending| Name::new(&format!("{name}{ending}"))))
+    {
+        builder.generate(helpers, method, ANY_ARGUMENTS, Type::STRING);
+    }
+    let mounted = own
+        .routes
+        .iter()
+        .filter(|it| matches!(it.target, Target::Mount(_)))
+        .filter_map(|it| it.name.as_deref().map(Name::new));
+    let engines = builder
+        .macros()
+        .iter()
+        .map(|it| &it.written.call)
+        .filter(|it| it.name == name!("engine_name"));
+    let engines = engines.filter_map(|call| call.arguments.first()?.name());
+    for proxy in mounted.chain(engines).chain([name!("main_app")]) {
+        builder.generate(helpers, proxy, ANY_ARGUMENTS, Type::DYNAMIC);
+    }
+
+    // A library's routes are only some of those that its user's application has.
+    let is_whole = !files.is_empty() && builder.hierarchy().world.kind != ProjectKind::Library;
+    for (_, place) in
+        own.doubts.iter().zip(&reading.places.doubts).filter(|it| it.0.set != RouteSet::Application)
+    {
+        let root =
+            builder.files().get(files[place.file]).path.split("config/").next().unwrap_or_default();
+        builder.tag(engines_in_doubt(), Name::new(root), Type::TRUE);
+    }
+    let doubts = own
+        .doubts
+        .iter()
+        .zip(&reading.places.doubts)
+        .filter(|it| it.0.set == RouteSet::Application);
+    let doubts = doubts.map(|(doubt, place)| {
+        (doubt.names.to_string(), Some((files[place.file], place.span.start)))
+    });
+    for (names, at) in doubts.chain((!is_whole).then(|| ("*".to_owned(), None))) {
+        // A class's doubt knows only how a name starts and ends.
+        if names.matches('*').count() > 1 {
+            builder.tag(names_in_doubt(), Name::new(&names), Type::TRUE);
+            continue;
+        }
+        for ending in ENDINGS {
+            match Spelling::of(&(names.replace('*', &HOLE.to_string()) + ending)) {
+                Spelling::Exact(name) => {
+                    builder.generate(helpers, name, ANY_ARGUMENTS, Type::STRING)
+                }
+                Spelling::Partial(names) => {
+                    builder.open(helpers, &names, "some routes could not be read", at)
+                }
+            }
+        }
+    }
+    record_parts(builder, &own.routes);
+}
+
+/// Devise also offers `new_user_session` as `new_session`, for whichever scope it is given.
+fn without_scope(route: &str) -> Vec<String> {
+    let words: Vec<_> = route.split('_').collect();
+    let runs =
+        (0..words.len()).flat_map(|start| (start + 1..words.len()).map(move |end| (start, end)));
+    runs.map(|(start, end)| [&words[..start], &words[end..]].concat().join("_")).collect()
+}
+
+/// Whether the name has the form of an unread route's, or is used in an engine that has such routes.
+pub(super) fn may_be_unread(index: &Hierarchy, route: &str, path: &str) -> bool {
+    let fits = |form: &str| {
+        form.split('*').try_fold(route, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+    };
+    let roots = path.match_indices('/').map(|(end, _)| &path[..=end]).chain([""]);
+    roots.filter_map(Name::existing).any(|root| index.tag(engines_in_doubt(), root).is_some())
+        || index.tagged_names(names_in_doubt()).any(fits)
+}
+
+fn record_parts(builder: &mut Builder<'_>, routes: &[Route]) {
+    let symbols = |parts: &mut dyn Iterator<Item = &str>| {
+        Type::tuple(parts.map(|it| Type::symbol(Name::new(it))))
+    };
+    let mut required: BTreeMap<&str, &[String]> = BTreeMap::new();
+    let mut available: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+    for route in routes {
+        if let Some(name) = &route.name {
+            let fewest = required.entry(name).or_insert(&route.required);
+            *fewest = std::cmp::min_by_key(*fewest, &route.required, |it| it.len());
+        }
+        if let Target::Action { controller: Some(controller), action: Some(action) } = &route.target
+        {
+            let words = route
+                .path
+                .iter()
+                .flat_map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            available.entry(format!("{controller}/{action}")).or_default().extend(words);
+        }
+    }
+    for (name, parts) in required {
+        builder.tag(
+            required_parts(),
+            Name::new(name),
+            symbols(&mut parts.iter().map(String::as_str)),
+        );
+    }
+    for (action, parts) in available {
+        builder.tag(available_parts(), Name::new(&action), symbols(&mut parts.into_iter()));
+    }
+}
+
+/// A part that is not passed is taken from the request, so this can be judged only in an action's
+/// own template. Even there another action may render it.
+pub(super) fn review(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
+    let parts = |scope, key: &str| match index.tag(scope, Name::new(key))?.data() {
+        Data::Tuple { items, .. } => Some(items),
+        _ => None,
+    };
+    if message.is_on_self
+        && message.written.is_empty()
+        && let Some(route) = route_of(message.name.as_str())
+        && let Some(available) = key_of(message.path).and_then(|key| parts(available_parts(), key))
+        && let Some(last) = parts(required_parts(), route).and_then(|it| it.last())
+        && !available.contains(last)
+        && last.as_name().is_some_and(|it| it.as_str().ends_with("id"))
+        && index
+            .dispatch(Owner::instance(views()), true, message.name)
+            .methods
+            .iter()
+            .all(|it| it.owner.class == module())
+    {
+        let complaint = Complaint::new(
+            Fault::Count,
+            format!("`{}` needs a value for {last}, which this action's path lacks", message.name),
+        );
+        review.complaints.push((message.expr, Complaint { is_sure: false, ..complaint }));
+    }
+}
