@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use memchr::memmem::Finder;
+
 /// Finds a record by bisection, and returns its key and the rest of it.
 ///
 /// Each record starts with `opening`, a key and `closing`. The records are sorted by key.
@@ -11,13 +13,18 @@ pub(crate) fn record<'a>(
     closing: char,
     wanted: &str,
 ) -> Option<(&'a str, &'a str)> {
+    let opening = Finder::new(opening);
+    let next_opening = |text: &str| opening.find(text.as_bytes());
     let (mut low, mut high) = (0, text.len());
     while low < high {
         let middle = low.midpoint(high);
-        let next = text[text.ceil_char_boundary(middle)..].split_once(opening);
-        let next = next.and_then(|(_, record)| record.split_once(closing));
+        let rest = &text[text.ceil_char_boundary(middle)..];
+        let next = next_opening(rest).map(|at| &rest[at + opening.needle().len()..]);
+        let next = next.and_then(|record| record.split_once(closing));
         match next.map(|(key, rest)| (key.cmp(wanted), key, rest)) {
-            Some((Ordering::Equal, key, rest)) => return Some((key, rest.split(opening).next()?)),
+            Some((Ordering::Equal, key, rest)) => {
+                return Some((key, &rest[..next_opening(rest).unwrap_or(rest.len())]));
+            }
             Some((Ordering::Less, ..)) => low = middle + 1,
             Some((Ordering::Greater, ..)) | None => high = middle,
         }

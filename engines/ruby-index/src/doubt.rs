@@ -2,11 +2,14 @@
 //!
 //! Each doubt belongs to one class and bears on some names. It never turns a check off elsewhere.
 
-use crate::naming::words_of;
+use std::borrow::Cow;
+
 use rigor_ruby_syntax::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ids::FileId;
-use crate::outline::NamePattern;
+use crate::naming::words_of;
+use crate::outline::{NamePattern, Patterns};
 
 /// One reason, and the names that it bears on.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,10 +94,7 @@ impl Doubt {
             Extent::Names(names) => !names.is_vague() && names.matches(name),
             Extent::OfModules => false,
             Extent::Arguments { words, .. } => {
-                let count = words_of(name.as_str()).count();
-                words.iter().any(|&word| {
-                    words_of(word.as_str()).count() == count && is_built_on(name, word)
-                })
+                words.iter().any(|&it| is_built_on(name, it) && word_count(it) == word_count(name))
             }
             Extent::Library { words, .. } => words.iter().any(|&word| is_built_on(name, word)),
         }
@@ -122,17 +122,74 @@ impl Doubt {
     }
 }
 
+/// The names that any of many doubts singles out. Testing one takes no longer for there being many.
+#[derive(Default)]
+pub(crate) struct DoubtedNames {
+    patterns: Patterns,
+    /// Each stem, with how many words a name must have that is built on it, if that matters.
+    stems: FxHashMap<Cow<'static, str>, FxHashSet<Option<usize>>>,
+}
+
+impl DoubtedNames {
+    pub(crate) fn add(&mut self, doubt: &Doubt) {
+        match &doubt.extent {
+            Extent::Names(names) if !names.is_vague() => self.patterns.insert(names.clone()),
+            Extent::Names(_) | Extent::OfModules => {}
+            Extent::Arguments { words, .. } => {
+                words.iter().for_each(|&word| self.add_word(word, Some(word_count(word))));
+            }
+            Extent::Library { words, .. } => words.iter().for_each(|&it| self.add_word(it, None)),
+        }
+    }
+
+    fn add_word(&mut self, word: Name, count: Option<usize>) {
+        self.stems.entry(stem_of(word)).or_default().insert(count);
+    }
+
+    pub(crate) fn contains(&self, name: Name) -> bool {
+        let fits = |counts: &FxHashSet<_>| {
+            counts.contains(&None) || counts.contains(&Some(word_count(name)))
+        };
+        let has_known_stem = |tail: &str| {
+            let parts = (1..=tail.len()).filter_map(|end| tail.split_at_checked(end));
+            parts
+                .filter(|it| starts_with_ending(it.1))
+                .any(|it| self.stems.get(it.0).is_some_and(fits))
+        };
+        self.patterns.matches(name) || tails(&lowercase(name.as_str())).any(has_known_stem)
+    }
+}
+
 const LONGEST_ENDING: usize = "ing?".len();
 
 /// Whether some word of `name` is a form of `word`, as in `tag_list` for `tags`.
 fn is_built_on(name: Name, word: Name) -> bool {
+    let stem = stem_of(word);
+    let has_stem = |tail: &str| tail.strip_prefix(&*stem).is_some_and(starts_with_ending);
+    !stem.is_empty() && tails(&lowercase(name.as_str())).any(has_stem)
+}
+
+fn stem_of(word: Name) -> Cow<'static, str> {
     let word = word.as_str().trim_start_matches('@').trim_end_matches(['?', '!', '=']);
-    let endings = ["ies", "es", "s", "y"].into_iter().filter_map(|it| word.strip_suffix(it));
-    let stem = endings.into_iter().find(|stem| stem.len() > 2).unwrap_or(word).to_lowercase();
-    let name = name.as_str().to_lowercase();
-    let is_word = |(at, _): (usize, &str)| {
-        let ending = name[at + stem.len()..].split('_').next().unwrap_or_default();
-        (at == 0 || name[..at].ends_with('_')) && ending.len() <= LONGEST_ENDING
-    };
-    !stem.is_empty() && name.match_indices(&stem).any(is_word)
+    let mut stems = ["ies", "es", "s", "y"].into_iter().filter_map(|it| word.strip_suffix(it));
+    lowercase(stems.find(|stem| stem.len() > 2).unwrap_or(word))
+}
+
+/// A name, from each of its words on.
+fn tails(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |tail| Some(tail.split_once('_')?.1))
+}
+
+/// Whether what follows a stem in its word is short enough to be an ending.
+fn starts_with_ending(rest: &str) -> bool {
+    rest.bytes().take_while(|&byte| byte != b'_').count() <= LONGEST_ENDING
+}
+
+fn word_count(name: Name) -> usize {
+    words_of(name.as_str()).count()
+}
+
+fn lowercase(text: &str) -> Cow<'_, str> {
+    let is_lowercase = text.bytes().all(|it| it.is_ascii() && !it.is_ascii_uppercase());
+    if is_lowercase { text.into() } else { text.to_lowercase().into() }
 }

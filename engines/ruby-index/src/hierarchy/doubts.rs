@@ -6,7 +6,7 @@ use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 
 use super::{Callable, Hierarchy};
-use crate::doubt::{Cause, Doubt, Weight};
+use crate::doubt::{Cause, Doubt, DoubtedNames, Weight};
 use crate::files::Files;
 use crate::ids::Owner;
 
@@ -117,11 +117,13 @@ impl Hierarchy {
 
     /// Whether any class has a doubt that is about names such as this.
     pub fn is_doubted_anywhere(&self, name: Name) -> bool {
-        let all = self.caches.narrow_doubts.get_or_init(|| {
+        let all = self.caches.doubted_names.get_or_init(|| {
+            let mut names = DoubtedNames::default();
             let members = self.classes.values().flat_map(|it| [&it.instance, &it.singleton]);
-            members.flat_map(|it| &it.doubts).filter(|it| !it.covers_all()).cloned().collect()
+            members.flat_map(|it| &it.doubts).for_each(|doubt| names.add(doubt));
+            names
         });
-        all.iter().any(|doubt| doubt.singles_out(name))
+        all.contains(name)
     }
 
     /// Whether code that we cannot identify may have given the method to any object at all.

@@ -3,7 +3,7 @@
 use super::Callable;
 use super::ExpectedCall;
 use crate::doubt::Cause;
-use crate::doubt::Doubt;
+use crate::doubt::{Doubt, DoubtedNames};
 use rigor_ruby_types::Type;
 use std::sync::{Arc, OnceLock};
 
@@ -70,8 +70,7 @@ pub(crate) struct Caches {
     pub(crate) catchers: Memo<Owner, bool>,
     pub(crate) blind_mixins: Memo<Owner, bool>,
     pub(crate) doubts: Memo<(Owner, bool), Box<[(Owner, Doubt)]>>,
-    /// All doubts that leave some name alone.
-    pub(crate) narrow_doubts: OnceLock<Vec<Doubt>>,
+    pub(crate) doubted_names: OnceLock<DoubtedNames>,
     pub(crate) hosts: Memo<Owner, Box<[Owner]>>,
     /// The words in the names of the project's methods.
     pub(crate) own_words: OnceLock<FxHashSet<&'static str>>,
