@@ -4,14 +4,13 @@ use std::cmp::Reverse;
 
 use rigor_ruby_frameworks::DIALECT;
 use rigor_ruby_index::{BodyRef, Cause, Definition, Doubt, FileId, Origins, Owner, Target};
-use rigor_ruby_infer::{CallCount, unjudged_calls};
+use rigor_ruby_infer::unjudged_calls;
 use rigor_ruby_syntax::{ExprId, Name, name};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::Analysis;
 use crate::model::Model;
 use crate::provenance::Provenance;
-use crate::view::FileView;
 
 /// One reason why calls could not be judged.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,15 +58,6 @@ impl Analysis {
             .take(most)
             .map(|(blame, calls)| model.blind_spot(blame, calls))
             .collect()
-    }
-}
-
-impl FileView<'_> {
-    /// How many of its calls could be judged.
-    pub fn call_count(self) -> CallCount {
-        let bodies =
-            self.model.files.bodies(self.id).map(|(at, _)| self.model.solution.call_count(at));
-        bodies.sum()
     }
 }
 

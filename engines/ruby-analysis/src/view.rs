@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rigor_ruby_index::{BodyRef, FileId, RubyFile};
-use rigor_ruby_infer::Typed;
+use rigor_ruby_infer::{CallCount, Typed};
 use rigor_ruby_syntax::{Body, BodyId, Expr, ExprId, Position, SourceText, Span, on_workers};
 use rigor_ruby_types::{Tier, Type};
 
@@ -234,6 +234,13 @@ impl<'a> FileView<'a> {
             .filter(|(line, _)| is_free(line))
             .map(|(line, (_, ty))| (line, ty.to_string()))
             .collect()
+    }
+
+    /// How many of its calls could be judged.
+    pub fn call_count(self) -> CallCount {
+        let bodies =
+            self.model.files.bodies(self.id).map(|(at, _)| self.model.solution.call_count(at));
+        bodies.sum()
     }
 
     /// How precisely the file's expressions are typed.

@@ -35,7 +35,7 @@ const PACKS: &[&dyn Pack] = &[
     &action_mailer::ActionMailer,
     &active_job::ActiveJob,
     &rspec::RSpec,
-    &gems::Macros,
+    &gems::GemMacros,
     &active_record::ActiveRecord,
 ];
 

@@ -1,6 +1,5 @@
 //! Which frameworks a project uses, by its gems, its `require`s and its superclasses.
 
-use crate::routing;
 use rigor_ruby_index::ProjectKind;
 use rigor_ruby_index::{Dependencies, ModuleKind, Outline, RubyFile, Target, TargetId, squash};
 use rigor_ruby_signatures::RailsPart;
@@ -40,6 +39,9 @@ pub enum Release {
     Older,
     Newer,
 }
+
+/// How the names of route helpers end.
+pub(crate) const ROUTE_ENDINGS: [&str; 2] = ["_path", "_url"];
 
 /// What Rails needs, for a project that has no lock file to list it.
 #[rustfmt::skip]
@@ -109,7 +111,7 @@ impl Rails {
         }
         let (release, is_installed) =
             (Release::of(version), settings.installed.contains("activesupport"));
-        dependencies.reserved_endings = &routing::ENDINGS;
+        dependencies.reserved_endings = &ROUTE_ENDINGS;
         dependencies.has_unlisted_framework =
             release == Release::Older || release == Release::Newer && !is_installed;
         Self { part, release }

@@ -10,7 +10,6 @@ use crate::files::Files;
 use crate::naming::folder_key;
 use crate::outline::Require;
 use crate::settings::Settings;
-use crate::world::ProjectKind;
 
 /// Frameworks add to it before it becomes a [`World`](crate::World).
 pub struct Dependencies<'a> {
@@ -36,6 +35,17 @@ pub struct Dependencies<'a> {
     /// Those too that other code may have required.
     pub(crate) available: Libraries,
     pub(crate) autoloaded: FxHashSet<String>,
+}
+
+/// Who else may build on a project's classes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProjectKind {
+    /// It has no Gemfile, and so does not say.
+    Scripts,
+    /// Nobody: all its subclasses and includers are in sight.
+    Application,
+    /// Its users.
+    Library,
 }
 
 impl<'a> Dependencies<'a> {

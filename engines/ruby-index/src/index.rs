@@ -1,6 +1,6 @@
 //! The hierarchy, together with who sets each instance variable.
 
-use crate::world::ProjectKind;
+use crate::dependencies::ProjectKind;
 use rigor_ruby_signatures::Side;
 use std::collections::BTreeSet;
 use std::ops::Deref;

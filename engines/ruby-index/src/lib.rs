@@ -38,7 +38,7 @@ mod world;
 pub use build::{Builder, MacroUse};
 pub use calls::calls_named;
 pub use declared::{Declarations, DeclaredMethod};
-pub use dependencies::{Dependencies, is_standard_gem};
+pub use dependencies::{Dependencies, ProjectKind, is_standard_gem};
 pub use difference::Difference;
 pub use doubt::{Cause, Doubt, Weight};
 pub use environment_test::is_environment_test;
@@ -61,4 +61,4 @@ pub use outline::{
 };
 pub use settings::Settings;
 pub use vocabulary::Usage;
-pub use world::{ProjectKind, World};
+pub use world::World;

@@ -9,7 +9,7 @@ use rigor_ruby_syntax::Name;
 use rustc_hash::FxHashSet;
 
 use crate::builtins::NamedBuiltins;
-use crate::dependencies::{Dependencies, is_standard_gem, stems};
+use crate::dependencies::{Dependencies, ProjectKind, is_standard_gem, stems};
 use crate::gems::InstalledGems;
 use crate::listed::ListedGems;
 use crate::naming::{folder_key, squash};
@@ -48,17 +48,6 @@ pub struct World {
     /// The project's files in those namespaces that are also an unread gem's, as [`folder_key`]s.
     shared_features: FxHashSet<String>,
     autoloaded: FxHashSet<String>,
-}
-
-/// Who else may build on a project's classes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ProjectKind {
-    /// It has no Gemfile, and so does not say.
-    Scripts,
-    /// Nobody: all its subclasses and includers are in sight.
-    Application,
-    /// Its users.
-    Library,
 }
 
 impl World {

@@ -5,19 +5,19 @@ use std::sync::Arc;
 use rigor_ruby_index::Files;
 use rigor_ruby_types::Type;
 
-use crate::keys::{FactKind, Key, KeyId, Keys};
+use crate::keys::{FactKind, Key, KeyId, KeyTable};
 
 /// The facts of one round. Clones share their values until one of them changes.
 #[derive(Clone)]
 pub struct Facts {
-    keys: Arc<Keys>,
+    keys: Arc<KeyTable>,
     /// By [`KeyId`]. `None` before the first round, when every fact is `Dynamic`.
     values: Option<Arc<Vec<Type>>>,
 }
 
 impl Facts {
     pub fn unknown(files: &Files) -> Self {
-        Self { keys: Arc::new(Keys::new(files)), values: None }
+        Self { keys: Arc::new(KeyTable::new(files)), values: None }
     }
 
     #[inline]

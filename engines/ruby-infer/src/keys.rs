@@ -94,7 +94,7 @@ impl KeyId {
 /// Numbers the keys of a project, and of all that edits make of it.
 ///
 /// Most keys are about a body, and have a number that is set aside for them and takes no search.
-pub(crate) struct Keys {
+pub(crate) struct KeyTable {
     /// By file and body, the numbers that are set aside.
     ranges: Vec<Box<[Range<u32>]>>,
     set_aside: u32,
@@ -104,7 +104,7 @@ pub(crate) struct Keys {
 /// A body's numbers go to its result, to what it yields, and from here on to its parameters.
 const FIRST_PARAM: u32 = 2;
 
-impl Keys {
+impl KeyTable {
     pub(crate) fn new(files: &Files) -> Self {
         let (mut ranges, mut next) = (vec![Box::default(); files.table_length()], 0);
         for &file in files.ids() {

@@ -22,7 +22,7 @@ pub use finding::{Finding, MissingMethod, NilReceiver, Objection, Problem};
 pub use hooks::{BlockRole, CallHooks, Message, Redirect, Typing, Verdict};
 pub use keys::{ArgumentPlace, Key, Slot};
 pub use observer::{Cancelled, Observer};
-pub use review::{Complaint, Fault, Local, NamedCall, Review, TemplateLocal};
+pub use review::{Complaint, Fault, GivenLocal, NamedCall, Review, TemplateLocal};
 pub use run::{CallCount, CallEdge, CallTarget, Typed, unjudged_calls};
 pub use solve::{EditScope, Reach, Solution};
 pub use walk::{Context, MAX_LOCALS, check_written_arguments};

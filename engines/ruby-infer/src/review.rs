@@ -26,11 +26,11 @@ pub struct NamedCall {
 pub struct TemplateLocal {
     /// Its path; `None` for one that we cannot identify.
     pub template: Option<Name>,
-    pub local: Local,
+    pub local: GivenLocal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Local {
+pub enum GivenLocal {
     Named(Name),
     /// Locals whose names we cannot read.
     Unnamed,

@@ -8,14 +8,10 @@ use ruby_prism::{CommentType, Options, ParseResult, Version};
 
 use crate::lower::{self, span_of};
 use crate::template::{SourceMap, unbalanced_end};
-use crate::{Body, BodyId, SourceText, Span, encoding};
+use crate::{Body, BodyId, MAX_DEPTH, SourceText, Span, SyntaxError, encoding};
 
 /// The size of the largest file that is parsed.
 pub const MAX_FILE_BYTES: usize = 10 * MEGABYTE;
-
-/// The depth of the deepest tree that is lowered, counted across nested bodies. Each link of a
-/// chain of calls, operators or `elsif`s is a level.
-pub const MAX_DEPTH: u32 = 2_000;
 
 /// How many syntax errors are kept for a file. Later ones mostly follow from these.
 pub const MAX_ERRORS: usize = 100;
@@ -59,15 +55,6 @@ impl Index<BodyId> for SourceFile {
     fn index(&self, id: BodyId) -> &Body {
         &self.bodies[id.index()]
     }
-}
-
-/// Something that keeps a file from being read as Ruby.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SyntaxError {
-    /// Where it is.
-    pub span: Span,
-    /// What is wrong.
-    pub message: String,
 }
 
 /// Parses a file with the grammar nearest to the version `ruby`, given as major and minor.
@@ -189,13 +176,14 @@ fn on_stack<T: Send>(bytes: usize, work: impl Fn() -> T + Sync) -> T {
 fn parse_and_lower(unit: Unit<'_>, ruby: (u8, u8)) -> Result<Parsed, SyntaxError> {
     let options = Options::default().version(nearest_version(ruby)).build();
     let result = ruby_prism::parse_with_options(unit.source, &options);
-    let bodies = lower::program(&result.node(), unit).map_err(|span| SyntaxError {
-        span: Span::empty_at(span.start),
-        message: format!(
-            "the code nests deeper than the limit of {MAX_DEPTH} levels, where each link of a \
+    let bodies =
+        lower::program(&result.node(), unit.text, unit.map).map_err(|span| SyntaxError {
+            span: Span::empty_at(span.start),
+            message: format!(
+                "the code nests deeper than the limit of {MAX_DEPTH} levels, where each link of a \
              chain of calls, operators or `elsif`s counts; split the expression or exclude the file"
-        ),
-    })?;
+            ),
+        })?;
     let errors = result.errors().take(MAX_ERRORS).map(|error| SyntaxError {
         span: span_of(error.location()),
         message: unit.text.decode(error.message()).into_owned(),

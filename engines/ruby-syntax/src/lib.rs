@@ -4,6 +4,7 @@
 //! [`SourceFile`] is plain data that threads can share.
 
 mod encoding;
+mod error;
 mod file;
 mod intern;
 mod lower;
@@ -16,10 +17,10 @@ mod tree;
 mod workers;
 
 pub use encoding::as_saved;
-pub use file::{
-    MAX_DEPTH, MAX_ERRORS, MAX_FILE_BYTES, STACK_BYTES, SourceFile, SyntaxError, parse,
-};
+pub use error::SyntaxError;
+pub use file::{MAX_ERRORS, MAX_FILE_BYTES, STACK_BYTES, SourceFile, parse};
 pub use intern::Interner;
+pub use lower::MAX_DEPTH;
 pub use memo::Memo;
 pub use name::Name;
 pub use node::NodeKind;

@@ -4,7 +4,7 @@ use rigor_ruby_frameworks::{Suspect, model_of};
 use rigor_ruby_index::{FileId, Owner, ProjectKind, Weight};
 use rigor_ruby_infer::Key;
 use rigor_ruby_infer::{Finding, Problem};
-use rigor_ruby_infer::{Local, TemplateLocal};
+use rigor_ruby_infer::{GivenLocal, TemplateLocal};
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::{Bound, Type};
@@ -166,15 +166,16 @@ impl<'a> Evidence<'a> {
         };
         let is_partial = file.path.rsplit('/').next().is_some_and(|name| name.starts_with('_'));
         let is_rendered_unseen = is_partial
-            && (!is_given(own, Local::None) || self.model.index.world.kind == ProjectKind::Library);
-        if is_given(own, Local::Unnamed) || is_rendered_unseen {
+            && (!is_given(own, GivenLocal::None)
+                || self.model.index.world.kind == ProjectKind::Library);
+        if is_given(own, GivenLocal::Unnamed) || is_rendered_unseen {
             return Some(if self.is_compound() && !self.is_mentioned() {
                 Weight::Weakens
             } else {
                 Weight::Covers
             });
         }
-        (is_partial && is_given(None, Local::Unnamed) && self.is_mentioned())
+        (is_partial && is_given(None, GivenLocal::Unnamed) && self.is_mentioned())
             .then_some(Weight::Weakens)
     }
 

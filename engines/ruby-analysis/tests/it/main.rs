@@ -2,6 +2,7 @@
 
 mod editor;
 mod edits;
+mod layers;
 mod markdown;
 mod rules;
 mod signatures;

@@ -1,7 +1,7 @@
 //! `render` and its kin: which templates they lead to, and with which locals.
 
 use rigor_ruby_index::{Callable, Inquiry, Owner, ProjectKind};
-use rigor_ruby_infer::{Complaint, Fault, Local, Message, Review, TemplateLocal};
+use rigor_ruby_infer::{Complaint, Fault, GivenLocal, Message, Review, TemplateLocal};
 use rigor_ruby_syntax::{ExprId, Name, name};
 use rigor_ruby_types::{Data, Type};
 
@@ -336,23 +336,23 @@ fn pass(
     review: &mut Review,
 ) {
     let mut give = |local, ty| review.locals.push((TemplateLocal { template, local }, ty));
-    give(Local::None, Type::DYNAMIC);
+    give(GivenLocal::None, Type::DYNAMIC);
     for locals in request.locals.into_iter().flat_map(|it| it.without_nil().members()) {
         match locals.data() {
             Data::Shape { entries, .. } => entries.iter().for_each(|&(key, ty)| {
-                give(key.as_name().map_or(Local::Unnamed, Local::Named), ty)
+                give(key.as_name().map_or(GivenLocal::Unnamed, GivenLocal::Named), ty)
             }),
             Data::Unseen => {}
-            _ => give(Local::Unnamed, Type::DYNAMIC),
+            _ => give(GivenLocal::Unnamed, Type::DYNAMIC),
         }
     }
     if let (Some(local), Some(object)) = (local, object) {
-        give(Local::Named(local), object);
+        give(GivenLocal::Named(local), object);
         for (ending, ty) in [("counter", Type::INTEGER), ("iteration", Type::DYNAMIC)]
             .into_iter()
             .filter(|_| request.is_collection)
         {
-            give(Local::Named(Name::new(&format!("{local}_{ending}"))), ty);
+            give(GivenLocal::Named(Name::new(&format!("{local}_{ending}"))), ty);
         }
     }
 }

@@ -13,9 +13,9 @@ use crate::project::Project;
 /// How the names start that gems give to every object, for conversions and for tests.
 const CUSTOMARY_PREFIXES: [&str; 6] = ["must_", "wont_", "should", "to_", "as_", "pretty_"];
 
-pub(crate) struct Macros;
+pub(crate) struct GemMacros;
 
-impl Pack for Macros {
+impl Pack for GemMacros {
     fn is_used(&self, project: &Project) -> bool {
         project.has_libraries
     }

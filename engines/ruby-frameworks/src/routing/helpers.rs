@@ -11,9 +11,8 @@ use rigor_ruby_types::{Data, Type};
 
 use crate::action_view::{key_of, views};
 use crate::expander::ANY_ARGUMENTS;
-use crate::project::Project;
+use crate::project::{Project, ROUTE_ENDINGS};
 
-pub(crate) const ENDINGS: [&str; 2] = ["_path", "_url"];
 const RAILS_GEMS: [&str; 4] = ["railties", "actionmailer", "actionmailbox", "activestorage"];
 const HOSTS: [&str; 3] =
     ["ActionController::Metal", "ActionMailer::Base", "ActionDispatch::IntegrationTest"];
@@ -41,7 +40,7 @@ fn available_parts() -> Name {
 
 /// The route that a method of this name would be a helper of.
 pub(super) fn route_of(method: &str) -> Option<&str> {
-    ENDINGS.iter().find_map(|ending| method.strip_suffix(ending))
+    ROUTE_ENDINGS.iter().find_map(|ending| method.strip_suffix(ending))
 }
 
 pub(super) fn add(
@@ -66,8 +65,9 @@ pub(super) fn add(
         own.routes.iter().filter(|it| it.origin == Origin::Gem).filter_map(|it| it.name.as_deref());
     let names: BTreeSet<_> =
         named.map(str::to_owned).chain(of_gems.flat_map(without_scope)).collect();
-    for method in
-        names.iter().flat_map(|name| ENDINGS.map(|ending| Name::new(&format!("{name}{ending}"))))
+    for method in names
+        .iter()
+        .flat_map(|name| ROUTE_ENDINGS.map(|ending| Name::new(&format!("{name}{ending}"))))
     {
         builder.generate(helpers, method, ANY_ARGUMENTS, Type::STRING);
     }
@@ -109,7 +109,7 @@ pub(super) fn add(
             builder.tag(names_in_doubt(), Name::new(&names), Type::TRUE);
             continue;
         }
-        for ending in ENDINGS {
+        for ending in ROUTE_ENDINGS {
             match Spelling::of(&(names.replace('*', &HOLE.to_string()) + ending)) {
                 Spelling::Exact(name) => {
                     builder.generate(helpers, name, ANY_ARGUMENTS, Type::STRING)

@@ -4,8 +4,6 @@ mod actions;
 mod helpers;
 mod reading;
 
-pub(crate) use helpers::ENDINGS;
-
 use rigor_ruby_index::{Builder, GivenModule, Inquiry, Owner, Weight};
 use rigor_ruby_infer::{Message, Review};
 use rigor_ruby_signatures::RailsPart;

@@ -1,6 +1,6 @@
 //! Opening a class, always for a reason that can be shown.
 
-use crate::world::ProjectKind;
+use crate::dependencies::ProjectKind;
 use rigor_ruby_gems::ListedGem;
 use rigor_ruby_syntax::Name;
 

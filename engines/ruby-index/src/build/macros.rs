@@ -1,12 +1,12 @@
 //! Calls in a class body that may define methods in ways that we do not read.
 
 use crate::calls::calls_named;
+use crate::dependencies::ProjectKind;
 use crate::doubt::{Cause, Doubt, Extent};
 use crate::files::Files;
 use crate::ids::FileId;
 use crate::outline::Definition;
 use crate::outline::{Literal, Macro};
-use crate::world::ProjectKind;
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,6 +1,6 @@
 //! Who inherits from whom.
 
-use crate::world::ProjectKind;
+use crate::dependencies::ProjectKind;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 use rustc_hash::FxHashSet;

@@ -11,7 +11,7 @@ use super::state::Inference;
 use crate::finding::Problem;
 use crate::keys::Key;
 use crate::raised::Raised;
-use crate::review::{Local, NamedCall, Review, TemplateLocal};
+use crate::review::{GivenLocal, NamedCall, Review, TemplateLocal};
 use crate::run::CallTarget;
 
 impl Inference<'_> {
@@ -90,7 +90,7 @@ impl Inference<'_> {
 
     /// `None` unless the body is a template's, to which such a local may be passed.
     pub(super) fn template_local(&mut self, name: Name) -> Option<Type> {
-        let (own, local) = (self.template?, Local::Named(name));
+        let (own, local) = (self.template?, GivenLocal::Named(name));
         match self.read(Key::Local(TemplateLocal { template: Some(own), local })) {
             Type::BOT => self
                 .is_flagged(Key::Local(TemplateLocal { template: None, local }))

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Something that can be read and assigned. Prism has up to six kinds of node for each.
-pub(super) enum Place<'pr> {
+pub(super) enum Assignable<'pr> {
     Local(ConstantId<'pr>, u32),
     Instance(ConstantId<'pr>),
     Class(ConstantId<'pr>),
@@ -32,13 +32,13 @@ impl Lowering<'_> {
     /// `place = value`, or with an operator `place op= value`. The place is written at `span`.
     pub(super) fn assign(
         &mut self,
-        (place, span): (Place<'_>, Span),
+        (place, span): (Assignable<'_>, Span),
         op: Option<AssignOp>,
         value: &Node<'_>,
     ) -> Expr {
         let access = if op.is_some() { Access::Update } else { Access::Write };
         // Only a path is a node of its own.
-        let node = matches!(place, Place::Path { .. }).then_some(NodeKind::ConstantPathNode);
+        let node = matches!(place, Assignable::Path { .. }).then_some(NodeKind::ConstantPathNode);
         let target = self.add(span, node, |this| this.place(place, access, span));
         let value = self.expr(value);
         match op {
@@ -48,23 +48,23 @@ impl Lowering<'_> {
     }
 
     /// The place in the form of a read.
-    pub(super) fn place(&mut self, place: Place<'_>, access: Access, span: Span) -> Expr {
+    pub(super) fn place(&mut self, place: Assignable<'_>, access: Access, span: Span) -> Expr {
         match place {
-            Place::Local(name, depth) => self.local(self.name(name), depth, access),
-            Place::Instance(name) => Expr::Variable(Variable::Instance(self.name(name))),
-            Place::Class(name) => Expr::Variable(Variable::Class(self.name(name))),
-            Place::Global(name) => Expr::Variable(Variable::Global(self.name(name))),
-            Place::Constant(name) => {
+            Assignable::Local(name, depth) => self.local(self.name(name), depth, access),
+            Assignable::Instance(name) => Expr::Variable(Variable::Instance(self.name(name))),
+            Assignable::Class(name) => Expr::Variable(Variable::Class(self.name(name))),
+            Assignable::Global(name) => Expr::Variable(Variable::Global(self.name(name))),
+            Assignable::Constant(name) => {
                 Expr::Constant { scope: ConstantScope::Lexical, name: self.name(name) }
             }
-            Place::Path { parent, name: Some(name) } if !name.as_slice().is_empty() => {
+            Assignable::Path { parent, name: Some(name) } if !name.as_slice().is_empty() => {
                 let scope =
                     self.optional(parent).map_or(ConstantScope::Root, ConstantScope::Within);
                 Expr::Constant { scope, name: self.name(name) }
             }
-            Place::Path { parent: receiver, .. }
-            | Place::Attribute { receiver, reader: [], .. } => self.unfinished(receiver, span),
-            Place::Attribute { receiver, reader, name_span, safe } => Expr::Call(Call {
+            Assignable::Path { parent: receiver, .. }
+            | Assignable::Attribute { receiver, reader: [], .. } => self.unfinished(receiver, span),
+            Assignable::Attribute { receiver, reader, name_span, safe } => Expr::Call(Call {
                 receiver: self.optional(receiver),
                 name: self.name_of(reader),
                 name_span,
@@ -73,7 +73,7 @@ impl Lowering<'_> {
                 form: CallForm::Plain,
                 safe,
             }),
-            Place::Element(element) => self.element(element),
+            Assignable::Element(element) => self.element(element),
         }
     }
 

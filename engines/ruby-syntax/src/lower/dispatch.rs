@@ -2,7 +2,7 @@
 
 use ruby_prism::{ConstantPathNode, Node};
 
-use super::assign::{Element, Place};
+use super::assign::{Assignable, Element};
 use super::call::Closure;
 use super::literal::{integer, text};
 use super::params::it_key;
@@ -25,13 +25,13 @@ macro_rules! operator {
 
 macro_rules! local {
     ($n:ident) => {
-        (Place::Local($n.name(), $n.depth()), span_of($n.name_loc()))
+        (Assignable::Local($n.name(), $n.depth()), span_of($n.name_loc()))
     };
 }
 
 macro_rules! named {
     ($place:ident, $n:ident) => {
-        (Place::$place($n.name()), span_of($n.name_loc()))
+        (Assignable::$place($n.name()), span_of($n.name_loc()))
     };
 }
 
@@ -39,7 +39,7 @@ macro_rules! attribute {
     ($n:ident, $span:ident) => {{
         let name_span = $n.message_loc().map_or($span, span_of);
         let (reader, safe) = ($n.read_name().as_slice(), $n.is_safe_navigation());
-        let place = Place::Attribute { receiver: $n.receiver(), reader, name_span, safe };
+        let place = Assignable::Attribute { receiver: $n.receiver(), reader, name_span, safe };
         (place, Span { end: name_span.end, ..$span })
     }};
 }
@@ -52,7 +52,7 @@ macro_rules! element {
             arguments: $n.arguments(),
             block: $n.block(),
         };
-        (Place::Element(element), Span { end: span_of($n.closing_loc()).end, ..$span })
+        (Assignable::Element(element), Span { end: span_of($n.closing_loc()).end, ..$span })
     }};
 }
 
@@ -68,8 +68,8 @@ macro_rules! closure {
     };
 }
 
-fn path<'pr>(node: &ConstantPathNode<'pr>) -> (Place<'pr>, Span) {
-    (Place::Path { parent: node.parent(), name: node.name() }, span_of(node.location()))
+fn path<'pr>(node: &ConstantPathNode<'pr>) -> (Assignable<'pr>, Span) {
+    (Assignable::Path { parent: node.parent(), name: node.name() }, span_of(node.location()))
 }
 
 impl Lowering<'_> {
@@ -110,10 +110,10 @@ impl Lowering<'_> {
             },
 
             N::LocalVariableReadNode(n) => {
-                self.place(Place::Local(n.name(), n.depth()), Read, span)
+                self.place(Assignable::Local(n.name(), n.depth()), Read, span)
             }
             N::LocalVariableTargetNode(n) => {
-                self.place(Place::Local(n.name(), n.depth()), Write, span)
+                self.place(Assignable::Local(n.name(), n.depth()), Write, span)
             }
             N::LocalVariableWriteNode(n) => self.assign(local!(n), None, &n.value()),
             N::LocalVariableAndWriteNode(n) => self.assign(local!(n), AND, &n.value()),
@@ -122,8 +122,12 @@ impl Lowering<'_> {
                 self.assign(local!(n), operator!(self, n), &n.value())
             }
 
-            N::InstanceVariableReadNode(n) => self.place(Place::Instance(n.name()), Read, span),
-            N::InstanceVariableTargetNode(n) => self.place(Place::Instance(n.name()), Write, span),
+            N::InstanceVariableReadNode(n) => {
+                self.place(Assignable::Instance(n.name()), Read, span)
+            }
+            N::InstanceVariableTargetNode(n) => {
+                self.place(Assignable::Instance(n.name()), Write, span)
+            }
             N::InstanceVariableWriteNode(n) => self.assign(named!(Instance, n), None, &n.value()),
             N::InstanceVariableAndWriteNode(n) => self.assign(named!(Instance, n), AND, &n.value()),
             N::InstanceVariableOrWriteNode(n) => self.assign(named!(Instance, n), OR, &n.value()),
@@ -131,8 +135,8 @@ impl Lowering<'_> {
                 self.assign(named!(Instance, n), operator!(self, n), &n.value())
             }
 
-            N::ClassVariableReadNode(n) => self.place(Place::Class(n.name()), Read, span),
-            N::ClassVariableTargetNode(n) => self.place(Place::Class(n.name()), Write, span),
+            N::ClassVariableReadNode(n) => self.place(Assignable::Class(n.name()), Read, span),
+            N::ClassVariableTargetNode(n) => self.place(Assignable::Class(n.name()), Write, span),
             N::ClassVariableWriteNode(n) => self.assign(named!(Class, n), None, &n.value()),
             N::ClassVariableAndWriteNode(n) => self.assign(named!(Class, n), AND, &n.value()),
             N::ClassVariableOrWriteNode(n) => self.assign(named!(Class, n), OR, &n.value()),
@@ -140,8 +144,8 @@ impl Lowering<'_> {
                 self.assign(named!(Class, n), operator!(self, n), &n.value())
             }
 
-            N::GlobalVariableReadNode(n) => self.place(Place::Global(n.name()), Read, span),
-            N::GlobalVariableTargetNode(n) => self.place(Place::Global(n.name()), Write, span),
+            N::GlobalVariableReadNode(n) => self.place(Assignable::Global(n.name()), Read, span),
+            N::GlobalVariableTargetNode(n) => self.place(Assignable::Global(n.name()), Write, span),
             N::GlobalVariableWriteNode(n) => self
                 .template_output(&n)
                 .unwrap_or_else(|| self.assign(named!(Global, n), None, &n.value())),
@@ -151,8 +155,8 @@ impl Lowering<'_> {
                 self.assign(named!(Global, n), operator!(self, n), &n.value())
             }
 
-            N::ConstantReadNode(n) => self.place(Place::Constant(n.name()), Read, span),
-            N::ConstantTargetNode(n) => self.place(Place::Constant(n.name()), Write, span),
+            N::ConstantReadNode(n) => self.place(Assignable::Constant(n.name()), Read, span),
+            N::ConstantTargetNode(n) => self.place(Assignable::Constant(n.name()), Write, span),
             N::ConstantWriteNode(n) => self.assign(named!(Constant, n), None, &n.value()),
             N::ConstantAndWriteNode(n) => self.assign(named!(Constant, n), AND, &n.value()),
             N::ConstantOrWriteNode(n) => self.assign(named!(Constant, n), OR, &n.value()),
@@ -178,11 +182,11 @@ impl Lowering<'_> {
             }
             N::ConstantPathNode(n) => self.place(path(&n).0, Read, span),
             N::ConstantPathTargetNode(n) => {
-                self.place(Place::Path { parent: n.parent(), name: n.name() }, Write, span)
+                self.place(Assignable::Path { parent: n.parent(), name: n.name() }, Write, span)
             }
             N::CallTargetNode(n) => {
                 let writer = n.name().as_slice();
-                let place = Place::Attribute {
+                let place = Assignable::Attribute {
                     receiver: Some(n.receiver()),
                     reader: writer.strip_suffix(b"=").unwrap_or(writer),
                     name_span: span_of(n.message_loc()),
@@ -201,7 +205,7 @@ impl Lowering<'_> {
                 Expr::Assign { target, value: self.expr(&n.value()) }
             }
             // Reached only inside a parameter `(a, b)`.
-            N::RequiredParameterNode(n) => self.place(Place::Local(n.name(), 0), Write, span),
+            N::RequiredParameterNode(n) => self.place(Assignable::Local(n.name(), 0), Write, span),
             N::ItLocalVariableReadNode(_) => self.local(it_key(), 0, Read),
             N::NumberedReferenceReadNode(n) => Expr::MatchGroup(n.number()),
             N::BackReferenceReadNode(_) => Expr::MatchGroup(0),

@@ -3,9 +3,11 @@
 //! Children are lowered in the order of evaluation, and each one that is lowered is used by its
 //! parent. [`Body::children`] relies on both.
 
+mod arena;
 mod assign;
 mod call;
 mod control;
+mod definitions;
 mod dispatch;
 mod literal;
 mod params;
@@ -19,20 +21,25 @@ use std::mem;
 use ruby_prism::{ConstantId, ConstantList, DefNode, Location, Node, NodeList, StatementsNode};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use self::scope::Scopes;
-use crate::file::Unit;
+use self::arena::Arena;
 use crate::template::SourceMap;
-use crate::{
-    Body, BodyId, Expr, ExprId, ExprList, MAX_DEPTH, Name, NodeKind, Params, SourceText, Span,
-};
+use crate::{Body, BodyId, Expr, ExprId, ExprList, Name, NodeKind, Params, SourceText, Span};
+
+/// The depth of the deepest tree that is lowered, counted across nested bodies. Each link of a
+/// chain of calls, operators or `elsif`s is a level.
+pub const MAX_DEPTH: u32 = 2_000;
 
 /// About as many distinct names as a usual file has.
 const NAMES: usize = 200;
 
 /// The bodies of a file, or the first place that is nested too deeply.
-pub(crate) fn program(root: &Node<'_>, unit: Unit<'_>) -> Result<Box<[Body]>, Span> {
-    let mut lowering = Lowering::new(unit);
-    if unit.map.is_some() {
+pub(crate) fn program(
+    root: &Node<'_>,
+    text: &SourceText,
+    map: Option<&SourceMap>,
+) -> Result<Box<[Body]>, Span> {
+    let mut lowering = Lowering::new(text, map);
+    if map.is_some() {
         let Some(method) = template_method(root) else { return Ok([empty_body()].into()) };
         lowering.method_body(&method);
     } else {
@@ -79,7 +86,7 @@ struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    fn new(Unit { text, map, .. }: Unit<'a>) -> Self {
+    fn new(text: &'a SourceText, map: Option<&'a SourceMap>) -> Self {
         Self {
             text,
             map,
@@ -211,45 +218,4 @@ impl<'a> Lowering<'a> {
     fn name_of(&self, bytes: &[u8]) -> Name {
         Name::new(&self.text.decode(bytes))
     }
-}
-
-/// A body under construction.
-#[derive(Default)]
-struct Arena {
-    exprs: Vec<Expr>,
-    spans: Vec<Span>,
-    nodes: Vec<Option<NodeKind>>,
-    firsts: Vec<u32>,
-    lists: Vec<ExprId>,
-    scopes: Scopes,
-}
-
-impl Arena {
-    fn push(&mut self, first: u32, expr: Expr, span: Span, node: Option<NodeKind>) -> ExprId {
-        self.exprs.push(expr);
-        self.spans.push(span);
-        self.nodes.push(node);
-        self.firsts.push(first);
-        ExprId(self.exprs.len() as u32 - 1)
-    }
-
-    fn finish(&mut self, params: Params, root: ExprId) -> Body {
-        Body {
-            locals: self.scopes.finish(&params),
-            params,
-            root,
-            exprs: take_exact(&mut self.exprs),
-            spans: take_exact(&mut self.spans),
-            nodes: take_exact(&mut self.nodes),
-            firsts: take_exact(&mut self.firsts),
-            lists: take_exact(&mut self.lists),
-        }
-    }
-}
-
-/// Moves the items into an allocation of their size, and leaves the buffer for reuse.
-fn take_exact<T>(buffer: &mut Vec<T>) -> Box<[T]> {
-    let mut exact = Vec::with_capacity(buffer.len());
-    exact.append(buffer);
-    exact.into()
 }

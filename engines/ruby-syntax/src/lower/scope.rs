@@ -1,10 +1,8 @@
-//! Local variables, and the definitions that start a new set of them.
+//! Local variables.
 
-use ruby_prism::{ConstantList, DefNode, Node};
 use rustc_hash::FxHashMap;
 
-use super::{Lowering, span_of, take_exact};
-use crate::{BodyId, Expr, Local, LocalId, LocalRange, Name, ParamKind, Params, Span, Variable};
+use crate::{Local, LocalId, LocalRange, Name, ParamKind, Params};
 
 /// What a mention does to a variable.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +32,11 @@ struct Scope {
 }
 
 impl Scopes {
+    pub(super) fn open(&mut self) {
+        self.open.push(Scope { serial: self.opened, first_local: self.next_local() });
+        self.opened += 1;
+    }
+
     /// Closes the innermost scope.
     pub(super) fn close(&mut self) -> LocalRange {
         let scope = self.open.pop().expect("a scope is open");
@@ -71,8 +74,8 @@ impl Scopes {
         local.writes += u32::from(access != Access::Read);
     }
 
-    /// Hands over the locals and starts afresh.
-    pub(super) fn finish(&mut self, params: &Params) -> Box<[Local]> {
+    /// Starts afresh, once the caller has taken the locals out.
+    pub(super) fn finish(&mut self, params: &Params) -> &mut Vec<Local> {
         for param in params.list.iter().filter(|param| param.kind != ParamKind::Block) {
             self.locals[param.local.index()].reads += self.bare_supers;
         }
@@ -81,50 +84,11 @@ impl Scopes {
         self.by_name.clear();
         // Clearing takes time for the capacity, which one huge body must not cost all the rest.
         self.by_name.shrink_to(64);
-        take_exact(&mut self.locals)
+        &mut self.locals
     }
 }
 
 fn push_local(locals: &mut Vec<Local>, name: Name) -> LocalId {
     locals.push(Local { name, reads: 0, writes: 0 });
     LocalId(locals.len() as u32 - 1)
-}
-
-impl Lowering<'_> {
-    pub(super) fn open_scope(&mut self, locals: &ConstantList<'_>) {
-        let scopes = &mut self.arena.scopes;
-        scopes.open.push(Scope { serial: scopes.opened, first_local: scopes.next_local() });
-        scopes.opened += 1;
-        for local in locals {
-            let name = self.name(local);
-            self.arena.scopes.declare(name, name);
-        }
-    }
-
-    pub(super) fn local(&mut self, name: Name, depth: u32, access: Access) -> Expr {
-        Expr::Variable(Variable::Local(self.arena.scopes.mention(name, depth, access)))
-    }
-
-    pub(super) fn def(&mut self, node: &DefNode<'_>) -> Expr {
-        let receiver = self.optional(node.receiver());
-        let body = self.method_body(node);
-        let name_start = node.name_loc().start();
-        Expr::Def { receiver, name: self.name(node.name()), name_start, body }
-    }
-
-    pub(super) fn method_body(&mut self, node: &DefNode<'_>) -> BodyId {
-        self.body(&node.locals(), |this| {
-            let params = this.params(node.parameters());
-            (params, this.or_nil(node.body(), span_of(node.location())))
-        })
-    }
-
-    pub(super) fn class_body(
-        &mut self,
-        locals: &ConstantList<'_>,
-        body: Option<Node<'_>>,
-        span: Span,
-    ) -> BodyId {
-        self.body(locals, |this| (Params::default(), this.or_nil(body, span)))
-    }
 }

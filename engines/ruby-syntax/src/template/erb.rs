@@ -36,9 +36,9 @@ pub(super) fn read(start: Translation<'_>, ruby: (u8, u8)) -> Result<Parsed, Syn
 /// The first Ruby comment that is still open at the end of a tag which adds no line break.
 fn runaway_comment(text: &SourceText, comments: &[Span]) -> Option<Span> {
     let mut tags = tags(text).filter(|tag| match tag.kind {
-        Kind::Code => tag.own_line.is_none(),
-        Kind::Output => true,
-        Kind::Comment | Kind::Escaped => false,
+        TagKind::Code => tag.own_line.is_none(),
+        TagKind::Output => true,
+        TagKind::Comment | TagKind::Escaped => false,
     });
     tags.find_map(|tag| {
         let index = comments.binary_search_by_key(&tag.code.end, |it| it.end as usize).ok()?;
@@ -47,7 +47,7 @@ fn runaway_comment(text: &SourceText, comments: &[Span]) -> Option<Span> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum TagKind {
     /// `<%` or `<%-`
     Code,
     /// `<%=` or `<%==`
@@ -59,7 +59,7 @@ enum Kind {
 }
 
 struct Tag {
-    kind: Kind,
+    kind: TagKind,
     /// With the line break that an output tag's `-%>` drops.
     whole: Range<usize>,
     code: Range<usize>,
@@ -74,12 +74,12 @@ fn tags(text: &SourceText) -> impl Iterator<Item = Tag> {
     iter::from_fn(move || {
         let start = next + memmem::find(&source[next..], b"<%")?;
         let (kind, opening) = match source[start + 2..] {
-            [b'=', b'=', ..] => (Kind::Output, 4),
-            [b'=', ..] => (Kind::Output, 3),
-            [b'-', ..] => (Kind::Code, 3),
-            [b'#', ..] => (Kind::Comment, 3),
-            [b'%', ..] => (Kind::Escaped, 3),
-            _ => (Kind::Code, 2),
+            [b'=', b'=', ..] => (TagKind::Output, 4),
+            [b'=', ..] => (TagKind::Output, 3),
+            [b'-', ..] => (TagKind::Code, 3),
+            [b'#', ..] => (TagKind::Comment, 3),
+            [b'%', ..] => (TagKind::Escaped, 3),
+            _ => (TagKind::Code, 2),
         };
         let inner = start + opening;
         let closing = inner + memmem::find(&source[inner..], b"%>")?;
@@ -96,7 +96,7 @@ fn tags(text: &SourceText) -> impl Iterator<Item = Tag> {
         };
         Some(Tag {
             kind,
-            whole: start..line_end.filter(|_| trims && kind == Kind::Output).unwrap_or(next),
+            whole: start..line_end.filter(|_| trims && kind == TagKind::Output).unwrap_or(next),
             code: inner..closing - usize::from(trims),
             own_line: line_end.filter(|_| starts_line).map(|end| indent..end),
         })
@@ -115,15 +115,15 @@ impl<'a> Erb<'a> {
     fn translate(mut self) -> Translation<'a> {
         let content = self.out.text.content();
         self.text = content.start..content.start;
-        for tag in tags(self.out.text).filter(|tag| tag.kind != Kind::Escaped) {
-            let own_line = tag.own_line.filter(|_| tag.kind != Kind::Output);
+        for tag in tags(self.out.text).filter(|tag| tag.kind != TagKind::Escaped) {
+            let own_line = tag.own_line.filter(|_| tag.kind != TagKind::Output);
             let taken = own_line.clone().unwrap_or(tag.whole);
             self.text.end = taken.start;
             self.write_text();
             self.text = taken.end..taken.end;
             match tag.kind {
-                Kind::Output => self.output(tag.code),
-                Kind::Comment => self.comment(tag.code, own_line.is_some()),
+                TagKind::Output => self.output(tag.code),
+                TagKind::Comment => self.comment(tag.code, own_line.is_some()),
                 _ => self.statement(tag.code, own_line.is_some()),
             }
         }

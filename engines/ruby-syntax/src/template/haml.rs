@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::{memchr_iter, memrchr};
 
 use super::Translation;
-use super::indented::{Dialect, Indented, Script};
+use super::indented::{Indented, Markup, Script};
 use super::lines::{Line, Lines, closing, is_word, skip};
 
 /// How many `}` are tried as the end of an attribute hash whose strings have braces in them.
@@ -16,7 +16,7 @@ pub(super) fn translate(out: Translation<'_>, ruby: (u8, u8)) -> Translation<'_>
     let source = join_piped_lines(out.text.bytes(), start);
     let mut haml = Haml {
         lines: Lines::new(&source, start),
-        out: Indented::new(out, &source, Dialect::Haml, ruby),
+        out: Indented::new(out, &source, Markup::Haml, ruby),
     };
     while let Some(line) = haml.lines.next() {
         haml.line(line);

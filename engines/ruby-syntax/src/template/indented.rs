@@ -15,7 +15,7 @@ pub(super) struct Indented<'a, 's> {
     pub(super) out: Translation<'a>,
     /// The template, in which a language may have blanked out its own marks.
     source: &'s [u8],
-    dialect: Dialect,
+    markup: Markup,
     ruby: (u8, u8),
     /// The indentation of each line whose `end` is still to come.
     open: Vec<usize>,
@@ -31,7 +31,7 @@ pub(super) struct Script {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(super) enum Markup {
     /// Joins continued lines into one.
     Haml,
     /// Keeps their line breaks, and implies `do`.
@@ -42,10 +42,10 @@ impl<'a, 's> Indented<'a, 's> {
     pub(super) fn new(
         out: Translation<'a>,
         source: &'s [u8],
-        dialect: Dialect,
+        markup: Markup,
         ruby: (u8, u8),
     ) -> Self {
-        Self { out, source, dialect, ruby, open: Vec::new() }
+        Self { out, source, markup, ruby, open: Vec::new() }
     }
 
     pub(super) fn finish(mut self) -> Translation<'a> {
@@ -62,7 +62,7 @@ impl<'a, 's> Indented<'a, 's> {
 
     pub(super) fn script(&mut self, script: Script) {
         let Script { code, indent, is_output, has_children } = script;
-        let separator = if self.dialect == Dialect::Haml { " " } else { "\n" };
+        let separator = if self.markup == Markup::Haml { " " } else { "\n" };
         let parts =
             lines::split(self.source, code.clone()).map(|line| lines::trim(self.source, line));
         let parts: Vec<_> = parts.collect();
@@ -90,7 +90,7 @@ impl<'a, 's> Indented<'a, 's> {
             self.out.glue(if index > 0 { separator } else { "" });
             self.copy(part);
         }
-        self.out.glue(if opens_block && is_whole && self.dialect == Dialect::Slim {
+        self.out.glue(if opens_block && is_whole && self.markup == Markup::Slim {
             " do\n"
         } else {
             "\n"
@@ -135,7 +135,7 @@ impl<'a, 's> Indented<'a, 's> {
                     let doubling = usize::from(matches!(source[at + 1..end], [b'{', .., b'}']));
                     (at + 1 + doubling..end - doubling, end + 1)
                 }
-                [b'@', next, ..] if self.dialect == Dialect::Haml && is_word(next) => {
+                [b'@', next, ..] if self.markup == Markup::Haml && is_word(next) => {
                     let end = skip(source, at + 1, is_word);
                     (at..end, end)
                 }

@@ -12,6 +12,7 @@ mod slim;
 mod source_map;
 mod strict_locals;
 mod translation;
+mod variables;
 
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ pub(crate) use self::errors::unbalanced_end;
 pub(crate) use self::source_map::SourceMap;
 use self::strict_locals::StrictLocals;
 use self::translation::Translation;
-pub(crate) use self::translation::{OUTPUT, TEXT};
+pub(crate) use self::variables::{OUTPUT, TEXT};
 use crate::file::{Parsed, check_readable};
 use crate::{SourceFile, SourceText, SyntaxError};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Translation;
-use super::indented::{Dialect, Indented, Script};
+use super::indented::{Indented, Markup, Script};
 use super::lines::{Line, Lines, closer_of, closing, is_blank, is_word, skip};
 
 /// The embedded languages that Slim has by itself.
@@ -23,7 +23,7 @@ pub(super) fn translate(out: Translation<'_>, ruby: (u8, u8)) -> Translation<'_>
     let (source, start) = (out.text.bytes(), out.text.content().start);
     let mut slim = Slim {
         lines: Lines::new(source, start),
-        out: Indented::new(out, source, Dialect::Slim, ruby),
+        out: Indented::new(out, source, Markup::Slim, ruby),
     };
     while let Some(line) = slim.lines.next() {
         slim.line(line);
@@ -37,7 +37,7 @@ struct Slim<'a> {
 }
 
 /// What an attribute is given.
-enum Value {
+enum AttributeValue {
     Text(Range<usize>),
     Code(Range<usize>),
 }
@@ -112,8 +112,8 @@ impl Slim<'_> {
             attributes(self.lines.reach(start), after_name).unwrap_or((Vec::new(), after_name));
         for value in values {
             match value {
-                Value::Text(text) => self.out.text(text),
-                Value::Code(code) => self.out.fragment(code),
+                AttributeValue::Text(text) => self.out.text(text),
+                AttributeValue::Code(code) => self.out.fragment(code),
             }
         }
         let rest = self.lines.rest_of_line(end);
@@ -150,7 +150,7 @@ fn name_end(source: &[u8], start: usize) -> usize {
 }
 
 /// The values of the attributes that start here, and where they end.
-fn attributes(source: &[u8], start: usize) -> Option<(Vec<Value>, usize)> {
+fn attributes(source: &[u8], start: usize) -> Option<(Vec<AttributeValue>, usize)> {
     let first = skip(source, start, is_blank);
     let closer = source.get(first).copied().and_then(closer_of);
     let mut at = if closer.is_some() { first + 1 } else { start };
@@ -174,10 +174,10 @@ fn attributes(source: &[u8], start: usize) -> Option<(Vec<Value>, usize)> {
         };
         if matches!(source.get(value)?, b'"' | b'\'') {
             at = closing_quote(source, value)? + 1;
-            values.push(Value::Text(value + 1..at - 1));
+            values.push(AttributeValue::Text(value + 1..at - 1));
         } else {
             at = code_end(source, value, closer)?;
-            values.push(Value::Code(value..at));
+            values.push(AttributeValue::Code(value..at));
         }
     }
 }

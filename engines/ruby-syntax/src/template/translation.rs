@@ -2,16 +2,9 @@
 
 use std::ops::Range;
 
-use super::{SourceMap, StrictLocals, errors};
+use super::{OUTPUT, SourceMap, StrictLocals, errors};
 use crate::file::{Parsed, Unit};
 use crate::{SourceText, Span, SyntaxError, encoding};
-
-/// The variable that stands for the output: code whose value is written is assigned to it. An
-/// assignment needs no closing bracket, so its value may open a block that a later tag ends.
-pub(crate) const OUTPUT: &str = "$__template_output";
-
-/// The same for the template's own text.
-pub(crate) const TEXT: &str = "$__template_text";
 
 #[derive(Clone)]
 pub(super) struct Translation<'a> {

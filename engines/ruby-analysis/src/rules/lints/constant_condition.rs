@@ -46,7 +46,7 @@ const MAX_DEPTH: u32 = 32;
 
 /// The outcome of an expression, and the part of it that settles that.
 #[derive(Clone, Copy)]
-struct Verdict {
+struct KnownTruth {
     of: ExprId,
     truth: bool,
     cause: ExprId,
@@ -73,8 +73,8 @@ fn decide(
     scope: &LintScope<'_>,
     id: ExprId,
     depth: u32,
-    part: &mut Option<Verdict>,
-) -> Option<Verdict> {
+    part: &mut Option<KnownTruth>,
+) -> Option<KnownTruth> {
     let (id, depth) = (scope.bare(id), depth.checked_sub(1)?);
     match scope.body[id] {
         Expr::And(left, right) | Expr::Or(left, right) => {
@@ -84,21 +84,21 @@ fn decide(
                 [Some(_), Some(last)] => last,
                 _ => return None,
             };
-            Some(*part.insert(Verdict { of: id, ..verdict }))
+            Some(*part.insert(KnownTruth { of: id, ..verdict }))
         }
         Expr::Call(Call { name, receiver: Some(operand), .. }) if name == name!("!") => {
             let verdict = decide(scope, operand, depth, part)?;
-            Some(Verdict { of: id, truth: !verdict.truth, ..verdict })
+            Some(KnownTruth { of: id, truth: !verdict.truth, ..verdict })
         }
         _ => {
             let ty = plain_type(scope, id)?;
             let truth = ty.falsy() == Type::BOT;
-            (truth || ty.truthy() == Type::BOT).then_some(Verdict { of: id, truth, cause: id })
+            (truth || ty.truthy() == Type::BOT).then_some(KnownTruth { of: id, truth, cause: id })
         }
     }
 }
 
-fn report(scope: &LintScope<'_>, Verdict { of, truth, cause }: Verdict) -> Report {
+fn report(scope: &LintScope<'_>, KnownTruth { of, truth, cause }: KnownTruth) -> Report {
     let reason = match (&scope.body[cause], plain_type(scope, cause)) {
         (Expr::Assign { .. }, _) => ": `=` assigns, and `==` compares".to_owned(),
         (Expr::Variable(_), _) => format!(": `{}` is set only once", scope.source(cause)),
