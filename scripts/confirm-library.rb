@@ -29,11 +29,26 @@ end
 def place_of(error)
   root = "#{Rails.root}/"
   places = error.backtrace.filter_map { _1.delete_prefix(root)[/\A.+?:\d+/] if _1.start_with?(root) }
-  places.uniq.fetch(error.is_a?(ArgumentError) ? 1 : 0)
+  places.empty? ? place_of_symbol(error.name) : places.uniq.fetch(error.is_a?(ArgumentError) ? 1 : 0)
 end
 
-def bug(kind)
+# Rails calls a callback by itself, so the line that names it is to blame.
+def place_of_symbol(name)
+  Dir.glob("app/**/*.rb", base: Rails.root).filter_map do |path|
+    index = Rails.root.join(path).readlines.index { _1.match?(/ :#{name}\b/) }
+    "#{path}:#{index + 1}" if index
+  end.fetch(0)
+end
+
+# An error in a template reaches the caller inside another.
+def unwrapped
   yield
+rescue ActionView::Template::Error => e
+  raise e.cause
+end
+
+def bug(kind, &)
+  unwrapped(&)
   abort "#{caller(1, 1).first}: raised no #{kind}"
 rescue kind => e
   puts "#{place_of(e)} #{e.class}"
@@ -56,6 +71,9 @@ expect ["Flatland Revisited, due in 28 days"], desk.response.parsed_body
 desk.get("/loans/borrower", params: { card: "17" })
 expect({ "name" => "Ada" }, desk.response.parsed_body)
 
+desk.get("/books")
+expect true, desk.response.body.include?('<a href="/books/flatland-revisited">')
+
 loan.update!(due_on: 1.year.ago)
 expect true, loan.overdue?
 OverdueJob.perform_later("remind")
@@ -69,6 +87,10 @@ bug(ArgumentError) { desk.post("/loans/#{loan.id}/renew") }
 bug(ArgumentError) { desk.post("/loans/#{loan.id}/remind") }
 bug(ArgumentError) { OverdueJob.perform_later("report") }
 bug(NoMethodError) { OverdueJob.perform_later("write_off") }
+bug(NoMethodError) { desk.get("/books/#{book.to_param}") }
+bug(NameError) { desk.delete("/books/#{book.to_param}") }
+bug(ActiveRecord::StatementInvalid) { Member.with_card("17") }
+bug(NoMethodError) { Member.create!(name: "Al", email: "al@library.example", card_number: "18").destroy }
 
 loan.close
 expect true, book.reload.on_shelf?

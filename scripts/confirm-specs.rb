@@ -26,10 +26,13 @@ require_relative "rails_table/parts"
 ERRORS = {
   "call.argument-type-mismatch" => [TypeError, ArgumentError],
   "call.likely-typo" => [NoMethodError],
+  "call.missing-template" => [StandardError],
+  "call.missing-translation" => [StandardError],
   "call.possible-nil-receiver" => [NoMethodError],
   "call.raise-non-exception" => [TypeError],
   "call.self-undefined-method" => [NameError],
   "call.undefined-method" => [NoMethodError],
+  "call.unknown-attribute" => [StandardError],
   "call.unresolved-toplevel" => [NameError],
   "call.wrong-arity" => [ArgumentError],
   "call.wrong-keyword" => [ArgumentError],
@@ -132,6 +135,8 @@ end
 class RailsCase < SpecCase
   PARTS = RailsTable::Parts::NAMES
   SCHEMA = "db/schema.rb"
+  STRUCTURE = "db/structure.sql"
+  LANGUAGES = %w[ruby settings erb sql yaml].freeze
 
   # Loads what all the cases of a part share, so that their processes start with it.
   def self.prepare(part)
@@ -152,7 +157,7 @@ class RailsCase < SpecCase
   def part = (PARTS & gems).last
 
   def runnable?
-    !@excused && gems.any? && (gems - PARTS).empty? && (@blocks.map(&:language) - %w[ruby settings]).empty?
+    !@excused && gems.any? && (gems - PARTS).empty? && (@blocks.map(&:language) - LANGUAGES).empty?
   end
 
   private
@@ -165,7 +170,23 @@ class RailsCase < SpecCase
   def load_files
     RailsTable::Parts.connect unless part == "activesupport"
     paths = @blocks.select { |block| block.language == "ruby" }.map(&:path).grep(/\.rb\z/)
+    ActiveRecord::Base.connection.raw_connection.execute_batch(File.read(STRUCTURE)) if File.exist?(STRUCTURE)
+    serve_folder if part == "rails"
     ((paths & [SCHEMA]) | paths).each { |path| load "./#{path}" }
+  end
+
+  # Rails was booted elsewhere, and has to be told of the case's templates and translations.
+  def serve_folder
+    [ActionController::Base, ActionMailer::Base].each { |base| base.prepend_view_path("app/views") }
+    I18n.backend.load_translations(*Dir["config/locales/*.yml"]) if Dir.exist?("config/locales")
+  end
+
+  # Rails raises far from the line that names a symbol, so there the error has to name it too.
+  def expected?(error)
+    return expected?(error.cause) if error.class.name == "ActionView::Template::Error" # rubocop:disable Style/ClassEqualityComparison
+
+    names = @blocks.flat_map { |block| block.text.scan(/ #! \S+ "`?([^"`]+)`?"/) }.flatten
+    super || names.any? { |name| error.message.lines.first.include?(name) }
   end
 end
 

@@ -16,6 +16,7 @@
 
 mod analysis;
 mod blind_spots;
+mod comments;
 mod diagnostic;
 pub mod editor;
 mod listing;
@@ -30,8 +31,8 @@ pub use analysis::{Analysis, read_gems};
 pub use blind_spots::BlindSpot;
 pub use diagnostic::Diagnostic;
 pub use listing::Expression;
-pub use rigor_ruby_frameworks::{Release, is_active_support_method, reading_of};
-pub use rigor_ruby_index::{Gem, InstalledGems, Language, Reading, Settings, Source};
+pub use rigor_ruby_frameworks::{Release, SchemaSource, is_active_support_method, reading_of};
+pub use rigor_ruby_index::{DataKind, Gem, InstalledGems, Language, Reading, Settings, Source};
 pub use rigor_ruby_infer::{CallCount, Cancelled, Observer};
 pub use rigor_ruby_signatures::{RailsPart, RailsVersion, RubyVersion};
 pub use rules::{Profile, Rule, Severity};

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use rigor_ruby_frameworks::{is_migration, is_model, schema_version};
+use rigor_ruby_frameworks::{SchemaSource, is_migration, is_model};
 use rigor_ruby_index::{Owner, squash};
 use rigor_ruby_signatures::RailsPart;
 use rigor_ruby_syntax::Name;
@@ -16,6 +16,8 @@ use crate::analysis::Analysis;
 pub struct Models {
     /// Whether any schema was read.
     pub has_schema: bool,
+    /// Where their columns were read, if anywhere.
+    pub source: Option<SchemaSource>,
     /// How many models there are, abstract ones included.
     pub count: usize,
     /// Those that stay open, since no table was found for them.
@@ -69,8 +71,10 @@ impl Analysis {
         models.dedup();
         let open =
             models.iter().filter(|&&model| self.model.index.is_left_open(Owner::instance(model)));
+        let source = SchemaSource::of(&self.model.index);
         Models {
-            has_schema: schema_version(&self.model.files).is_some(),
+            has_schema: source.is_some_and(|it| it != SchemaSource::Migrations),
+            source,
             without_table: open.map(Name::to_string).collect(),
             count: models.len(),
         }

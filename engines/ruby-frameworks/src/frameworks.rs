@@ -2,7 +2,7 @@
 
 use crate::pack::Suspect;
 use crate::{action_view, routing};
-use crate::{declared, gems};
+use crate::{declared, gems, i18n, test_data};
 use rigor_ruby_index::Weight;
 use rigor_ruby_infer::Review;
 use rigor_ruby_syntax::Memo;
@@ -34,7 +34,9 @@ const PACKS: &[&dyn Pack] = &[
     &action_pack::ActionPack,
     &action_mailer::ActionMailer,
     &active_job::ActiveJob,
+    &i18n::Translations,
     &rspec::RSpec,
+    &test_data::TestData,
     &gems::GemMacros,
     &active_record::ActiveRecord,
 ];

@@ -17,14 +17,16 @@ mod declared;
 mod expander;
 mod frameworks;
 mod gems;
+mod i18n;
 mod named_macros;
 mod pack;
 mod project;
 mod rails;
 mod routing;
 mod rspec;
+mod test_data;
 
-pub use active_record::{is_migration, is_model, model_of, schema_version};
+pub use active_record::{SchemaSource, is_migration, is_model, model_of};
 pub use active_support::is_active_support_method;
 pub use catalogue::reading_of;
 pub use frameworks::{DIALECT, Frameworks};

@@ -2,7 +2,8 @@
 
 use crate::language::Language;
 use rigor_ruby_syntax::parse_template;
-use std::sync::Arc;
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
 
 use rigor_ruby_signatures::RubyVersion;
 use rigor_ruby_syntax::{BodyId, SourceFile, SourceText};
@@ -33,6 +34,8 @@ pub struct RubyFile {
     pub signatures: Written,
     /// The class of `self` in each block that is run as a class body. Sorted.
     class_blocks: Box<[ClassBlock]>,
+    /// What a framework has made of a [`Language::Data`] file.
+    data: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl RubyFile {
@@ -71,7 +74,21 @@ impl RubyFile {
             signatures,
             syntax,
             class_blocks,
+            data: OnceLock::new(),
         }
+    }
+
+    /// What `read` makes of the text. It is kept for as long as the file is unchanged.
+    ///
+    /// # Panics
+    ///
+    /// If the file has been read as another type.
+    pub fn data<T: Any + Send + Sync>(&self, read: impl FnOnce(&str) -> T) -> &T {
+        let data = self.data.get_or_init(|| {
+            let text = String::from_utf8_lossy(self.syntax.text.bytes());
+            Box::new(read(text.trim_start_matches('\u{feff}')))
+        });
+        data.downcast_ref().expect("each kind of data has one reader")
     }
 
     /// Gives its bodies the numbers that they had in an `earlier` text.

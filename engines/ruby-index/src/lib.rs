@@ -50,7 +50,7 @@ pub use hierarchy::{Callable, Constant, Dispatch, ExpectedCall, Hierarchy, Looku
 pub use ids::{BodyNumber, BodyRef, FileId, Owner};
 pub use index::Index;
 pub use inquiry::{Inquiry, Question};
-pub use language::Language;
+pub use language::{DataKind, Language};
 pub use listed::ListedGems;
 pub use naming::squash;
 pub use numbering::Numbering;

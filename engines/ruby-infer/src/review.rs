@@ -58,6 +58,7 @@ pub enum Fault {
     Attribute,
     Class,
     Template,
+    Translation,
 }
 
 impl NamedCall {

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rigor_ruby_project::{is_ruby, real};
+use rigor_ruby_project::{is_ruby, is_view, real};
 
 use crate::text::Text;
 use crate::uri::Uri;
@@ -24,7 +24,7 @@ pub(crate) struct Folder {
     pub(crate) real: PathBuf,
 }
 
-/// One version of a Ruby or RBS document.
+/// One version of a Ruby or RBS document, or of a template.
 #[derive(Clone)]
 pub(crate) struct Document {
     pub(crate) uri: Uri,
@@ -85,6 +85,10 @@ impl Document {
 
     pub(crate) fn is_rbs(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension == "rbs")
+    }
+
+    pub(crate) fn is_template(&self) -> bool {
+        is_view(&self.path)
     }
 
     /// Whether it is a file in `folder`, by the client's name for it or by its real one.

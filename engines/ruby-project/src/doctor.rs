@@ -1,7 +1,7 @@
 //! What Rigor has found of a project, and what it would like to have.
 
 use rigor_ruby_analysis::RailsPart;
-use rigor_ruby_analysis::{RailsVersion, Release};
+use rigor_ruby_analysis::{RailsVersion, Release, SchemaSource};
 
 use crate::Workspace;
 use crate::gems::Standing;
@@ -163,12 +163,26 @@ impl Workspace {
     fn schema(&self) -> Checkup {
         let models = self.analysis.models();
         let (all, open) = (count(models.count, "model"), models.without_table);
-        match (models.has_schema, open.len()) {
-            (false, 0) => Checkup::new("schema", "not needed: there are no models".to_owned()),
-            (false, _) => Checkup::new("schema", format!("none, so the columns of {all} are unknown"))
-                .advising("Run `SCHEMA_FORMAT=ruby bin/rails db:schema:dump`. Rigor reads db/schema.rb, even if Git ignores it, but not structure.sql."),
-            (true, 0) => Checkup::new("schema", format!("read; {all}, each with its table")),
-            (true, lacking) => Checkup::new("schema", format!("read; {all}, {lacking} without a table"))
+        let dump = "Run `bin/rails db:schema:dump`. Rigor reads db/schema.rb or db/structure.sql, even if Git ignores it.";
+        let read = match models.source {
+            None if open.is_empty() => {
+                return Checkup::new("schema", "not needed: there are no models".to_owned());
+            }
+            None => {
+                let found = format!("none, so the columns of {all} are unknown");
+                return Checkup::new("schema", found).advising(dump);
+            }
+            Some(SchemaSource::Migrations) => {
+                let found =
+                    format!("none, so the columns of {all} come from migrations and have no types");
+                return Checkup::new("schema", found).advising(dump);
+            }
+            Some(SchemaSource::Ruby) => "read",
+            Some(SchemaSource::Sql) => "read from SQL",
+        };
+        match open.len() {
+            0 => Checkup::new("schema", format!("{read}; {all}, each with its table")),
+            lacking => Checkup::new("schema", format!("{read}; {all}, {lacking} without a table"))
                 .advising(format!(
                     "The attributes of {} are not checked. For a table of the main database, dump the schema again or set a literal `self.table_name`.",
                     examples(open.into_iter())

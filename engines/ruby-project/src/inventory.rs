@@ -147,7 +147,7 @@ impl Scope {
         })
     }
 
-    /// `db/schema.rb` and those of further databases, which count even if ignored or excluded.
+    /// `db/schema.rb`, `db/structure.sql` and those of further databases, which count even if ignored or excluded.
     fn schemas(&self, trail: &mut Trail) -> Vec<PathBuf> {
         let folder = self.root.join("db");
         if !trail.exists(&folder) {
@@ -155,7 +155,9 @@ impl Scope {
         }
         trail.folder(&folder);
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let is_schema = |name: &str| name == "schema.rb" || name.ends_with("_schema.rb");
+        let is_schema = |name: &str| {
+            name.rsplit('_').next().is_some_and(|it| matches!(it, "schema.rb" | "structure.sql"))
+        };
         entries
             .filter(|it| it.file_name().to_str().is_some_and(is_schema))
             .map(|it| it.path())

@@ -30,7 +30,7 @@ pub use baseline::{Baseline, Bucket, Drift, MatchMode};
 pub use changes::Changes;
 pub use doctor::Checkup;
 pub use error::{Position, ProjectError};
-pub use files::{is_ruby, other_language, real};
+pub use files::{is_ruby, is_view, other_language, real};
 pub use project::Project;
 pub use sig_gen::{Candidate, Classification, Edit, Proposal};
 pub use starter::Starter;

@@ -88,12 +88,14 @@ impl Selector<'_> {
                 let inside = signatures.filter(|it| it.found.real.starts_with(&start.real));
                 found.extend(inside.map(|it| it.found.clone()));
             }
-            if found.is_empty() {
+            if start.real.is_dir() && found.iter().all(|it| files::is_data(&it.path)) {
                 self.warn_of_no_files(&start.path);
             }
             for file in found {
                 let shown = named.show(&file);
-                self.add(file, shown);
+                // Data in a folder was not asked for, and so needs no warning that it is left out.
+                let is_wanted = file.path == start.path || !files::is_data(&file.path);
+                self.add(file, shown.filter(|_| is_wanted));
             }
         }
     }
@@ -117,12 +119,15 @@ impl Selector<'_> {
 
     fn add(&mut self, file: Found, shown: Option<String>) {
         let is_data = files::is_data(&file.path);
-        let shown = shown.filter(|_| !is_data);
-        if let Some(language) = files::other_language(&file.path).filter(|_| !is_data) {
-            let warning = shown.map(|path| left_out(&path, language));
-            let warnings = &mut self.selection.warnings;
-            return warnings.extend(warning.filter(|it| warnings.last() != Some(it)));
+        let language = files::other_language(&file.path);
+        if let (Some(path), Some(language)) = (&shown, language) {
+            let (warning, warnings) = (left_out(path, language), &mut self.selection.warnings);
+            warnings.extend((warnings.last() != Some(&warning)).then_some(warning));
         }
+        if language.is_some() && !is_data {
+            return;
+        }
+        let shown = shown.filter(|_| !is_data);
         let entry = match self.inventory.position(&file.real) {
             Some(position) => &self.inventory.files[position],
             None => (self.selection.extras.entry(file.real.clone()))

@@ -16,7 +16,8 @@ const MAX_ALIGNED_WIDTH: usize = 60;
 
 /// Print a Ruby file with the type of each line's last expression beside it.
 ///
-/// A `def` line shows the method's return type. The file itself is not changed.
+/// A `def` line shows the method's return type. A template's types follow it, as comments that name
+/// their lines. The file itself is not changed.
 #[derive(clap::Args, Tool)]
 #[tool(read_only, errors(ProjectError, FileError))]
 #[tool(example = "rigor annotate lib/shop/money.rb")]
@@ -37,6 +38,9 @@ pub(crate) struct Annotated {
     lines: Vec<Line>,
     #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<Page>,
+    /// The comments that follow a template, in which one beside a line could become text.
+    #[serde(skip)]
+    footnotes: Option<Vec<String>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -68,7 +72,13 @@ impl Verb for Annotate {
             None => 0,
         };
         let (lines, page) = self.paging.room(TOOL_LIMIT, cx).page_with(lines, "lines", padding);
-        Ok(Annotated { file, lines, page })
+        let footnotes = view.has_markup().then(|| {
+            let typed = lines.iter().filter_map(|it| Some((it.line, it.r#type.as_ref()?)));
+            let notes = typed.map(|(line, r#type)| format!("line {line} => dump_type: {type}"));
+            let notes = notes.chain(page.as_ref().map(|page| page.note.clone()));
+            notes.map(|note| view.comment_line(&note)).collect()
+        });
+        Ok(Annotated { file, lines, page, footnotes })
     }
 }
 
@@ -82,6 +92,13 @@ impl Report for Annotated {
     const TOOL_RETURNS_TEXT: bool = true;
 
     fn render(&self, out: &mut Text) {
+        if let Some(footnotes) = &self.footnotes {
+            for line in self.lines.iter().map(|line| &line.source).chain(footnotes) {
+                out.verbatim(line);
+                writeln!(out);
+            }
+            return;
+        }
         let typed = self.lines.iter().filter(|line| line.r#type.is_some());
         let widths = typed.map(|line| line.source.chars().count());
         let width = widths.filter(|it| *it <= MAX_ALIGNED_WIDTH).max().unwrap_or(0);

@@ -1,6 +1,6 @@
 //! The edits that correct or silence a diagnostic.
 
-use rigor_ruby_syntax::{Body, Call, Expr, ExprId, Position, Span};
+use rigor_ruby_syntax::{Body, Call, Expr, ExprId, Position, Span, Template};
 
 use super::document::{Document, Range, is_word, range};
 use crate::rules::{MARKER, Rule, directive};
@@ -44,6 +44,8 @@ impl Document<'_> {
         // Only one directive of a comment counts, and none after a quote.
         let attempts = [
             listed.map(|at| (start + (at + marker.len()) as u32, format!("{id}, "))),
+            (self.view.markup() == Some(Template::Erb))
+                .then(|| (end, format!("<%# {MARKER} {id} %>"))),
             Some((end, format!(" # {MARKER} {id}"))),
             comment.map(|comment| (comment.start, format!("# {MARKER} {id} "))),
         ];
@@ -55,7 +57,11 @@ impl Document<'_> {
                 directive(&syntax.text.slice(*comment)).is_some_and(|it| !it.0 && it.1.contains(id))
             };
             syntax.errors.len() <= self.file().syntax.errors.len()
-                && syntax.comments.iter().any(|it| it.contains(offset + 1) && silences(it))
+                && syntax.comments.iter().any(|it| {
+                    (*offset..offset + inserted.len() as u32).contains(&it.start.max(*offset))
+                        && it.end > *offset
+                        && silences(it)
+                })
         };
         let is_for_file = directive_before == Some(true);
         let (offset, inserted) =
@@ -72,7 +78,8 @@ impl Document<'_> {
         let is_magic = |&line: &u32| {
             let line = text.line(line);
             let words = ["#!", "-*-", "coding", "frozen_string_literal:", "typed:", "rbs_inline:"];
-            line.starts_with('#') && words.iter().any(|word| line.contains(word))
+            line.trim_start_matches(['<', '%', '-']).starts_with('#')
+                && words.iter().any(|word| line.contains(word))
         };
         let line = (1..text.line_count()).take_while(is_magic).count() as u32 + 1;
         let is_crlf = memchr::memchr(b'\n', text.bytes())
@@ -81,7 +88,7 @@ impl Document<'_> {
             (Position { line, column: 1 }, if is_crlf { "\r\n" } else { "\n" });
         Replacement {
             range: position..position,
-            text: format!("# {MARKER}-file {}{ending}", rule.id()),
+            text: self.view.comment_line(&format!("{MARKER}-file {}", rule.id())) + ending,
         }
     }
 

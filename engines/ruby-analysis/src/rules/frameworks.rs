@@ -1,4 +1,5 @@
-//! The names that a framework looks up as the program runs: attributes, templates and actions.
+//! The names that a framework looks up as the program runs: attributes, templates, actions and
+//! translations.
 
 use rigor_core::Explain;
 use rigor_ruby_index::{ExpectedCall, Owner, Weight, spelling};
@@ -93,6 +94,36 @@ struct MissingAction;
 
 pub(super) const MISSING_ACTION: Rule = Rule::new::<MissingAction>([INFO, WARNING, ERROR]);
 
+/// A translation is looked up that the default locale lacks.
+///
+/// # Fires when
+///
+/// - The literal key of `t` or `I18n.t` is in no file of a `locales` folder, and is not stored by code.
+///
+/// ```ruby
+/// require "rails"
+/// I18n.backend.store_translations(:en, greeting: "Hello")
+/// I18n.t("farewell")
+/// ```
+///
+/// # Does not fire when
+///
+/// - The call has a `default:` or a `locale:`, or is in a test.
+/// - The key lies in a namespace of Rails or of a gem.
+/// - The application has no locale files, or gets translations from elsewhere too.
+///
+/// ```ruby
+/// require "rails"
+/// I18n.backend.store_translations(:en, greeting: "Hello")
+/// I18n.t("farewell", default: "Goodbye")
+/// ```
+#[derive(Explain)]
+#[explain(id = "call.missing-translation", severity = "warning", since = "0.2.0", suppression = SUPPRESSION)]
+struct MissingTranslation;
+
+pub(super) const MISSING_TRANSLATION: Rule =
+    Rule::new::<MissingTranslation>([INFO, WARNING, ERROR]);
+
 pub(super) fn judge(complaint: &Complaint, finding: &Finding, model: &Model) -> Option<Report> {
     let (mut is_sure, mut suggestion) = (complaint.is_sure, complaint.suggestion);
     if let Some((receiver, name)) = complaint.subject {
@@ -121,6 +152,9 @@ pub(super) fn judge(complaint: &Complaint, finding: &Finding, model: &Model) -> 
         suggestion = spelling::suggestion(name.as_str(), names);
     }
     let rule = match (complaint.fault, is_sure) {
+        // A test may store translations of its own.
+        (Fault::Translation, _) if model.index.is_test(finding.body.file) => return None,
+        (Fault::Translation, _) => MISSING_TRANSLATION,
         (Fault::Class, true) => UNDEFINED,
         (Fault::Class, false) => UNKNOWN,
         (_, false) => UNLIKELY_ARGUMENTS,

@@ -26,6 +26,7 @@ const RULES: &[Rule] = &[
     frameworks::UNKNOWN_ATTRIBUTE,
     frameworks::MISSING_TEMPLATE,
     frameworks::MISSING_ACTION,
+    frameworks::MISSING_TRANSLATION,
     failures::ALWAYS_RAISES,
     visibility::METHOD_VISIBILITY_MISMATCH,
     annotations::TYPE_MISMATCH,

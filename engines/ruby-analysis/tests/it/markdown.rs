@@ -60,7 +60,7 @@ impl Case {
         let path = match info.split_whitespace().collect::<Vec<_>>()[..] {
             ["ruby"] => format!("main{ordinal}.rb"),
             ["rbs"] => format!("sig/main{ordinal}.rbs"),
-            ["ruby" | "rbs", path] => path.to_owned(),
+            ["ruby" | "rbs" | "erb" | "haml" | "slim" | "sql" | "yaml", path] => path.to_owned(),
             ["settings"] => {
                 return (fence + 1..).zip(lines).try_for_each(|(number, line)| {
                     self.set(line).ok_or((number, format!("`{line}` is not a setting")))

@@ -8,6 +8,7 @@ const TABLE: &[(&str, &str)] = &[
     ("call.argument-type-mismatch", "WEE"),
     ("call.missing-action", "IWE"),
     ("call.missing-template", "WEE"),
+    ("call.missing-translation", "IWE"),
     ("call.unknown-attribute", "WEE"),
     ("call.unknown-method", "IWW"),
     ("call.unlikely-arguments", "IWW"),

@@ -7,7 +7,7 @@ mod render;
 mod templates;
 
 pub(crate) use classes::views;
-pub(crate) use templates::{has_template, key_of};
+pub(crate) use templates::{has_template, key_of, may_be_folder_of_gem};
 
 use rigor_ruby_index::ProjectKind;
 use rigor_ruby_index::{Builder, Inquiry, Method, Owner, Weight};

@@ -149,6 +149,11 @@ pub(super) fn strict_locals_of(index: &Inquiry<'_>, path: Name) -> Option<&'stat
     }
 }
 
+/// Whether a squashed name is that of one of the project's gems.
+pub(crate) fn may_be_folder_of_gem(index: &Inquiry<'_>, name: &str) -> bool {
+    index.tag(gems(), Name::new(name)).is_some()
+}
+
 /// Whether a key, or the key of a path, starts with a folder that a gem may fill too.
 pub(super) fn is_named_after_gem(path: &str, tag: impl Fn(Name) -> Option<Type>) -> bool {
     let folders = key_of(path).unwrap_or(path).rsplit('/').skip(1);

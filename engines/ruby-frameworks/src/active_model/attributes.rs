@@ -28,7 +28,7 @@ impl MacroCall<'_, '_> {
 pub(crate) fn value_type(kind: &str) -> Type {
     let instance = |class| Type::instance(Name::new(class), Bound::Below);
     match kind {
-        "string" | "text" | "citext" | "uuid" | "binary" => Type::STRING,
+        "string" | "text" | "citext" | "enum" | "uuid" | "binary" => Type::STRING,
         "integer" | "bigint" | "big_integer" | "serial" | "bigserial" => Type::INTEGER,
         "float" => Type::FLOAT,
         "decimal" => instance("BigDecimal"),

@@ -1,6 +1,6 @@
 //! The methods that a model's columns give.
 
-use super::migrations;
+use super::database::read_tables;
 use super::tables::table_key;
 use rigor_ruby_index::{Builder, NamePattern, Owner};
 use rigor_ruby_syntax::Name;
@@ -9,13 +9,13 @@ use rigor_ruby_types::Bound;
 use rigor_ruby_types::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::schema::{Table, read_tables};
+use super::schema::Table;
 use super::tables::TableSettings;
 use crate::active_model::attribute_methods;
 use crate::expander::ONE_ARGUMENT;
 
 /// The scope of the tags that give each table's record. A model's columns are tagged in its own.
-pub(super) fn tables_scope() -> Name {
+pub(crate) fn tables_scope() -> Name {
     name!("record of the table")
 }
 
@@ -27,11 +27,7 @@ pub(super) fn columns_scope() -> Name {
 pub(super) fn add(builder: &mut Builder<'_>, settings: &TableSettings, models: &[Name]) {
     // Several databases may each have a table of one name.
     let mut tables: FxHashMap<String, Vec<Table>> = FxHashMap::default();
-    let mut read = read_tables(builder);
-    if read.is_empty() {
-        read = migrations::read_tables(builder);
-    }
-    for table in read {
+    for table in read_tables(builder) {
         tables.entry(table_key(table.name)).or_default().push(table);
     }
     for table in tables.values().flatten() {

@@ -2,11 +2,10 @@
 
 use memchr::memmem;
 use rigor_ruby_index::Weight;
-use rigor_ruby_syntax::name;
 
+use super::database::schema_version;
 use super::migrations::is_migration;
 use super::relation::{model_of, records};
-use super::schema::schema_version;
 use crate::pack::Suspect;
 
 pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
@@ -27,8 +26,6 @@ pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
     if is_migration(&file.path)
         || name.as_str().starts_with("find_by_") && name.as_str().contains("_and_")
         || suspect.usage.selects(name)
-        // An application that has moved to `structure.sql` may have left an old schema behind.
-        || suspect.usage.count(name!("schema_format=")) > 0
         || is_added_by_pending_migration(suspect)
     {
         return Some(Weight::Covers);
@@ -51,5 +48,5 @@ fn is_added_by_pending_migration(suspect: &Suspect<'_>) -> bool {
         files.filter(|it| memmem::find(it.syntax.text.bytes(), column.as_bytes()).is_some());
     let numbers =
         naming.filter_map(|it| it.path.rsplit('/').next()?.split('_').next()?.parse::<i64>().ok());
-    numbers.max().is_some_and(|latest| Some(latest) > schema_version(suspect.files))
+    numbers.max().is_some_and(|latest| Some(latest) > schema_version(suspect.index))
 }

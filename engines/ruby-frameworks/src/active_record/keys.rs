@@ -85,7 +85,9 @@ pub(super) fn review(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Re
         |member: Type| member.class().is_some_and(|class| index.is_below(class, base()));
     let mut keys = Keys { index, message, review };
     if message.receiver.is_dynamic() || record.is_dynamic() {
-        return keys.by_name_alone();
+        let known = record.known();
+        let is_model = known != Type::BOT && known.members().all(is_record);
+        return keys.by_name_alone(if is_model { known } else { Type::DYNAMIC });
     }
     if record == Type::BOT || !record.members().all(is_record) || !is_of_rails(index, message) {
         return;
@@ -126,8 +128,9 @@ impl Keys<'_, '_> {
             .collect()
     }
 
-    /// With no model to go by, a key is suspect if no table at all has it.
-    fn by_name_alone(&mut self) {
+    /// With no sure model to go by, a key is suspect if no table at all has it. `record` is what
+    /// is known of the model.
+    fn by_name_alone(&mut self, record: Type) {
         let is_query = QUERIES_BY_NAME.contains(&self.message.name.as_str());
         let Some(&first) = self.message.written.first().filter(|_| is_query) else { return };
         let keys = self.entries(first).into_iter().map(|it| (it.0, it.1));
@@ -143,9 +146,10 @@ impl Keys<'_, '_> {
                     Fault::Attribute,
                     format!("no model has an attribute or an association `{name}`"),
                 );
-                self.review
-                    .complaints
-                    .push((at, Complaint { subject: Some((Type::DYNAMIC, name)), ..complaint }));
+                self.review.complaints.push((
+                    at,
+                    Complaint { subject: Some((record, name)), is_sure: false, ..complaint },
+                ));
             }
         }
     }

@@ -3,6 +3,7 @@
 mod associations;
 mod attributes;
 mod columns;
+mod database;
 mod declarations;
 mod doubts;
 mod enums;
@@ -12,13 +13,15 @@ mod queries;
 mod relation;
 mod schema;
 mod scopes;
+mod structure;
 mod tables;
 mod targets;
 
+pub(crate) use columns::tables_scope;
+pub use database::SchemaSource;
 pub use migrations::is_migration;
 pub(crate) use relation::records;
 pub use relation::{is_model, model_of};
-pub use schema::schema_version;
 
 use crate::pack::Suspect;
 use crate::rails::inflector;

@@ -1,9 +1,8 @@
 //! `ActiveRecord::Schema.define`, as `db/schema.rb` has it.
 
-use rigor_ruby_index::{Builder, Files, Literal, WrittenCall, calls_named};
+use rigor_ruby_index::{Builder, FileId, Literal, WrittenCall};
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::Type;
-use rustc_hash::FxHashSet;
 
 use crate::active_model::value_type;
 
@@ -22,6 +21,7 @@ const ALTERATIONS: [&str; 7] = [
     "rename_column",
 ];
 
+#[derive(Clone)]
 pub(super) struct Table {
     pub(super) name: Name,
     /// Each with the type of its reader.
@@ -30,31 +30,62 @@ pub(super) struct Table {
     pub(super) is_complete: bool,
 }
 
-/// That of the last migration that the schema reflects; `None` with no schema.
-pub fn schema_version(files: &Files) -> Option<i64> {
-    let names = FxHashSet::from_iter([name!("define")]);
-    let schemas = files.iter().flat_map(|(_, file)| calls_named(file, &names)).filter(is_schema);
-    let version = |schema: WrittenCall| match schema.option("version") {
-        Some(&Literal::Integer(version)) => version,
-        _ => 0,
-    };
-    schemas.map(version).max()
+/// What decides the type of a column's reader.
+pub(super) struct Column<'a> {
+    /// Active Record's name for its type.
+    pub(super) kind: &'a str,
+    pub(super) is_array: bool,
+    pub(super) is_required: bool,
 }
 
-pub(super) fn read_tables(builder: &mut Builder<'_>) -> Vec<Table> {
-    let schemas = builder.calls_of(name!("define")).into_iter().map(|it| it.1).filter(is_schema);
-    let table_of = |call: WrittenCall| {
+impl Table {
+    /// The reader `id` gives the primary key, whichever columns that is.
+    pub(super) fn set_key(&mut self, key: &[Name]) {
+        let id = name!("id");
+        if key.len() > 1 {
+            self.columns.retain(|column| column.0 != id);
+            self.columns.push((id, Type::array(Type::DYNAMIC)));
+        } else if key != [id] {
+            self.columns.iter_mut().filter(|it| it.0 == id).for_each(|it| it.1 = Type::DYNAMIC);
+        }
+    }
+}
+
+impl Column<'_> {
+    pub(super) fn reader_type(&self) -> Type {
+        let value = value_type(self.kind);
+        // The schema does not say how many dimensions an array has.
+        let value = if self.is_array { Type::array(value.join(Type::DYNAMIC)) } else { value };
+        // Even a required column is nil in a new record, so a test of it is never pointless.
+        value.join(if self.is_required { Type::UNSEEN } else { Type::EXCUSED_NIL })
+    }
+}
+
+/// The calls that define a schema, each with its file.
+pub(super) fn definitions(builder: &mut Builder<'_>) -> Vec<(FileId, WrittenCall)> {
+    builder.calls_of(name!("define")).into_iter().filter(|it| is_schema(&it.1)).collect()
+}
+
+/// That of the last migration that the schema reflects.
+pub(super) fn version(schema: &WrittenCall) -> i64 {
+    match schema.option("version") {
+        Some(&Literal::Integer(version)) => version,
+        _ => 0,
+    }
+}
+
+pub(super) fn tables(schema: &WrittenCall) -> impl Iterator<Item = Table> {
+    schema.block_calls.iter().filter_map(|call| {
         let name = call.arguments.first()?.name()?;
         match call.name.as_str() {
-            "create_table" => Some(table(name, &call)),
+            "create_table" => Some(table(name, call)),
             other => ALTERATIONS.contains(&other).then(|| Table {
                 name,
                 columns: Vec::new(),
                 is_complete: false,
             }),
         }
-    };
-    schemas.flat_map(|schema| schema.block_calls).filter_map(table_of).collect()
+    })
 }
 
 fn is_schema(call: &WrittenCall) -> bool {
@@ -74,18 +105,15 @@ pub(super) fn table(name: Name, creation: &WrittenCall) -> Table {
         let ty = kind.map_or(Type::DYNAMIC, |kind| value_type(kind.as_str()));
         table.columns.push((key, ty.join(Type::UNSEEN)));
     }
-    if let Some(Literal::List(_)) = creation.option("primary_key") {
-        table.columns.push((name!("id"), Type::array(Type::DYNAMIC)));
-    }
     for call in &creation.block_calls {
         let is_on_table = call.receiver == Some(Literal::Unknown);
         table.is_complete &= is_on_table && add_columns(call, &mut table.columns).is_some();
     }
-    // The reader `id` gives the primary key, whichever columns that is.
-    for (column, ty) in &mut table.columns {
-        if *column == name!("id") && key != Some(*column) && ty.class() != Some(name!("Array")) {
-            *ty = Type::DYNAMIC;
+    match creation.option("primary_key") {
+        Some(Literal::List(parts)) => {
+            table.set_key(&parts.iter().filter_map(Literal::name).collect::<Vec<_>>());
         }
+        _ => table.set_key(key.as_slice()),
     }
     table
 }
@@ -103,14 +131,12 @@ fn add_columns(call: &WrittenCall, columns: &mut Vec<(Name, Type)>) -> Option<()
         let is_whole = kind == "decimal"
             && setting("precision").is_some()
             && setting("scale").is_none_or(|scale| *scale == Literal::Integer(0));
-        let value = if is_whole { Type::DYNAMIC } else { value_type(kind) };
-        // The schema does not say how many dimensions an array has.
-        let is_array = setting("array").is_some_and(|flag| *flag != Literal::Bool(false));
-        let value = if is_array { Type::array(value.join(Type::DYNAMIC)) } else { value };
-        // Even a required column is nil in a new record, so a test of it is never pointless.
-        let is_required = setting("null") == Some(&Literal::Bool(false));
-        let absent = if is_required { Type::UNSEEN } else { Type::EXCUSED_NIL };
-        columns.push((Name::new(name), value.join(absent)));
+        let column = Column {
+            kind: if is_whole { "" } else { kind },
+            is_array: setting("array").is_some_and(|flag| *flag != Literal::Bool(false)),
+            is_required: setting("null") == Some(&Literal::Bool(false)),
+        };
+        columns.push((Name::new(name), column.reader_type()));
     };
     match (kind, &*names) {
         ("timestamps", []) => {
@@ -124,6 +150,9 @@ fn add_columns(call: &WrittenCall, columns: &mut Vec<(Name, Type)>) -> Option<()
                     add(&format!("{name}_type"), "string");
                 }
             }
+        }
+        ("virtual", [name]) => {
+            add(name.as_str(), setting("type").and_then(Literal::name).map_or("", Name::as_str));
         }
         (_, []) => return None,
         _ => names.iter().for_each(|name| add(name.as_str(), kind)),

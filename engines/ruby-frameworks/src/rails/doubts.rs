@@ -1,7 +1,8 @@
 //! The names that Rails has though its table does not show them.
 
+use crate::test_data::may_be_unread_fixtures;
 use rigor_ruby_index::{Owner, Weight};
-use rigor_ruby_syntax::{Name, name};
+use rigor_ruby_syntax::name;
 
 use crate::pack::Suspect;
 use crate::project::{Rails, Release};
@@ -23,7 +24,7 @@ pub(super) fn weigh(rails: Rails, suspect: &Suspect<'_>) -> Option<Weight> {
     }
     let is_test_case = |it: Owner| index.is_below(it.class, name!("ActiveSupport::TestCase"));
     if GENERATED_PREFIXES.iter().any(|prefix| name.as_str().starts_with(prefix))
-        || owner.is_some_and(is_test_case) && may_be_fixtures(name)
+        || owner.is_some_and(is_test_case) && may_be_unread_fixtures(suspect)
     {
         return Some(Weight::Covers);
     }
@@ -32,9 +33,4 @@ pub(super) fn weigh(rails: Rails, suspect: &Suspect<'_>) -> Option<Weight> {
         |it: Owner| index.builds_on_library(it) || index.builtin(it.class).is_some();
     (rails.release == Release::Older && !index.is_coined(name) && owner.is_some_and(may_have_more))
         .then_some(Weight::Weakens)
-}
-
-/// A set of fixtures is named after its table.
-fn may_be_fixtures(name: Name) -> bool {
-    !name.as_str().ends_with(['?', '!', '='])
 }

@@ -114,7 +114,7 @@ impl Pack for RSpec {
 }
 
 /// The module that tells a group from other classes with no name.
-fn marker() -> Name {
+pub(crate) fn marker() -> Name {
     name!("RSpec::<ExampleGroup>")
 }
 

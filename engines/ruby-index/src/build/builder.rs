@@ -245,6 +245,12 @@ impl<'a> Builder<'a> {
         (class.superclass, class.outside_tests) = (superclass, true);
     }
 
+    /// Makes up a module that only tests have, so that it changes no verdict on other code.
+    pub fn add_test_module(&mut self, name: Name) {
+        self.hierarchy.ensure(name, true);
+        self.hierarchy.class_mut(name).in_tests = true;
+    }
+
     pub fn include(&mut self, host: Owner, module: Name) {
         self.hierarchy.members_mut(host).includes.push(Owner::instance(module));
         self.unhooked.iter_mut().for_each(|classes| classes.push(host.class));

@@ -12,7 +12,8 @@ pub(super) fn answer(query: &Query<'_>, _: &Value) -> Answer<Option<Value>> {
     if document.is_rbs() {
         return Ok(None);
     }
-    let symbols = symbols(document.text.as_str());
+    // A template defines nothing, and its text would be misread as Ruby.
+    let symbols = if document.is_template() { Vec::new() } else { symbols(document.text.as_str()) };
     Ok(Some(match query.client.nests_symbols {
         true => nested(&symbols, document),
         false => flat(&symbols, "", document).into(),

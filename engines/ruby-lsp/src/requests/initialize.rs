@@ -9,8 +9,11 @@ use crate::protocol::{Answer, Identifier, parse};
 use crate::uri::Uri;
 
 /// The files whose changes are wanted at once. Any other is noticed by polling.
-const WATCHED: [&str; 3] = [
+const WATCHED: [&str; 6] = [
     "**/*.{rb,rbs,rake,ru,gemspec}",
+    "**/{views,components}/**/*.{erb,haml,slim,jbuilder,builder,ruby}",
+    "**/{locales,fixtures}/**/*.{yml,yaml}",
+    "**/db/*structure.sql",
     "**/.rigor*.yml",
     "**/{Gemfile,Gemfile.lock,Rakefile,.ruby-version,.tool-versions,mise.toml,.gitignore}",
 ];

@@ -6,3 +6,4 @@ mod editor;
 mod lifecycle;
 mod projects;
 mod requests;
+mod templates;

@@ -53,7 +53,7 @@ impl Kind {
 }
 
 /// Whether the file is a template whose Ruby is checked.
-pub(crate) fn is_view(path: &Path) -> bool {
+pub fn is_view(path: &Path) -> bool {
     matches!(Language::of(&slashed(path)), Language::Template(_))
 }
 

@@ -15,6 +15,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 pub(crate) use globs::{exclusions, expand, would_match};
+pub use kind::is_view;
 pub(crate) use kind::{Kind, is_data, is_ruby_shebang, is_script, is_signature};
 pub use languages::other_language;
 pub use names::real;

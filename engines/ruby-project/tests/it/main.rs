@@ -1,6 +1,7 @@
 //! A warm workspace against a cold one, on real folders.
 
 mod histories;
+mod rails;
 mod sharing;
 
 use std::fs;

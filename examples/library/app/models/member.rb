@@ -7,6 +7,12 @@ class Member < ApplicationRecord
 
   validates :name, :email, :card_number, presence: true
 
+  before_destroy :settle_fines
+
+  def self.with_card(number)
+    find_by(card: number)
+  end
+
   def first_name
     name.squish.split.first
   end
