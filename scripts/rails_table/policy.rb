@@ -38,10 +38,10 @@ module RailsTable
     }x
 
     # Their `method_missing` answers only names that Rigor works out: attributes, `find_by_*`, a model's
-    # class methods and a mailer's actions.
+    # class methods, a mailer's actions and sets of fixtures.
     EXPLAINED = %w[
       ActionMailer::Base ActiveModel::AttributeMethods ActiveRecord::AttributeMethods ActiveRecord::DynamicMatchers
-      ActiveRecord::Delegation::ClassSpecificRelation ActiveSupport::CurrentAttributes
+      ActiveRecord::Delegation::ClassSpecificRelation ActiveRecord::TestFixtures ActiveSupport::CurrentAttributes
     ].freeze
 
     # Classes that answer more per instance, per application or per adapter.

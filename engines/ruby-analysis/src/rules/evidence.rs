@@ -1,7 +1,7 @@
 //! How much speaks against a call that looks wrong. Each doubt has an owner, and is weighed here.
 
 use rigor_ruby_frameworks::{Suspect, model_of};
-use rigor_ruby_index::{Cause, FileId, Owner, ProjectKind, Weight};
+use rigor_ruby_index::{FileId, Owner, ProjectKind, Weight};
 use rigor_ruby_infer::Key;
 use rigor_ruby_infer::{Finding, Problem};
 use rigor_ruby_infer::{GivenLocal, TemplateLocal};
@@ -149,20 +149,9 @@ impl<'a> Evidence<'a> {
             || index.may_be_given_blindly(self.name, self.is_mentioned())
             || index.world.has_unknown_code
                 && self.may_come_from_unknown_code(member, owner, is_self);
-        let own =
-            index.doubt_on(files, owner, exact, self.name, self.is_symbol.then_some(self.file));
-        (if self.is_lone_symbol(owner, exact) { own.min(Some(Weight::Weakens)) } else { own })
+        (index.doubt_on(files, owner, exact, self.name, self.is_symbol.then_some(self.file)))
             .max(self.doubt_of_frameworks(Some(member), None))
             .max(is_weak.then_some(Weight::Weakens))
-    }
-
-    /// Whether the name is a symbol that nothing else spells, and the class is open only in that
-    /// it computes names. Those are seldom made up of nothing that is written.
-    fn is_lone_symbol(self, owner: Owner, exact: bool) -> bool {
-        let mut total = self.model.index.doubts(owner, exact).iter().filter(|it| it.1.covers_all());
-        self.is_symbol
-            && self.is_unheard_of()
-            && total.all(|(_, it)| matches!(it.cause, Cause::ComputedNames | Cause::MadeElsewhere))
     }
 
     /// The doubt that a bare word in a template is not one of its locals.

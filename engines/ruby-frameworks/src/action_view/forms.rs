@@ -48,7 +48,7 @@ pub(super) fn type_call(message: &Message<'_>, method: &Method) -> Option<Typing
         |it: Type| matches!(it.class().map(Name::as_str), Some("Symbol" | "String" | "Array"));
     let record = if record.members().any(is_name) { Type::DYNAMIC } else { record };
     let form = Type::generic(builder(), [record].into_iter().chain(insists), Bound::Below);
-    Some(Typing { yields: Some(form), ..Verdict::Returns(Type::DYNAMIC).into() })
+    Some(Typing { yields: Some(form), keeps_self: true, ..Verdict::Returns(Type::DYNAMIC).into() })
 }
 
 pub(super) fn review(message: &Message<'_>, review: &mut Review) {

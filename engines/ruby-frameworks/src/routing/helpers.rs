@@ -1,6 +1,7 @@
 //! The methods such as `book_path`, which all route sets share in one module.
 
-use rigor_ruby_index::{FileId, Hierarchy};
+use rigor_ruby_index::{FileId, Hierarchy, Literal, WrittenCall};
+use rigor_ruby_inflector::Inflector;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rigor_ruby_index::{Builder, HOLE, Inquiry, Owner, ProjectKind, Spelling};
@@ -76,12 +77,7 @@ pub(super) fn add(
         .iter()
         .filter(|it| matches!(it.target, Target::Mount(_)))
         .filter_map(|it| it.name.as_deref().map(Name::new));
-    let engines = builder
-        .macros()
-        .iter()
-        .map(|it| &it.written.call)
-        .filter(|it| it.name == name!("engine_name"));
-    let engines = engines.filter_map(|call| call.arguments.first()?.name());
+    let engines = builder.macros().iter().map(|it| &it.written.call).filter_map(engine_name);
     for proxy in mounted.chain(engines).chain([name!("main_app")]) {
         builder.generate(helpers, proxy, ANY_ARGUMENTS, Type::DYNAMIC);
     }
@@ -121,6 +117,18 @@ pub(super) fn add(
         }
     }
     record_parts(builder, &own.routes);
+}
+
+/// The name that a line of an engine's class gives to the proxy of its routes.
+fn engine_name(call: &WrittenCall) -> Option<Name> {
+    match (call.name.as_str(), call.arguments.first()?) {
+        ("engine_name", name) => name.name(),
+        ("isolate_namespace", Literal::Constant(module)) => {
+            let path = Inflector::default().underscore(module.as_str().trim_start_matches("::"));
+            Some(Name::new(&path.replace('/', "_")))
+        }
+        _ => None,
+    }
 }
 
 /// Devise also offers `new_user_session` as `new_session`, for whichever scope it is given.
