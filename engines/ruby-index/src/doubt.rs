@@ -153,7 +153,7 @@ impl DoubtedNames {
         let has_known_stem = |tail: &str| {
             let parts = (1..=tail.len()).filter_map(|end| tail.split_at_checked(end));
             parts
-                .filter(|it| starts_with_ending(it.1))
+                .filter(|it| starts_with_ending(it.0, it.1))
                 .any(|it| self.stems.get(it.0).is_some_and(fits))
         };
         self.patterns.matches(name) || tails(&lowercase(name.as_str())).any(has_known_stem)
@@ -165,7 +165,8 @@ const LONGEST_ENDING: usize = "ing?".len();
 /// Whether some word of `name` is a form of `word`, as in `tag_list` for `tags`.
 fn is_built_on(name: Name, word: Name) -> bool {
     let stem = stem_of(word);
-    let has_stem = |tail: &str| tail.strip_prefix(&*stem).is_some_and(starts_with_ending);
+    let has_stem =
+        |tail: &str| tail.strip_prefix(&*stem).is_some_and(|rest| starts_with_ending(&stem, rest));
     !stem.is_empty() && tails(&lowercase(name.as_str())).any(has_stem)
 }
 
@@ -180,9 +181,14 @@ fn tails(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |tail| Some(tail.split_once('_')?.1))
 }
 
-/// Whether what follows a stem in its word is short enough to be an ending.
-fn starts_with_ending(rest: &str) -> bool {
-    rest.bytes().take_while(|&byte| byte != b'_').count() <= LONGEST_ENDING
+/// Whether what follows a stem in its word is short enough to be an ending. A single letter starts
+/// too many words to take one.
+fn starts_with_ending(stem: &str, rest: &str) -> bool {
+    let ending = rest.split('_').next().unwrap_or_default();
+    match stem.len() {
+        1 => !ending.starts_with(char::is_alphabetic),
+        _ => ending.len() <= LONGEST_ENDING,
+    }
 }
 
 fn word_count(name: Name) -> usize {
