@@ -29,7 +29,9 @@ end
 def place_of(error)
   root = "#{Rails.root}/"
   places = error.backtrace.filter_map { _1.delete_prefix(root)[/\A.+?:\d+/] if _1.start_with?(root) }
-  places.empty? ? place_of_symbol(error.name) : places.uniq.fetch(error.is_a?(ArgumentError) ? 1 : 0)
+  return place_of_symbol(error.name) if places.empty?
+
+  places.uniq.fetch(error.is_a?(ArgumentError) ? 1 : 0)
 end
 
 # Rails calls a callback by itself, so the line that names it is to blame.

@@ -50,7 +50,7 @@ module RailsTable
         ActionCable::(?:Channel|Connection)::Base |
         ActionDispatch::Integration::Session |
         ActiveRecord::ConnectionAdapters::(?:AbstractAdapter|Column|Table|TableDefinition) |
-        ActiveRecord::TestFixtures | ActiveSupport::(?:Cache::Store|Logger) |
+        ActiveSupport::(?:Cache::Store|Logger) |
         Rails::(?:Command|Generators)::Base
       )\z/x,
       "singleton" => /\ARails::Generators::Base\z/

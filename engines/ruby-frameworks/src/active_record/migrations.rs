@@ -1,6 +1,6 @@
 //! Migrations: the arguments of their statements, and the columns that they show if no schema does.
 
-use rigor_ruby_index::{Builder, Callable, Inquiry, Literal, Owner};
+use rigor_ruby_index::{Builder, Callable, Inquiry, Literal, Owner, WrittenCall};
 use rigor_ruby_infer::{Complaint, Fault, Message, Review};
 use rigor_ruby_syntax::name;
 use rigor_ruby_types::Type;
@@ -42,6 +42,18 @@ pub(super) fn read_tables(builder: &mut Builder<'_>) -> Vec<Table> {
             .zip(named(&call.arguments, 1))
             .into_iter()
             .for_each(|(table, column)| table.columns.push((column, Type::DYNAMIC)));
+    }
+    // No migration spells these two, so nothing else would excuse them.
+    let stamps =
+        |call: &WrittenCall| call.block_calls.iter().any(|it| it.name == name!("timestamps"));
+    let mut stamped: Vec<_> = calls(name!("add_timestamps")).collect();
+    stamped.extend(calls(name!("change_table")).filter(stamps));
+    for table in &mut tables {
+        if stamped.iter().any(|call| named(&call.arguments, 0) == Some(table.name)) {
+            table
+                .columns
+                .extend([name!("created_at"), name!("updated_at")].map(|it| (it, Type::DYNAMIC)));
+        }
     }
     // A later migration may have changed any type, and may add columns in ways that are not read.
     for table in &mut tables {
