@@ -17,9 +17,14 @@ const CORE: &str = "Array BasicObject Binding Class Comparable Complex Data Dir 
 
 const LOCK_FILE: &str = "Gemfile.lock";
 
+/// What a check reads besides `.rb` files.
+const OTHER_ENDINGS: [&str; 8] =
+    [".erb", ".haml", ".slim", ".jbuilder", ".rake", ".gemspec", "Gemfile", LOCK_FILE];
+
 pub(crate) struct Corpus {
     folder: TempDir,
     pub(crate) files: Vec<File>,
+    pub(crate) views: Vec<File>,
     /// Each method that takes several lines, with the position of its file.
     methods: Vec<(usize, Method)>,
 }
@@ -44,6 +49,7 @@ pub(crate) enum Edit {
     ChangeResult,
     SetVariable,
     AddMethod,
+    AddClass,
 }
 
 impl Edit {
@@ -53,7 +59,7 @@ impl Edit {
 
 /// The baseline: reads and parses each file on one thread.
 pub(crate) fn parse_all(folder: &Path) {
-    for path in ruby_files(folder) {
+    for path in files_ending(folder, &[".rb"]) {
         std::hint::black_box(ruby_prism::parse(&fs::read(path).unwrap()).node());
     }
 }
@@ -64,17 +70,19 @@ impl Corpus {
             text: String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned(),
             path: path.strip_prefix(original).unwrap().to_owned(),
         };
-        let files: Vec<_> = ruby_files(original).into_iter().map(read).collect();
+        let files: Vec<_> = files_ending(original, &[".rb"]).into_iter().map(read).collect();
         let mut methods = Vec::new();
         for (position, File { text, .. }) in files.iter().enumerate() {
             let mut finder = MethodFinder { text, found: Vec::new() };
             finder.visit(&ruby_prism::parse(text.as_bytes()).node());
             methods.extend(finder.found.into_iter().map(|method| (position, method)));
         }
-        let corpus = Self { folder: project(), files, methods };
-        corpus.files.iter().for_each(|file| corpus.write(file, &file.text));
-        if let Ok(lock) = fs::read_to_string(original.join(LOCK_FILE)) {
-            save(&corpus.root().join(LOCK_FILE), &lock);
+        let others = files_ending(original, &OTHER_ENDINGS).into_iter().map(read);
+        let (views, others): (Vec<_>, Vec<_>) =
+            others.partition(|it| it.is_in("app/views") && it.path.extension().unwrap() == "erb");
+        let corpus = Self { folder: project(), files, views, methods };
+        for file in corpus.files.iter().chain(&corpus.views).chain(&others) {
+            corpus.write(file, &file.text);
         }
         // Files this fresh would be read again on each call, as those of a real project are not.
         std::thread::sleep(std::time::Duration::from_secs(2));
@@ -104,15 +112,44 @@ impl Corpus {
 
     /// A file, and its text after one of `edits` to a method. Each edit brings a new name.
     pub(crate) fn edit(&self, edits: &[Edit], random: &mut Rng) -> (&File, String) {
-        let ((file, method), number) = (self.method(random), random.u32(..));
+        self.edit_in("", edits, random)
+    }
+
+    /// The same for a file below a folder of this name.
+    pub(crate) fn edit_in(
+        &self,
+        folder: &str,
+        edits: &[Edit],
+        random: &mut Rng,
+    ) -> (&File, String) {
+        let mut methods = std::iter::repeat_with(|| self.method(random));
+        let (file, method) = methods.find(|(file, _)| file.is_in(folder)).unwrap();
+        let number = random.u32(..);
         let (offset, code) = match random.choice(edits).unwrap() {
             Edit::AddStatement => (method.first, format!("warn \"step {number}\"\n")),
             Edit::ChangeResult => (method.end, format!(":result_{number}\n")),
             Edit::SetVariable => (method.first, format!("@seen_{number} = true\n")),
             Edit::AddMethod => (method.end + "end".len(), format!("\ndef added_{number}; 1; end")),
+            Edit::AddClass => {
+                let end = file.text.find("\n__END__").unwrap_or(file.text.len());
+                (end, format!("\n{}", new_class(number)))
+            }
         };
         let (before, after) = file.text.split_at(offset);
         (file, [before, &code, after].concat())
+    }
+
+    /// A view, and its text with one more tag.
+    pub(crate) fn edit_view(&self, random: &mut Rng) -> (&File, String) {
+        let view = random.choice(&self.views).unwrap();
+        (view, format!("{}<%= \"step {}\".upcase %>\n", view.text, random.u32(..)))
+    }
+
+    /// A file that is not yet written, beside one that is.
+    pub(crate) fn new_file(&self, random: &mut Rng) -> File {
+        let ((neighbour, _), number) = (self.method(random), random.u32(..));
+        let path = neighbour.path.with_file_name(format!("added{number}.rb"));
+        File { path, text: new_class(number) }
     }
 
     /// A project of so many copies, each with its own names for classes and modules.
@@ -140,6 +177,18 @@ impl Corpus {
     }
 }
 
+impl File {
+    fn is_in(&self, folder: &str) -> bool {
+        self.path.ancestors().any(|it| it.ends_with(folder))
+    }
+}
+
+fn new_class(number: u32) -> String {
+    format!(
+        "class Added{number}\n  def initialize(name) = @name = name\n  def to_s = @name.to_s\nend\n"
+    )
+}
+
 struct MethodFinder<'a> {
     text: &'a str,
     found: Vec<Method>,
@@ -163,23 +212,23 @@ impl<'pr> Visit<'pr> for MethodFinder<'_> {
     }
 }
 
-fn project() -> TempDir {
+pub(crate) fn project() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     save(&folder.path().join(".rigor.yml"), "");
     folder
 }
 
-fn save(path: &Path, text: &str) {
+pub(crate) fn save(path: &Path, text: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, text).unwrap();
 }
 
-fn ruby_files(folder: &Path) -> Vec<PathBuf> {
+fn files_ending(folder: &Path, endings: &[&str]) -> Vec<PathBuf> {
     let mut entries: Vec<_> = fs::read_dir(folder).unwrap().map(Result::unwrap).collect();
     entries.sort_by_key(fs::DirEntry::file_name);
     let files = entries.into_iter().flat_map(|entry| match entry.file_type().unwrap().is_dir() {
-        true => ruby_files(&entry.path()),
+        true => files_ending(&entry.path(), endings),
         false => vec![entry.path()],
     });
-    files.filter(|path| path.extension().is_some_and(|it| it == "rb")).collect()
+    files.filter(|path| endings.iter().any(|it| path.to_string_lossy().ends_with(it))).collect()
 }

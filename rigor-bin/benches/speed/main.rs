@@ -1,8 +1,9 @@
 //! How fast the release binary is on a folder of Ruby, beside merely parsing it with prism.
 //!
-//! `cargo bench -p rigor --bench speed -- FOLDER [cold|warm|scale|memory]...`
+//! `cargo bench -p rigor --bench speed -- FOLDER [cold|warm|scale|linear|memory]...`
 
 mod corpus;
+mod generated;
 mod server;
 
 use std::path::Path;
@@ -13,10 +14,12 @@ use std::{env, fs};
 use serde_json::json;
 use wait4::Wait4;
 
-use corpus::{Corpus, Edit};
+use corpus::{Corpus, Edit, File};
 use server::Server;
 
 const RIGOR: &str = env!("CARGO_BIN_EXE_rigor");
+/// How many calls each warm figure is taken from.
+const CALLS: usize = 100;
 const MEGABYTE: f64 = 1e6;
 
 /// One run of a program, in seconds and megabytes.
@@ -36,7 +39,7 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = env::args().skip(1).filter(|word| word != "--bench").collect();
     let Some((folder, parts)) = arguments.split_first() else {
         eprintln!(
-            "usage: cargo bench -p rigor --bench speed -- /FOLDER [cold|warm|scale|memory]..."
+            "usage: cargo bench -p rigor --bench speed -- /FOLDER [cold|warm|scale|linear|memory]..."
         );
         return ExitCode::from(64);
     };
@@ -55,6 +58,9 @@ fn main() -> ExitCode {
     if wants("scale") {
         scale(&corpus, &mut table);
     }
+    if wants("linear") {
+        linear(&mut table);
+    }
     if wants("memory") {
         memory(&corpus, &mut table);
     }
@@ -67,9 +73,9 @@ fn cold(corpus: &Corpus, table: &mut Table) -> f64 {
     parse.arg(corpus.root()).arg("baseline");
     let [baseline, check] = compare(11, [parse, rigor(corpus.root(), "check")]);
     println!("prism: {baseline}\ncheck: {check}");
-    table.row("cold CPU, times prism's", check.cpu / baseline.cpu, 8.0);
+    table.row("cold CPU, times prism's", check.cpu / baseline.cpu, 7.0);
     table.row("cold wall time, times prism's", check.wall / baseline.wall, 5.0);
-    table.row("cold memory, MB", check.memory, 150.0);
+    table.row("cold memory, MB", check.memory, 90.0);
 
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.rb"), "name = \"a\"\nputs name.upcase\n").unwrap();
@@ -95,7 +101,7 @@ fn warm(corpus: &Corpus, cold: f64, table: &mut Table) {
     server.call("rigor_check", json!({}));
     let mut row =
         |name: &str, targets: [f64; 2], call: &mut dyn FnMut(&mut fastrand::Rng) -> Duration| {
-            let mut times: Vec<_> = (0..300).map(|_| call(&mut random).as_secs_f64()).collect();
+            let mut times: Vec<_> = (0..CALLS).map(|_| call(&mut random).as_secs_f64()).collect();
             for ((label, share), target) in
                 [("median", 0.5), ("95th percentile", 0.95)].into_iter().zip(targets)
             {
@@ -118,17 +124,35 @@ fn warm(corpus: &Corpus, cold: f64, table: &mut Table) {
             json!({ "file": file.path, "line": method.line, "col": method.column }),
         )
     });
+    // These targets are set for a project without gems.
+    let [for_method, for_class] = if corpus.has_gems() { [none; 2] } else { [5.0, 10.0] };
     for (name, targets, edits) in [
         ("check after a body edit", [3.0, 15.0], &Edit::IN_BODY[..]),
-        ("check after adding a method", [none; 2], &[Edit::AddMethod]),
+        ("check after adding a method", [for_method, none], &[Edit::AddMethod]),
+        ("check after adding a class", [for_class, none], &[Edit::AddClass]),
     ] {
         row(name, targets, &mut |random| {
-            let (file, text) = corpus.edit(edits, random);
-            corpus.write(file, &text);
-            let time = server.call("rigor_check", json!({ "paths": [file.path] }));
-            corpus.write(file, &file.text);
-            server.call("rigor_check", json!({ "paths": [file.path] }));
-            time
+            check_edit(&mut server, corpus, corpus.edit(edits, random))
+        });
+    }
+    row("check after adding a file", [for_class, none], &mut |random| {
+        let file = corpus.new_file(random);
+        corpus.write(&file, &file.text);
+        let time = server.call("rigor_check", json!({ "paths": [file.path] }));
+        fs::remove_file(corpus.root().join(file.path)).unwrap();
+        server.call("rigor_check", json!({ "paths": [corpus.files[0].path] }));
+        time
+    });
+    if !corpus.views.is_empty() {
+        row("check after editing a view", [3.0, none], &mut |random| {
+            check_edit(&mut server, corpus, corpus.edit_view(random))
+        });
+        row("check after editing an action", [3.0, none], &mut |random| {
+            check_edit(
+                &mut server,
+                corpus,
+                corpus.edit_in("app/controllers", &Edit::IN_BODY, random),
+            )
         });
     }
     row("changes of an unsaved body edit", [none; 2], &mut |random| {
@@ -138,6 +162,24 @@ fn warm(corpus: &Corpus, cold: f64, table: &mut Table) {
             json!({ "source": text, "instead_of": file.path, "changes": true }),
         )
     });
+}
+
+/// Saves a file's new text, times its check, and undoes the edit.
+fn check_edit(server: &mut Server, corpus: &Corpus, (file, text): (&File, String)) -> Duration {
+    corpus.write(file, &text);
+    let time = server.call("rigor_check", json!({ "paths": [file.path] }));
+    corpus.write(file, &file.text);
+    server.call("rigor_check", json!({ "paths": [file.path] }));
+    time
+}
+
+fn linear(table: &mut Table) {
+    for (name, class) in generated::KINDS {
+        let folders = [500, 5000].map(|count| generated::project_of(class, count));
+        let [few, many] = compare(3, folders.each_ref().map(|it| rigor(it.path(), "check")));
+        println!("500 classes with {name}: {few}\n5,000: {many}");
+        table.row(&format!("ten times the {name}, times the CPU"), many.cpu / few.cpu, 12.0);
+    }
 }
 
 fn scale(corpus: &Corpus, table: &mut Table) {
