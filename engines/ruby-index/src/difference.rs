@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rigor_ruby_syntax::{Name, name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::bit_set::BitSet;
 use crate::hierarchy::{Callable, Class, Dispatch, Members, Unplaced};
 use crate::ids::{BodyRef, Owner};
 use crate::index::Index;
@@ -23,6 +24,8 @@ pub struct Difference<'a> {
     reshaped: FxHashSet<Name>,
     /// Those, and their ancestors.
     related: FxHashSet<Name>,
+    /// All these names, by their ids.
+    any: BitSet,
     /// The bodies that are gone, or have other parameters or surroundings.
     pub resettled: FxHashSet<BodyRef>,
 }
@@ -36,11 +39,15 @@ impl<'a> Difference<'a> {
         let unplaced = unplaced.chain(was.of_tests.symmetric_difference(&is.of_tests)).copied();
         let suspects =
             unplaced.chain(unequal(&was.of_loose_modules, &is.of_loose_modules)).collect();
-        let (constants, reshaped, related, resettled) = Default::default();
-        let mut difference = Self { old, new, suspects, constants, reshaped, related, resettled };
+        let (constants, reshaped, related, any, resettled) = Default::default();
+        let mut difference =
+            Self { old, new, suspects, constants, reshaped, related, any, resettled };
         if !Arc::ptr_eq(&old.hierarchy, &new.hierarchy) {
             difference.add_hierarchies()?;
         }
+        let Self { suspects, constants, reshaped, related, .. } = &difference;
+        let names = [suspects, constants, reshaped, related].into_iter().flatten();
+        difference.any = names.map(|name| name.id() as usize).collect();
         Some(difference)
     }
 
@@ -78,6 +85,7 @@ impl<'a> Difference<'a> {
     fn add_shapes(&mut self) -> Option<()> {
         let Self { old, new, .. } = *self;
         let of_every_class = old.chain(Owner::singleton(name!("Object")));
+        let mut changed = FxHashSet::default();
         for (name, was, is) in pairs(&old.classes, &new.classes) {
             if was.map(Class::shape) == is.map(Class::shape) {
                 continue;
@@ -85,11 +93,17 @@ impl<'a> Difference<'a> {
             if of_every_class.iter().any(|link| link.class == name) {
                 return None;
             }
-            for index in [old, new] {
-                let owners = [Owner::instance(name), Owner::singleton(name)];
-                for &heir in owners.iter().flat_map(|&it| index.heirs(it)).chain(&owners) {
-                    self.reshaped.insert(heir.class);
-                    self.related.extend(index.chain(heir).iter().map(|link| link.class));
+            changed.insert(name);
+        }
+        for index in [old, new].into_iter().filter(|_| !changed.is_empty()) {
+            // The lists of heirs leave out a test's subclasses, so all chains are searched.
+            for owner in
+                index.classes.keys().flat_map(|&it| [Owner::instance(it), Owner::singleton(it)])
+            {
+                let chain = index.chain(owner).iter().map(|link| link.class);
+                if chain.clone().any(|class| changed.contains(&class)) {
+                    self.reshaped.insert(owner.class);
+                    self.related.extend(chain);
                 }
             }
         }
@@ -119,8 +133,8 @@ impl<'a> Difference<'a> {
             let is_resettled = |&body: &BodyRef| {
                 is.is_none_or(|is| is.numbering.position(body.number).is_none())
                     || setting(old, body) != setting(new, body)
-                    || !old.lexical_scopes(body).eq(new.lexical_scopes(body))
-                    || old.lexical_scopes(body).any(|scope| is_reshaped(&scope))
+                    || !old.constant_scopes(body).eq(new.constant_scopes(body))
+                    || old.constant_scopes(body).any(|scope| is_reshaped(&scope))
             };
             let bodies = was.numbering.numbers().iter().map(|&number| BodyRef { file, number });
             let resettled: Vec<_> = bodies.filter(is_resettled).collect();
@@ -159,7 +173,18 @@ impl<'a> Difference<'a> {
 
     /// Whether the two may answer it differently.
     #[inline]
-    pub fn concerns(&self, &Question { name, topic }: &Question) -> bool {
+    pub fn concerns(&self, question: &Question) -> bool {
+        let has = |name: Name| self.any.contains(name.id() as usize);
+        let may_differ = match question.topic {
+            Topic::Method { class, .. } | Topic::Super(Owner { class, .. }) => has(class),
+            Topic::Variable(_) => !self.related.is_empty(),
+            Topic::Tag(_) => true,
+            Topic::Existence | Topic::Constant | Topic::Ancestry | Topic::Heirs => false,
+        };
+        (may_differ || has(question.name)) && self.answers_differ(*question)
+    }
+
+    fn answers_differ(&self, Question { name, topic }: Question) -> bool {
         let Self { old, new, .. } = self;
         let is_suspect =
             |class: Name| self.suspects.contains(&name) || self.related.contains(&class);
@@ -175,7 +200,9 @@ impl<'a> Difference<'a> {
             }
             Topic::Method { class, side, exact } => {
                 let owner = Owner { class, side };
-                is_suspect(class)
+                let ignores_heirs = exact || owner.is_universal();
+                let classes = if ignores_heirs { &self.reshaped } else { &self.related };
+                (self.suspects.contains(&name) || classes.contains(&class))
                     && self
                         .differs(old.dispatch(owner, exact, name), new.dispatch(owner, exact, name))
             }

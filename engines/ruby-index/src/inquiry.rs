@@ -1,10 +1,12 @@
 //! The index as inference sees it: every question is noted, misses included.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
+use std::hash::BuildHasher;
 
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::Type;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::declared::{Declarations, DeclaredMethod};
@@ -16,13 +18,13 @@ use crate::variables::VariableWriters;
 use crate::world::World;
 
 /// One lookup whose answer an edit may change.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub struct Question {
     pub(crate) name: Name,
     pub(crate) topic: Topic,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub(crate) enum Topic {
     Method {
         class: Name,
@@ -46,31 +48,46 @@ pub struct Inquiry<'a> {
     pub world: &'a World,
     pub declared: &'a Declarations,
     index: &'a Index,
-    asked: RefCell<SmallVec<[Question; 32]>>,
+    asked: RefCell<Questions>,
 }
 
-/// How far back a repeat is looked for. Those further apart only take room.
-const RECENT: usize = 4;
+/// The questions so far, with few repeats. One that slips through only takes room.
+struct Questions {
+    list: SmallVec<[Question; 32]>,
+    /// By a few bits of a hash, where in the list the latest such question stands.
+    latest: [u16; SLOTS],
+}
+
+const SLOTS: usize = 128;
+
+impl Questions {
+    fn add(&mut self, question: Question) {
+        let slot = &mut self.latest[FxBuildHasher.hash_one(question) as usize % SLOTS];
+        if self.list.get(usize::from(*slot)) != Some(&question) {
+            *slot = self.list.len() as u16;
+            self.list.push(question);
+        }
+    }
+}
 
 impl<'a> Inquiry<'a> {
     pub fn new(index: &'a Index) -> Self {
-        Self { world: &index.world, declared: &index.declared, index, asked: RefCell::default() }
+        let asked = RefCell::new(Questions { list: SmallVec::new(), latest: [0; SLOTS] });
+        Self { world: &index.world, declared: &index.declared, index, asked }
     }
 
-    pub fn questions(&self) -> Box<[Question]> {
-        self.asked.borrow().as_slice().into()
+    pub fn questions(&self) -> Ref<'_, [Question]> {
+        Ref::map(self.asked.borrow(), |it| it.list.as_slice())
     }
 
     /// For when the outcome of another inquiry is used in this one.
     pub fn repeat(&self, questions: &[Question]) {
-        self.asked.borrow_mut().extend_from_slice(questions);
+        let mut asked = self.asked.borrow_mut();
+        questions.iter().for_each(|&question| asked.add(question));
     }
 
     fn note(&self, name: Name, topic: Topic) -> &'a Index {
-        let (question, mut asked) = (Question { name, topic }, self.asked.borrow_mut());
-        if !asked[asked.len().saturating_sub(RECENT)..].contains(&question) {
-            asked.push(question);
-        }
+        self.asked.borrow_mut().add(Question { name, topic });
         self.index
     }
 

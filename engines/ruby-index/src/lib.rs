@@ -7,6 +7,7 @@
 
 #![expect(missing_docs, reason = "a layer of the engine, whose names explain themselves")]
 
+mod bit_set;
 mod build;
 mod builtins;
 mod calls;
@@ -35,6 +36,7 @@ mod variables;
 mod vocabulary;
 mod world;
 
+pub use bit_set::BitSet;
 pub use build::{Builder, MacroUse};
 pub use calls::calls_named;
 pub use declared::{Declarations, DeclaredMethod};

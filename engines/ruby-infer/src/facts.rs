@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rigor_ruby_index::Files;
+use rigor_ruby_index::{BitSet, Files};
 use rigor_ruby_types::Type;
 
 use crate::keys::{FactKind, Key, KeyId, KeyTable};
@@ -46,18 +46,27 @@ impl Facts {
         self.values == other.values
     }
 
-    /// Whether reading these facts gives the same in both.
-    pub(crate) fn agree_on(&self, reads: &[KeyId], other: &Self) -> bool {
-        let reads_same = |&id: &KeyId| self.at(id) == other.at(id);
-        match (&self.values, &other.values) {
-            (Some(own), Some(others)) if !Arc::ptr_eq(own, others) => {
-                // Nearly all are stored alike, which is quicker to see.
-                let (own, others) = (own.as_slice(), others.as_slice());
-                let is_alike = |id: &KeyId| own.get(id.position()) == others.get(id.position());
-                reads.iter().all(|id| is_alike(id) || reads_same(id))
+    /// Where the `other` facts differ from these.
+    pub(crate) fn changes_to<'a>(&'a self, other: &'a Self) -> FactChanges<'a> {
+        /// So many are compared at once, since nearly all are equal.
+        const CHUNK: usize = 64;
+        let positions = self.values.as_ref().zip(other.values.as_ref()).map(|(own, others)| {
+            let (mut positions, shared) = (BitSet::default(), own.len().min(others.len()));
+            let chunks = own[..shared].chunks(CHUNK).zip(others[..shared].chunks(CHUNK));
+            let differs =
+                |a: &[Type], b: &[Type]| a.iter().zip(b).fold(false, |any, (a, b)| any | (a != b));
+            for (chunk, (a, b)) in chunks.enumerate().filter(|(_, (a, b))| differs(a, b)) {
+                let unequal = (0..a.len()).filter(|&at| a[at] != b[at]);
+                unequal.for_each(|at| _ = positions.insert(chunk * CHUNK + at));
             }
-            (Some(_), Some(_)) | (None, None) => true,
-            _ => reads.iter().all(reads_same),
+            (shared..own.len().max(others.len())).for_each(|at| _ = positions.insert(at));
+            positions
+        });
+        let is_first = self.values.is_none() && other.values.is_none();
+        FactChanges {
+            old: self,
+            new: other,
+            positions: positions.or(is_first.then(BitSet::default)),
         }
     }
 
@@ -65,27 +74,51 @@ impl Facts {
     pub(crate) fn refreshed<'a>(
         &self,
         stale: &[KeyId],
-        contributions: impl Iterator<Item = &'a (KeyId, Type)>,
+        contributions: impl Iterator<Item = &'a [(KeyId, Type)]>,
     ) -> Self {
-        let mut values = self.values.clone().unwrap_or_default();
-        if let Some(last) = stale.iter().max() {
-            let mut fresh: Vec<Option<Type>> = vec![None; last.position() + 1];
-            stale.iter().for_each(|id| fresh[id.position()] = Some(Type::BOT));
-            for &(id, ty) in contributions {
-                if let Some(Some(fact)) = fresh.get_mut(id.position()) {
-                    *fact = fact.join(ty);
-                }
-            }
-            for &id in stale {
-                let fact = settle(id.kind(), fresh[id.position()].unwrap_or(Type::BOT));
-                if values.get(id.position()).copied().unwrap_or(Type::BOT) != fact {
-                    let values = Arc::make_mut(&mut values);
-                    values.resize(values.len().max(fresh.len()), Type::BOT);
-                    values[id.position()] = fact;
-                }
+        let old = self.values.clone().unwrap_or_default();
+        let Some(last) = stale.iter().max() else {
+            return Self { keys: self.keys.clone(), values: Some(old) };
+        };
+        let (mut values, mut positions) = (Vec::clone(&old), BitSet::default());
+        values.resize(values.len().max(last.position() + 1), Type::BOT);
+        let stale: Vec<_> = stale.iter().filter(|id| positions.insert(id.position())).collect();
+        stale.iter().for_each(|id| values[id.position()] = Type::BOT);
+        for writes in contributions {
+            for &(id, ty) in writes.iter().filter(|write| positions.contains(write.0.position())) {
+                values[id.position()] = values[id.position()].join(ty);
             }
         }
+        stale
+            .iter()
+            .for_each(|id| values[id.position()] = settle(id.kind(), values[id.position()]));
+        let is_same = |id: &&KeyId| {
+            values[id.position()] == old.get(id.position()).copied().unwrap_or(Type::BOT)
+        };
+        let values = if stale.iter().all(is_same) { old } else { Arc::new(values) };
         Self { keys: self.keys.clone(), values: Some(values) }
+    }
+}
+
+/// The way from the facts of one round to those of another.
+pub(crate) struct FactChanges<'a> {
+    old: &'a Facts,
+    new: &'a Facts,
+    /// Those of the values that may differ; `None` if all may.
+    positions: Option<BitSet>,
+}
+
+impl FactChanges<'_> {
+    /// Whether reading these facts gives the same in both.
+    pub(crate) fn spare(&self, reads: &[KeyId]) -> bool {
+        let reads_same = |&id: &KeyId| self.old.at(id) == self.new.at(id);
+        match &self.positions {
+            Some(positions) if positions.is_empty() => true,
+            Some(positions) => {
+                reads.iter().all(|id| !positions.contains(id.position()) || reads_same(id))
+            }
+            None => reads.iter().all(reads_same),
+        }
     }
 }
 

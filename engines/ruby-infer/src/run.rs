@@ -6,21 +6,31 @@ use rigor_ruby_syntax::{ExprId, Name};
 use rigor_ruby_types::Type;
 use smallvec::SmallVec;
 use std::iter::Sum;
+use std::sync::Arc;
 
 use crate::finding::Finding;
 use crate::keys::KeyId;
 
-/// What inferring a body gave.
+/// What inferring a body gave. The runs of one body share the lists that are equal.
 #[derive(Default)]
 pub(crate) struct Run {
-    pub reads: Box<[KeyId]>,
-    pub writes: Box<[(KeyId, Type)]>,
-    pub asked: Box<[Question]>,
+    pub reads: Arc<[KeyId]>,
+    pub writes: Arc<[(KeyId, Type)]>,
+    pub asked: Arc<[Question]>,
     /// The other bodies whose code it has looked into.
-    pub callees: Box<[BodyRef]>,
+    pub callees: Arc<[BodyRef]>,
     pub findings: Box<[Finding]>,
-    pub calls: Box<[CallEdge]>,
+    pub calls: Arc<[CallEdge]>,
     pub call_count: CallCount,
+}
+
+/// A list of the items, which is the `similar` one if that has just these.
+pub(crate) fn shared<T: Copy + PartialEq>(items: &[T], similar: Option<&Arc<[T]>>) -> Arc<[T]> {
+    match similar {
+        Some(similar) if **similar == *items => similar.clone(),
+        _ if items.is_empty() => Arc::default(),
+        _ => items.into(),
+    }
 }
 
 /// The types inside a body.

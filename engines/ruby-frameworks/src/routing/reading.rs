@@ -10,10 +10,10 @@ struct Inflections<'a>(&'a Inflector);
 /// The files are those that the reading's places count. With no routes there are none.
 pub(super) fn read(builder: &mut Builder<'_>, inflector: &Inflector) -> (Reading, Vec<FileId>) {
     let (files, mut ids) = (builder.files(), Vec::new());
-    builder.watch_calls(name!("routes"));
+    let callers = builder.files_calling(name!("routes"));
     for (id, file) in files.iter() {
         let has_routes = is_routes_file(&file.path)
-            || file.vocabulary.uses(name!("routes")) && draws_routes(&file.syntax);
+            || callers.iter().any(|it| it.0 == id) && draws_routes(&file.syntax);
         ids.extend((has_routes && !builder.hierarchy().is_test(id)).then_some(id));
     }
     if ids.is_empty() {

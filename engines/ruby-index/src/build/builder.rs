@@ -120,11 +120,6 @@ impl<'a> Builder<'a> {
         files
     }
 
-    /// An edit of a call of this name builds the hierarchy again.
-    pub fn watch_calls(&mut self, name: Name) {
-        self.hierarchy.watched_calls.insert(name);
-    }
-
     /// Any edit of the file builds the hierarchy again.
     pub fn watch(&mut self, file: &RubyFile) {
         self.hierarchy.watched_files.insert(Name::new(&file.path));

@@ -15,14 +15,19 @@ impl Hierarchy {
     /// `name`, as written in `body`.
     pub fn constant_in(&self, body: BodyRef, name: Name) -> Lookup {
         let nesting = self.context(body).nesting;
-        self.caches.lookups.get((body.file, nesting.0, name), || {
-            // A template has no keywords around it, and sees the constants of its `self`.
-            let placed = self.placed(body.file);
-            let is_view =
-                placed.outline.targets.get(TargetId::VIEW.0 as usize) == Some(&Target::View);
-            let view = is_view.then(|| placed.targets[TargetId::VIEW.0 as usize]);
-            self.search_lexically(self.nesting(body.file, nesting).chain(view), name, true)
-        })
+        let search = || self.search_lexically(self.constant_scopes(body), name, true);
+        self.caches.lookups.get((body.file, nesting.0, name), search)
+    }
+
+    /// A template has no keywords around it, and sees the constants of its `self`.
+    pub(crate) fn constant_scopes(
+        &self,
+        body: BodyRef,
+    ) -> impl Iterator<Item = Option<Owner>> + Clone {
+        let (placed, view) = (self.placed(body.file), TargetId::VIEW.0 as usize);
+        let is_view = placed.outline.targets.get(view) == Some(&Target::View);
+        self.nesting(body.file, self.context(body).nesting)
+            .chain(is_view.then(|| placed.targets[view]))
     }
 
     /// `scope::name`.

@@ -1,6 +1,6 @@
 //! Which runs an edit has made stale.
 
-use rigor_ruby_index::{BodyRef, FileId, Index, RubyFile};
+use rigor_ruby_index::{BitSet, BodyRef, FileId, Index, RubyFile};
 use rigor_ruby_syntax::{Body, BodyId, Span};
 use rustc_hash::FxHashSet;
 
@@ -13,7 +13,7 @@ pub struct EditScope {
     changed: FxHashSet<BodyRef>,
     /// Those with the same code at another place, of which only findings are stale.
     moved: FxHashSet<BodyRef>,
-    files: FxHashSet<FileId>,
+    files: BitSet,
     pub reach: Reach,
 }
 
@@ -33,6 +33,7 @@ impl Reach {
         if old.outline.requires != new.outline.requires {
             Self::World
         } else if !old.signatures.declares_same_as(&new.signatures)
+            || old.syntax.has_strict_locals != new.syntax.has_strict_locals
             || index.watches_change(old, new)
         {
             Self::Hierarchy
@@ -55,7 +56,7 @@ impl EditScope {
         old: Option<&RubyFile>,
         new: Option<&RubyFile>,
     ) {
-        self.files.insert(file);
+        self.files.insert(file.index());
         let (Some(old), Some(new)) = (old, new) else {
             self.reach = Reach::World;
             return;
@@ -84,12 +85,12 @@ impl EditScope {
     pub(super) fn add_changed(&mut self, bodies: impl Iterator<Item = BodyRef>) {
         for body in bodies {
             self.changed.insert(body);
-            self.files.insert(body.file);
+            self.files.insert(body.file.index());
         }
     }
 
     pub(super) fn touches(&self, file: FileId) -> bool {
-        self.files.contains(&file)
+        self.files.contains(file.index())
     }
 
     /// Whether the run, which is of `body`, may no longer hold even for the same facts.

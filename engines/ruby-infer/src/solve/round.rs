@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::facts::Facts;
 use crate::finding::Finding;
 use crate::keys::KeyId;
-use crate::run::Run;
+use crate::run::{Run, shared};
 
 pub(super) struct Round {
     /// What its runs read.
@@ -23,8 +23,8 @@ pub(super) struct FileRuns {
     /// In the order written.
     pub(super) runs: Vec<Arc<Run>>,
     pub(super) numbering: Arc<Numbering>,
-    pub(super) reads: Vec<KeyId>,
-    writes: Vec<(KeyId, Type)>,
+    pub(super) reads: Arc<[KeyId]>,
+    writes: Arc<[(KeyId, Type)]>,
     /// The other files whose code it has looked into.
     pub(super) callee_files: Vec<FileId>,
     /// Whether some finding is about code in another file.
@@ -59,12 +59,12 @@ impl Round {
                     other.add_keys_unlike(own, &mut stale);
                 }
                 (own, other) => {
-                    stale.extend(own.iter().chain(other).flat_map(|it| &it.writes).map(|it| it.0));
+                    stale.extend(own.iter().chain(other).flat_map(|it| &*it.writes).map(|it| it.0));
                 }
             }
         }
         let in_order = files.ids().iter().filter_map(|&id| self.file(id));
-        outcome_of_similar.refreshed(&stale, in_order.flat_map(|file| &file.writes))
+        outcome_of_similar.refreshed(&stale, in_order.map(|file| &*file.writes))
     }
 
     /// For each file that others have findings about, all the files that may have some.
@@ -86,17 +86,23 @@ impl Round {
 }
 
 impl FileRuns {
-    pub(super) fn new(file: FileId, numbering: Arc<Numbering>, runs: Vec<Arc<Run>>) -> Self {
+    /// It shares what it can with a `similar` one.
+    pub(super) fn new(
+        file: FileId,
+        numbering: Arc<Numbering>,
+        runs: Vec<Arc<Run>>,
+        similar: Option<&Self>,
+    ) -> Self {
         fn joined<T: Copy>(runs: &[Arc<Run>], part: fn(&Run) -> &[T]) -> Vec<T> {
             runs.iter().map(|run| part(run)).collect::<Vec<_>>().concat()
         }
-        let callees = runs.iter().flat_map(|run| &run.callees);
+        let callees = runs.iter().flat_map(|run| &*run.callees);
         let mut callee_files: Vec<_> = callees.map(|it| it.file).filter(|&it| it != file).collect();
         callee_files.sort_unstable_by_key(|file| file.index());
         callee_files.dedup();
         Self {
-            reads: joined(&runs, |run| &run.reads),
-            writes: joined(&runs, |run| &run.writes),
+            reads: shared(&joined(&runs, |run| &run.reads), similar.map(|it| &it.reads)),
+            writes: shared(&joined(&runs, |run| &run.writes), similar.map(|it| &it.writes)),
             callee_files,
             forwards: runs.iter().flat_map(|run| &run.findings).any(|it| it.body.file != file),
             numbering,

@@ -1,21 +1,20 @@
 //! All the rounds of one analysis.
 
-use crate::run::CallCount;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use rayon::prelude::*;
-use rigor_ruby_index::{BodyRef, Difference, FileId, Files, Index};
+use rigor_ruby_index::{BodyRef, Difference, FileId, Files, Index, Question};
 use rustc_hash::FxHashMap;
 
 use super::edit::EditScope;
 use super::round::Round;
-use super::step::Step;
+use super::step::{Precedent, Step};
 use crate::facts::Facts;
 use crate::finding::Finding;
 use crate::hooks::CallHooks;
 use crate::observer::{Cancelled, Observer};
-use crate::run::{CallEdge, Run};
+use crate::run::{CallCount, CallEdge};
 use crate::walk::Context;
 
 /// How many calls, assignments and returns a type can travel through.
@@ -61,11 +60,13 @@ impl Solution {
                 context: &context,
                 files,
                 facts: &facts,
-                previous: rounds.last(),
-                unedited: earlier.map(|(earlier, edit)| (earlier.round(number), edit)),
+                previous: rounds.last().map(|last| Precedent::new(last, &facts)),
+                unedited: earlier
+                    .map(|(earlier, edit)| (Precedent::new(earlier.round(number), &facts), edit)),
                 inferred: &inferred,
             };
-            rounds.push(step.run(observer)?);
+            let round = step.run(observer)?;
+            rounds.push(round);
             observer.progress(number + 1, MAX_ROUNDS);
         }
         observer.progress(MAX_ROUNDS, MAX_ROUNDS);
@@ -97,23 +98,24 @@ impl Solution {
         new: &Index,
     ) -> Option<EditScope> {
         let difference = Difference::between(old, new)?;
-        let is_misled = |run: &Run| run.asked.iter().any(|question| difference.concerns(question));
+        let is_misled = |question: &Question| difference.concerns(question);
         let misled: Vec<_> =
             files.ids().par_iter().flat_map_iter(|&id| self.bodies_with(id, is_misled)).collect();
         scope.add_changed(misled.into_iter().chain(difference.resettled));
         Some(scope)
     }
 
-    /// The bodies of a file with a run, in whichever round, that passes the test.
-    fn bodies_with(&self, file: FileId, test: impl Fn(&Run) -> bool) -> Vec<BodyRef> {
+    /// The bodies of a file that have asked, in whichever round, a question that passes the test.
+    fn bodies_with(&self, file: FileId, test: impl Fn(&Question) -> bool) -> Vec<BodyRef> {
         let mut versions: Vec<_> =
             self.rounds.iter().filter_map(|round| round.file(file)).collect();
         versions.dedup_by(|a, b| Arc::ptr_eq(a, b));
         let passes = |&(position, _): &(usize, _)| {
             let mut last = None;
-            let runs = versions.iter().map(|file| &file.runs[position]);
-            runs.filter(|run| last.replace(Arc::as_ptr(run)) != Some(Arc::as_ptr(run)))
-                .any(|run| test(run))
+            let lists = versions.iter().map(|file| &file.runs[position].asked);
+            lists
+                .filter(|it| last.replace(it.as_ptr()) != Some(it.as_ptr()))
+                .any(|it| it.iter().any(&test))
         };
         let numbers =
             versions.first().into_iter().flat_map(|it| it.numbering.numbers()).enumerate();

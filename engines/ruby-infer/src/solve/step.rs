@@ -8,7 +8,7 @@ use rigor_ruby_index::{BodyRef, FileId, Files};
 
 use super::edit::EditScope;
 use super::round::{FileRuns, Round};
-use crate::facts::Facts;
+use crate::facts::{FactChanges, Facts};
 use crate::observer::{Cancelled, Observer};
 use crate::run::Run;
 use crate::walk::Context;
@@ -23,10 +23,22 @@ pub(super) struct Step<'a> {
     pub(super) context: &'a Context<'a>,
     pub(super) files: &'a Files,
     pub(super) facts: &'a Facts,
-    pub(super) previous: Option<&'a Round>,
+    pub(super) previous: Option<Precedent<'a>>,
     /// The same round before the edit.
-    pub(super) unedited: Option<(&'a Round, &'a EditScope)>,
+    pub(super) unedited: Option<(Precedent<'a>, &'a EditScope)>,
     pub(super) inferred: &'a AtomicUsize,
+}
+
+/// A round whose runs hold in this one too, unless they have read a fact that differs.
+pub(super) struct Precedent<'a> {
+    round: &'a Round,
+    changes: FactChanges<'a>,
+}
+
+impl<'a> Precedent<'a> {
+    pub(super) fn new(round: &'a Round, facts: &'a Facts) -> Self {
+        Self { round, changes: round.facts.changes_to(facts) }
+    }
 }
 
 impl Step<'_> {
@@ -46,14 +58,14 @@ impl Step<'_> {
     }
 
     fn file(&self, id: FileId) -> Arc<FileRuns> {
-        let untouched = self.unedited.filter(|(round, edit)| {
-            round.file(id).is_some_and(|runs| {
+        let untouched = self.unedited.iter().filter(|(it, edit)| {
+            it.round.file(id).is_some_and(|runs| {
                 !edit.touches(id) && !runs.callee_files.iter().any(|&file| edit.touches(file))
             })
         });
-        for round in untouched.map(|(round, _)| round).into_iter().chain(self.previous) {
+        for Precedent { round, changes } in untouched.map(|it| &it.0).chain(&self.previous) {
             if let Some(runs) = round.file(id)
-                && round.facts.agree_on(&runs.reads, self.facts)
+                && changes.spare(&runs.reads)
             {
                 return runs.clone();
             }
@@ -63,25 +75,26 @@ impl Step<'_> {
         let runs: Vec<_> = numbers.map(|&number| self.body(BodyRef { file: id, number })).collect();
         let is_same =
             |it: &&Arc<FileRuns>| it.runs.iter().map(Arc::as_ptr).eq(runs.iter().map(Arc::as_ptr));
-        let rounds = self.unedited.map(|(round, _)| round).into_iter().chain(self.previous);
-        match rounds.filter_map(|round| round.file(id)).find(is_same) {
+        let precedents = self.unedited.iter().map(|it| &it.0).chain(&self.previous);
+        let similar = precedents.filter_map(|it| it.round.file(id));
+        match similar.clone().find(is_same) {
             Some(same) => same.clone(),
-            None => Arc::new(FileRuns::new(id, numbering.clone(), runs)),
+            None => {
+                Arc::new(FileRuns::new(id, numbering.clone(), runs, similar.last().map(|it| &**it)))
+            }
         }
     }
 
     fn body(&self, body: BodyRef) -> Arc<Run> {
-        let unedited = self.unedited.and_then(|(round, edit)| {
-            Some((round, round.run(body).filter(|run| !edit.spoils(body, run))?))
+        let unedited = self.unedited.as_ref().and_then(|(it, edit)| {
+            Some((it, it.round.run(body).filter(|run| !edit.spoils(body, run))?))
         });
-        let previous = self.previous.and_then(|round| Some((round, round.run(body)?)));
-        let holds =
-            |(round, run): &(&Round, &Arc<Run>)| round.facts.agree_on(&run.reads, self.facts);
-        match unedited.into_iter().chain(previous).find(holds) {
+        let previous = self.previous.as_ref().and_then(|it| Some((it, it.round.run(body)?)));
+        match unedited.into_iter().chain(previous).find(|(it, run)| it.changes.spare(&run.reads)) {
             Some((_, run)) => run.clone(),
             None => {
                 self.inferred.fetch_add(1, Ordering::Relaxed);
-                Arc::new(self.context.run(body))
+                Arc::new(self.context.run(body, previous.map(|it| &**it.1)))
             }
         }
     }

@@ -7,7 +7,7 @@ use rigor_ruby_types::Type;
 use super::context::Context;
 use super::state::Inference;
 use crate::keys::Key;
-use crate::run::{Run, Typed};
+use crate::run::{Run, Typed, shared};
 
 /// Each branch copies the locals, so a body with more than this is not inferred.
 pub const MAX_LOCALS: usize = 10_000;
@@ -15,21 +15,23 @@ pub const MAX_LOCALS: usize = 10_000;
 const RECURSION_ATTEMPTS: usize = 3;
 
 impl Context<'_> {
-    pub(crate) fn run(&self, body: BodyRef) -> Run {
+    /// The run shares what it can with a `similar` one.
+    pub(crate) fn run(&self, body: BodyRef, similar: Option<&Run>) -> Run {
         let mut inference = Inference::new(self, body, 0);
         inference.facts_only = true;
         let returns = inference.infer_recursive();
         if inference.method().is_some() {
             inference.write(Key::Returns(body), returns);
         }
+        let asked = shared(&inference.index.questions(), similar.map(|it| &it.asked));
         Run {
-            reads: inference.reads.as_slice().into(),
-            writes: inference.writes.as_slice().into(),
-            asked: inference.index.questions(),
-            callees: inference.callees.as_slice().into(),
+            reads: shared(&inference.reads, similar.map(|it| &it.reads)),
+            writes: shared(&inference.writes, similar.map(|it| &it.writes)),
+            asked,
+            callees: shared(&inference.callees, similar.map(|it| &it.callees)),
             findings: inference.findings.into(),
             call_count: CallCount::of(&inference.calls, inference.body),
-            calls: inference.calls.into(),
+            calls: shared(&inference.calls, similar.map(|it| &it.calls)),
         }
     }
 

@@ -95,7 +95,8 @@ impl Inference<'_> {
             let arguments = Arguments { positional: given.into(), ..Arguments::default() };
             let outcome = apply_signatures(&index, signatures, &bindings, &arguments, &mut plan);
             let objection = outcome.err().map(Box::new);
-            Applied { results: plan.results, objection, asked: index.questions() }
+            let asked = Box::from(&*index.questions());
+            Applied { results: plan.results, objection, asked }
         });
         self.index.repeat(&applied.asked);
         plan.results.extend_from_slice(&applied.results);

@@ -29,11 +29,12 @@ impl Context<'_> {
             inference
                 .findings
                 .retain(|it| it.fails_every_call() && !self.index.is_gem(callee.file));
+            let asked = Box::from(&*inference.index.questions());
             Specialized {
                 returns,
                 findings: inference.findings.into(),
                 reads: inference.reads.iter().map(|&id| (id, self.facts.at(id))).collect(),
-                asked: inference.index.questions(),
+                asked,
                 callees: inference.callees.as_slice().into(),
                 later: OnceLock::new(),
             }

@@ -23,7 +23,10 @@ const WORDS: &[(&str, &str)] = &[
     ("$variable", "‹@book|@book|@item›"),
     ("$partial", "‹cover|books/cover|shared/note›"),
     ("$record", "‹$Model.new|$Model.find(1)|$Model.first|$variable›"),
-    ("$value", "‹1|\"é\"|nil|$record|$record.$method|Shelf.new.‹size|pick($record)››"),
+    (
+        "$value",
+        "‹1|\"é\"|nil|‹|$Model::›LIMIT|$record|$record.$method|Shelf.new.‹size|pick($record)››",
+    ),
     ("$use", "‹$value|$variable|$record.$method›.‹upcase|abs|$method|$method›"),
     ("$route", "‹books_path|book_path|book_path(1)|authors_url|about_path›"),
 ];
@@ -83,7 +86,7 @@ const FORMS: &[Form] = &[
             "app/views/authors/_cover.html.erb",
             "app/views/shared/_note.html.erb",
         ],
-        first_line: "‹<h1>|<h1>|<h1>|<%# locals: (book:, item: 1) %>›",
+        first_line: "‹<h1>|<h1>|<h1>|<%# locals: (‹book:, item: 1|›) %>›",
         lines: &[
             "<%= $use %>",
             "<%= ‹book|item|label|$variable›.‹$method|upcase› %>",
@@ -105,7 +108,7 @@ const FORMS: &[Form] = &[
     },
     Form {
         paths: &["test/book_test.rb", "test/patches.rb"],
-        first_line: "class ‹$Class < ActiveSupport::TestCase|$Model›",
+        first_line: "class ‹$Class < ActiveSupport::TestCase|$Class < $Model|$Model›",
         lines: &["def test_it = $use", "$member"],
         last_line: "end",
     },

@@ -93,6 +93,56 @@ fn warm_equals_cold_after_random_edits_of_a_rails_application() {
 }
 
 #[test]
+fn an_edit_reaches_what_only_a_framework_ties_to_it() {
+    const FILES: [(&str, &str); 6] = [
+        ("config/application.rb", "require \"rails\"\nmodule Paged\n  LIMIT = 1\nend\n"),
+        ("config/routes.rb", "Rails.application.routes.draw { resources :books }\n"),
+        ("lib/more_routes.rb", "Rails.application.routes.tap { resources :authors }\n"),
+        (
+            "app/controllers/books_controller.rb",
+            "class BooksController < ActionController::Base\nend\n",
+        ),
+        (
+            "app/views/books/index.html.erb",
+            "<%= render \"cover\", n: LIMIT %>\n<%= authors_path %>\n",
+        ),
+        ("app/views/books/_cover.html.erb", "<%# Locals: () %>\n"),
+    ];
+    let settings = Settings::default();
+    let fresh = |sources: &[Source]| Analysis::new(sources.into(), &settings, &()).unwrap();
+    let sources =
+        FILES.map(|(path, text)| Source { path: path.into(), bytes: text.as_bytes().into() });
+    let before = fresh(&sources);
+    for (file, old, new) in
+        [(2, "tap", "draw"), (3, "end", "helper Paged\nend"), (5, "Locals", "locals")]
+    {
+        let mut sources = sources.clone();
+        sources[file].bytes = FILES[file].1.replace(old, new).as_bytes().into();
+        let warm = before.edited(vec![sources[file].clone()], &[], &()).unwrap();
+        assert_eq!(answers(&warm), answers(&fresh(&sources)), "{new}");
+        let of_view = |it: &Analysis| it.file(FILES[4].0).unwrap().diagnostics();
+        assert_ne!(of_view(&warm), of_view(&before), "{new}");
+    }
+}
+
+#[test]
+fn a_new_mixin_reaches_the_subclasses_in_tests() {
+    let source =
+        |path: &str, text: &str| Source { path: path.into(), bytes: text.as_bytes().into() };
+    let cart = |line| {
+        source("cart.rb", &format!("module Taxed\n  def tax = 1\nend\nclass Cart\n{line}\nend\n"))
+    };
+    let test = source("test/cart.rb", "class FakeCart < Cart\nend\nFakeCart.new.tax\n");
+    let settings = Settings { test_paths: vec!["test".into()], ..Settings::default() };
+    let before = Analysis::new(vec![cart(""), test], &settings, &()).unwrap();
+    let after = before.edited(vec![cart("include Taxed")], &[], &()).unwrap();
+    assert_eq!(
+        [before, after].map(|it| it.file("test/cart.rb").unwrap().diagnostics().len()),
+        [1, 0]
+    );
+}
+
+#[test]
 fn thread_count_changes_nothing() {
     const MARK: &str = "answers:";
     if std::env::var_os("PRINT_ANSWERS").is_some() {
