@@ -4,7 +4,7 @@ use rigor_ruby_index::{Literal, WrittenCall};
 use rigor_ruby_syntax::{Body, Expr, ExprId, SourceFile};
 use serde_saphyr::granit_parser::{Event, Parser};
 
-pub(super) struct Key {
+pub(super) struct TranslationKey {
     pub(super) path: String,
     /// It may have any key below it: it is an alias, a link or computed, or merges one in.
     pub(super) is_open: bool,
@@ -18,7 +18,7 @@ struct Level {
 }
 
 /// `None` if the text is not YAML. The parser's events are used, since Rails takes repeated keys.
-pub(super) fn of_yaml(text: &str) -> Option<Vec<Key>> {
+pub(super) fn of_yaml(text: &str) -> Option<Vec<TranslationKey>> {
     let (mut keys, mut levels) = (Vec::new(), Vec::<Level>::new());
     for event in Parser::new_from_str(text) {
         let (event, _) = event.ok()?;
@@ -45,7 +45,7 @@ pub(super) fn of_yaml(text: &str) -> Option<Vec<Key>> {
         let path: Vec<_> = levels.iter().map_while(|it| it.key.as_deref()).collect();
         let merge = path.iter().position(|it| *it == "<<");
         let path = path[..merge.unwrap_or(path.len())].join(".");
-        keys.push(Key { path, is_open: is_open || merge.is_some() });
+        keys.push(TranslationKey { path, is_open: is_open || merge.is_some() });
         match entered {
             Some(is_mapping) => levels.push(Level { is_mapping, key: None }),
             None => levels.last_mut().into_iter().for_each(|level| level.key = None),
@@ -60,14 +60,14 @@ fn is_symbol(value: &str) -> bool {
 }
 
 /// Such a file gives a hash.
-pub(super) fn of_ruby(file: &SourceFile) -> Vec<Key> {
+pub(super) fn of_ruby(file: &SourceFile) -> Vec<TranslationKey> {
     let mut keys = Vec::new();
     let body = &file.bodies[0];
     add_value(body, body.root, String::new(), &mut keys);
     keys
 }
 
-fn add_value(body: &Body, value: ExprId, path: String, keys: &mut Vec<Key>) {
+fn add_value(body: &Body, value: ExprId, path: String, keys: &mut Vec<TranslationKey>) {
     let mut is_open = false;
     match &body[value] {
         Expr::Sequence(list) if let Some(&last) = body[*list].last() => {
@@ -85,22 +85,22 @@ fn add_value(body: &Body, value: ExprId, path: String, keys: &mut Vec<Key>) {
         Expr::String(_) | Expr::Interpolated { .. } | Expr::Array(_) => {}
         _ => is_open = true,
     }
-    keys.push(Key { path, is_open });
+    keys.push(TranslationKey { path, is_open });
 }
 
 /// What a call of `store_translations` adds.
-pub(super) fn of_stored(call: &WrittenCall) -> Vec<Key> {
+pub(super) fn of_stored(call: &WrittenCall) -> Vec<TranslationKey> {
     let mut keys = Vec::new();
     match &*call.arguments {
         [locale, data, ..] if let Some(locale) = locale.name() => {
             add_literal(data, locale.to_string(), &mut keys);
         }
-        _ => keys.push(Key { path: String::new(), is_open: true }),
+        _ => keys.push(TranslationKey { path: String::new(), is_open: true }),
     }
     keys
 }
 
-fn add_literal(value: &Literal, path: String, keys: &mut Vec<Key>) {
+fn add_literal(value: &Literal, path: String, keys: &mut Vec<TranslationKey>) {
     let is_open = match value {
         Literal::Map(entries) => {
             for (key, value) in entries {
@@ -111,7 +111,7 @@ fn add_literal(value: &Literal, path: String, keys: &mut Vec<Key>) {
         Literal::String(_) | Literal::Interpolated(_) | Literal::List(_) => false,
         _ => true,
     };
-    keys.push(Key { path, is_open });
+    keys.push(TranslationKey { path, is_open });
 }
 
 /// What a symbol or a string spells.

@@ -4,7 +4,7 @@ use rigor_ruby_index::{Builder, DataKind, Inquiry, Literal, RubyFile, WrittenCal
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::Type;
 
-use super::keys::{self, Key};
+use super::keys::{self, TranslationKey};
 
 /// The scope of the tags for keys. Each says whether the key is open, and `""` is the locale.
 fn paths() -> Name {
@@ -33,7 +33,7 @@ pub(super) fn record(builder: &mut Builder<'_>) {
     let of_yaml: Option<Vec<_>> = of_yaml.map(|it| it.data(keys::of_yaml).as_ref()).collect();
     let Some(of_yaml) = of_yaml else { return };
 
-    let mut all: Vec<&Key> = of_yaml.into_iter().flatten().chain(&of_ruby).collect();
+    let mut all: Vec<&TranslationKey> = of_yaml.into_iter().flatten().chain(&of_ruby).collect();
     // Of two tags for one key, the later counts.
     all.sort_by_key(|key| key.is_open);
     for key in all {

@@ -2,13 +2,15 @@
 
 mod factories;
 mod fixtures;
+mod module;
 
 pub(crate) use fixtures::may_be_unread_fixtures;
 
 use rigor_ruby_index::{Builder, Inquiry, Method, Owner};
 use rigor_ruby_infer::{Message, Typing, Verdict};
-use rigor_ruby_syntax::{Name, name};
+use rigor_ruby_syntax::name;
 
+use self::module::helpers;
 use crate::pack::Pack;
 use crate::project::Project;
 use crate::rails::inflector;
@@ -51,9 +53,4 @@ impl Pack for TestData {
             ..Verdict::Unknown.into()
         }))
     }
-}
-
-/// The module that gives tests the methods of both.
-fn helpers() -> Name {
-    name!("ActiveSupport::TestCase::<Records>")
 }
