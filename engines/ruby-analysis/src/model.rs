@@ -1,6 +1,10 @@
 //! All that the engine knows of a project, for rules and queries to read.
 
+use rigor_ruby_infer::Problem;
+use rigor_ruby_syntax::Name;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rigor_ruby_frameworks::{DIALECT, Frameworks, Rails};
@@ -18,6 +22,7 @@ pub(crate) struct Model {
     /// The words of the code under test, and those of the tests.
     pub(crate) usage: Usage,
     pub(crate) test_usage: Usage,
+    missing_methods: OnceLock<FxHashMap<Name, u32>>,
 }
 
 impl Model {
@@ -89,6 +94,7 @@ impl Model {
             index,
             usage,
             test_usage,
+            missing_methods: OnceLock::new(),
         })
     }
 
@@ -99,6 +105,24 @@ impl Model {
 
     pub(crate) fn facts(&self) -> &Facts {
         self.solution.facts()
+    }
+
+    /// How many calls of this name find no method on a receiver that is known.
+    pub(crate) fn times_missing(&self, name: Name) -> u32 {
+        let counts = self.missing_methods.get_or_init(|| {
+            let mut counts = FxHashMap::default();
+            for finding in self.files.ids().iter().flat_map(|&file| self.solution.findings_in(file))
+            {
+                if let Problem::MissingMethod(call) = &finding.problem
+                    && !call.receiver.is_dynamic()
+                    && !self.index.is_test(finding.body.file)
+                {
+                    *counts.entry(call.name).or_default() += 1;
+                }
+            }
+            counts
+        });
+        counts.get(&name).copied().unwrap_or(0)
     }
 
     pub(crate) fn rails(&self) -> Option<Rails> {

@@ -59,6 +59,8 @@ pub(crate) enum Extent {
         words: Box<[Name]>,
         is_loose: bool,
     },
+    /// The names that some symbol or string spells. Others are not ruled out.
+    Mentioned,
     /// The names that some module defines.
     OfModules,
     /// The names that some library defines, and those that are built on one of the `words`.
@@ -67,6 +69,24 @@ pub(crate) enum Extent {
         /// Other names are not ruled out.
         is_loose: bool,
     },
+}
+
+/// Where else a name occurs.
+#[derive(Clone, Copy)]
+pub(crate) struct Familiarity {
+    pub(crate) of_library: bool,
+    pub(crate) of_module: bool,
+    pub(crate) is_mentioned: bool,
+}
+
+/// A name that seems to be missing, as it is used.
+#[derive(Clone, Copy)]
+pub struct Absence {
+    pub name: Name,
+    /// Some symbol or string spells it, other than this use.
+    pub is_mentioned: bool,
+    /// The file of the use, if that is itself a symbol.
+    pub symbol_in: Option<FileId>,
 }
 
 impl Doubt {
@@ -92,7 +112,7 @@ impl Doubt {
     pub fn singles_out(&self, name: Name) -> bool {
         match &self.extent {
             Extent::Names(names) => !names.is_vague() && names.matches(name),
-            Extent::OfModules => false,
+            Extent::OfModules | Extent::Mentioned => false,
             Extent::Arguments { words, .. } => {
                 words.iter().any(|&it| is_built_on(name, it) && word_count(it) == word_count(name))
             }
@@ -100,18 +120,16 @@ impl Doubt {
         }
     }
 
-    pub(crate) fn weight(
-        &self,
-        name: Name,
-        is_of_library: bool,
-        is_of_module: bool,
-    ) -> Option<Weight> {
+    pub(crate) fn weight(&self, name: Name, known: Familiarity) -> Option<Weight> {
         match &self.extent {
             Extent::Names(names) => names.matches(name).then_some(Weight::Covers),
             Extent::Arguments { .. } if self.singles_out(name) => Some(Weight::Covers),
             Extent::Arguments { is_loose, .. } => is_loose.then_some(Weight::Weakens),
-            Extent::OfModules => (is_of_library || is_of_module).then_some(Weight::Covers),
-            Extent::Library { .. } if is_of_library || self.singles_out(name) => {
+            Extent::OfModules => (known.of_library || known.of_module).then_some(Weight::Covers),
+            Extent::Mentioned => {
+                Some(if known.is_mentioned { Weight::Covers } else { Weight::Weakens })
+            }
+            Extent::Library { .. } if known.of_library || self.singles_out(name) => {
                 Some(Weight::Covers)
             }
             // What a library names by default, such as `versions`, is mostly one word.
@@ -134,7 +152,7 @@ impl DoubtedNames {
     pub(crate) fn add(&mut self, doubt: &Doubt) {
         match &doubt.extent {
             Extent::Names(names) if !names.is_vague() => self.patterns.insert(names.clone()),
-            Extent::Names(_) | Extent::OfModules => {}
+            Extent::Names(_) | Extent::OfModules | Extent::Mentioned => {}
             Extent::Arguments { words, .. } => {
                 words.iter().for_each(|&word| self.add_word(word, Some(word_count(word))));
             }

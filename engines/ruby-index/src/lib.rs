@@ -42,7 +42,7 @@ pub use calls::calls_named;
 pub use declared::{Declarations, DeclaredMethod};
 pub use dependencies::{Dependencies, ProjectKind, is_standard_gem};
 pub use difference::Difference;
-pub use doubt::{Cause, Doubt, Weight};
+pub use doubt::{Absence, Cause, Doubt, Weight};
 pub use environment_test::is_environment_test;
 pub use file::{RubyFile, Source};
 pub use files::Files;

@@ -1,6 +1,7 @@
 //! How much speaks against a call that looks wrong. Each doubt has an owner, and is weighed here.
 
 use rigor_ruby_frameworks::{Suspect, model_of};
+use rigor_ruby_index::Absence;
 use rigor_ruby_index::{FileId, Owner, ProjectKind, Weight};
 use rigor_ruby_infer::Key;
 use rigor_ruby_infer::{Finding, Problem};
@@ -66,6 +67,11 @@ impl<'a> Evidence<'a> {
         self.model.usage.count(self.name) + in_tests >= FAMILIAR
     }
 
+    /// Whether many calls on known receivers fail to find it, which working code would not survive.
+    pub(super) fn is_often_missing(self) -> bool {
+        self.model.times_missing(self.name) >= FAMILIAR
+    }
+
     /// Whether there is no sign, anywhere, of a method with this name.
     pub(super) fn is_unheard_of(self) -> bool {
         let index = &self.model.index;
@@ -121,10 +127,16 @@ impl<'a> Evidence<'a> {
             || solution.findings_in(self.file).any(is_foreign)
     }
 
+    pub(super) fn doubt_of_class(self, owner: Owner, exact: bool) -> Option<Weight> {
+        let symbol_in = self.is_symbol.then_some(self.file);
+        let absence = Absence { name: self.name, is_mentioned: self.is_mentioned(), symbol_in };
+        self.model.index.doubt_on(&self.model.files, owner, exact, absence)
+    }
+
     /// The strongest doubt that one member of a receiver really lacks the method.
     pub(super) fn doubt_of_absence(self, member: Type, is_self: bool) -> Option<Weight> {
         let Some(owner) = Owner::of(member) else { return Some(Weight::Covers) };
-        let Model { index, files, .. } = self.model;
+        let index = &self.model.index;
         let exact = member.bound() == Bound::Exact;
         let is_double = || index.definers(self.name).iter().any(|it| index.is_of_tests(it.class));
         if index.is_shadowed_in(owner.class, self.file)
@@ -149,7 +161,7 @@ impl<'a> Evidence<'a> {
             || index.may_be_given_blindly(self.name, self.is_mentioned())
             || index.world.has_unknown_code
                 && self.may_come_from_unknown_code(member, owner, is_self);
-        (index.doubt_on(files, owner, exact, self.name, self.is_symbol.then_some(self.file)))
+        (self.doubt_of_class(owner, exact))
             .max(self.doubt_of_frameworks(Some(member), None))
             .max(is_weak.then_some(Weight::Weakens))
     }
@@ -180,7 +192,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Whether a host or a subclass out of our sight may be meant to supply the method.
-    fn may_be_abstract(self, owner: Owner) -> bool {
+    pub(super) fn may_be_abstract(self, owner: Owner) -> bool {
         let index = &self.model.index;
         let is_mixin = index.is_mixin(owner);
         let is_used_as_it_is = |it: &Owner| {

@@ -1,6 +1,7 @@
 //! Uses that an edit has left behind. The earlier code is the evidence, so no doubt counts.
 
 use rigor_ruby_index::{BodyRef, FileId, Lookup, Owner};
+use rigor_ruby_index::{Cause, Doubt};
 use rigor_ruby_infer::{CallEdge, CallTarget, Finding, Problem};
 use rigor_ruby_syntax::{Body, Name};
 
@@ -45,10 +46,7 @@ fn stale_call(
     };
     let first_lost = *lost.clone().next()?;
     let evidence = Evidence::new(now, at.file, name);
-    if now.solution.calls_in(at).iter().any(is_resolved)
-        || evidence.is_excused()
-        || index.is_added_by_gem(name)
-    {
+    if now.solution.calls_in(at).iter().any(is_resolved) || evidence.is_excused() {
         return None;
     }
     let gone =
@@ -60,16 +58,22 @@ fn stale_call(
                 .doubts(receiver, false)
                 .iter()
                 .filter(|(_, it)| it.covers_all() || it.singles_out(name));
-            let had = |&(owner, ref doubt): &(Owner, _)| {
-                before.index.doubts(owner, true).iter().any(|(_, it)| it.is_like(doubt))
+            let had = |(owner, doubt): &(Owner, Doubt)| match doubt.cause {
+                // It is in doubt now because the edit has removed the macro's own definition.
+                Cause::Macro(name) if before.usage.count(name) > 0 => true,
+                _ => before.index.doubts(*owner, true).iter().any(|(_, it)| it.is_like(doubt)),
             };
             let reached = &before.index.dispatch(receiver, false, name).methods;
             let definer = lost.find(|&&it| reached.iter().any(|method| method.owner == it));
-            let may_be_inherited =
-                matches!(edge.target, CallTarget::Doubted(_)) && index.is_defined_by_library(name);
+            let may_be_inherited = index.is_patched_on(receiver, name)
+                || !index.doubts(receiver, false).is_empty() && index.is_defined_by_library(name);
             match definer {
-                _ if !doubts.into_iter().all(had) || may_be_inherited => return None,
-                Some(&definer) if !index.has_method_missing(receiver) => {
+                _ if !doubts.into_iter().all(had)
+                    || may_be_inherited && !evidence.is_compound() =>
+                {
+                    return None;
+                }
+                Some(&definer) if !index.has_method_missing(receiver) && !may_be_inherited => {
                     (UNDEFINED_METHOD, gone(definer))
                 }
                 _ if evidence.is_defined_by_project() => return None,

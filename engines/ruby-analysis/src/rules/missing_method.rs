@@ -181,6 +181,22 @@ fn is_likely(call: &MissingMethod, finding: &Finding, evidence: Evidence<'_>) ->
     // It is a real method, and so may well be meant for what we do not know of the receiver.
     let is_elsewhere = evidence.is_defined_by_project() && !index.is_defined_by_library(call.name);
     let owners = || call.searched.without_nil().members().filter_map(Owner::of);
+    let may_be_supplied = |member: Type| {
+        member.bound() != Bound::Exact
+            && Owner::of(member).is_some_and(|it| evidence.may_be_abstract(it))
+    };
+    let is_sure_of_receiver = !call.receiver.is_dynamic()
+        && !finding.is_circumstantial()
+        && !call.searched.members().any(may_be_supplied);
+    if is_sure_of_receiver
+        && !evidence.is_in_test()
+        && !index.is_added_by_gem(call.name)
+        && (evidence.is_defined_by_project()
+            || index.world.builtins.defines(call.name)
+            || !evidence.is_mentioned())
+    {
+        return !evidence.is_often_missing() && !finding.is_tried;
+    }
     let may_be_meant = match call.receiver.is_dynamic() {
         // Only one of the project's classes hints at what the rest may be.
         true => {
@@ -212,7 +228,7 @@ pub(super) fn no_super_method(
     let evidence = Evidence::new(model, finding.body.file, name);
     let is_doubted = evidence.is_excused()
         || model.index.world.has_unknown_code
-        || model.index.doubt_on(&model.files, owner, true, name, None).is_some()
+        || evidence.doubt_of_class(owner, true).is_some()
         || model.index.may_be_given_blindly(name, true)
         || model.index.is_generated(name);
     let message = format!("`super` finds no method `{name}` above {}", owner.class);

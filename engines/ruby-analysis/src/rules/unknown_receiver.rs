@@ -80,10 +80,7 @@ fn judge(at: BodyRef, body: &Body, edge: &CallEdge, evidence: Evidence<'_>) -> O
         }
         _ => return None,
     };
-    let is_covered = |owner| {
-        evidence.model.index.doubt_on(&evidence.model.files, owner, false, edge.name, None)
-            == Some(Weight::Covers)
-    };
+    let is_covered = |owner| evidence.doubt_of_class(owner, false) == Some(Weight::Covers);
     let is_found = evidence
         .model
         .solution

@@ -159,8 +159,20 @@ impl<'a> Builder<'a> {
             *tentative = used.written.tentative || self.is_inherited(owner, *name);
             self.credit(used, owner, *name);
         }
-        if owner.is_some() {
-            self.hierarchy.add_definition(used.file, owner, &definition);
+        match (owner, &definition) {
+            // A method hands the macro a name that one of its callers has written somewhere.
+            (Some(owner), Definition::OpenMethods(names))
+                if names.is_vague() && !used.written.is_in_class_body =>
+            {
+                let doubt = Doubt {
+                    cause: Cause::Macro(used.written.call.name),
+                    file: Some(used.file),
+                    extent: Extent::Mentioned,
+                };
+                self.hierarchy.add_doubt(owner, doubt);
+            }
+            (Some(_), _) => self.hierarchy.add_definition(used.file, owner, &definition),
+            (None, _) => {}
         }
         if definition.method().is_some() && (owner.is_none() || used.written.in_unknown_block) {
             self.hierarchy.add_written(used.file, None, &definition);

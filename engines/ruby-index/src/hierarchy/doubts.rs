@@ -1,5 +1,6 @@
 //! Which doubts bear on a call.
 
+use crate::doubt::{Absence, Familiarity};
 use crate::ids::FileId;
 use crate::naming::words_of;
 use rigor_ruby_signatures::Side;
@@ -56,27 +57,31 @@ impl Hierarchy {
     }
 
     /// How far the receiver's own doubts, at most, explain that it seems to lack a method.
-    /// `written_in` is the file of the call, if that names the method by a symbol.
     pub fn doubt_on(
         &self,
         files: &Files,
         owner: Owner,
         exact: bool,
-        name: Name,
-        written_in: Option<FileId>,
+        absence: Absence,
     ) -> Option<Weight> {
+        let Absence { name, is_mentioned, symbol_in } = absence;
         let doubts = self.doubts(owner, exact);
         if !exact && self.builtin(owner.class).is_some() && self.dispatch(owner, exact, name).open {
             return Some(Weight::Covers);
         }
         let is_of_library = !doubts.is_empty() && self.is_defined_by_library(name);
+        let known = Familiarity {
+            of_library: is_of_library,
+            of_module: self.is_defined_by_module(name),
+            is_mentioned,
+        };
         let weigh = |(holder, doubt): &(Owner, Doubt)| {
             // A macro's block may name more than its arguments do.
             let is_named_beside = matches!(doubt.cause, Cause::Macro(_))
                 && doubt.file.and_then(|it| files.own(it)).is_some_and(|it| {
-                    it.vocabulary.mentions(name) > u32::from(doubt.file == written_in)
+                    it.vocabulary.mentions(name) > u32::from(doubt.file == symbol_in)
                 });
-            let weight = doubt.weight(name, is_of_library, self.is_defined_by_module(name));
+            let weight = doubt.weight(name, known);
             // Code that all subclasses share seldom counts on what one of them may have.
             let is_of_heir = doubt.covers_all()
                 && !self.chain(owner).contains(holder)
