@@ -2,6 +2,7 @@
 
 use rigor_ruby_infer::Problem;
 use rigor_ruby_syntax::Name;
+use rigor_ruby_types::Type;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::sync::OnceLock;
@@ -22,7 +23,7 @@ pub(crate) struct Model {
     /// The words of the code under test, and those of the tests.
     pub(crate) usage: Usage,
     pub(crate) test_usage: Usage,
-    missing_methods: OnceLock<FxHashMap<Name, u32>>,
+    missing_methods: OnceLock<FxHashMap<Name, Vec<Type>>>,
 }
 
 impl Model {
@@ -107,22 +108,21 @@ impl Model {
         self.solution.facts()
     }
 
-    /// How many calls of this name find no method on a receiver that is known.
-    pub(crate) fn times_missing(&self, name: Name) -> u32 {
-        let counts = self.missing_methods.get_or_init(|| {
-            let mut counts = FxHashMap::default();
-            for finding in self.files.ids().iter().flat_map(|&file| self.solution.findings_in(file))
-            {
+    /// For each call of this name that finds no method on a known receiver, what was searched.
+    pub(crate) fn receivers_lacking(&self, name: Name) -> &[Type] {
+        let all = self.missing_methods.get_or_init(|| {
+            let mut all = FxHashMap::<_, Vec<_>>::default();
+            let files = self.files.ids().iter().filter(|&&file| !self.index.is_test(file));
+            for finding in files.flat_map(|&file| self.solution.findings_in(file)) {
                 if let Problem::MissingMethod(call) = &finding.problem
                     && !call.receiver.is_dynamic()
-                    && !self.index.is_test(finding.body.file)
                 {
-                    *counts.entry(call.name).or_default() += 1;
+                    all.entry(call.name).or_default().push(call.searched);
                 }
             }
-            counts
+            all
         });
-        counts.get(&name).copied().unwrap_or(0)
+        all.get(&name).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn rails(&self) -> Option<Rails> {

@@ -94,6 +94,11 @@ impl ListedGem {
         self.list("traits").any(|it| it == "answers_anything")
     }
 
+    /// Whether a class that inherits from one of its own may answer to such names.
+    pub fn has_open_bases(self) -> bool {
+        self.answers_anything() && !self.list("traits").any(|it| it == "has_closed_bases")
+    }
+
     /// The full paths of its modules that give a class such names. A class that mixes in any
     /// other gains only names that [`methods`](Self::methods) has, or that a macro makes.
     pub fn open_modules(self) -> impl Iterator<Item = &'static str> {

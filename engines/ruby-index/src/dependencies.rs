@@ -151,10 +151,12 @@ pub(crate) fn stems(files: &Files) -> impl Iterator<Item = &str> {
 fn features_of(stem: &str) -> impl Iterator<Item = &str> {
     let is_load_path = |folder: &str| {
         let mut parts = folder.rsplit('/');
-        matches!(
-            parts.next(),
-            Some("lib" | "src" | "ext" | "test" | "spec" | "app" | "vendor_ruby" | "concerns")
-        ) || parts.next() == Some("app")
+        match parts.next() {
+            // Inside `lib`, it is one more namespace.
+            Some("ext") => !parts.any(|it| it == "lib"),
+            Some("lib" | "src" | "test" | "spec" | "app" | "vendor_ruby" | "concerns") => true,
+            _ => parts.next() == Some("app"),
+        }
     };
     let slashes = stem.match_indices('/').filter(move |(slash, _)| is_load_path(&stem[..*slash]));
     std::iter::once(stem).chain(slashes.map(|(slash, _)| &stem[slash + 1..]))

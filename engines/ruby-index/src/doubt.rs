@@ -68,6 +68,8 @@ pub(crate) enum Extent {
         words: Box<[Name]>,
         /// Other names are not ruled out.
         is_loose: bool,
+        /// It is given a block, which may name more than its arguments do.
+        has_block: bool,
     },
 }
 
@@ -96,12 +98,22 @@ impl Doubt {
     }
 
     pub(crate) fn of_library(cause: Cause, file: Option<FileId>, is_loose: bool) -> Self {
-        Self { cause, file, extent: Extent::Library { words: Box::default(), is_loose } }
+        Self {
+            cause,
+            file,
+            extent: Extent::Library { words: Box::default(), is_loose, has_block: false },
+        }
     }
 
     /// Whether the two are the same, but for the ids of their files.
     pub fn is_like(&self, other: &Self) -> bool {
         (self.cause, &self.extent) == (other.cause, &other.extent)
+    }
+
+    /// Whether it is a macro that may get its names from anywhere in its file.
+    pub(crate) fn reaches_through_file(&self) -> bool {
+        matches!(self.cause, Cause::Macro(_))
+            && !matches!(self.extent, Extent::Library { is_loose: false, has_block: false, .. })
     }
 
     pub fn covers_all(&self) -> bool {
@@ -124,7 +136,11 @@ impl Doubt {
         match &self.extent {
             Extent::Names(names) => names.matches(name).then_some(Weight::Covers),
             Extent::Arguments { .. } if self.singles_out(name) => Some(Weight::Covers),
-            Extent::Arguments { is_loose, .. } => is_loose.then_some(Weight::Weakens),
+            Extent::Arguments { is_loose: false, .. } => None,
+            Extent::Arguments { words, .. } if words.iter().any(|&it| is_built_on(name, it)) => {
+                Some(Weight::Covers)
+            }
+            Extent::Arguments { .. } => Some(Weight::Weakens),
             Extent::OfModules => (known.of_library || known.of_module).then_some(Weight::Covers),
             Extent::Mentioned => {
                 Some(if known.is_mentioned { Weight::Covers } else { Weight::Weakens })

@@ -19,6 +19,8 @@ pub struct ListedGems {
     /// By the first constant in the name of the class that they land on.
     patches: OnceLock<Vec<(&'static str, NameSet)>>,
     methods_by_constant: Memo<Name, NameSet>,
+    /// `None` for a macro that none of them offers.
+    methods_by_macro: Memo<Name, Option<NameSet>>,
 }
 
 #[derive(Default)]
@@ -35,8 +37,16 @@ impl ListedGems {
         for &gem in &gems {
             gem.constants().for_each(|constant| by_constant.entry(constant).or_default().push(gem));
         }
-        let (methods, patches, methods_by_constant) = Default::default();
-        Self { gems, by_constant, reserved_endings, methods, patches, methods_by_constant }
+        let (methods, patches, methods_by_constant, methods_by_macro) = Default::default();
+        Self {
+            gems,
+            by_constant,
+            reserved_endings,
+            methods,
+            patches,
+            methods_by_constant,
+            methods_by_macro,
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = ListedGem> {
@@ -67,6 +77,18 @@ impl ListedGems {
         let gems = self.with_constant(namespace.as_str()).iter();
         let methods = || self.set_of(gems.clone().flat_map(|gem| gem.methods()));
         self.methods_by_constant.get_ref(namespace, methods).contains(name)
+    }
+
+    /// The same for those that offer a macro. `None` if there are none.
+    pub(crate) fn define_beside(&self, macro_name: Name, name: Name) -> Option<bool> {
+        let methods = self.methods_by_macro.get_ref(macro_name, || {
+            let mut gems = self
+                .iter()
+                .filter(|gem| gem.patches().any(|it| it == macro_name.as_str()))
+                .peekable();
+            gems.peek().is_some().then(|| self.set_of(gems.flat_map(ListedGem::methods)))
+        });
+        methods.as_ref().map(|it| it.contains(name))
     }
 
     fn set_of(&self, names: impl Iterator<Item = &'static str>) -> NameSet {

@@ -152,6 +152,8 @@ pub struct Typing {
     pub keeps_arguments: bool,
     /// What it passes to its block.
     pub yields: Option<Type>,
+    /// Its nil is to be expected even if the receiver is only partly known.
+    pub insists_on_nil: bool,
     /// It runs its block with the caller's `self`.
     pub keeps_self: bool,
     /// The name of some method that it may hand its arguments to.

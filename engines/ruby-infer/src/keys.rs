@@ -31,6 +31,8 @@ pub enum Key {
     Local(TemplateLocal),
     /// The class is instantiated.
     Made(Name),
+    /// `Class.new` is handed the class as a value, and so makes a subclass that the index lacks.
+    Subclassed(Name),
 }
 
 /// Where an argument stands in a call.

@@ -44,7 +44,8 @@ pub struct Complaint {
     pub message: String,
     /// The call fails whenever it is reached, or its result is used.
     pub is_sure: bool,
-    /// The method whose absence the complaint rests on, with the receiver that lacks it.
+    /// The method whose absence the complaint rests on, with the receiver that lacks it. With `bot`
+    /// for a receiver, it rests on the name being spelled nowhere else.
     pub subject: Option<(Type, Name)>,
     pub suggestion: Option<&'static str>,
 }

@@ -188,7 +188,10 @@ fn doubt_of_scopes(scopes: &[Name], closed: bool, evidence: Evidence<'_>) -> Opt
         }
         let is_coined = words_in(name) > 1 && !is_capitals && !name.as_str().ends_with("Error");
         let is_own = scopes.first().is_some_and(|&it| index.is_own(it) || it == name!("Object"));
-        let is_new = is_coined && is_own && !index.declares_constant_named(name);
+        let has_unread_scope = doubts.clone().any(|it| !matches!(it.cause, Cause::Macro(_)))
+            || doubts.clone().next().is_none();
+        let is_new =
+            is_coined && is_own && !(has_unread_scope && index.declares_constant_named(name));
         return Some(if is_new { Weight::Weakens } else { Weight::Covers });
     }
     let lowercase = Name::new(&name.as_str().to_lowercase());

@@ -68,8 +68,11 @@ impl<'a> Evidence<'a> {
     }
 
     /// Whether many calls on known receivers fail to find it, which working code would not survive.
-    pub(super) fn is_often_missing(self) -> bool {
-        self.model.times_missing(self.name) >= FAMILIAR
+    pub(super) fn is_often_missing(self, receiver: Type) -> bool {
+        let receivers = self.model.receivers_lacking(self.name);
+        let is_alike = |it: &&Type| it.without_nil() == receiver.without_nil();
+        receivers.iter().filter(is_alike).count() >= FAMILIAR as usize
+            || receivers.len() >= 2 * FAMILIAR as usize
     }
 
     /// Whether there is no sign, anywhere, of a method with this name.
@@ -145,11 +148,9 @@ impl<'a> Evidence<'a> {
         {
             return Some(Weight::Covers);
         }
-        if index.is_patched_on(owner, self.name)
-            && (!self.is_core_name() || index.builds_on_library(owner))
-        {
-            return Some(Weight::Covers);
-        }
+        let patch = index
+            .doubt_of_patch(owner, self.name)
+            .filter(|_| !self.is_core_name() || index.builds_on_library(owner));
         // The table may be wrong about which classes a gem's patch lands on.
         let is_weak = index.is_added_by_gem(self.name)
             && !self.is_core_name()
@@ -161,7 +162,8 @@ impl<'a> Evidence<'a> {
             || index.may_be_given_blindly(self.name, self.is_mentioned())
             || index.world.has_unknown_code
                 && self.may_come_from_unknown_code(member, owner, is_self);
-        (self.doubt_of_class(owner, exact))
+        self.doubt_of_class(owner, exact)
+            .max(patch)
             .max(self.doubt_of_frameworks(Some(member), None))
             .max(is_weak.then_some(Weight::Weakens))
     }
@@ -204,6 +206,7 @@ impl<'a> Evidence<'a> {
         };
         match index.world.kind {
             _ if index.builtin(owner.class).is_some() => is_mixin,
+            _ if self.model.facts().get(Key::Subclassed(owner.class)) != Type::BOT => true,
             ProjectKind::Application => is_mixin && index.known_hosts(owner).is_none(),
             ProjectKind::Library if is_mixin => true,
             // A framework makes the instances of its subclasses.

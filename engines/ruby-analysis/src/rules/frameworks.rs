@@ -5,6 +5,7 @@ use rigor_core::Explain;
 use rigor_ruby_index::{ExpectedCall, Owner, Weight, spelling};
 use rigor_ruby_infer::{Complaint, Fault, Finding};
 use rigor_ruby_types::Bound;
+use rigor_ruby_types::Type;
 
 use super::arguments::{ARGUMENT_TYPE_MISMATCH, UNLIKELY_ARGUMENTS, WRONG_ARITY, WRONG_KEYWORD};
 use super::constants::{UNDEFINED, UNKNOWN};
@@ -130,6 +131,7 @@ pub(super) fn judge(complaint: &Complaint, finding: &Finding, model: &Model) -> 
         let evidence =
             Evidence { is_symbol: true, ..Evidence::new(model, finding.body.file, name) };
         let doubt = match receiver.is_dynamic() {
+            _ if receiver == Type::BOT => evidence.is_mentioned().then_some(Weight::Covers),
             true if !evidence.is_unheard_of()
                 || !evidence.trusts_origin_at(finding.body, finding.span) =>
             {

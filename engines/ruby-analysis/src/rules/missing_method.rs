@@ -188,21 +188,27 @@ fn is_likely(call: &MissingMethod, finding: &Finding, evidence: Evidence<'_>) ->
     let is_sure_of_receiver = !call.receiver.is_dynamic()
         && !finding.is_circumstantial()
         && !call.searched.members().any(may_be_supplied);
-    if is_sure_of_receiver
-        && !evidence.is_in_test()
-        && !index.is_added_by_gem(call.name)
-        && (evidence.is_defined_by_project()
-            || index.world.builtins.defines(call.name)
-            || !evidence.is_mentioned())
-    {
-        return !evidence.is_often_missing() && !finding.is_tried;
+    let is_common = evidence.is_defined_by_project() || index.world.builtins.defines(call.name);
+    let is_gems_own =
+        index.is_defined_by_library(call.name) && owners().any(|it| index.is_from_gem(it.class));
+    let may_be_added = is_gems_own
+        || index.is_added_by_gem(call.name)
+        || index.may_be_given_blindly(call.name, evidence.is_mentioned());
+    if is_sure_of_receiver && !evidence.is_in_test() && (is_common || !may_be_added) {
+        return !evidence.is_often_missing(call.searched) && !finding.is_tried;
     }
+    let is_of_kin = |owner: Owner| {
+        let mut classes = index.superclasses(owner.class).take(2).filter(|&it| {
+            it == owner.class || index.is_own(it) && !it.as_str().starts_with("Application")
+        });
+        classes.any(|class| {
+            !index.dispatch(Owner { class, ..owner }, false, call.name).methods.is_empty()
+        })
+    };
     let may_be_meant = match call.receiver.is_dynamic() {
         // Only one of the project's classes hints at what the rest may be.
         true => {
-            call.on_self
-                || !owners().any(|it| index.is_own(it.class))
-                || owners().any(|it| !index.dispatch(it, false, call.name).methods.is_empty())
+            call.on_self || !owners().any(|it| index.is_own(it.class)) || owners().any(is_of_kin)
         }
         false => owners().any(|it| index.is_mixin(it) && index.known_hosts(it).is_none()),
     };

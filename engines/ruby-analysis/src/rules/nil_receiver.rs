@@ -5,6 +5,7 @@ use rigor_core::Explain;
 use rigor_ruby_frameworks::model_of;
 use rigor_ruby_index::Weight;
 use rigor_ruby_infer::{Finding, NilReceiver};
+use rigor_ruby_syntax::Variable;
 use rigor_ruby_syntax::{Body, Call, Expr, ExprId, SourceFile};
 use rigor_ruby_types::Type;
 
@@ -50,6 +51,7 @@ pub(super) fn judge(nil: &NilReceiver, finding: &Finding, model: &Model) -> Opti
         || counts_on_rows(evidence, nil.ty)
         || is_tested_by_callers(file, body, nil.receiver)
         || is_sure_match(body, nil.receiver)
+        || is_answer_to_prompt(body, nil.receiver)
         || finding.is_tried
     {
         return None;
@@ -68,6 +70,12 @@ fn counts_on_rows(evidence: Evidence<'_>, ty: Type) -> bool {
     let Model { index, files, .. } = evidence.model;
     let is_setup = evidence.is_in_test() || files.get(evidence.file).path.starts_with("db/");
     is_setup && ty.members().any(|member| model_of(index, member).is_some())
+}
+
+/// Whether the value is a line that a person types, who has no reason to end the input instead.
+fn is_answer_to_prompt(body: &Body, value: ExprId) -> bool {
+    let is_terminal = |it: ExprId| matches!(body[it], Expr::Constant { name, .. } | Expr::Variable(Variable::Global(name)) if matches!(name.as_str(), "STDIN" | "$stdin"));
+    matches!(body[value], Expr::Call(call) if call.name.as_str() == "gets" && call.receiver.is_some_and(is_terminal))
 }
 
 /// Whether the value is that of a plain reader, which some other method of the file tests.

@@ -5,6 +5,7 @@ mod forms;
 mod jbuilder;
 mod render;
 mod templates;
+mod view_paths;
 
 pub(crate) use classes::views;
 pub(crate) use templates::{has_template, key_of, may_be_folder_of_gem};

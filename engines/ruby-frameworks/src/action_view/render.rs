@@ -218,7 +218,7 @@ impl Rendering<'_, '_> {
                 pass(request, None, local, object, review);
                 let is_elsewhere = folder.is_none()
                     && self.may_look_elsewhere()
-                    && find(self.index, &file).is_some();
+                    && templates::is_in_some_folder(self.index, &file);
                 let is_of_gem = folders.iter().any(|it| {
                     is_named_after_gem(&format!("{it}/{file}"), |it| {
                         self.index.tag(templates::gems(), it)

@@ -2,6 +2,7 @@
 //!
 //! A template's key is its path below `views`, without formats and extensions: `books/_cover`.
 
+use super::view_paths::ViewPaths;
 use std::collections::BTreeMap;
 
 use rigor_ruby_index::{Builder, Hierarchy, Inquiry, Owner, RubyFile, squash};
@@ -22,6 +23,10 @@ fn paths() -> Name {
     name!("paths of the template")
 }
 
+fn names() -> Name {
+    name!("name of a template in any folder")
+}
+
 fn folders() -> Name {
     name!("folder of the class")
 }
@@ -38,16 +43,23 @@ pub(super) fn gems() -> Name {
     name!("folders of gems")
 }
 
-/// Tags the templates under each ending of their keys, since any folder may be a view path.
+/// Tags the templates under their keys, which start after any folder that is a view path.
 pub(super) fn record(
     builder: &mut Builder<'_>,
     project: &Project,
     inflector: &Inflector,
 ) -> FolderOwners {
     let mut found: BTreeMap<&str, Vec<Type>> = BTreeMap::new();
+    let view_paths = ViewPaths::read(builder);
     for (_, file) in builder.files().iter() {
         let Some(key) = key_of(&file.path) else { continue };
-        let endings = key.match_indices('/').map(|(at, _)| &key[at + 1..]).chain([key]);
+        let is_conventional = file.path.contains("app/views/");
+        let name = key.rsplit('/').next().unwrap_or_default();
+        let roots = key
+            .match_indices('/')
+            .filter(|&(end, _)| !is_conventional || view_paths.may_have(&key[..end]));
+        builder.tag(names(), Name::new(name), Type::TRUE);
+        let endings = roots.map(|(end, _)| &key[end + 1..]).chain([key]);
         endings
             .for_each(|it| found.entry(it).or_default().push(Type::symbol(Name::new(&file.path))));
         builder.tag(
@@ -126,6 +138,11 @@ pub(super) fn find(index: &Inquiry<'_>, key: &str) -> Option<Vec<Name>> {
         Data::Tuple { items, .. } => items.iter().filter_map(|it| it.as_name()).collect(),
         _ => Vec::new(),
     })
+}
+
+/// Whether any folder has a template of this name.
+pub(super) fn is_in_some_folder(index: &Inquiry<'_>, name: &str) -> bool {
+    index.tag(names(), Name::new(name)).is_some()
 }
 
 /// Whether a controller, or one above it, has a template for an action.

@@ -1,5 +1,6 @@
 //! The attributes that a record may have though the schema does not show them.
 
+use super::columns::columns_scope;
 use memchr::memmem;
 use rigor_ruby_index::Weight;
 
@@ -22,17 +23,20 @@ pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
     {
         return None;
     }
+    let is_selected = suspect.usage.selects(name);
+    let is_column_elsewhere = index.tag(columns_scope(), name).is_some();
     // A migration sees the columns of its day.
     if is_migration(&file.path)
         || name.as_str().starts_with("find_by_") && name.as_str().contains("_and_")
-        || suspect.usage.selects(name)
+        || is_selected && !is_column_elsewhere
         || is_added_by_pending_migration(suspect)
     {
         return Some(Weight::Covers);
     }
     let is_attribute_elsewhere =
         index.generators_of(name).next().is_none() && index.is_generated(name);
-    (file.vocabulary.selects_unnamed() && is_attribute_elsewhere).then_some(Weight::Weakens)
+    (is_selected || file.vocabulary.selects_unnamed() && is_attribute_elsewhere)
+        .then_some(Weight::Weakens)
 }
 
 fn is_added_by_pending_migration(suspect: &Suspect<'_>) -> bool {

@@ -1,7 +1,9 @@
 //! Migrations: the arguments of their statements, and the columns that they show if no schema does.
 
+use super::columns::{columns_scope, tables_scope};
 use rigor_ruby_index::{Builder, Callable, Inquiry, Literal, Owner, WrittenCall};
 use rigor_ruby_infer::{Complaint, Fault, Message, Review};
+use rigor_ruby_syntax::Name;
 use rigor_ruby_syntax::name;
 use rigor_ruby_types::Type;
 
@@ -82,6 +84,9 @@ pub(super) fn fewest_arguments(statement: &str) -> Option<usize> {
 
 /// A migration hands its statements to the connection through `method_missing`.
 pub(super) fn review(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
+    if message.name == name!("add_index") {
+        review_index(index, message, review);
+    }
     if let Some(fewest) = fewest_arguments(message.name.as_str())
         && let Some(owner) = Owner::of(message.receiver)
         && message.is_on_self
@@ -98,5 +103,29 @@ pub(super) fn review(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Re
         let text =
             format!("wrong number of arguments to `{name}` (given {given}, expected {fewest})");
         review.complaints.push((message.expr, Complaint::new(Fault::Count, text)));
+    }
+}
+
+/// A column that is indexed is in the schema or, if it has since been dropped, in another migration.
+fn review_index(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
+    let &[table, columns, ..] = message.positionals() else { return };
+    let Some(table) = message.symbol(table).filter(|&it| index.tag(tables_scope(), it).is_some())
+    else {
+        return;
+    };
+    // `references` and `timestamps` make these without spelling them.
+    let is_implied =
+        |column: Name| ["_id", "_type", "_at"].iter().any(|it| column.as_str().ends_with(it));
+    for (at, column) in message.symbols(columns) {
+        if index.tag(columns_scope(), column).is_none() && !is_implied(column) {
+            let complaint = Complaint::new(
+                Fault::Attribute,
+                format!("the table `{table}` has no column `{column}`"),
+            );
+            review.complaints.push((
+                at,
+                Complaint { subject: Some((Type::BOT, column)), is_sure: false, ..complaint },
+            ));
+        }
     }
 }

@@ -51,7 +51,19 @@ pub(super) fn type_call(
     let Callable::Builtin(builtin) = method.callable else { return None };
     let record = found_by(index, receiver).filter(|_| builtin.is_of_framework())?;
     let mut typing = Typing { keeps_arguments: true, ..Typing::default() };
+    typing.insists_on_nil = matches!(builtin.name(), "find_by" | "maximum" | "minimum" | "average");
     typing.verdict = match builtin.name() {
+        "maximum" | "minimum" | "average"
+            if !has_block && !steps_before(message).any(|it| it == "group") =>
+        {
+            Verdict::Returns(Type::DYNAMIC.join(Type::NIL))
+        }
+        // This is `find_by`, written out.
+        "first" | "take"
+            if message.written.is_empty() && steps_before(message).next() == Some("where") =>
+        {
+            Verdict::Returns(record.join(Type::NIL))
+        }
         "all" | "unscoped" if !has_block => Verdict::Returns(relation(record)),
         "find" if !has_block => Verdict::Returns(match has_composite_key(index, record) {
             true => record.join(Type::array(record)),
@@ -69,6 +81,17 @@ pub(super) fn type_call(
         _ => as_on_relation(index, message, record).unwrap_or_default(),
     };
     Some(typing)
+}
+
+/// The calls that are written before this one in its chain, from the last to the first.
+fn steps_before(message: &Message<'_>) -> impl Iterator<Item = &'static str> {
+    let call_at = |at: ExprId| match message.body[at] {
+        Expr::Call(call) => Some(call),
+        _ => None,
+    };
+    std::iter::successors(call_at(message.expr), move |call| call_at(call.receiver?))
+        .skip(1)
+        .map(|call| call.name.as_str())
 }
 
 /// What a query on this model, relation or association finds.

@@ -2,6 +2,7 @@
 
 use crate::test_data::may_be_unread_fixtures;
 use rigor_ruby_index::{Owner, Weight};
+use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::name;
 
 use crate::pack::Suspect;
@@ -25,6 +26,40 @@ pub(super) fn weigh(rails: Rails, suspect: &Suspect<'_>) -> Option<Weight> {
     let is_test_case = |it: Owner| index.is_below(it.class, name!("ActiveSupport::TestCase"));
     if GENERATED_PREFIXES.iter().any(|prefix| name.as_str().starts_with(prefix))
         || owner.is_some_and(is_test_case) && may_be_unread_fixtures(suspect)
+    {
+        return Some(Weight::Covers);
+    }
+    // The controllers of an engine mostly inherit from the application's.
+    let application = Owner::instance(name!("ApplicationController"));
+    let is_of_engine = |it: Owner| {
+        it.class.as_str().ends_with("Controller") && index.chain(it).contains(&Owner::unknown())
+    };
+    if owner.is_some_and(is_of_engine)
+        && !index.dispatch(application, true, name).methods.is_empty()
+    {
+        return Some(Weight::Covers);
+    }
+    // A setting that spells a controller's name makes it the base of a gem's.
+    let is_spelled = |it: Owner| {
+        [it.class, Name::new(&format!("::{}", it.class))]
+            .iter()
+            .any(|&it| suspect.usage.mentions(it) > 0)
+    };
+    let is_base = |it: Owner| {
+        it != application
+            && index.is_below(it.class, name!("AbstractController::Base"))
+            && is_spelled(it)
+    };
+    if owner.is_some_and(is_base) && !index.project_defines(name) {
+        return Some(Weight::Covers);
+    }
+    // What a newer release has added shows first in calls on the classes that it extends.
+    let is_extended = |it: Owner| index.builtin(it.class).is_some() && it.side == Side::Singleton;
+    if rails.release == Release::Newer
+        && owner.is_some_and(is_extended)
+        && !index.project_defines(name)
+        && !index.world.builtins.defines(name)
+        && !index.is_coined(name)
     {
         return Some(Weight::Covers);
     }

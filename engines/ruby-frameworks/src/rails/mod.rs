@@ -3,12 +3,14 @@
 mod callbacks;
 mod doubts;
 mod inflection;
+mod load_hooks;
 mod receivers;
 
 pub(crate) use inflection::inflector;
 pub(crate) use receivers::{classes_below, instances_of, is_of_rails};
 
 use crate::pack::Suspect;
+use rigor_ruby_index::{BlockCall, BlockScope};
 use rigor_ruby_index::{Inquiry, Weight};
 use rigor_ruby_infer::BlockRole;
 use rigor_ruby_infer::{Message, Review};
@@ -61,6 +63,10 @@ impl Pack for Common {
         expand_each(builder, self.macros(), |call| {
             NAMED.iter().find(|it| it.name == call.name).inspect(|it| it.expand(call)).is_some()
         });
+    }
+
+    fn block_scope(&self, call: &BlockCall) -> Option<BlockScope> {
+        load_hooks::scope(call)
     }
 
     fn block_role(

@@ -38,7 +38,7 @@ impl Hierarchy {
     /// The class has ancestors that we have not read.
     pub(super) fn open_ancestry(&mut self, name: Name, cause: Cause, file: Option<FileId>) {
         let path = if let Cause::Ancestor(Some(path)) = cause { path } else { name };
-        let doubt = match self.listed_namespace(path, ListedGem::answers_anything) {
+        let doubt = match self.listed_namespace(path, ListedGem::has_open_bases) {
             Some(_) => Doubt::of_library(cause, file, true),
             None => Doubt::total(cause, file),
         };

@@ -57,6 +57,7 @@ impl Hierarchy {
                 let extent = Extent::Library {
                     words: call.words().into_iter().chain(shortened).map(Name::new).collect(),
                     is_loose,
+                    has_block: call.has_block || written.within.is_some(),
                 };
                 for side in [owner, singleton] {
                     self.add_doubt(side, Doubt { cause, file, extent: extent.clone() });

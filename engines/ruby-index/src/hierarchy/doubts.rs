@@ -70,28 +70,48 @@ impl Hierarchy {
             return Some(Weight::Covers);
         }
         let is_of_library = !doubts.is_empty() && self.is_defined_by_library(name);
-        let known = Familiarity {
-            of_library: is_of_library,
-            of_module: self.is_defined_by_module(name),
-            is_mentioned,
-        };
+        let of_module =
+            self.definers(name).iter().any(|it| self.is_module(it.class) || it.is_hosts());
         let weigh = |(holder, doubt): &(Owner, Doubt)| {
-            // A macro's block may name more than its arguments do.
-            let is_named_beside = matches!(doubt.cause, Cause::Macro(_))
+            let is_named_beside = doubt.reaches_through_file()
                 && doubt.file.and_then(|it| files.own(it)).is_some_and(|it| {
                     it.vocabulary.mentions(name) > u32::from(doubt.file == symbol_in)
                 });
-            let weight = doubt.weight(name, known);
+            let of_library = is_of_library && self.may_bring(doubt.cause, name);
+            let weight = doubt.weight(name, Familiarity { of_library, of_module, is_mentioned });
+            // A macro of which nothing is known is more likely to make a few methods than this one.
+            let is_of_unknown_macro = doubt.covers_all() && matches!(doubt.cause, Cause::Macro(_));
             // Code that all subclasses share seldom counts on what one of them may have.
             let is_of_heir = doubt.covers_all()
                 && !self.chain(owner).contains(holder)
                 && !is_of_library
                 && !(self.is_mixin(owner) && self.direct_hosts(owner).len() < 2);
-            let weight = if is_of_heir { weight.min(Some(Weight::Weakens)) } else { weight };
+            let weight = if is_of_heir || is_of_unknown_macro {
+                weight.min(Some(Weight::Weakens))
+            } else {
+                weight
+            };
             weight.max(is_named_beside.then_some(Weight::Covers))
         };
         let is_removed_at_times = doubts.is_empty() && self.dispatch(owner, exact, name).uncertain;
         doubts.iter().filter_map(weigh).max().or(is_removed_at_times.then_some(Weight::Covers))
+    }
+
+    /// Whether a name that some library defines may be one of the library behind this cause.
+    fn may_bring(&self, cause: Cause, name: Name) -> bool {
+        let listed = &self.world.listed;
+        let is_in_table = match cause {
+            Cause::Macro(called) if !self.world.builtins.defines(called) => {
+                listed.define_beside(called, name)
+            }
+            Cause::Ancestor(Some(path)) => {
+                listed.namespace_of(path.as_str()).map(|it| listed.define_in(Name::new(it), name))
+            }
+            _ => None,
+        };
+        is_in_table.unwrap_or(true)
+            || self.world.builtins.defines(name)
+            || self.definers(name).iter().any(|it| self.is_from_gem(it.class))
     }
 
     pub fn has_method_missing(&self, owner: Owner) -> bool {
@@ -100,8 +120,8 @@ impl Hierarchy {
             .any(|(_, it)| matches!(it.cause, Cause::MethodMissing | Cause::Unlisted))
     }
 
-    /// Whether a gem may give this method to the owner in particular.
-    pub fn is_patched_on(&self, owner: Owner, name: Name) -> bool {
+    /// How far it is likely that a gem gives this method to the owner in particular.
+    pub fn doubt_of_patch(&self, owner: Owner, name: Name) -> Option<Weight> {
         let related = std::iter::once(&owner)
             .chain(self.direct_hosts(owner))
             .chain(self.lenders(owner).flatten());
@@ -111,13 +131,21 @@ impl Hierarchy {
         let is_ancestor = |namespace| {
             links.iter().any(|it| it.class.as_str().split("::").next() == Some(namespace))
         };
-        self.unplaced.by_gems.contains(&name)
-            || self.world.installed.names_method(name)
-            || self
-                .world
-                .listed
-                .namespaces_patched_with(name)
-                .any(|it| it == "Object" || has_unseen_ancestors || is_ancestor(it))
+        if self.unplaced.by_gems.contains(&name) || self.world.installed.names_method(name) {
+            return Some(Weight::Covers);
+        }
+        // The table has under `Object` all that it could not place, and a name that other classes have too is seldom given to every object.
+        let is_common = self.project_defines(name) || self.world.builtins.defines(name);
+        let weigh = |namespace| match namespace {
+            _ if has_unseen_ancestors => Some(Weight::Covers),
+            "Object" if is_common && owner != Owner::main() => Some(Weight::Weakens),
+            _ => (namespace == "Object" || is_ancestor(namespace)).then_some(Weight::Covers),
+        };
+        self.world.listed.namespaces_patched_with(name).filter_map(weigh).max()
+    }
+
+    pub fn is_patched_on(&self, owner: Owner, name: Name) -> bool {
+        self.doubt_of_patch(owner, name).is_some()
     }
 
     /// Whether any class has a doubt that is about names such as this.

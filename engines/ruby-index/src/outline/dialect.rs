@@ -19,6 +19,8 @@ pub struct BlockCall {
     /// The last segment of its receiver, which is a constant if there is one.
     pub receiver: Option<Name>,
     pub has_arguments: bool,
+    /// Its first argument, if that is a symbol.
+    pub subject: Option<Name>,
     pub enclosure: Enclosure,
 }
 
@@ -40,6 +42,8 @@ pub enum BlockScope {
     Hosts,
     /// The module of this name, inside the one around the call.
     Module(Name),
+    /// The class at this full path, which is defined elsewhere.
+    Reopened(&'static str),
     /// A new class, below the enclosing one of its kind or else below one that we do not know. The
     /// call is outlined as that class's first macro.
     Subclass,

@@ -69,7 +69,11 @@ impl Inference<'_> {
             return self.finish_call(&site, call, receiver);
         };
         let present = receiver.without_nil();
-        let skipped = by_nil(receiver).pass;
+        // Who writes `&.` expects a nil, which the code after it has to expect too.
+        let skipped = match by_nil(receiver).pass {
+            Type::EXCUSED_NIL if !receiver.is_dynamic() => Type::NIL,
+            other => other,
+        };
         let value = self.maybe(|this| {
             let mut env = std::mem::take(&mut this.env);
             env.live &= present != Type::BOT;
@@ -150,7 +154,11 @@ impl Inference<'_> {
         self.judge(site, receiver, arguments, &tally, &mut plan);
         let result = self.conclude(site, receiver, arguments, &mut plan);
         // The method that gives the nil may not be the one that runs.
-        if receiver.contains(Type::DYNAMIC) { result.excuse_nil() } else { result }
+        if receiver.contains(Type::DYNAMIC) && !plan.insists_on_nil {
+            result.excuse_nil()
+        } else {
+            result
+        }
     }
 
     fn send_to_unknown(

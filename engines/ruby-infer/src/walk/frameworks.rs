@@ -104,6 +104,7 @@ impl<'a> Inference<'a> {
         let typing =
             hooks.type_call(&self.index, &self.message(site, receiver, arguments), method)?;
         plan.keeps_arguments |= typing.keeps_arguments;
+        plan.insists_on_nil |= typing.insists_on_nil;
         plan.block.keeps_self |= typing.keeps_self;
         if let Some(name) = typing.may_call {
             self.note_unknown_call(name, arguments);

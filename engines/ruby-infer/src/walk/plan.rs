@@ -55,6 +55,7 @@ pub(super) struct Plan {
     pub(super) runs_user_code: bool,
     pub(super) keeps_arguments: bool,
     pub(super) returns_receiver: bool,
+    pub(super) insists_on_nil: bool,
     /// There is one method to reach, so it is worth a closer look.
     pub(super) is_sole: bool,
 }

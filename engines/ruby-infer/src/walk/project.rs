@@ -2,6 +2,7 @@
 
 use rigor_ruby_index::ProjectKind;
 use rigor_ruby_index::{BlockUse, BodyRef, Callable, Method, Owner, Record};
+use rigor_ruby_syntax::{Expr, ExprId};
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::{Bound, Data, Type};
 
@@ -191,6 +192,19 @@ impl Inference<'_> {
         }
     }
 
+    fn note_superclass(&mut self, arguments: &Arguments) {
+        let is_computed = |&id: &ExprId| !matches!(self.body[id], Expr::Constant { .. });
+        let given = arguments
+            .positional
+            .first()
+            .filter(|_| self.body[arguments.exprs].first().is_some_and(is_computed));
+        for member in given.into_iter().flat_map(|it| it.members()) {
+            if let Data::Singleton { class, .. } = *member.data() {
+                self.flag(Key::Subclassed(class));
+            }
+        }
+    }
+
     /// `Class#new`: makes an instance, and calls its `initialize`.
     pub(super) fn construct(
         &mut self,
@@ -203,6 +217,7 @@ impl Inference<'_> {
         let Some(owner) = Owner::of(instance)
             .filter(|owner| !matches!(owner.class.as_str(), "Class" | "Module" | "Struct"))
         else {
+            self.note_superclass(arguments);
             plan.add_unknown(site.name, Type::DYNAMIC);
             return Ok(());
         };

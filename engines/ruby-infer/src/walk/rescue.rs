@@ -1,6 +1,7 @@
 //! `rescue`, `retry` and `ensure`.
 
 use super::mutation::sources;
+use rigor_ruby_syntax::{LocalId, Variable};
 use std::ops::BitOr;
 
 use rigor_ruby_syntax::{Begin, Expr, ExprId, Jump, Rescue, name};
@@ -111,8 +112,24 @@ impl Inference<'_> {
         }
     }
 
+    /// Whether the only assignment to a local is that of a call's result.
+    fn is_set_by_call(&self, local: LocalId) -> bool {
+        let body = self.body;
+        let sets_it = |&id: &ExprId| matches!(body[id], Expr::Assign { target, value } if body[target] == Expr::Variable(Variable::Local(local)) && matches!(body[value], Expr::Call(call) if !body[call.args].is_empty()));
+        body.locals[local.index()].writes == 1 && self.assignments.iter().any(sets_it)
+    }
+
     fn ensure(&mut self, ensure: ExprId, start: Env, assigned: usize) {
-        let anywhere = self.anywhere_since(start, assigned);
+        let first = self
+            .assigned
+            .get(assigned)
+            .map(|it| it.0)
+            .filter(|&it| start.local(it) == Type::NIL && self.is_set_by_call(it));
+        let mut anywhere = self.anywhere_since(start, assigned);
+        // The call that gives the first local its value may be the very one that raises.
+        if let Some(local) = first {
+            anywhere.set_local(local, anywhere.local(local).without_nil().join(Type::NIL));
+        }
         let mut normal = std::mem::replace(&mut self.env, anywhere);
         let assigned = self.assigned.len();
         self.branching(true, |this| this.peek(ensure));

@@ -193,7 +193,7 @@ impl<'a> Inference<'a> {
                 self.index.is_of_tests(owner.class)
             }
             Key::Value(Slot::Shared(_)) | Key::Local(_) => false,
-            Key::Made(class) => self.index.is_of_tests(class),
+            Key::Made(class) | Key::Subclassed(class) => self.index.is_of_tests(class),
             _ => true,
         }
     }

@@ -51,7 +51,10 @@ impl Manifest {
         let texts: Vec<_> = manifests.iter().filter_map(|it| reader.text(it)).collect();
         let declared = texts.iter().flat_map(|it| declared(it));
         let declared = declared.filter(|name| !own.iter().any(|it| is_of(it, name)));
-        let names = sorted(locked.iter().map(|gem| gem.name.as_str()).chain(declared));
+        let others = other_locks(&folder, gemfile.lock.as_deref(), reader);
+        let names =
+            locked.iter().chain(others.iter().flat_map(|it| &it.gems)).map(|gem| gem.name.as_str());
+        let names = sorted(names.chain(declared));
         let has_gemspec = !own.is_empty() || !gemspecs(&gemfile.package).is_empty();
         Some(Self {
             has_gemspec,
@@ -62,6 +65,19 @@ impl Manifest {
             locked,
         })
     }
+}
+
+/// Lock files such as `Gemfile.next.lock`, under whose gems the same code runs too.
+fn other_locks(folder: &Path, main: Option<&Path>, reader: &mut Reader<'_>) -> Vec<Lock> {
+    reader.trail.folder(folder);
+    let is_lock = |path: &PathBuf| {
+        path.file_name()
+            .and_then(|it| it.to_str())
+            .is_some_and(|it| it.starts_with("Gemfile") && it.ends_with(".lock"))
+    };
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let others = paths.filter(|path| is_lock(path) && main.is_some_and(|main| main != path));
+    others.filter_map(|path| Some(Lock::parse(&reader.text(&path)?))).collect()
 }
 
 pub(super) fn is_of(gemspec: &Path, gem: &str) -> bool {

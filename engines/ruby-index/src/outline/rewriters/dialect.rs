@@ -1,6 +1,7 @@
 //! The blocks that a framework runs as class bodies.
 
 use rigor_ruby_syntax::Expr;
+use rigor_ruby_syntax::Name;
 
 use super::DefiningCall;
 use crate::outline::dialect::{BlockCall, BlockScope, Enclosure};
@@ -18,6 +19,11 @@ pub(super) fn rewrite(site: &mut DefiningCall<'_, '_>) -> bool {
             let path = ConstantPath { start, segments: vec![name] };
             let declared = Target::Declared { path, kind: ModuleKind::Module };
             (site.walker.outline.add_target(declared), *site.place)
+        }
+        BlockScope::Reopened(path) => {
+            let segments = path.split("::").map(Name::new).collect();
+            let path = ConstantPath { start: PathStart::Within(TargetId::OBJECT), segments };
+            (site.walker.outline.add_target(Target::Named(path)), *site.place)
         }
         BlockScope::Subclass => {
             let superclass = Some(site.place.subclass.unwrap_or(TargetId::UNKNOWN));
@@ -51,7 +57,16 @@ fn scope_of(site: &DefiningCall<'_, '_>) -> Option<BlockScope> {
         _ if place.this == TargetId::MAIN => Enclosure::TopLevel,
         _ => Enclosure::ClassBody,
     };
-    let call =
-        BlockCall { name: site.name, receiver, has_arguments: !site.args.is_empty(), enclosure };
+    let subject = match site.args.first().map(|&first| site.expr(first)) {
+        Some(&Expr::Symbol(name)) => Some(name),
+        _ => None,
+    };
+    let call = BlockCall {
+        name: site.name,
+        receiver,
+        has_arguments: !site.args.is_empty(),
+        subject,
+        enclosure,
+    };
     (site.walker.dialect.block_scope)(&call)
 }
