@@ -194,7 +194,12 @@ fn is_likely(call: &MissingMethod, finding: &Finding, evidence: Evidence<'_>) ->
     let may_be_added = is_gems_own
         || index.is_added_by_gem(call.name)
         || index.may_be_given_blindly(call.name, evidence.is_mentioned());
-    if is_sure_of_receiver && !evidence.is_in_test() && (is_common || !may_be_added) {
+    let may_be_mixed_in = index.may_be_given_blindly(call.name, false);
+    if is_sure_of_receiver
+        && !evidence.is_in_test()
+        && !may_be_mixed_in
+        && (is_common || !may_be_added)
+    {
         return !evidence.is_often_missing(call.searched) && !finding.is_tried;
     }
     let is_of_kin = |owner: Owner| {

@@ -35,8 +35,10 @@ pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
     }
     let is_attribute_elsewhere =
         index.generators_of(name).next().is_none() && index.is_generated(name);
-    (is_selected || file.vocabulary.selects_unnamed() && is_attribute_elsewhere)
-        .then_some(Weight::Weakens)
+    if file.vocabulary.selects_unnamed() && is_attribute_elsewhere {
+        return Some(Weight::Covers);
+    }
+    is_selected.then_some(Weight::Weakens)
 }
 
 fn is_added_by_pending_migration(suspect: &Suspect<'_>) -> bool {

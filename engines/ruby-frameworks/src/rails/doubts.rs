@@ -3,6 +3,7 @@
 use crate::test_data::may_be_unread_fixtures;
 use rigor_ruby_index::{Owner, Weight};
 use rigor_ruby_signatures::Side;
+use rigor_ruby_syntax::Name;
 use rigor_ruby_syntax::name;
 
 use crate::pack::Suspect;

@@ -52,9 +52,12 @@ impl Manifest {
         let declared = texts.iter().flat_map(|it| declared(it));
         let declared = declared.filter(|name| !own.iter().any(|it| is_of(it, name)));
         let others = other_locks(&folder, gemfile.lock.as_deref(), reader);
-        let names =
-            locked.iter().chain(others.iter().flat_map(|it| &it.gems)).map(|gem| gem.name.as_str());
-        let names = sorted(names.chain(declared));
+
+        let mut names: Vec<&str> = declared.collect();
+        names.extend(
+            locked.iter().chain(others.iter().flat_map(|it| &it.gems)).map(|gem| gem.name.as_str()),
+        );
+        let names = sorted(names.into_iter());
         let has_gemspec = !own.is_empty() || !gemspecs(&gemfile.package).is_empty();
         Some(Self {
             has_gemspec,
