@@ -78,6 +78,22 @@ fn lists_and_exports() {
 }
 
 #[test]
+fn takes_the_listing_that_connect_prints() {
+    let tool = &export()["tools"][0];
+    let listed = json!({
+        "name": tool["name"],
+        "description": null,
+        "claims": tool["annotations"],
+        "input_schema": tool["inputSchema"],
+        "output_schema": tool["outputSchema"],
+    });
+    let listing = json!({ "name": "s", "protocol": "2025-06-18", "tools": [listed] }).to_string();
+    assert_eq!(catalog(&["lint"], &[&listing]).stdout, "Tools: 1. Problems: 0.\n");
+    let changes = catalog(&["diff"], &[&listing]).stdout;
+    assert!(changes.ends_with("has a new description\n0 breaking, 1 compatible\n"), "{changes}");
+}
+
+#[test]
 fn a_skill_is_written_with_consent() {
     let folder = tempfile::tempdir().unwrap();
     let skills = folder.path().to_str().unwrap();

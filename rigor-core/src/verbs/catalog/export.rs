@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::catalog::Entry;
@@ -21,17 +21,18 @@ pub(super) struct Export {
     pub(super) tools: Vec<Definition>,
 }
 
-/// One tool.
+/// One tool. The aliases are the keys that `rigor connect` prints.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", expecting = "a tool")]
 pub(super) struct Definition {
     pub(super) name: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "empty_if_null")]
     pub(super) description: String,
+    #[serde(alias = "input_schema")]
     pub(super) input_schema: Value,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(alias = "output_schema", skip_serializing_if = "Option::is_none")]
     pub(super) output_schema: Option<Value>,
-    #[serde(default)]
+    #[serde(default, alias = "claims")]
     pub(super) annotations: Map<String, Value>,
 }
 
@@ -94,4 +95,8 @@ impl Definition {
             _ => "writes",
         }
     }
+}
+
+fn empty_if_null<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<String, D::Error> {
+    Option::deserialize(input).map(Option::unwrap_or_default)
 }
