@@ -8,7 +8,7 @@ use rigor_core::{Context, OneLine, Result, Text, Tool};
 #[derive(clap::Args, Tool)]
 #[tool(shared)]
 pub(crate) struct ProjectArg {
-    /// The project's root, which paths count from. By default, the working directory.
+    /// The project's root, such as a git worktree. Paths count from it.
     #[arg(long, value_name = "FOLDER")]
     cwd: Option<PathBuf>,
 }

@@ -17,6 +17,14 @@ use rigor_ruby_analysis::Rule;
 pub use timings::print_timings;
 
 /// Find bugs in unannotated Ruby, on the command line and over MCP.
+///
+/// For Ruby and Rails: `check` finds bugs without running the code, and with `since` only those
+/// that an edit has brought. The other Ruby verbs say what a name or an expression is.
+///
+/// For agents that share a repository, in any language: claim files with `agent register`, report
+/// with `checkpoint`, and pass tasks on with `handoff`.
+///
+/// In a git worktree, give its folder as `cwd`. `explain` describes any rule, verb or error.
 #[derive(clap::Parser, Tool)]
 #[command(name = "rigor", version)]
 #[tool(yes_alias = "force")]
@@ -52,5 +60,8 @@ enum Verbs {
 
 /// The `rigor` program.
 pub fn app() -> App {
-    App::new::<Cli>().rules(Rule::all().map(|rule| rule.entry()))
+    App::new::<Cli>()
+        .rules(Rule::all().map(|rule| rule.entry()))
+        .outline_results()
+        .paths_count_from("cwd")
 }

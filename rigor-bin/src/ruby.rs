@@ -12,6 +12,19 @@ pub(crate) struct ConfigArg {
     /// The config file, in place of the nearest .rigor.yml or .rigor.dist.yml.
     #[arg(long, value_name = "PATH")]
     config: Option<PathBuf>,
+
+    /// The folder to work in, such as a git worktree. Paths count from it.
+    #[arg(long, value_name = "FOLDER")]
+    cwd: Option<PathBuf>,
+}
+
+/// The config of a server, for the requests that name none.
+#[derive(clap::Args, Tool)]
+#[tool(shared)]
+pub(crate) struct DefaultConfig {
+    /// The config file, in place of the nearest .rigor.yml or .rigor.dist.yml.
+    #[arg(long, value_name = "PATH")]
+    pub(crate) config: Option<PathBuf>,
 }
 
 /// Text from an editor or an agent that stands in for a file.
@@ -62,7 +75,22 @@ impl ConfigArg {
         buffer: Option<Buffer>,
         cx: &Context,
     ) -> Result<Project> {
-        Ok(Project::open_within(cx.root(), &std::env::current_dir()?, self.path(), paths, buffer)?)
+        Ok(Project::open_within(cx.root(), &self.folder()?, self.path(), paths, buffer)?)
+    }
+
+    /// The absolute folder that the verb's paths count from.
+    pub(crate) fn folder(&self) -> Result<PathBuf> {
+        let Some(path) = self.cwd.clone() else { return Ok(std::env::current_dir()?) };
+        if !path.is_dir() {
+            let hint = "Give an existing folder as `cwd`, or leave it out.".to_owned();
+            return Err(ProjectError::PathNotFound { path, hint }.into());
+        }
+        Ok(rigor_ruby_project::real(&std::path::absolute(path)?))
+    }
+
+    /// A path that counts from `cwd`, as this process must name it to read or write the file.
+    pub(crate) fn resolve(&self, path: &Path) -> PathBuf {
+        self.cwd.as_deref().unwrap_or(Path::new("")).join(path)
     }
 }
 

@@ -32,6 +32,8 @@ pub struct App {
     pub(crate) adoption: Option<Arc<Adoption>>,
     pub(crate) rules: Arc<[&'static Rule]>,
     pub(crate) state: Arc<State>,
+    pub(crate) outlines_results: bool,
+    pub(crate) base_key: Option<&'static str>,
     catalog: Arc<OnceLock<Result<Catalog>>>,
 }
 
@@ -62,6 +64,20 @@ impl App {
     pub fn rules(mut self, rules: impl IntoIterator<Item = &'static Rule>) -> Self {
         self.rules = self.rules.iter().copied().chain(rules).collect();
         self
+    }
+
+    /// Shortens `tools/list`: each output schema there names only its top-level keys and their
+    /// types. `catalog` and `explain` keep the whole schema.
+    #[must_use]
+    pub fn outline_results(self) -> Self {
+        Self { outlines_results: true, ..self }
+    }
+
+    /// Declares that each verb with the path argument `id` counts its other relative paths from
+    /// that folder. A server then holds them to its root as the verb will read them.
+    #[must_use]
+    pub fn paths_count_from(self, id: &'static str) -> Self {
+        Self { base_key: Some(id), ..self }
     }
 
     /// Runs the process's own command line, and prints the result.
@@ -117,7 +133,8 @@ impl App {
     }
 
     fn of(tree: Arc<Tree>, adoption: Option<Arc<Adoption>>) -> Self {
-        Self { tree, adoption, rules: Arc::new([]), state: Arc::default(), catalog: Arc::default() }
+        let (rules, state, catalog) = Default::default();
+        Self { tree, adoption, rules, state, outlines_results: false, base_key: None, catalog }
     }
 }
 

@@ -65,7 +65,7 @@ impl Verb for Doctor {
     fn run(self, cx: &Context) -> Result<Examined> {
         // A file that is not Ruby still tells which project is meant.
         let path = self.path.map(|path| match other_language(&path) {
-            Some(_) if path.exists() => path.with_file_name("."),
+            Some(_) if self.config.resolve(&path).exists() => path.with_file_name("."),
             _ => path,
         });
         let workspace = ruby::load(self.config.open(path.as_slice(), None, cx)?, cx)?;

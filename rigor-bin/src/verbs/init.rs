@@ -29,13 +29,14 @@ impl Guarded for Init {
     type Prepared = String;
 
     fn plan(&self, cx: &Context) -> Result<Plan<String>> {
-        let starter = Starter::new(cx.root(), &std::env::current_dir()?, self.config.path())?;
+        let starter = Starter::new(cx.root(), &self.config.folder()?, self.config.path())?;
         let path = starter.path.to_string_lossy().into_owned();
-        let summary = match starter.path.exists() {
+        let file = self.config.resolve(&starter.path);
+        let summary = match file.exists() {
             true => format!("Replace {path} with a starter config. Its settings will be lost."),
             false => format!("Write a starter config to {path}."),
         };
-        Plan::new(summary).with(path).write(starter.path, starter.text)
+        Plan::new(summary).with(path).write(file, starter.text)
     }
 
     fn apply(self, plan: Confirmed<String>, _: &Context) -> Result<Initialised> {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::ruby::ConfigArg;
+use crate::ruby::DefaultConfig;
 
 /// The key that every verb about a Ruby project takes, and no other.
 const CONFIG_KEY: &str = "config";
@@ -22,7 +22,7 @@ pub(crate) struct Lsp {
     stdio: bool,
 
     #[command(flatten)]
-    config: ConfigArg,
+    config: DefaultConfig,
 }
 
 /// It has only a status, since standard output is the protocol's.
@@ -44,7 +44,7 @@ impl Verb for Lsp {
     type Output = Served;
 
     fn run(self, cx: &Context) -> Result<Served> {
-        let config = self.config.path().map(std::path::absolute).transpose()?;
+        let config = self.config.config.map(std::path::absolute).transpose()?;
         let (app, names) = (cx.app().clone(), cx.app().tools_with_key(CONFIG_KEY)?);
         let tools = RubyTools { app, names, config: config.clone() };
         let ending = Server::new(config, cx.state(), tools).serve_stdio().map_err(|error| {

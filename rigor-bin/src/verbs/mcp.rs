@@ -1,7 +1,7 @@
 use rigor_core::{Context, Result, Tool, Verb, verbs};
 use rigor_ruby_project::Project;
 
-use crate::ruby::ConfigArg;
+use crate::ruby::DefaultConfig;
 
 /// Serve Rigor's verbs as tools, over the Model Context Protocol.
 ///
@@ -14,7 +14,7 @@ pub(crate) struct Mcp {
     server: verbs::Mcp,
 
     #[command(flatten)]
-    config: ConfigArg,
+    config: DefaultConfig,
 }
 
 impl Verb for Mcp {

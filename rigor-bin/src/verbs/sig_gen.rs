@@ -167,7 +167,8 @@ impl Guarded for SigGen {
         let plan = Plan::new(format!("Add {}.", report.additions())).with(report);
         let plan = plan.if_shortened(HOW_TO_SEE_ALL);
         let mut edits = proposal.edits.into_iter();
-        edits.try_fold(plan, |plan, it| plan.write(workspace.project().nearby(&it.path), it.after))
+        let file = |edit: &Edit| self.config.resolve(&workspace.project().nearby(&edit.path));
+        edits.try_fold(plan, |plan, edit| plan.write(file(&edit), edit.after))
     }
 
     fn apply(self, plan: Confirmed<Generated>, _: &Context) -> Result<Generated> {

@@ -8,6 +8,7 @@ mod config;
 #[cfg(unix)]
 mod connect;
 mod coordination;
+mod cwd;
 #[cfg(unix)]
 mod default_root;
 mod destinations;

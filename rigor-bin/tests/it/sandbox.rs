@@ -92,14 +92,24 @@ impl Sandbox {
         tool: &str,
         arguments: Value,
     ) -> Value {
+        self.request(folder, command, "tools/call", json!({ "name": tool, "arguments": arguments }))
+    }
+
+    /// The result of the first request after the handshake.
+    pub(crate) fn request(
+        &self,
+        folder: &str,
+        command: &str,
+        method: &str,
+        params: Value,
+    ) -> Value {
         let client = json!({ "name": "test", "version": "1" });
         let hello =
             json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client });
-        let call = json!({ "name": tool, "arguments": arguments });
         let input = [
             json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello }),
             json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
-            json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call }),
+            json!({ "jsonrpc": "2.0", "id": 2, "method": method, "params": params }),
         ];
         let run = run_in(&self.path(folder), command, input.map(|it| format!("{it}\n")).concat());
         assert_eq!(run.exit, 0, "{run:?}");

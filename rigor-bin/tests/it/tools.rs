@@ -5,6 +5,20 @@ use serde_json::{Value, json};
 use crate::sandbox::{CLEAN, Sandbox, TYPO, column};
 
 #[test]
+fn the_list_of_tools_is_short_and_the_catalog_has_the_rest() {
+    let sandbox = Sandbox::new(&[]);
+    let list = sandbox.request("", "mcp", "tools/list", json!({}));
+    let bytes = list.to_string().len();
+    assert!(bytes <= 45_000, "tools/list takes {bytes} bytes");
+
+    let diagnostics = "/tools/0/outputSchema/properties/diagnostics";
+    let outline = json!({ "type": "array", "items": { "type": "object" } });
+    assert_eq!(list.pointer(diagnostics), Some(&outline));
+    let catalog = sandbox.json("catalog");
+    assert!(catalog.pointer(diagnostics).unwrap()["items"]["properties"]["rule"].is_object());
+}
+
+#[test]
 fn a_long_result_comes_in_pages() {
     let sandbox = Sandbox::new(&[("a.rb", &TYPO.repeat(250))]);
     let first = sandbox.call("mcp", "rigor_check", json!({}));

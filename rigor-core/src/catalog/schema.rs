@@ -73,6 +73,29 @@ impl Entry<'_> {
         }
         Some(std::mem::take(root))
     }
+
+    /// The output schema down to the types of its own keys. What fits the whole one fits this.
+    pub(crate) fn output_outline(self) -> Option<Map<String, Value>> {
+        let mut schema = self.output_schema()?;
+        schema.retain(|keyword, _| ["type", "properties", "required"].contains(&keyword.as_str()));
+        if let Some(Value::Object(keys)) = schema.get_mut("properties") {
+            keys.values_mut().for_each(keep_only_types);
+        }
+        Some(schema)
+    }
+}
+
+fn keep_only_types(schema: &mut Value) {
+    if let Value::Object(keywords) = schema {
+        // Beside `prefixItems`, `items` describes only the items after those.
+        let is_tuple = keywords.contains_key("prefixItems");
+        keywords.retain(|keyword, _| keyword == "type" || keyword == "items");
+        match keywords.get_mut("items") {
+            Some(items) if is_tuple => *items = json!({}),
+            Some(items) => keep_only_types(items),
+            None => {}
+        }
+    }
 }
 
 fn make_portable(schema: &mut Schema) {

@@ -108,7 +108,9 @@ fn bad_structure(verb: &Verb<'_>, called: &Run) -> Option<String> {
     let Some(structured) = text.filter(|text| Some(text) == called.structured.as_ref()) else {
         return Some("returns a text and a `structuredContent` that differ".to_owned());
     };
-    let problem = match jsonschema::draft202012::new(schema) {
+    // The listed schema may be only an outline of the catalog's.
+    let whole = verb.entry.output_schema().map(Value::Object);
+    let problem = match jsonschema::draft202012::new(whole.as_ref().unwrap_or(schema)) {
         Ok(validator) => validator.validate(&structured).err()?.to_string(),
         Err(error) => error.to_string(),
     };

@@ -239,7 +239,7 @@ fn run_verb(
         if server.options.confinement.can_grow() {
             *root = paths::with_chosen(entry, &call.matches, root.clone());
         }
-        paths::confine(entry, &call.matches, root)
+        paths::confine(entry, &call.matches, server.app.base_key, root)
     });
     outcome.map_err(|stop| match stop {
         Stop::BadArguments(error) => Failure::BadArguments(error),

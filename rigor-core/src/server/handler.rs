@@ -96,7 +96,7 @@ impl ServerHandler for Server {
         let tools = contain(|| {
             let entries = (self.catalog()?.entries())
                 .filter(|&entry| entry.exclusion().is_none() && self.options.offers(entry));
-            Ok(entries.map(|entry| tool(entry, is_structured, self.options.confirm)).collect())
+            Ok(entries.map(|entry| tool(entry, is_structured, self)).collect())
         });
         (tools.map(ListToolsResult::with_all_items))
             .map_err(|error| protocol_error(ErrorCode::INTERNAL_ERROR, &error))
@@ -154,21 +154,25 @@ impl ServerHandler for Server {
     }
 }
 
-fn tool(entry: Entry<'_>, is_structured: bool, confirm: Confirm) -> Tool {
+fn tool(entry: Entry<'_>, is_structured: bool, server: &Server) -> Tool {
     let hints = entry.annotations();
     let annotations = ToolAnnotations::new()
         .read_only(hints.read_only)
         .destructive(hints.destructive)
         .idempotent(hints.idempotent)
         .open_world(hints.open_world);
-    let description = match confirm {
+    let description = match server.options.confirm {
         Confirm::Agent => entry.description(),
         Confirm::Human => entry.description().replace(describe::GATE, HUMAN_GATE),
     };
     let mut tool = Tool::new(entry.name().to_owned(), description, entry.input_schema())
         .with_annotations(annotations);
     if is_structured {
-        tool.output_schema = entry.output_schema().map(Arc::new);
+        let schema = match server.app.outlines_results {
+            true => entry.output_outline(),
+            false => entry.output_schema(),
+        };
+        tool.output_schema = schema.map(Arc::new);
     }
     tool
 }

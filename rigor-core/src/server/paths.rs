@@ -15,13 +15,22 @@ const PATH_WORDS: [&str; 7] =
     ["path", "file", "filename", "dir", "directory", "directories", "folder"];
 
 /// Reads clap's matches rather than the JSON, so that it sees each value as the verb will.
-pub(super) fn confine(entry: Entry<'_>, matches: &ArgMatches, root: &Root) -> Result<()> {
+pub(super) fn confine(
+    entry: Entry<'_>,
+    matches: &ArgMatches,
+    base_key: Option<&str>,
+    root: &Root,
+) -> Result<()> {
+    let is_base = |arg: &Arg| Some(arg.get_id().as_str()) == base_key;
+    let base = entry.keys().iter().find(|key| is_base(&key.arg));
+    let base = base.and_then(|key| values(&key.arg, key.depth, matches).last());
     for key in entry.keys() {
+        let base = base.filter(|_| !is_base(&key.arg)).map_or(Path::new(""), |(path, _)| path);
         for (path, source) in values(&key.arg, key.depth, matches) {
             // An absolute default is the choice of the program, or of whoever started it.
             if path.is_relative() || source == ValueSource::CommandLine {
                 let refusal = |error| Error::from(error).with_detail("key", key.name.as_str());
-                root.check(path).map_err(refusal)?;
+                root.check(&base.join(path)).map_err(refusal)?;
             }
         }
     }

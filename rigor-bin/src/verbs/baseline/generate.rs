@@ -80,7 +80,7 @@ impl Guarded for Generate {
         };
         let summary = format!("Record {} in {}.", count(diagnostics, "diagnostic"), recorded.path);
         let plan = Plan::new(summary).with(recorded).if_shortened(HOW_TO_SEE_ALL);
-        plan.write(project.nearby(&path), baseline.to_string())
+        plan.write(self.config.resolve(&project.nearby(&path)), baseline.to_string())
     }
 
     fn apply(self, plan: Confirmed<Recorded>, _: &Context) -> Result<Recorded> {

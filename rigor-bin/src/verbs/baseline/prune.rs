@@ -55,7 +55,8 @@ impl Guarded for Prune {
         }
         let fixed = count(pruned.removed_diagnostics, "fixed diagnostic");
         let plan = Plan::new(format!("Remove {fixed} from {}.", pruned.path));
-        plan.with(pruned).if_shortened(HOW_TO_SEE_ALL).write(path, after.to_string())
+        let file = self.existing.config.resolve(&path);
+        plan.with(pruned).if_shortened(HOW_TO_SEE_ALL).write(file, after.to_string())
     }
 
     fn apply(self, plan: Confirmed<Pruned>, _: &Context) -> Result<Pruned> {
