@@ -11,6 +11,9 @@ use crate::paging::{LIST_BYTES, clip_to, fitting, size};
 /// No text is cut to less than this, so that an id stays whole.
 const LEAST_SHARE: usize = 500;
 
+/// This is delivered only once, and has a limit of its own.
+const KEPT_WHOLE: &str = "inbox";
+
 /// How many cuts are named.
 const CUTS_NAMED: usize = 8;
 
@@ -82,7 +85,8 @@ fn cut(value: &mut Value, at: &str, share: usize, cuts: &mut Vec<String>) {
             cuts.push(format!("{at} has only its start"));
         }
         Value::Object(fields) => {
-            fields.iter_mut().for_each(|(key, it)| cut(it, &format!("{at}/{key}"), share, cuts));
+            let fields = fields.iter_mut().filter(|(key, _)| *key != KEPT_WHOLE);
+            fields.for_each(|(key, it)| cut(it, &format!("{at}/{key}"), share, cuts));
         }
         Value::Array(items) => {
             let (total, mut inner) = (items.len(), Vec::new());

@@ -1,10 +1,12 @@
 //! The verbs of the `rigor` binary. Each is one file under `verbs/` and one variant of `Verbs`.
 
+mod conflicts;
 mod coordination;
 mod diagnostic;
 mod fitted;
 mod formats;
 mod paging;
+mod projects;
 mod ruby;
 mod table;
 mod timings;
@@ -22,7 +24,8 @@ pub use timings::print_timings;
 /// that an edit has brought. The other Ruby verbs say what a name or an expression is.
 ///
 /// For agents that share a repository, in any language: claim files with `agent register`, report
-/// with `checkpoint`, and pass tasks on with `handoff`.
+/// with `checkpoint`, pass tasks on with `handoff`, and run `agent conflicts` before you merge.
+/// Read the `inbox` of each reply.
 ///
 /// In a git worktree, give its folder as `cwd`. `explain` describes any rule, verb or error.
 #[derive(clap::Parser, Tool)]

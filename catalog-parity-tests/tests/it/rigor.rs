@@ -11,6 +11,8 @@ fn surfaces_agree() {
         "handoff",
         "handoff accept",
         "handoff decline",
+        "handoff cancel",
+        "agent note",
     ];
     let skip = |parity: Parity, verb| {
         let reason = "its store records the time; rigor-bin's tests compare the two results";

@@ -1,7 +1,7 @@
 //! Agents, and their leases on scopes.
 
+use crate::worktree::Checkout;
 use std::fmt;
-use std::slice::from_ref;
 
 use rusqlite::{OptionalExtension, Row, params};
 use schemars::JsonSchema;
@@ -9,9 +9,12 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::board::{MILLISECONDS, Moment};
-use crate::scope::{self, Claim};
-use crate::store::{Access, Json, Outcome};
-use crate::{Board, CoordinationError, Result, limits, worktree};
+use crate::scope::Claim;
+use crate::store::{Json, Outcome};
+use crate::{Board, CoordinationError, Result, worktree};
+
+/// An agent whose lease ran out longer ago than this is no longer listed.
+const REMEMBERED_SECONDS: i64 = 24 * 3600;
 
 /// How an agent holds its scope.
 #[derive(Clone, Copy, Debug)]
@@ -22,23 +25,6 @@ pub struct Terms {
     pub lease_seconds: u32,
     /// How long it may go without a checkpoint before one is overdue.
     pub checkpoint_seconds: u32,
-}
-
-/// A scope that has been claimed.
-#[derive(Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Registration {
-    /// Who claimed it.
-    pub agent_id: String,
-    /// Its patterns, from the top of the repository.
-    pub task_scope: Vec<String>,
-    /// How many agents hold a lease, this one included.
-    pub active_agents: usize,
-    /// Each pattern of another agent that it overlaps.
-    pub conflicts: Vec<Conflict>,
-    /// The ids of the handoffs that wait for this agent's answer.
-    pub pending_handoffs: Vec<String>,
 }
 
 /// An overlap with another agent's scope.
@@ -59,22 +45,10 @@ pub struct Conflict {
     pub(crate) exclusive: bool,
 }
 
-/// An agent that has left.
-#[derive(Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Departure {
-    /// Who left.
-    pub agent_id: String,
-    /// The patterns that are now free.
-    pub released_scope: Vec<String>,
-    /// How many agents still hold a lease.
-    pub active_agents: usize,
-}
-
 /// A row of `agents`.
 pub(crate) struct Agent {
     pub(crate) id: String,
+    /// It holds none of this once its lease has ended, but a successor may take it up.
     pub(crate) scope: Vec<Claim>,
     pub(crate) base: Option<String>,
     pub(crate) lease_seconds: u32,
@@ -92,53 +66,6 @@ impl Default for Terms {
 }
 
 impl Board {
-    /// Claims `scope` for an agent, in place of any that it held. What it was handed stays its own.
-    pub fn register(&self, agent_id: &str, scope: &[String], terms: Terms) -> Result<Registration> {
-        limits::id("the agent's id", agent_id)?;
-        let mut scope = self.project.claims("the scope", scope)?;
-        scope.iter_mut().for_each(|claim| claim.exclusive = terms.exclusive);
-        let mut agent = Agent { scope, ..self.newcomer(agent_id, terms) };
-        self.transact(Access::Create, |moment| {
-            let (_, others) = moment.active_beside(agent_id)?;
-            agent.joined = moment.now;
-            if let Some(earlier) = self.same_agent(moment, agent_id)? {
-                if earlier.is_active(moment.now) {
-                    (agent.joined, agent.base) = (earlier.joined, earlier.base.or(agent.base));
-                }
-                // While a lease had run out, others may have claimed the files.
-                let is_free =
-                    |claim: &Claim| tolerable(conflicts(from_ref(claim), &others)).is_ok();
-                let received = earlier.scope.into_iter().filter(|it| it.received && is_free(it));
-                received.for_each(|claim| agent.receive(claim));
-            }
-            let conflicts = tolerable(conflicts(&agent.scope, &others))?;
-            moment.renew(&mut agent)?;
-            Ok(Registration {
-                task_scope: scope::patterns(&agent.scope),
-                active_agents: others.len() + 1,
-                conflicts,
-                pending_handoffs: moment.pending_ids(agent_id)?,
-                agent_id: agent.id,
-            })
-        })
-    }
-
-    /// Releases an agent's scope. Its checkpoints and handoffs stay.
-    pub fn deregister(&self, agent_id: &str) -> Result<Departure> {
-        limits::id("the agent's id", agent_id)?;
-        self.transact(Access::Change, |moment| {
-            let mut agent = moment.registered(agent_id)?;
-            let released_scope = scope::patterns(&std::mem::take(&mut agent.scope));
-            agent.expires = None;
-            moment.save(&agent)?;
-            Ok(Departure {
-                agent_id: agent.id,
-                released_scope,
-                active_agents: moment.active()?.len(),
-            })
-        })
-    }
-
     /// An agent that holds nothing yet. This runs git, so call it before taking the store's lock.
     pub(crate) fn newcomer(&self, id: &str, terms: Terms) -> Agent {
         Agent {
@@ -172,6 +99,14 @@ impl Agent {
         self.expires.is_some_and(|expires| expires > now)
     }
 
+    pub(crate) fn works_in(&self, checkout: &Checkout) -> bool {
+        self.worktree.as_ref() == Some(&checkout.worktree.name)
+    }
+
+    pub(crate) fn has_left(&self) -> bool {
+        self.expires.is_none()
+    }
+
     pub(crate) fn covers(&self, path: &str) -> bool {
         self.scope.iter().any(|claim| claim.covers(path))
     }
@@ -189,12 +124,8 @@ impl Agent {
     }
 
     fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
-        let (id, Json(scope), base, lease_seconds, checkpoint_seconds, joined, expires) =
+        let (id, Json(scope), base, lease_seconds, checkpoint_seconds, joined, expires, worktree) =
             row.try_into()?;
-        let worktree = match row.get("worktree") {
-            Err(rusqlite::Error::InvalidColumnName(_)) => None,
-            stored => stored?,
-        };
         Ok(Self { id, scope, base, lease_seconds, checkpoint_seconds, joined, expires, worktree })
     }
 }
@@ -206,15 +137,28 @@ impl Moment<'_> {
         Ok(self.db.query_row(query, [id], Agent::from_row).optional()?)
     }
 
+    /// An agent that has registered once. It may have left.
+    pub(crate) fn known(self, id: &str) -> Outcome<Agent> {
+        Ok(self.agent(id)?.ok_or_else(|| CoordinationError::UnknownAgent(id.to_owned()))?)
+    }
+
     /// An agent that has not deregistered. Its lease may have run out.
     pub(crate) fn registered(self, id: &str) -> Outcome<Agent> {
-        let agent = self.agent(id)?.filter(|agent| agent.expires.is_some());
+        let agent = self.agent(id)?.filter(|agent| !agent.has_left());
         Ok(agent.ok_or_else(|| CoordinationError::UnknownAgent(id.to_owned()))?)
     }
 
     pub(crate) fn active(self) -> Outcome<Vec<Agent>> {
         let mut query = self.db.prepare("SELECT * FROM agents WHERE expires > ? ORDER BY +id")?;
         Ok(query.query_map([self.now], Agent::from_row)?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// Those whose leases ran out in the last day.
+    pub(crate) fn expired(self) -> Outcome<Vec<Agent>> {
+        let mut query =
+            self.db.prepare("SELECT * FROM agents WHERE expires BETWEEN ? AND ? ORDER BY +id")?;
+        let since = self.now - REMEMBERED_SECONDS * MILLISECONDS;
+        Ok(query.query_map([since, self.now], Agent::from_row)?.collect::<rusqlite::Result<_>>()?)
     }
 
     /// The agent of this id if it is active, and all the others that are.

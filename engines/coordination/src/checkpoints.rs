@@ -100,7 +100,7 @@ impl Board {
             let earlier = moment.latest(series, DRIFT_WINDOW)?;
             let number = earlier.first().map_or(1, |last| last.number + 1);
             moment.db.execute(
-                "INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     series,
                     number,
@@ -108,12 +108,13 @@ impl Board {
                     progress_pct,
                     quality_score,
                     summary,
-                    json!(files).to_string()
+                    json!(files).to_string(),
+                    agent_id
                 ],
             )?;
             let mut warnings = thresholds.judge(quality_score, &earlier);
             if let Some(agent) = &mut agent {
-                warnings.extend(trespass(agent, &files, moment.now));
+                warnings.extend(moment.trespass(agent, &files)?);
                 moment.renew_if_active(agent)?;
             }
             Ok(Recorded { agent_id, number, progress_pct, quality_score, warnings, edits })
@@ -154,23 +155,37 @@ impl Thresholds {
     }
 }
 
-/// Whether the agent works on files that it does not hold.
-fn trespass(agent: &Agent, files: &[String], now: i64) -> Option<Warning> {
-    const SHOWN: usize = 20;
-    if !agent.is_active(now) {
-        let message = format!("the lease of {} has run out; register to claim a scope", agent.id);
-        return Some(Warning { code: "lease_expired", message });
-    }
-    let outside: Vec<_> = files.iter().map(String::as_str).filter(|it| !agent.covers(it)).collect();
-    let mut list = outside[..outside.len().min(SHOWN)].join(", ");
-    if outside.len() > SHOWN {
-        list += &format!(" and {} more", outside.len() - SHOWN);
-    }
-    let message = format!("changed outside the scope of {}: {list}", agent.id);
-    (!outside.is_empty()).then_some(Warning { code: "outside_scope", message })
-}
-
 impl Moment<'_> {
+    /// Whether the agent works on files that it does not hold, and who does hold them.
+    fn trespass(self, agent: &Agent, files: &[String]) -> Outcome<Option<Warning>> {
+        const SHOWN: usize = 20;
+        if !agent.is_active(self.now) {
+            let message = format!(
+                "the lease of {} has run out; register to claim a scope and get your task back",
+                agent.id
+            );
+            return Ok(Some(Warning { code: "lease_expired", message }));
+        }
+        let outside: Vec<_> = files.iter().filter(|file| !agent.covers(file)).collect();
+        if outside.is_empty() {
+            return Ok(None);
+        }
+        let agents = self.active()?;
+        let with_holders = |file: &&String| {
+            let holders = agents.iter().filter(|it| it.covers(file)).map(|it| it.id.as_str());
+            match holders.collect::<Vec<_>>().join(" and ") {
+                nobody if nobody.is_empty() => (*file).clone(),
+                holders => format!("{file} (held by {holders})"),
+            }
+        };
+        let mut list = outside.iter().take(SHOWN).map(with_holders).collect::<Vec<_>>().join(", ");
+        if outside.len() > SHOWN {
+            list += &format!(" and {} more", outside.len() - SHOWN);
+        }
+        let message = format!("changed outside the scope of {}: {list}", agent.id);
+        Ok(Some(Warning { code: "outside_scope", message }))
+    }
+
     /// The named files or else git's, less those that another agent in the same worktree holds.
     fn own_files(self, edits: &Edits, agent: Option<&Agent>) -> Outcome<Vec<String>> {
         if !edits.named.is_empty() || edits.seen.is_empty() {

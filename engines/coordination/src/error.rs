@@ -42,7 +42,7 @@ pub enum CoordinationError {
     #[error("an exclusive claim cannot be shared: {}", describe(.0))]
     #[explain(code = "scope_conflict")]
     #[explain(
-        hint = "Narrow the scope, ask the holder for a handoff, or wait for its lease to end."
+        hint = "Narrow the scope, ask the holder for a handoff, or register with `waitSeconds`."
     )]
     ScopeConflict(Vec<Conflict>),
 
@@ -52,6 +52,12 @@ pub enum CoordinationError {
     #[explain(hint = "Choose another id. If that agent is you, give its worktree as `cwd`, or \
         deregister it first.")]
     IdInUse { agent: String, worktree: String },
+
+    /// Only an agent that has left, or whose lease has run out, can be succeeded by another.
+    #[error("`{0}` still holds its lease")]
+    #[explain(code = "agent_still_active")]
+    #[explain(hint = "Ask it for a handoff. If it has crashed, deregister it first.")]
+    StillActive(String),
 
     /// No agent of that id is registered in this project.
     #[error("unknown agent `{0}`: it is not registered in this project")]
@@ -69,7 +75,12 @@ pub enum CoordinationError {
     #[explain(code = "not_recipient", hint = "Leave it to the recipient, or make a new handoff.")]
     NotRecipient { handoff: String, recipient: String },
 
-    /// A handoff can be accepted or declined only once.
+    /// Only a handoff's sender can cancel it.
+    #[error("only the sender, `{sender}`, can cancel {handoff}")]
+    #[explain(code = "not_sender", hint = "Ask the sender or, as the recipient, decline it.")]
+    NotSender { handoff: String, sender: String },
+
+    /// A handoff can be accepted, declined or cancelled only once.
     #[error("{handoff} has already been {answer}")]
     #[explain(code = "handoff_answered", hint = "Make a new handoff to pass the task on.")]
     Answered { handoff: String, answer: &'static str },
@@ -90,6 +101,12 @@ pub enum CoordinationError {
     #[explain(code = "store_unavailable", exit = Exit::INTERNAL)]
     #[explain(hint = "Check its permissions and the free disk space, and try again.")]
     StoreUnavailable { path: PathBuf, cause: String },
+
+    /// Git could not say how the agents' worktrees differ.
+    #[error("cannot compare the work of {agents}: {cause}")]
+    #[explain(code = "worktrees_unreadable")]
+    #[explain(hint = "Check that `git status` and `git merge-base` work in their worktrees.")]
+    WorktreesUnreadable { agents: String, cause: String },
 
     /// Git could not list the staged files.
     #[error("cannot list the staged files: {0}")]

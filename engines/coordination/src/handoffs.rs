@@ -9,7 +9,9 @@ use crate::agents::{self, Agent};
 use crate::board::Moment;
 use crate::scope::{self, Claim};
 use crate::store::{Access, Json, Outcome};
-use crate::{Board, Conflict, CoordinationError, Result, Terms, limits};
+use crate::{
+    Board, Conflict, CoordinationError, Notice, NoticeKind, Result, Summary, Terms, limits,
+};
 
 const ID_PREFIX: &str = "handoff-";
 
@@ -48,6 +50,9 @@ pub struct Handoff {
     pub context: Option<String>,
     /// What has become of it.
     pub status: HandoffState,
+    /// Why it was declined or cancelled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 /// What has become of a handoff.
@@ -58,6 +63,7 @@ pub enum HandoffState {
     Pending,
     Accepted,
     Declined,
+    Cancelled,
 }
 
 /// A handoff that its recipient has answered.
@@ -72,6 +78,9 @@ pub struct Answered {
     pub task_scope: Vec<String>,
     /// Where the files that it has gained overlap other agents' scopes.
     pub conflicts: Vec<Conflict>,
+    /// On acceptance, what the sender's last ten checkpoints said, the newest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub summaries: Vec<Summary>,
 }
 
 impl Board {
@@ -85,15 +94,14 @@ impl Board {
         limits::text("the context", context.as_deref().unwrap_or_default())?;
         let mut files = self.project.claims("the list of files in scope", &files_in_scope)?;
         self.transact(Access::Change, |moment| {
-            let unknown = || CoordinationError::UnknownAgent(from_agent_id.clone());
-            let mut sender = moment.agent(&from_agent_id)?.ok_or_else(unknown)?;
+            let mut sender = moment.known(&from_agent_id)?;
             moment.renew_if_active(&mut sender)?;
-            for file in &mut files {
+            for file in files.iter_mut().filter(|_| !sender.has_left()) {
                 let mut guarded = sender.scope.iter().filter(|claim| claim.exclusive);
                 file.exclusive = guarded.any(|claim| claim.overlap(file).is_some());
             }
             let (handoff, _) = moment.db.query_row(
-                "INSERT INTO handoffs VALUES (NULL, ?, ?, ?, NULL, ?, ?, ?) RETURNING *",
+                "INSERT INTO handoffs VALUES (NULL, ?, ?, ?, NULL, ?, ?, ?, 0, NULL) RETURNING *",
                 params![
                     from_agent_id,
                     to_agent_id,
@@ -119,19 +127,25 @@ impl Board {
         let newcomer = self.newcomer(agent_id, Terms::default());
         self.transact(Access::Change, |moment| {
             let (handoff, mut files) =
-                moment.answer(handoff_id, agent_id, HandoffState::Accepted)?;
+                moment.settle(handoff_id, agent_id, HandoffState::Accepted, None)?;
             let recipient =
                 self.same_agent(moment, agent_id)?.filter(|it| it.is_active(moment.now));
-            let (_, mut others) = moment.active_beside(agent_id)?;
-            if let Some(sender) = others.iter_mut().find(|it| it.id == handoff.from_agent_id) {
-                sender.scope.retain_mut(|claim| claim.cede(&files));
-                moment.save(sender)?;
-            }
+            // Even a sender that has stopped gives them up, lest its successor inherit them.
+            let mut sender = moment.known(&handoff.from_agent_id)?;
+            sender.scope.retain_mut(|claim| claim.cede(&files));
+            moment.save(&sender)?;
+            let (_, others) = moment.active_beside(agent_id)?;
             // Others may have claimed the files since the sender let them go.
             for file in &mut files {
                 file.exclusive &= agents::conflicts(std::slice::from_ref(file), &others).is_empty();
             }
             let conflicts = agents::tolerable(agents::conflicts(&files, &others))?;
+            let known = recipient.as_ref().map(|it| agents::conflicts(&it.scope, &others));
+            moment.tell_of_overlaps(agent_id, &conflicts, &known.unwrap_or_default())?;
+            if moment.agent(agent_id)?.is_some_and(|it| it.has_left()) {
+                moment.close_work(agent_id)?;
+            }
+            moment.assign_task(handoff_id)?;
             let mut recipient = recipient.unwrap_or(Agent { joined: moment.now, ..newcomer });
             for file in files {
                 // What comes back is no longer handed off, unless that would make it exclusive.
@@ -142,22 +156,62 @@ impl Board {
                 recipient.receive(file);
             }
             moment.renew(&mut recipient)?;
-            Ok(Answered { handoff, task_scope: scope::patterns(&recipient.scope), conflicts })
+            let task_scope = scope::patterns(&recipient.scope);
+            Ok(Answered {
+                handoff,
+                task_scope,
+                conflicts,
+                summaries: moment.summaries(&sender.id)?,
+            })
         })
     }
 
-    /// Turns a task down. No scope changes.
-    pub fn decline(&self, handoff_id: &str, agent_id: &str) -> Result<Answered> {
+    /// Turns a task down, and tells the sender why. No scope changes.
+    pub fn decline(
+        &self,
+        handoff_id: &str,
+        agent_id: &str,
+        reason: Option<&str>,
+    ) -> Result<Answered> {
         limits::id("the agent's id", agent_id)?;
         self.transact(Access::Change, |moment| {
-            let (handoff, _) = moment.answer(handoff_id, agent_id, HandoffState::Declined)?;
+            let (handoff, _) =
+                moment.settle(handoff_id, agent_id, HandoffState::Declined, reason)?;
             let mut task_scope = Vec::new();
             if let Some(mut recipient) = moment.active_beside(agent_id)?.0 {
                 moment.renew(&mut recipient)?;
                 task_scope = scope::patterns(&recipient.scope);
             }
-            Ok(Answered { handoff, task_scope, conflicts: Vec::new() })
+            Ok(Answered { handoff, task_scope, conflicts: Vec::new(), summaries: Vec::new() })
         })
+    }
+
+    /// Withdraws a pending handoff for its sender, and tells the recipient why.
+    pub fn cancel(
+        &self,
+        handoff_id: &str,
+        agent_id: &str,
+        reason: Option<&str>,
+    ) -> Result<Handoff> {
+        limits::id("the agent's id", agent_id)?;
+        self.transact(Access::Change, |moment| {
+            let (handoff, _) =
+                moment.settle(handoff_id, agent_id, HandoffState::Cancelled, reason)?;
+            moment.renew_if_active(&mut moment.known(agent_id)?)?;
+            Ok(Handoff { context: None, ..handoff })
+        })
+    }
+}
+
+impl HandoffState {
+    /// The word for it, as in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Accepted => "accepted",
+            Self::Declined => "declined",
+            Self::Cancelled => "cancelled",
+        }
     }
 }
 
@@ -185,30 +239,50 @@ impl Moment<'_> {
         Ok(found.ok_or_else(|| CoordinationError::UnknownHandoff(id.to_owned()))?)
     }
 
-    fn answer(self, id: &str, agent: &str, status: HandoffState) -> Outcome<(Handoff, Vec<Claim>)> {
+    /// Gives a pending handoff its final `status` on behalf of `agent`, and tells the other party.
+    fn settle(
+        self,
+        id: &str,
+        agent: &str,
+        status: HandoffState,
+        reason: Option<&str>,
+    ) -> Outcome<(Handoff, Vec<Claim>)> {
+        use HandoffState::{Accepted, Cancelled, Declined, Pending};
+        limits::message("the reason", reason.unwrap_or_default())?;
         let (handoff, files) = self.handoff(id)?;
-        let answered = |answer| CoordinationError::Answered { handoff: id.to_owned(), answer };
-        match handoff.status {
-            _ if handoff.to_agent_id != agent => {
-                let (handoff, recipient) = (handoff.handoff_id, handoff.to_agent_id);
-                Err(CoordinationError::NotRecipient { handoff, recipient }.into())
+        let (sender, recipient) = (handoff.from_agent_id.clone(), handoff.to_agent_id.clone());
+        let (kind, other) = match status {
+            Cancelled if sender == agent => (NoticeKind::Cancelled, recipient),
+            Cancelled => {
+                return Err(CoordinationError::NotSender { handoff: id.into(), sender }.into());
             }
-            HandoffState::Accepted => Err(answered("accepted").into()),
-            HandoffState::Declined => Err(answered("declined").into()),
-            HandoffState::Pending => {
-                let row = params![status == HandoffState::Accepted, number_of(id)];
-                self.db.execute("UPDATE handoffs SET accepted = ? WHERE number = ?", row)?;
-                Ok((Handoff { status, ..handoff }, files))
+            _ if recipient != agent => {
+                return Err(
+                    CoordinationError::NotRecipient { handoff: id.into(), recipient }.into()
+                );
             }
+            Accepted => (NoticeKind::Accepted, sender),
+            Pending | Declined => (NoticeKind::Declined, sender),
+        };
+        if handoff.status != Pending {
+            let answer = handoff.status.name();
+            return Err(CoordinationError::Answered { handoff: id.into(), answer }.into());
         }
+        self.db.execute(
+            "UPDATE handoffs SET accepted = ?, cancelled = ?, reason = ? WHERE number = ?",
+            params![status == Accepted, status == Cancelled, reason, number_of(id)],
+        )?;
+        let notice = Notice::new(kind, agent, reason.unwrap_or_default());
+        self.post(&other, Notice { handoff_id: Some(id.to_owned()), ..notice })?;
+        Ok((Handoff { status, reason: reason.map(str::to_owned), ..handoff }, files))
     }
 }
 
-fn id_of(number: i64) -> String {
+pub(crate) fn id_of(number: i64) -> String {
     format!("{ID_PREFIX}{number}")
 }
 
-fn number_of(id: &str) -> Option<i64> {
+pub(crate) fn number_of(id: &str) -> Option<i64> {
     id.strip_prefix(ID_PREFIX)?.parse().ok()
 }
 
@@ -224,8 +298,10 @@ fn from_row(row: &Row<'_>) -> rusqlite::Result<(Handoff, Vec<Claim>)> {
         status: match row.get("accepted")? {
             None => HandoffState::Pending,
             Some(true) => HandoffState::Accepted,
+            Some(false) if row.get("cancelled")? => HandoffState::Cancelled,
             Some(false) => HandoffState::Declined,
         },
+        reason: row.get("reason")?,
     };
     Ok((handoff, files))
 }

@@ -17,24 +17,34 @@
 mod agents;
 mod board;
 mod checkpoints;
+mod combination;
 mod edits;
 mod error;
 mod git;
 mod glob;
 mod handoffs;
+mod inbox;
 mod limits;
 mod project;
+mod registration;
 mod scope;
 mod status;
 mod store;
+mod team;
+mod work;
 mod worktree;
 
-pub use agents::{Conflict, Departure, Registration, Terms};
+pub use agents::{Conflict, Terms};
 pub use board::Board;
 pub use checkpoints::{Checkpoint, Recorded, Thresholds, Warning};
+pub use combination::{Combination, Favour, Overlap};
 pub use edits::Edits;
 pub use error::CoordinationError;
 pub use handoffs::{Answered, Handoff, HandoffState, Offer};
+pub use inbox::{Inbox, NoteLeft, Notice, NoticeKind};
+pub use registration::{Assignment, Departure, Registration};
 pub use status::{AgentStatus, Holders, Staged, Status};
+pub use team::{Side, Team};
+pub use work::{Summary, Task, Work};
 
 type Result<T> = std::result::Result<T, CoordinationError>;

@@ -4,6 +4,7 @@ use crate::{CoordinationError, Result};
 
 const MAX_ID_BYTES: usize = 200;
 const MAX_TEXT_BYTES: usize = 1 << 20;
+pub(crate) const MAX_MESSAGE_BYTES: usize = 4096;
 pub(crate) const MAX_PATH_BYTES: usize = 4096;
 pub(crate) const MAX_PATTERNS: usize = 1000;
 pub(crate) const MAX_FILES: usize = 100_000;
@@ -23,6 +24,11 @@ pub(crate) fn filled(what: &'static str, value: &str) -> Result<()> {
 
 pub(crate) fn text(what: &'static str, value: &str) -> Result<()> {
     at_most(what, value.len(), MAX_TEXT_BYTES, "bytes")
+}
+
+/// A text that goes into another agent's inbox.
+pub(crate) fn message(what: &'static str, value: &str) -> Result<()> {
+    at_most(what, value.len(), MAX_MESSAGE_BYTES, "bytes")
 }
 
 pub(crate) fn percentage(what: &'static str, value: f64) -> Result<()> {

@@ -8,7 +8,7 @@ use rigor_core::Root;
 use crate::glob::{self, Glob};
 use crate::limits::{self, MAX_PATH_BYTES, MAX_PATTERNS};
 use crate::scope::Claim;
-use crate::worktree::{self, Worktree};
+use crate::worktree::{self, Checkout, Worktree};
 use crate::{CoordinationError, Result, git};
 
 const STORE: &str = "coordination.db";
@@ -65,6 +65,11 @@ impl Project {
     /// Whether this is the name of another worktree, which has not been removed.
     pub(crate) fn is_other_worktree(&self, name: &str) -> bool {
         self.worktree.as_ref().is_some_and(|own| own.name != name && own.knows(name))
+    }
+
+    /// The worktrees of its repository, or why git cannot list them.
+    pub(crate) fn checkouts(&self) -> std::result::Result<Vec<Checkout>, String> {
+        self.worktree.as_ref().ok_or("the project is not in a git repository")?.checkouts()
     }
 
     /// The commit that is checked out.

@@ -13,9 +13,6 @@ use crate::{Board, CoordinationError, Handoff, Result, git, limits};
 
 const TREND_LENGTH: u32 = 10;
 
-/// An agent whose lease ran out longer ago than this is no longer listed.
-const REMEMBERED_SECONDS: i64 = 24 * 3600;
-
 /// Who works on what.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -44,6 +41,10 @@ pub struct Status {
 pub struct AgentStatus {
     /// Its id.
     pub agent_id: String,
+    /// The top of the git worktree in which it registered, if that can be found.
+    pub worktree: Option<String>,
+    /// The branch that is checked out there.
+    pub branch: Option<String>,
     /// Its patterns.
     pub task_scope: Vec<String>,
     /// What they match, but it has handed off.
@@ -81,7 +82,7 @@ pub struct Holders {
 pub struct Staged {
     /// Whose scope.
     pub agent_id: String,
-    /// How many files are staged.
+    /// How many files are staged, apart from those that a merge brings in.
     pub file_count: usize,
     /// Those that the agent does not hold.
     pub outside_scope: Vec<Holders>,
@@ -92,7 +93,7 @@ impl Board {
     pub fn status(&self, paths: &[String], committer: Option<&str>) -> Result<Status> {
         let asked = self.project.claims("the list of paths", paths)?;
         let staged = committer.map(|id| self.staged(id).map(|files| (id, files))).transpose()?;
-        self.transact(Access::Read, |moment| {
+        let (mut status, agents) = self.transact(Access::Read, |moment| {
             let agents = moment.active()?;
             let holders = |path, holds: &dyn Fn(&Agent) -> bool| {
                 let holders = agents.iter().filter(|it| holds(it)).map(|it| it.id.clone());
@@ -108,21 +109,31 @@ impl Board {
                 let outside_scope = all.filter(|it| !it.holders.contains(&agent_id)).collect();
                 Ok(Staged { agent_id, file_count: files.len(), outside_scope })
             };
-            Ok(Status {
+            let status = Status {
                 active_agents: agents.len(),
                 agents: agents.iter().map(|it| moment.describe(it)).collect::<Outcome<_>>()?,
-                expired_agents: moment.expired()?,
+                expired_agents: moment.expired()?.into_iter().map(|it| it.id).collect(),
                 handoffs: moment.pending()?,
                 paths: asked.iter().map(of_claim).collect(),
                 staged: staged.map(of_staged).transpose()?,
-            })
-        })
+            };
+            Ok((status, agents))
+        })?;
+        // Without git, the rest of the status is still worth having.
+        let checkouts = (!agents.is_empty()).then(|| self.project.checkouts().ok()).flatten();
+        for (shown, agent) in status.agents.iter_mut().zip(&agents) {
+            if let Some(checkout) = checkouts.iter().flatten().find(|it| agent.works_in(it)) {
+                shown.worktree = Some(checkout.worktree.top.display().to_string());
+                shown.branch.clone_from(&checkout.branch);
+            }
+        }
+        Ok(status)
     }
 
     fn staged(&self, committer: &str) -> Result<Vec<String>> {
         limits::id("the agent's id", committer)?;
-        let files = match self.project.worktree {
-            Some(_) => git::staged(&self.project.top),
+        let files = match &self.project.worktree {
+            Some(worktree) => git::staged(&worktree.top, &worktree.merge_heads()),
             None => Err("the project is not in a git repository".to_owned()),
         };
         files.map_err(CoordinationError::StagedUnreadable)
@@ -137,6 +148,8 @@ impl Moment<'_> {
         let handed_off: BTreeSet<_> = agent.scope.iter().flat_map(|it| it.except.clone()).collect();
         Ok(AgentStatus {
             agent_id: agent.id.clone(),
+            worktree: None,
+            branch: None,
             task_scope: scope::patterns(&agent.scope),
             handed_off: Vec::from_iter(handed_off),
             exclusive: agent.scope.iter().any(|claim| claim.exclusive),
@@ -148,14 +161,5 @@ impl Moment<'_> {
             summary: last.map(|last| last.summary.clone()),
             quality_trend: latest.iter().rev().map(|entry| entry.quality).collect(),
         })
-    }
-
-    fn expired(self) -> Outcome<Vec<String>> {
-        let mut query =
-            self.db.prepare("SELECT id FROM agents WHERE expires BETWEEN ? AND ? ORDER BY +id")?;
-        let since = self.now - REMEMBERED_SECONDS * MILLISECONDS;
-        Ok(query
-            .query_map([since, self.now], |row| row.get(0))?
-            .collect::<rusqlite::Result<_>>()?)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! It uses the rollback journal, because with a write-ahead log even a reader creates files.
 
+use rusqlite::backup::Backup;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -13,10 +14,15 @@ use serde::de::DeserializeOwned;
 use crate::{CoordinationError, Result};
 
 /// Each makes the next version of the schema.
-const UPGRADES: [&str; 2] = [include_str!("schema.sql"), include_str!("upgrade_to_2.sql")];
+const UPGRADES: [&str; 3] = [
+    include_str!("schema.sql"),
+    include_str!("upgrade_to_2.sql"),
+    include_str!("upgrade_to_3.sql"),
+];
 const VERSION: i64 = UPGRADES.len() as i64;
 const APPLICATION_ID: i64 = i32::from_be_bytes(*b"Rigr") as i64;
 const LOCK_PATIENCE: Duration = Duration::from_secs(60);
+const ALL_PAGES: i32 = -1;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Access {
@@ -56,8 +62,14 @@ pub(crate) fn transact<T>(
                 upgrade(&blank, 0)?;
                 return work(&blank);
             }
-            // A reader writes nothing, so it takes an older store as it is.
-            (VERSION, _) | (_, Access::Read) => {}
+            (VERSION, _) => {}
+            // A reader writes nothing, so it upgrades a copy in memory.
+            (version, Access::Read) => {
+                let mut copy = Connection::open_in_memory()?;
+                Backup::new(&transaction, &mut copy)?.step(ALL_PAGES)?;
+                upgrade(&copy, version)?;
+                return work(&copy);
+            }
             (version, _) => upgrade(&transaction, version)?,
         }
         let result = work(&transaction)?;

@@ -1,4 +1,4 @@
-//! A workspace as it was before some edits.
+//! A workspace as it was before some edits, or would be after others.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -43,6 +43,26 @@ impl Workspace {
             }
         }
         self.with(texts, observer)
+    }
+
+    /// The same project with what `read` gives for each of these absolute paths, if it belongs to
+    /// the project. `None` removes a file.
+    pub fn with_files<P: AsRef<Path>>(
+        &self,
+        paths: impl Iterator<Item = P>,
+        read: impl Fn(&Path) -> Option<Vec<u8>>,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        let replacement = |path: P| {
+            let (path, key) = (path.as_ref(), self.project.key(path.as_ref()));
+            let is_read = self.analysis.file(&key).is_some();
+            if !is_read && self.held.scope.would_hold(path, &self.inventory.walker).is_none() {
+                return None;
+            }
+            let bytes = read(path).filter(|bytes| self.was_code(&key, bytes));
+            (is_read || bytes.is_some()).then(|| (key, bytes.map(Arc::from)))
+        };
+        self.with(paths.filter_map(replacement).collect(), observer)
     }
 
     /// Where only its first line makes a file Ruby, that of the `earlier` text decides.

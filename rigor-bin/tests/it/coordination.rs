@@ -120,7 +120,23 @@ fn tools_and_commands_give_the_same_results() {
             json!({ "agentId": "a", "progressPct": 50, "summary": "s", "qualityScore": 70 }),
         ),
         offer.clone(),
+        offer.clone(),
         offer,
+        (
+            "handoff cancel --handoff-id handoff-3 --agent-id a --reason r",
+            "rigor_handoff_cancel",
+            json!({ "handoffId": "handoff-3", "agentId": "a", "reason": "r" }),
+        ),
+        (
+            "handoff show --handoff-id handoff-3",
+            "rigor_handoff_show",
+            json!({ "handoffId": "handoff-3" }),
+        ),
+        (
+            "agent note --from-agent-id a --to-agent-id b --message m",
+            "rigor_agent_note",
+            json!({ "fromAgentId": "a", "toAgentId": "b", "message": "m" }),
+        ),
         ("handoff decline --handoff-id handoff-1 --agent-id b", "rigor_handoff_decline", answer(1)),
         ("handoff accept --handoff-id handoff-2 --agent-id b", "rigour_handoff_accept", answer(2)),
         ("agent deregister --agent-id a", "rigour_agent_deregister", json!({ "agentId": "a" })),
@@ -193,8 +209,8 @@ fn status_is_a_table_and_thresholds_can_be_set() {
     assert_eq!(codes(92, " --drift-threshold 2"), ["drift"]);
     assert_eq!(
         sandbox.run("agent status").stdout,
-        "AGENT  PROGRESS  QUALITY  CHECKPOINTS  LEASE    SCOPE\n\
-         名     50%       █▇▇ 92   3            100 min  src/** (exclusive)\n"
+        "AGENT  BRANCH  WORKTREE  PROGRESS  QUALITY  CHECKPOINTS  LEASE    SCOPE               SUMMARY\n\
+         名     -       -         50%       █▇▇ 92   3            100 min  src/** (exclusive)  s\n"
     );
 }
 

@@ -5,6 +5,7 @@ mod changes;
 mod check;
 mod checkpoint;
 mod config;
+mod conflicts;
 #[cfg(unix)]
 mod connect;
 mod coordination;
@@ -31,6 +32,7 @@ mod run;
 mod sandbox;
 mod scripts;
 mod sig_gen;
+mod team;
 mod test_files;
 mod tools;
 mod verify;

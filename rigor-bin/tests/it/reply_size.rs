@@ -136,10 +136,16 @@ fn coordination_replies_fit_and_the_status_has_the_rest() {
     for (tool, arguments, omitted) in [
         ("rigor_agent_register", register("b"), "/conflicts lists"),
         ("rigor_handoff", offer.clone(), "/context has only its start"),
-        ("rigor_handoff", offer, "`rigor_agent_status` with this `handoffId`"),
+        ("rigor_handoff", offer, "`rigor_handoff_show` with `full`"),
         ("rigor_agent_status", json!({ "paths": scope }), "Pass `full`"),
         ("rigor_handoff_decline", answer("handoff-1"), "/taskDescription"),
         ("rigor_handoff_accept", answer("handoff-2"), "of 420"),
+        ("rigor_handoff_show", json!({ "handoffId": "handoff-2" }), "/context"),
+        (
+            "rigor_agent_register",
+            json!({ "agentId": "c", "taskScope": [] }),
+            "/earlierWork/tasks/0",
+        ),
         ("rigor_agent_deregister", json!({ "agentId": "b" }), "/releasedScope lists"),
     ] {
         assert_has(&reply(&sandbox, tool, arguments)["omitted"], omitted);
@@ -147,11 +153,24 @@ fn coordination_replies_fit_and_the_status_has_the_rest() {
     let status = reply(&sandbox, "rigor_agent_status", json!({}));
     assert_eq!(column(&status["agents"], "agentId"), ["a", "c"]);
 
-    let all = json!({ "handoffId": "handoff-2", "full": true });
-    let all = sandbox.call("mcp", "rigor_agent_status", all)["structuredContent"].take();
-    assert_eq!(column(&all["handoffs"], "context"), [long.as_str()]);
-    assert_eq!(all["agents"][1]["taskScope"], json!(scope));
-    assert_eq!(all["handoffs"], sandbox.json("agent status --handoff-id handoff-2")["handoffs"]);
+    let in_full = |tool, key: &str, id| {
+        sandbox.call("mcp", tool, json!({ key: id, "full": true }))["structuredContent"].take()
+    };
+    assert_eq!(in_full("rigor_handoff_show", "handoffId", "handoff-2")["context"], long);
+    let status = in_full("rigor_agent_status", "agentId", "c");
+    assert_eq!(column(&status["work"]["tasks"], "context"), [long.as_str()]);
+    assert_eq!(status["agents"][1]["taskScope"], json!(scope));
+
+    let note = json!({ "fromAgentId": "c", "toAgentId": "a", "message": "n".repeat(4000) });
+    reply(
+        &sandbox,
+        "rigor_checkpoint",
+        json!({ "agentId": "a", "progressPct": 1, "qualityScore": 90, "summary": "" }),
+    );
+    reply(&sandbox, "rigor_agent_note", note.clone());
+    let shortened = reply(&sandbox, "rigor_agent_register", register("a"));
+    assert_has(&shortened["omitted"], "/conflicts lists");
+    assert_eq!(column(&shortened["inbox"], "message"), [note["message"].clone()]);
 }
 
 #[test]

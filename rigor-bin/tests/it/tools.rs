@@ -89,6 +89,7 @@ fn every_tool_takes_an_empty_string_for_an_omitted_one() {
         "file": "a.rb", "line": 1, "col": 1, "name": "String", "new_name": "Text",
         "agentId": "a", "taskScope": ["a.rb"], "progressPct": 1, "summary": "s", "qualityScore": 90,
         "fromAgentId": "a", "toAgentId": "b", "taskDescription": "t", "handoffId": "handoff-1",
+        "message": "m",
     });
     let sandboxes = [(); 2].map(|()| Sandbox::new(&[("a.rb", TYPO)]));
     for tool in tools.as_array().unwrap() {

@@ -29,6 +29,12 @@ fn changes_outside_the_scope_are_named() {
     assert!(warnings(&board, "a", 90.0, &["./src/[a].rb"]).is_empty());
     let recorded = report(&board, "a", 90.0, &["src/a.rb", "lib/b.rb"]).unwrap();
     assert_eq!(recorded.warnings[0].message, "changed outside the scope of a: lib/b.rb");
+
+    claim(&board, "b", &["lib/"]);
+    claim(&board, "c", &["**/b.rb"]);
+    let recorded = report(&board, "a", 90.0, &["lib/b.rb", "z.md"]).unwrap();
+    let message = "changed outside the scope of a: lib/b.rb (held by b and c), z.md";
+    assert_eq!(recorded.warnings[0].message, message);
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn a_handoff_outlives_its_sender_and_is_answered_once_by_its_recipient() {
     assert_eq!(board.status(&[], None).unwrap().handoffs.len(), 2);
 
     assert_eq!(refusal(board.accept(&first, "c")), "not_recipient");
-    board.decline(&second, "b").unwrap();
+    board.decline(&second, "b", None).unwrap();
     assert!(holders(&board, "src/a.rb").is_empty());
     let accepted = board.accept(&first, "b").unwrap().handoff;
     assert_eq!(accepted.task_description, offered.task_description);
@@ -20,7 +20,7 @@ fn a_handoff_outlives_its_sender_and_is_answered_once_by_its_recipient() {
 
     for id in [&first, &second] {
         assert_eq!(refusal(board.accept(id, "b")), "handoff_answered");
-        assert_eq!(refusal(board.decline(id, "b")), "handoff_answered");
+        assert_eq!(refusal(board.decline(id, "b", None)), "handoff_answered");
     }
     assert!(board.status(&[], None).unwrap().handoffs.is_empty());
     assert_eq!(refusal(board.hand_off(offer("nobody", "b", &[]))), "unknown_agent");
@@ -93,4 +93,24 @@ fn registering_keeps_what_was_handed_over() {
     assert_eq!(register(&[]).task_scope, ["src/a.rb"]);
     board.deregister("b").unwrap();
     assert!(register(&[]).task_scope.is_empty());
+}
+
+#[test]
+fn only_the_sender_cancels_and_only_while_it_is_pending() {
+    let (board, _folder) = board();
+    claim(&board, "a", &["src/"]);
+    let id = board.hand_off(offer("a", "b", &["src/"])).unwrap().handoff_id;
+    assert_eq!(refusal(board.cancel(&id, "b", None)), "not_sender");
+    assert_eq!(refusal(board.cancel(&id, "a", Some(&"x".repeat(4097)))), "invalid_value");
+    board.cancel(&id, "a", Some("Done it myself")).unwrap();
+
+    let shown = board.handoff(&id).unwrap();
+    assert_eq!(
+        (shown.status.name(), shown.reason.as_deref()),
+        ("cancelled", Some("Done it myself"))
+    );
+    assert_eq!(refusal(board.accept(&id, "b")), "handoff_answered");
+    assert_eq!(refusal(board.cancel(&id, "a", None)), "handoff_answered");
+    assert!(board.status(&[], None).unwrap().handoffs.is_empty());
+    assert_eq!(holders(&board, "src/a.rb"), ["a"]);
 }

@@ -2,10 +2,13 @@
 
 mod checkpoints;
 mod handoffs;
+mod inbox;
 mod leases;
+mod merging;
 mod overlap;
 mod scopes;
 mod store;
+mod succession;
 
 use std::cell::Cell;
 use std::fmt::Debug;

@@ -13,9 +13,9 @@ fn a_damaged_or_newer_store_is_refused_and_left_alone() {
     };
     // SQLite's header has the user's version at 60, and the application's id at 68.
     for (bytes, code) in [
-        (patched(60, &[0, 0, 0, 3]), "store_newer"),
+        (patched(60, &[0, 0, 0, 4]), "store_newer"),
         (patched(68, b"else"), "store_damaged"),
-        (patched(4096, &[0xff; 8192]), "store_damaged"),
+        (patched(4096, &vec![0xff; sound.len() - 4096]), "store_damaged"),
         (sound[..5000].to_vec(), "store_damaged"),
         (b"not a database".to_vec(), "store_damaged"),
         (b"x".to_vec(), "store_damaged"),
@@ -40,6 +40,9 @@ fn a_store_of_version_1_opens_whole() {
         .execute_batch(include_str!("version_1.sql"))
         .unwrap();
     let (written, before) = (fs::read(&file).unwrap(), board.status(&[], None).unwrap());
+    let work = board.work("b").unwrap().unwrap();
+    assert_eq!(work.tasks[0].handoff_id.as_deref(), Some("handoff-1"));
+    assert_eq!(board.inbox("c").unwrap().notices[0].handoff_id.as_deref(), Some("handoff-2"));
     assert!(fs::read(&file).unwrap() == written, "reading has changed the store");
     assert_eq!(before.agents[0].task_scope, ["src/**", "doc/é.md"]);
     assert_eq!(before.agents[0].quality_trend, [90.0]);
@@ -49,6 +52,9 @@ fn a_store_of_version_1_opens_whole() {
     assert_eq!(format!("{:?}", board.status(&[], None).unwrap()), format!("{before:?}"));
     let registered = board.register("b", &[], EXCLUSIVE).unwrap();
     assert_eq!(registered.task_scope, ["src/a.rb"]);
+    assert_eq!(format!("{:?}", registered.earlier_work.unwrap()), format!("{work:?}"));
+    assert_eq!(board.work("a").unwrap().unwrap().summaries[0].summary, "works");
+    assert_eq!(board.handoff("handoff-1").unwrap().status.name(), "accepted");
     assert_eq!(report(&board, "a", 90.0, &[]).unwrap().number, 2);
     assert_eq!(board.accept("handoff-2", "c").unwrap().handoff.context.unwrap(), "why");
 }

@@ -3,7 +3,7 @@ use rigor_core::{Context, OneLine, Report, Result, Text, Tool, Verb};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::coordination::{ProjectArg, list};
+use crate::coordination::{ProjectArg, Reply, list};
 use crate::fitted::Fitted;
 use crate::words::count;
 
@@ -24,11 +24,15 @@ pub(crate) struct Deregister {
 pub(crate) struct Deregistered(Departure);
 
 impl Verb for Deregister {
-    type Output = Fitted<Deregistered>;
+    type Output = Fitted<Reply<Deregistered>>;
 
-    fn run(self, cx: &Context) -> Result<Fitted<Deregistered>> {
-        let departure = self.project.board(cx)?.deregister(&self.agent_id)?;
-        Ok(Fitted::new(Deregistered(departure), "The whole scope was released.", cx))
+    fn run(self, cx: &Context) -> Result<Fitted<Reply<Deregistered>>> {
+        let board = self.project.board(cx)?;
+        // The caller may be another, freeing the claims of an agent that has crashed. So the inbox
+        // is shown, but stays for a successor.
+        let inbox = board.inbox(&self.agent_id)?;
+        let reply = Reply { result: Deregistered(board.deregister(&self.agent_id)?), inbox };
+        Ok(Fitted::new(reply, "The whole scope was released.", cx))
     }
 }
 

@@ -1,4 +1,6 @@
+mod conflicts;
 mod deregister;
+mod note;
 mod register;
 mod status;
 
@@ -18,4 +20,6 @@ enum Verbs {
     Register(register::Register),
     Deregister(deregister::Deregister),
     Status(status::Status),
+    Conflicts(conflicts::Conflicts),
+    Note(note::Note),
 }

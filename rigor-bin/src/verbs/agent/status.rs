@@ -1,9 +1,11 @@
-use rigor_coordination::{self as coordination, AgentStatus, Handoff, Holders, Staged};
+use std::path::Path;
+
+use rigor_coordination::{self as coordination, AgentStatus, Handoff, Holders, Staged, Work};
 use rigor_core::{Context, Exit, OneLine, Report, Result, Text, Tool, Verb};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::coordination::{ProjectArg, list};
+use crate::coordination::{ProjectArg, Reply, list, render_work};
 use crate::fitted::Fitted;
 use crate::table;
 use crate::words::count;
@@ -20,10 +22,10 @@ pub(crate) struct Status {
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     staged: Option<String>,
 
-    /// Show this handoff with its context, answered or not, in place of the pending ones.
+    /// Also show this agent's tasks, summaries and inbox. The inbox stays undelivered.
     #[arg(long, value_name = "ID")]
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    handoff_id: Option<String>,
+    agent_id: Option<String>,
 
     /// Leave nothing out. By default, a tool's reply is cut to 40 KB.
     #[arg(long)]
@@ -34,32 +36,48 @@ pub(crate) struct Status {
 }
 
 #[derive(Serialize, JsonSchema)]
-#[serde(transparent)]
-pub(crate) struct Standing(coordination::Status);
+pub(crate) struct Standing {
+    #[serde(flatten)]
+    status: coordination::Status,
+    /// What the agent that was asked about has been doing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    work: Option<Work>,
+}
 
 impl Verb for Status {
-    type Output = Fitted<Standing>;
+    type Output = Fitted<Reply<Standing>>;
 
-    fn run(self, cx: &Context) -> Result<Fitted<Standing>> {
-        let board = self.project.board(cx)?;
-        let mut status = board.status(&self.paths, self.staged.as_deref())?;
-        if let Some(id) = &self.handoff_id {
-            status.handoffs = vec![board.handoff(id)?];
-        }
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        let (board, agent) = (self.project.board(cx)?, self.agent_id.as_deref());
+        let status = board.status(&self.paths, self.staged.as_deref())?;
+        let work = agent.map(|id| board.work(id)).transpose()?.flatten();
+        let inbox = agent.map(|id| board.inbox(id)).transpose()?.unwrap_or_default();
+        let reply = Reply { result: Standing { status, work }, inbox };
         Ok(match self.full {
-            true => Fitted::in_full(Standing(status)),
-            false => Fitted::new(Standing(status), "Pass `full` for all.", cx),
+            true => Fitted::in_full(reply),
+            false => Fitted::new(reply, "Pass `full` for all.", cx),
         })
     }
 }
 
 impl Report for Standing {
     fn render(&self, out: &mut Text) {
-        let coordination::Status { agents, expired_agents, handoffs, paths, staged, .. } = &self.0;
+        let coordination::Status { agents, expired_agents, handoffs, paths, staged, .. } =
+            &self.status;
         if agents.is_empty() {
             writeln!(out, "No agent is active.");
         } else {
-            let titles = ["AGENT", "PROGRESS", "QUALITY", "CHECKPOINTS", "LEASE", "SCOPE"];
+            let titles = [
+                "AGENT",
+                "BRANCH",
+                "WORKTREE",
+                "PROGRESS",
+                "QUALITY",
+                "CHECKPOINTS",
+                "LEASE",
+                "SCOPE",
+                "SUMMARY",
+            ];
             table::render(out, titles, agents.iter().map(agent_row));
         }
         if !expired_agents.is_empty() {
@@ -68,9 +86,6 @@ impl Report for Standing {
         if !handoffs.is_empty() {
             writeln!(out);
             table::render(out, ["HANDOFF", "FROM", "TO", "TASK"], handoffs.iter().map(handoff_row));
-            for context in handoffs.iter().flat_map(|it| &it.context) {
-                writeln!(out, "\n{}", context.trim_end());
-            }
         }
         render_holders(paths, out);
         if let Some(Staged { agent_id, file_count, outside_scope, .. }) = staged {
@@ -78,15 +93,16 @@ impl Report for Standing {
             writeln!(out, "\n{files}, {} outside the scope of {agent}.", outside_scope.len());
             render_holders(outside_scope, out);
         }
+        self.work.iter().for_each(|work| render_work(work, out));
     }
 
     fn exit(&self) -> Exit {
-        let trespasses = self.0.staged.as_ref().is_some_and(|it| !it.outside_scope.is_empty());
+        let trespasses = self.status.staged.as_ref().is_some_and(|it| !it.outside_scope.is_empty());
         if trespasses { Exit::PROBLEMS } else { Exit::SUCCESS }
     }
 }
 
-fn agent_row(agent: &AgentStatus) -> [String; 6] {
+fn agent_row(agent: &AgentStatus) -> [String; 9] {
     let mut scope = list(&agent.task_scope, "-");
     if !agent.handed_off.is_empty() {
         scope += &format!(" but not {}", list(&agent.handed_off, ""));
@@ -94,6 +110,12 @@ fn agent_row(agent: &AgentStatus) -> [String; 6] {
     let note = |applies, note| if applies { note } else { "" };
     [
         agent.agent_id.clone(),
+        agent.branch.clone().unwrap_or("-".into()),
+        agent
+            .worktree
+            .as_deref()
+            .and_then(|it| Path::new(it).file_name())
+            .map_or("-".into(), |it| it.display().to_string()),
         agent.progress_pct.map_or("-".into(), |progress| format!("{progress}%")),
         trend(&agent.quality_trend),
         format!("{}{}", agent.checkpoints, note(agent.checkpoint_overdue, ", overdue")),
@@ -102,7 +124,18 @@ fn agent_row(agent: &AgentStatus) -> [String; 6] {
             seconds => format!("{} min", seconds / 60),
         },
         scope + note(agent.exclusive, " (exclusive)"),
+        agent.summary.as_deref().map_or("-".into(), headline),
     ]
+}
+
+/// The start of a text's first line.
+fn headline(text: &str) -> String {
+    const LENGTH: usize = 60;
+    let line = text.trim().lines().next().unwrap_or_default();
+    match line.char_indices().nth(LENGTH) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.to_owned(),
+    }
 }
 
 /// A bar for each score, and then the last one. The bars run from 50, as few scores are lower.

@@ -1,21 +1,24 @@
 mod review;
 
-use rigor_coordination::{self as coordination, CoordinationError, Recorded, Thresholds, Warning};
+use rigor_coordination::{
+    self as coordination, Board, CoordinationError, Recorded, Thresholds, Warning,
+};
 use rigor_core::{Context, Exit, OneLine, Report, Result, Text, Tool, Verb};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::coordination::ProjectArg;
+use crate::conflicts::{self, Concerning, Conflict, Survey};
+use crate::coordination::{ProjectArg, Reply};
 use crate::diagnostic::Diagnostic;
 use crate::fitted::Fitted;
 use crate::words::count;
 
-const MAX_ERRORS_SHOWN: usize = 50;
+const MAX_LISTED: usize = 50;
 
 /// Record an agent's progress and its own quality score, and check the Ruby that it changed.
 ///
-/// It warns of a low or falling score, of changes outside the agent's scope, and of errors that the
-/// project has gained, in any file, since the agent registered.
+/// It warns of a low or falling score, of changes outside the agent's scope, of errors that any file
+/// has gained since the agent registered, and of conflicts with the work in other worktrees.
 #[derive(clap::Args, Tool)]
 #[tool(writes, camel_case, alias_prefix = "rigour", errors(CoordinationError))]
 #[tool(example = "rigor checkpoint --progress-pct 60 --quality-score 85 --summary 'Totals work'")]
@@ -64,12 +67,14 @@ pub(crate) struct Checkpointed {
     new_error_count: Option<usize>,
     /// The first 50 of them.
     new_errors: Vec<Diagnostic>,
+    /// The first 50 conflicts that this agent's work would have in a merge with the others'.
+    conflicts: Vec<Conflict>,
 }
 
 impl Verb for Checkpoint {
-    type Output = Fitted<Checkpointed>;
+    type Output = Fitted<Reply<Checkpointed>>;
 
-    fn run(self, cx: &Context) -> Result<Fitted<Checkpointed>> {
+    fn run(self, cx: &Context) -> Result<Self::Output> {
         let Self { agent_id, progress_pct, quality_score, summary, files_changed, .. } = self;
         let checkpoint = coordination::Checkpoint {
             agent_id,
@@ -80,7 +85,8 @@ impl Verb for Checkpoint {
         };
         let thresholds =
             Thresholds { quality: self.quality_threshold, drift: self.drift_threshold };
-        let mut recorded = self.project.board(cx)?.checkpoint(checkpoint, thresholds)?;
+        let board = self.project.board(cx)?;
+        let mut recorded = board.checkpoint(checkpoint, thresholds)?;
 
         // The checkpoint is stored by now, so a check that fails must not look like a failed call.
         let checked = match &recorded.edits.failure {
@@ -103,14 +109,49 @@ impl Verb for Checkpoint {
         };
         if let Some(errors @ 1..) = new_error_count {
             let mut message = format!("the changes bring {}", count(errors, "new error"));
-            if errors > MAX_ERRORS_SHOWN {
+            if errors > MAX_LISTED {
                 message += &format!(". {rest}");
             }
             recorded.warnings.push(Warning { code: "new_errors", message });
         }
-        let new_errors = checked.into_iter().flatten().take(MAX_ERRORS_SHOWN).collect();
-        Ok(Fitted::new(Checkpointed { recorded, new_error_count, new_errors }, &rest, cx))
+        let new_errors = checked.into_iter().flatten().take(MAX_LISTED).collect();
+        let agent = recorded.agent_id.clone();
+        let conflicts = agent
+            .iter()
+            .flat_map(|id| conflicts_of(id, &board, &mut recorded.warnings, cx))
+            .collect();
+        let checkpointed = Checkpointed { recorded, new_error_count, new_errors, conflicts };
+        Ok(Fitted::new(Reply::to(agent.as_deref(), checkpointed, &board, cx), &rest, cx))
     }
+}
+
+fn conflicts_of(
+    agent: &str,
+    board: &Board,
+    warnings: &mut Vec<Warning>,
+    cx: &Context,
+) -> Vec<Conflict> {
+    let survey = || {
+        let team = board.team(Some(agent))?;
+        let is_compared =
+            team.sides().first().is_some_and(|it| it.agents.iter().any(|id| id == agent));
+        match is_compared {
+            true => conflicts::survey(&team, Concerning::FirstSide, cx),
+            false => Ok(Survey { conflicts: Vec::new(), gaps: team.left_out().to_vec() }),
+        }
+    };
+    let Survey { mut conflicts, gaps } = survey().unwrap_or_else(|error| Survey {
+        conflicts: Vec::new(),
+        gaps: vec![error.message().to_owned()],
+    });
+    warnings.extend(gaps.into_iter().map(|message| Warning { code: "not_compared", message }));
+    if !conflicts.is_empty() {
+        let number = count(conflicts.len(), "conflict");
+        let message = format!("a merge with the other agents' work would have {number}");
+        warnings.push(Warning { code: "conflicts", message });
+    }
+    conflicts.truncate(MAX_LISTED);
+    conflicts
 }
 
 fn unchecked(reason: &str) -> Warning {
@@ -122,6 +163,7 @@ impl Report for Checkpointed {
     fn render(&self, out: &mut Text) {
         let Recorded { number, progress_pct, quality_score, warnings, .. } = &self.recorded;
         self.new_errors.iter().for_each(|error| error.render(out));
+        self.conflicts.iter().for_each(|conflict| conflict.render(out));
         write!(out, "Checkpoint {number}: {progress_pct}% done, quality {quality_score}");
         match self.new_error_count {
             Some(errors) => writeln!(out, ", {}.", count(errors, "new error")),

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::FOR_THE_REST;
-use crate::coordination::{ProjectArg, list, render_conflicts};
+use crate::coordination::{ProjectArg, Reply, given, list, render_conflicts, render_summaries};
 use crate::fitted::Fitted;
 
 /// Take on a task that was handed to you, and get its context and its files.
@@ -23,6 +23,10 @@ pub(crate) struct Accept {
 pub(crate) struct Decline {
     #[command(flatten)]
     answer: Answer,
+
+    /// Why, for the sender's inbox.
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    reason: Option<String>,
 }
 
 #[derive(clap::Args, Tool)]
@@ -45,28 +49,24 @@ struct Answer {
 pub(crate) struct Settled(Answered);
 
 impl Verb for Accept {
-    type Output = Fitted<Settled>;
+    type Output = Fitted<Reply<Settled>>;
 
-    fn run(self, cx: &Context) -> Result<Fitted<Settled>> {
+    fn run(self, cx: &Context) -> Result<Self::Output> {
         let Answer { handoff_id, agent_id, project } = self.answer;
-        Ok(Fitted::new(
-            Settled(project.board(cx)?.accept(&handoff_id, &agent_id)?),
-            FOR_THE_REST,
-            cx,
-        ))
+        let board = project.board(cx)?;
+        let settled = Settled(board.accept(&handoff_id, &agent_id)?);
+        Ok(Fitted::new(Reply::to(Some(&agent_id), settled, &board, cx), FOR_THE_REST, cx))
     }
 }
 
 impl Verb for Decline {
-    type Output = Fitted<Settled>;
+    type Output = Fitted<Reply<Settled>>;
 
-    fn run(self, cx: &Context) -> Result<Fitted<Settled>> {
+    fn run(self, cx: &Context) -> Result<Self::Output> {
         let Answer { handoff_id, agent_id, project } = self.answer;
-        Ok(Fitted::new(
-            Settled(project.board(cx)?.decline(&handoff_id, &agent_id)?),
-            FOR_THE_REST,
-            cx,
-        ))
+        let (board, reason) = (project.board(cx)?, given(self.reason));
+        let settled = Settled(board.decline(&handoff_id, &agent_id, reason.as_deref())?);
+        Ok(Fitted::new(Reply::to(Some(&agent_id), settled, &board, cx), FOR_THE_REST, cx))
     }
 }
 
@@ -83,5 +83,6 @@ impl Report for Settled {
         for text in [task_description].into_iter().chain(context) {
             writeln!(out, "\n{}", text.trim_end());
         }
+        render_summaries(&self.0.summaries, out);
     }
 }

@@ -1,14 +1,16 @@
 mod answer;
+mod cancel;
+mod show;
 
 use rigor_coordination::{self as coordination, CoordinationError, Offer};
 use rigor_core::{Context, OneLine, Report, Result, Text, Tool, Verb};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::coordination::ProjectArg;
+use crate::coordination::{ProjectArg, Reply, given};
 use crate::fitted::Fitted;
 
-const FOR_THE_REST: &str = "`rigor_agent_status` with this `handoffId` and `full` gives all.";
+const FOR_THE_REST: &str = "`rigor_handoff_show` with `full` gives all.";
 
 /// Offer a task to another agent, who need not be registered yet.
 ///
@@ -51,6 +53,8 @@ pub(crate) struct Handoff {
 enum Verbs {
     Accept(answer::Accept),
     Decline(answer::Decline),
+    Cancel(cancel::Cancel),
+    Show(show::Show),
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -58,17 +62,18 @@ enum Verbs {
 pub(crate) struct Offered(coordination::Handoff);
 
 impl Verb for Handoff {
-    type Output = Fitted<Offered>;
+    type Output = Fitted<Reply<Offered>>;
 
-    fn run(self, cx: &Context) -> Result<Fitted<Offered>> {
-        let handoff = self.project.board(cx)?.hand_off(Offer {
-            from_agent_id: self.from_agent_id.unwrap_or_default(),
+    fn run(self, cx: &Context) -> Result<Self::Output> {
+        let (board, sender) = (self.project.board(cx)?, self.from_agent_id.unwrap_or_default());
+        let handoff = board.hand_off(Offer {
+            from_agent_id: sender.clone(),
             to_agent_id: self.to_agent_id.unwrap_or_default(),
             task_description: self.task_description.unwrap_or_default(),
             files_in_scope: self.files_in_scope,
-            context: self.context.filter(|text| !text.is_empty()),
+            context: given(self.context),
         })?;
-        Ok(Fitted::new(Offered(handoff), FOR_THE_REST, cx))
+        Ok(Fitted::new(Reply::to(Some(&sender), Offered(handoff), &board, cx), FOR_THE_REST, cx))
     }
 }
 
