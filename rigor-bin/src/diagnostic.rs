@@ -1,5 +1,7 @@
 //! A diagnostic as reports hold it, and as people see it.
 
+use std::path::PathBuf;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use rigor_core::{OneLine, Text};
 use rigor_ruby_analysis as analysis;
@@ -30,6 +32,9 @@ pub(crate) struct Diagnostic {
     suggestion: Option<String>,
     #[serde(skip)]
     source_line: Option<String>,
+    /// The absolute path.
+    #[serde(skip)]
+    pub(crate) file: PathBuf,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, clap::ValueEnum)]
@@ -59,6 +64,7 @@ impl Diagnostic {
             message: finding.message,
             suggestion: finding.suggestion,
             source_line,
+            file: workspace.path_of(&finding.file.key),
         }
     }
 

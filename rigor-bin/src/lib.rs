@@ -59,6 +59,7 @@ enum Verbs {
     Lsp(verbs::Lsp),
     Catalog(rigor_core::verbs::Catalog),
     Completions(rigor_core::verbs::Completions),
+    Version(verbs::Version),
 }
 
 /// The `rigor` program.

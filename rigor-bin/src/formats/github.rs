@@ -1,12 +1,15 @@
 //! GitHub Actions' workflow commands.
 
+use std::path::Path;
+
+use super::located::{Located, locate};
 use crate::diagnostic::{Diagnostic, Severity};
 
-pub(crate) fn github(diagnostics: &[Diagnostic]) -> String {
-    diagnostics.iter().map(command).collect()
+pub(crate) fn github(diagnostics: &[Diagnostic], root: &Path) -> String {
+    locate(diagnostics, root).iter().map(command).collect()
 }
 
-fn command(it: &Diagnostic) -> String {
+fn command(Located { diagnostic: it, path, .. }: &Located<'_>) -> String {
     let level = match it.severity {
         Severity::Info => "notice",
         other => other.name(),
@@ -19,7 +22,7 @@ fn command(it: &Diagnostic) -> String {
             format!("col={},endColumn={last}", it.column)
         }
     };
-    let (file, message) = (property(&it.path), data(&it.full_message()));
+    let (file, message) = (property(path), data(&it.full_message()));
     let (line, title) = (it.line, it.rule_name());
     format!("::{level} file={file},line={line},{end},title={title}::{message}\n")
 }

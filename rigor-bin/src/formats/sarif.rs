@@ -1,5 +1,6 @@
 //! SARIF 2.1.0.
 
+use rigor_core::explain;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -7,12 +8,13 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rigor_ruby_analysis::Rule;
 use serde_json::{Value, json};
 
+use super::located::{Located, locate};
 use crate::diagnostic::{Diagnostic, Severity};
 
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
-pub(crate) fn sarif(diagnostics: &[Diagnostic]) -> String {
+pub(crate) fn sarif(diagnostics: &[Diagnostic], root: &Path) -> String {
     let rules: BTreeSet<_> = diagnostics.iter().map(Diagnostic::rule_name).collect();
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -24,19 +26,48 @@ pub(crate) fn sarif(diagnostics: &[Diagnostic]) -> String {
                 "rules": rules.into_iter().map(descriptor).collect::<Value>(),
             } },
             "columnKind": "unicodeCodePoints",
-            "results": diagnostics.iter().map(result).collect::<Value>(),
+            "results": locate(diagnostics, root).iter().map(result).collect::<Value>(),
         }],
     });
     format!("{log:#}\n")
 }
 
 fn descriptor(id: &str) -> Value {
-    let rule = Rule::all().find(|rule| rule.id() == id);
-    let summary = rule.map_or("A file cannot be read or parsed.", |it| it.entry().summary);
-    json!({ "id": id, "shortDescription": { "text": summary } })
+    let Some(rule) = Rule::all().find(|rule| rule.id() == id).map(|rule| rule.entry()) else {
+        return json!({
+            "id": id,
+            "shortDescription": { "text": "A file cannot be read or parsed." },
+            "fullDescription": { "text": "A file cannot be read or parsed, so no rule runs on it." },
+            "help": { "text": "Fix the file, or list it under `exclude:` in .rigor.yml." },
+        });
+    };
+    let help = help(rule);
+    json!({
+        "id": id,
+        "shortDescription": { "text": rule.summary },
+        "fullDescription": { "text": format!("{} {}", rule.summary, rule.details).trim_end() },
+        "help": { "text": help, "markdown": help },
+    })
 }
 
-fn result(it: &Diagnostic) -> Value {
+/// What `rigor explain` says, in Markdown that also reads well as plain text.
+fn help(rule: &explain::Rule) -> String {
+    let mut paragraphs = vec![rule.summary.to_owned(), rule.details.to_owned()];
+    for (title, cases, fires) in [
+        ("Fires when:", rule.fires_when, true),
+        ("Does not fire when:", rule.does_not_fire_when, false),
+    ] {
+        let items: Vec<_> = cases.iter().map(|case| format!("- {case}")).collect();
+        paragraphs.extend((!items.is_empty()).then(|| format!("{title}\n\n{}", items.join("\n"))));
+        let examples = rule.examples.iter().filter(|example| example.fires == fires);
+        paragraphs.extend(examples.map(|it| format!("```{}\n{}```", it.language, it.source)));
+    }
+    paragraphs.push(rule.suppression().to_string());
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n\n")
+}
+
+fn result(Located { diagnostic: it, path, fingerprint }: &Located<'_>) -> Value {
     json!({
         "ruleId": it.rule_name(),
         "level": match it.severity {
@@ -45,7 +76,7 @@ fn result(it: &Diagnostic) -> Value {
         },
         "message": { "text": it.full_message() },
         "locations": [{ "physicalLocation": {
-            "artifactLocation": { "uri": uri(&it.path) },
+            "artifactLocation": { "uri": uri(path) },
             "region": {
                 "startLine": it.line,
                 "startColumn": it.column,
@@ -53,6 +84,7 @@ fn result(it: &Diagnostic) -> Value {
                 "endColumn": it.end_column,
             },
         } }],
+        "partialFingerprints": { "rigor/v1": fingerprint },
     })
 }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::formats::{checkstyle, github, gitlab, junit, sarif};
+use crate::formats::{checkstyle, github, gitlab, junit, repository_root, sarif};
 use crate::paging::{self, Page, Paging, Room};
 use crate::ruby::{self, ConfigArg, Unsaved};
 use crate::timings;
@@ -99,6 +99,9 @@ pub(crate) struct Checked {
     /// Problems with the config or the files that did not stop the run.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
+    /// What paths count from in the formats of CI services.
+    #[serde(skip)]
+    repository_root: PathBuf,
 }
 
 impl Verb for Check {
@@ -236,15 +239,23 @@ impl Check {
             resolved_count: None,
             page,
             warnings,
+            repository_root: repository_root(
+                workspace.project().root(),
+                &self.config.folder().unwrap_or_default(),
+            ),
         }
     }
 }
 
 impl Report for Checked {
     const FORMATS: &'static [Format<Self>] = &[
-        Format::new("sarif", "SARIF 2.1.0", |it| sarif(&it.diagnostics)),
-        Format::new("github", "GitHub Actions annotations", |it| github(&it.diagnostics)),
-        Format::new("gitlab", "GitLab Code Quality", |it| gitlab(&it.diagnostics)),
+        Format::new("sarif", "SARIF 2.1.0", |it| sarif(&it.diagnostics, &it.repository_root)),
+        Format::new("github", "GitHub Actions annotations", |it| {
+            github(&it.diagnostics, &it.repository_root)
+        }),
+        Format::new("gitlab", "GitLab Code Quality", |it| {
+            gitlab(&it.diagnostics, &it.repository_root)
+        }),
         Format::new("checkstyle", "Checkstyle XML", |it| checkstyle(&it.diagnostics)),
         Format::new("junit", "JUnit XML", |it| junit(&it.diagnostics)),
     ];

@@ -19,6 +19,7 @@ mod sig_gen;
 mod triage;
 mod type_of;
 mod verify;
+mod version;
 
 pub(crate) use agent::Agent;
 pub(crate) use annotate::Annotate;
@@ -39,3 +40,4 @@ pub(crate) use sig_gen::SigGen;
 pub(crate) use triage::Triage;
 pub(crate) use type_of::TypeOf;
 pub(crate) use verify::Verify;
+pub(crate) use version::Version;

@@ -36,3 +36,4 @@ mod team;
 mod test_files;
 mod tools;
 mod verify;
+mod version;

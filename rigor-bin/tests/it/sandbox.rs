@@ -63,9 +63,13 @@ impl Sandbox {
 
     /// With no variables but these, whose values are paths in the sandbox.
     pub(crate) fn json_under(&self, variables: &[(&str, &str)], command: &str) -> Value {
-        let mut rigor = rigor(self.0.path(), &format!("{command} --format json"));
+        self.run_under(variables, &format!("{command} --format json")).json()
+    }
+
+    pub(crate) fn run_under(&self, variables: &[(&str, &str)], command: &str) -> Run {
+        let mut rigor = rigor(self.0.path(), command);
         rigor.env_clear().envs(variables.iter().map(|(name, path)| (name, self.path(path))));
-        finish(rigor, "").json()
+        finish(rigor, "")
     }
 
     /// The given key of each diagnostic that `command` reports.
