@@ -21,6 +21,7 @@ fn surfaces_agree() {
     writers
         .into_iter()
         .fold(Parity::new(::rigor::app(), "snapshots/rigor.json"), skip)
+        .skip_runs("rigor handoff show", "the example project has no handoff to show")
         .program(env!("CARGO_BIN_EXE_rigor-under-test"), "../examples/shop")
         .editor("lsp", |tool| tool.pointer("/inputSchema/properties/config").is_some())
         .assert();

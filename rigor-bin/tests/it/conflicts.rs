@@ -122,12 +122,12 @@ fn finds_nothing_in_independent_work_or_in_an_agents_own_errors() {
 #[test]
 fn a_removed_name_counts_even_where_only_history_proves_it() {
     let sandbox = team();
-    let helpers = "class Tools < Unknown::Base\n  def helper = 1\n\n  def old = helper\nend\n";
-    sandbox.write("main/lib/tools.rb", helpers);
+    let tools = "class Tools < Unknown::Base\n  def net_price = 1\n\n  def old = net_price\nend\n";
+    sandbox.write("main/lib/tools.rb", tools);
     commit(&sandbox, "main");
     ["a", "b"].iter().for_each(|agent| sandbox.git(agent, "merge main"));
-    edit(&sandbox, "a", "lib/tools.rb", "  def helper = 1\n", "");
-    sandbox.write("b/lib/use.rb", "Tools.new.helper\n");
+    edit(&sandbox, "a", "lib/tools.rb", "  def net_price = 1\n", "");
+    sandbox.write("b/lib/use.rb", "Tools.new.net_price\n");
     assert_eq!(conflicts(&sandbox), ["a,b semantic lib/use.rb:1"]);
 }
 

@@ -45,11 +45,17 @@ fn a_verb_writes_there_and_nowhere_else() {
 fn a_server_holds_paths_to_its_root_as_they_count_from_there() {
     let sandbox = two_projects();
     let check = |cwd, path| {
-        sandbox.call("mcp --root shop", "rigor_check", json!({ "cwd": cwd, "paths": [path] }))
+        sandbox.call_in(
+            "shop",
+            "mcp --root .",
+            "rigor_check",
+            json!({ "cwd": cwd, "paths": [path] }),
+        )
     };
-    assert_eq!(check("shop", "lib/pay.rb")["structuredContent"]["error_count"], 1);
-    assert_eq!(check("shop/lib", "../lib/pay.rb")["structuredContent"]["error_count"], 1);
-    for (cwd, path) in [("shop", "../lib/pay.rb"), ("lib", "../shop/lib/pay.rb")] {
+    for path in ["pay.rb", "../lib/pay.rb"] {
+        assert_eq!(check("lib", path)["structuredContent"]["error_count"], 1, "{path}");
+    }
+    for (cwd, path) in [("lib", "../../lib/pay.rb"), ("../lib", "../shop/lib/pay.rb")] {
         assert_has(&check(cwd, path)["content"], "outside_root");
     }
 }

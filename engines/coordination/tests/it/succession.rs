@@ -38,7 +38,7 @@ fn assert_is_all_there(work: &Work, summaries: &[&str]) {
     assert_eq!(contexts, [offer("", "", &[]).context, Some("Rates are in rates.yml".into())]);
     assert_eq!(work.tasks[1].task_description, "Add VAT");
     assert_eq!(Vec::from_iter(work.summaries.iter().map(|it| &it.summary)), summaries);
-    assert_eq!(work.notes[0].message, "Round down");
+    assert_eq!(work.notes.last().unwrap().message, "Round down");
 }
 
 #[test]
