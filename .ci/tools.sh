@@ -62,6 +62,10 @@ neovim_prefix() {
   conda_prefix neovim nvim=0.12
 }
 
+actionlint_prefix() {
+  conda_prefix actionlint actionlint=1.7
+}
+
 shellcheck_prefix() {
   conda_prefix shellcheck shellcheck=0.11
 }

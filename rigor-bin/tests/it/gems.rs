@@ -37,6 +37,14 @@ fn a_gem_is_read_wherever_bundler_puts_it_and_is_never_reported() {
 }
 
 #[test]
+fn the_gem_that_carries_rigor_casts_no_doubt() {
+    let lock = ("Gemfile.lock", "GEM\n  specs:\n    rigor-bin (0.1.0-arm64-darwin)\n");
+    for manifest in [lock, ("Gemfile", "gem \"rigor-bin\"\n")] {
+        assert_eq!(found(&[manifest, ("a.rb", "\"a\".upcse\n")]), ["a.rb:1 call.undefined-method"]);
+    }
+}
+
+#[test]
 fn a_gem_in_a_folder_beside_the_project_is_read() {
     let lock = "PATH\n  remote: ../money\n  specs:\n    money (1.2.0)\n";
     let files = [("shop/Gemfile.lock", lock), ("shop/a.rb", USE), ("money/lib/money.rb", MONEY)];

@@ -11,6 +11,9 @@ use super::lock::{Lock, Locked};
 use super::reader::Reader;
 use crate::files::{self, Trail};
 
+/// It holds this program and no library, so it can add no method to the project's classes.
+const RIGORS_GEM: &str = "rigor-bin";
+
 /// A lock file or, failing a sound one, a Gemfile and gemspecs.
 #[derive(Debug, Default)]
 pub(crate) struct Manifest {
@@ -47,7 +50,8 @@ impl Manifest {
                 manifests.extend(gemspecs(&gemfile.package).into_iter().chain(gemfile.source));
             }
         }
-        let locked = lock.unwrap_or_default().gems;
+        let mut locked = lock.unwrap_or_default().gems;
+        locked.retain(|gem| gem.name != RIGORS_GEM);
         let texts: Vec<_> = manifests.iter().filter_map(|it| reader.text(it)).collect();
         let declared = texts.iter().flat_map(|it| declared(it));
         let declared = declared.filter(|name| !own.iter().any(|it| is_of(it, name)));
@@ -57,7 +61,7 @@ impl Manifest {
         names.extend(
             locked.iter().chain(others.iter().flat_map(|it| &it.gems)).map(|gem| gem.name.as_str()),
         );
-        let names = sorted(names.into_iter());
+        let names = sorted(names.into_iter().filter(|name| *name != RIGORS_GEM));
         let has_gemspec = !own.is_empty() || !gemspecs(&gemfile.package).is_empty();
         Some(Self {
             has_gemspec,
