@@ -1,5 +1,7 @@
 //! What the fixture programs share.
 
+pub mod faithless;
+
 /// Makes each type a verb that reports the values that it received.
 #[macro_export]
 macro_rules! echo {

@@ -4,7 +4,7 @@ mod shown;
 
 use std::io;
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 use serde::{Deserialize, Serialize};
@@ -221,20 +221,26 @@ impl Preview {
 
 impl FilePreview {
     fn of(change: &Change) -> Self {
-        let path = change.path().display().to_string();
-        let [(old_name, old), (new_name, new)] = change.shown().map(|side| {
-            let name = if side.is_some() { &path } else { "/dev/null" };
-            let text = str::from_utf8(side.unwrap_or_default());
-            (OneLine(name), text)
-        });
-        let hunks = match (old, new) {
-            (Ok(old), Ok(new)) => TextDiff::from_lines(old, new).unified_diff().to_string(),
-            _ => "Binary files differ\n".to_owned(),
-        };
+        let [before, after] = change.shown();
         Self {
-            diff: format!("--- {old_name}\n+++ {new_name}\n{hunks}"),
-            path,
+            path: change.path().display().to_string(),
             action: change.kind(),
+            diff: diff(change.path(), before, after),
         }
     }
+}
+
+/// How a plan shows a change. A side is `None` where there is no file.
+pub(crate) fn diff(path: &Path, before: Option<&[u8]>, after: Option<&[u8]>) -> String {
+    let path = path.display().to_string();
+    let [(old_name, old), (new_name, new)] = [before, after].map(|side| {
+        let name = if side.is_some() { &path } else { "/dev/null" };
+        let text = str::from_utf8(side.unwrap_or_default());
+        (OneLine(name), text)
+    });
+    let hunks = match (old, new) {
+        (Ok(old), Ok(new)) => TextDiff::from_lines(old, new).unified_diff().to_string(),
+        _ => "Binary files differ\n".to_owned(),
+    };
+    format!("--- {old_name}\n+++ {new_name}\n{hunks}")
 }

@@ -151,6 +151,10 @@ static SLOPPY: LazyLock<String> = LazyLock::new(|| {
     failure(Parity::new(App::new::<Sloppy>(), folder.path().join("none.json")))
 });
 
+pub(crate) fn sound() -> Parity {
+    Parity::new(App::new::<Depot>(), SNAPSHOT)
+}
+
 fn against_drifted_build(adjust: impl FnOnce(Parity) -> Parity) -> String {
     let (stock, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     fs::write(stock.path().join("stock.txt"), "3 crates\n").unwrap();
@@ -170,14 +174,14 @@ fn with_snapshot(edit: impl FnOnce(String) -> String) -> (Parity, tempfile::Temp
     (Parity::new(App::new::<Depot>(), snapshot), folder)
 }
 
-fn failure(parity: Parity) -> String {
+pub(crate) fn failure(parity: Parity) -> String {
     let panic = catch_unwind(AssertUnwindSafe(|| parity.assert())).expect_err("no drift was found");
     *panic.downcast().unwrap()
 }
 
 /// Asserts that for each pair, a line starts with the first text and holds the second.
 #[track_caller]
-fn reports(message: &str, expected: &[(&str, &str)]) {
+pub(crate) fn reports(message: &str, expected: &[(&str, &str)]) {
     for (start, detail) in expected {
         let is_found = message.lines().any(|line| line.starts_with(start) && line.contains(detail));
         assert!(is_found, "no line has {start} … {detail} in:\n{message}");
@@ -186,7 +190,7 @@ fn reports(message: &str, expected: &[(&str, &str)]) {
 
 #[test]
 fn the_sound_program_passes() {
-    Parity::new(App::new::<Depot>(), SNAPSHOT).assert();
+    sound().assert();
 }
 
 #[test]

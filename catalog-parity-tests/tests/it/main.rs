@@ -6,6 +6,7 @@ mod drift;
 mod generated;
 mod grammar;
 mod nesting;
+mod promises;
 mod rigor;
 
 use rigor_core::App;

@@ -9,12 +9,12 @@ use serde_json::{Map, Value};
 
 use super::drift::Log;
 use super::example::Example;
-use super::samples;
 use super::verb::{Argument, Verb, levels, path_in};
+use super::{callable, samples};
 use crate::catalog::schema::last_resort;
 use crate::cli::is_given;
 use crate::tree::FORMAT;
-use crate::{Error, Exit};
+use crate::{App, Error, Exit};
 
 const SEED: u64 = 0x5249_474f;
 
@@ -22,7 +22,7 @@ const SEED: u64 = 0x5249_474f;
 const DRAWN_COMPANIES: usize = 64;
 const DRAWN_CALLS: usize = 128;
 
-type Call = Map<String, Value>;
+pub(super) type Call = Map<String, Value>;
 
 struct Probe<'a, 'log> {
     verb: &'a Verb<'a>,
@@ -33,13 +33,21 @@ struct Probe<'a, 'log> {
 }
 
 /// Returns a plain call that is accepted, if there is one.
-pub(super) fn check(verb: &Verb<'_>, examples: &[&Example], log: &mut Log<'_>) -> Option<Call> {
+pub(super) fn check(
+    app: &App,
+    verb: &Verb<'_>,
+    examples: &[&Example],
+    log: &mut Log<'_>,
+) -> Option<Call> {
     let mut probe = Probe { verb, log, rng: Rng::with_seed(SEED), reported: Vec::new() };
     let declared: Vec<_> = examples.iter().map(|it| verb.call_in(&it.matches)).collect();
     let values: Vec<_> = (verb.arguments.iter().map(|it| probe.values(it, &declared))).collect();
     let mut companies = probe.companies(&values);
     companies.extend(declared);
     let accepted = companies.iter().find(|&call| verb.entry.bind(call.clone()).is_ok()).cloned();
+    if accepted.is_none() && callable::explain(app, verb, &companies, probe.log) {
+        return None;
+    }
 
     for (argument, values) in verb.arguments.iter().zip(&values) {
         probe.try_each(argument, values, &mut companies);

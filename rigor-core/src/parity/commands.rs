@@ -1,4 +1,4 @@
-//! Leg 6: a language server's commands are the tools that suit an editor, and behave as those do.
+//! Leg 8: a language server's commands are the tools that suit an editor, and behave as those do.
 
 use std::io::{Seek, Write};
 
@@ -89,7 +89,7 @@ impl<'a> Commands<'a> {
             let is_refused = if reaches_gate { run.asks_for_consent() } else { run.is_error };
             let problem = match self.surfaces.touched(&run) {
                 _ if !is_refused => "does not stop at the gate".to_owned(),
-                Some(path) => format!("changes {} without consent", path.display()),
+                Some(path) => format!("changes {path} without consent"),
                 None if reaches_gate && run.error()["plan"] != plan => {
                     "shows another plan".to_owned()
                 }
@@ -158,5 +158,5 @@ fn difference(called: &Run, commanded: &Run) -> Option<String> {
         return Some(format!("returns {result}, where the tool returns {expected}"));
     }
     let path = called.files.difference(&commanded.files)?;
-    Some(format!("and the tool leave {} different", path.display()))
+    Some(format!("and the tool leave {path} different"))
 }

@@ -12,13 +12,13 @@ use crate::declaration::Effect;
 use crate::tree::{FORMAT, PLAN_DIGEST};
 
 /// The digest of no plan.
-const STALE_DIGEST: &str = "0";
+pub(super) const STALE_DIGEST: &str = "0";
 
 /// `accepted` is a generated call, which tries an adopted verb that has no example.
 pub(super) fn check(
     verb: &Verb<'_>,
     examples: &[&Example],
-    accepted: Option<Map<String, Value>>,
+    accepted: Option<&Map<String, Value>>,
     surfaces: &Surfaces<'_>,
     log: &mut Log<'_>,
 ) -> Result<()> {
@@ -39,7 +39,7 @@ pub(super) fn check(
         }
         Some((Some(line.with(app, verb, FORMAT, "json")?), call))
     });
-    let generated = accepted.filter(|_| verb.is_adopted()).map(|call| (None, call));
+    let generated = accepted.filter(|_| verb.is_adopted()).map(|call| (None, call.clone()));
     let Some((line, call)) = attempt.or(generated) else {
         log.verb(&verb.name, "its gate cannot be tried; declare an example that suits its tool");
         return Ok(());
@@ -47,7 +47,7 @@ pub(super) fn check(
 
     let mut judge = |argument: &str, attempt: &str, run: &Run, is_refused: bool| {
         if let Some(path) = surfaces.touched(run) {
-            let problem = format!("{attempt} changes {} without consent", path.display());
+            let problem = format!("{attempt} changes {path} without consent");
             log.argument(&verb.name, argument, problem);
         } else if !is_refused {
             let problem = format!("{attempt} does not stop at the gate: {}", run.text.trim());

@@ -3,7 +3,11 @@
 use std::fmt::{self, Display};
 
 #[derive(Default)]
-pub(super) struct Drift(Vec<(Leg, String)>);
+pub(super) struct Drift {
+    found: Vec<(Leg, String)>,
+    /// What could not be tried, and why.
+    untried: Vec<String>,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Leg {
@@ -11,6 +15,8 @@ pub(super) enum Leg {
     Arguments,
     Consent,
     Examples,
+    Generated,
+    Promises,
     Snapshot,
     Commands,
 }
@@ -27,7 +33,11 @@ impl Drift {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.found.is_empty()
+    }
+
+    pub(super) fn untried(&self) -> &[String] {
+        &self.untried
     }
 }
 
@@ -40,17 +50,25 @@ impl Log<'_> {
         self.push(format!("`{verb}`, argument `{argument}`: {problem}"));
     }
 
+    /// Notes what the test could not try. That alone does not fail it.
+    pub(super) fn untried(&mut self, verb: &str, gap: impl Display) {
+        let line = format!("`{verb}`: {gap}");
+        if !self.drift.untried.contains(&line) {
+            self.drift.untried.push(line);
+        }
+    }
+
     fn push(&mut self, line: String) {
         let found = (self.leg, line);
-        if !self.drift.0.contains(&found) {
-            self.drift.0.push(found);
+        if !self.drift.found.contains(&found) {
+            self.drift.found.push(found);
         }
     }
 }
 
 impl Display for Drift {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut by_leg: Vec<_> = self.0.iter().collect();
+        let mut by_leg: Vec<_> = self.found.iter().collect();
         by_leg.sort_by_key(|(leg, _)| leg);
         (by_leg.iter()).try_for_each(|(leg, line)| writeln!(formatter, "[{leg:?}] {line}"))
     }

@@ -1,5 +1,6 @@
 //! Leg 4: an example means the same as a call, and has the same result on both surfaces.
 
+use super::verdicts::Verdicts;
 use serde_json::{Map, Value};
 
 use super::drift::Log;
@@ -18,12 +19,16 @@ pub(super) fn check(
     verb: &Verb<'_>,
     examples: &[&Example],
     surfaces: Option<&Surfaces<'_>>,
+    verdicts: &mut Verdicts,
     log: &mut Log<'_>,
 ) -> Result<()> {
+    if surfaces.is_some() && !examples.iter().any(|example| can_run(verb, example)) {
+        log.untried(&verb.name, "no example runs it; declare one, or give it to `skip_runs`");
+    }
     for example in examples {
         let call = example.as_call(verb).filter(|call| binds(verb, example, call, log));
-        let Some(surfaces) = surfaces else { continue };
-        let Some(problem) = run_on_both(verb, example, call.as_ref(), surfaces)? else {
+        let Some(surfaces) = surfaces.filter(|_| can_run(verb, example)) else { continue };
+        let Some(problem) = run_on_both(verb, example, call.as_ref(), surfaces, verdicts)? else {
             continue;
         };
         let problem = format!("{example} {problem}");
@@ -35,6 +40,11 @@ pub(super) fn check(
         }
     }
     Ok(())
+}
+
+/// Without its flag, an adopted program would ask a question that nobody is there to answer.
+fn can_run(verb: &Verb<'_>, example: &Example) -> bool {
+    !verb.is_adopted() || verb.entry.action().effect != Effect::Guarded || example.consents(verb)
 }
 
 fn binds(verb: &Verb<'_>, example: &Example, call: &Map<String, Value>, log: &mut Log<'_>) -> bool {
@@ -58,14 +68,10 @@ fn run_on_both(
     example: &Example,
     call: Option<&Map<String, Value>>,
     surfaces: &Surfaces<'_>,
+    verdicts: &mut Verdicts,
 ) -> Result<Option<String>> {
-    let returns_json = verb.tool.get("outputSchema").is_some();
-    let format = if returns_json { "json" } else { "text" };
+    let format = verb.format();
     let line = if verb.is_adopted() {
-        // Without its flag, the program would ask a question that nobody is there to answer.
-        if verb.entry.action().effect == Effect::Guarded && !example.consents(verb) {
-            return Ok(None);
-        }
         Some(example.clone())
     } else {
         example.with(surfaces.app, verb, FORMAT, format)
@@ -80,14 +86,18 @@ fn run_on_both(
     }
     let is_read_only = verb.entry.action().effect == Effect::ReadOnly;
     if let Some(path) = surfaces.touched(&typed).filter(|_| is_read_only) {
-        return Ok(Some(format!("is read-only, and changes {}", path.display())));
+        return Ok(Some(format!("is read-only, and changes {path}")));
     }
+    verdicts.record(verb, example, &typed);
     let Some(call) = call else { return Ok(None) };
     let called = surfaces.call(verb.entry.name(), call)?;
+    if let Some(path) = surfaces.touched(&called).filter(|_| is_read_only) {
+        return Ok(Some(format!("is read-only, and as a call changes {path}")));
+    }
     Ok(difference(&typed, &called).or_else(|| bad_structure(verb, &called)))
 }
 
-fn difference(typed: &Run, called: &Run) -> Option<String> {
+pub(super) fn difference(typed: &Run, called: &Run) -> Option<String> {
     if typed.text != called.text {
         let pairs = typed.text.chars().zip(called.text.chars());
         let start = pairs.take_while(|(one, other)| one == other).count().saturating_sub(CONTEXT);
@@ -99,10 +109,10 @@ fn difference(typed: &Run, called: &Run) -> Option<String> {
         return Some("is an error on one surface only".to_owned());
     }
     let path = typed.files.difference(&called.files)?;
-    Some(format!("and the tool leave {} different", path.display()))
+    Some(format!("and the tool leave {path} different"))
 }
 
-fn bad_structure(verb: &Verb<'_>, called: &Run) -> Option<String> {
+pub(super) fn bad_structure(verb: &Verb<'_>, called: &Run) -> Option<String> {
     let schema = verb.tool.get("outputSchema").filter(|_| !called.is_error)?;
     let text = serde_json::from_str::<Value>(&called.text).ok();
     let Some(structured) = text.filter(|text| Some(text) == called.structured.as_ref()) else {

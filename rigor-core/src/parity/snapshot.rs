@@ -1,4 +1,4 @@
-//! Leg 5: the catalog against a checked-in file, so that each change to it shows in review.
+//! Leg 7: the catalog against a checked-in file, so that each change to it shows in review.
 
 use std::fs;
 use std::io::{self, ErrorKind};

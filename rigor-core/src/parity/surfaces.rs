@@ -2,20 +2,25 @@
 
 use std::any::TypeId;
 use std::fs::File;
-use std::io::{self, Seek, Write};
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value, json};
 
-use super::Program;
-use super::scratch::{Files, Scratch};
+use super::scratch::{Files, Scratch, shown};
 use super::verb::Verb;
+use super::{Parity, Program};
 use crate::catalog::Catalog;
 use crate::{App, Error, Exit, Result, server, verbs};
 
 /// It needs no handshake, and is the first to show schemas and results of every shape.
 const PROTOCOL: &str = "2026-07-28";
+
+/// A run that takes longer is ended, and counts as a failure.
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+const POLL: Duration = Duration::from_millis(1);
 
 pub(super) struct Surfaces<'a> {
     pub(super) app: &'a App,
@@ -36,7 +41,9 @@ pub(super) struct Run {
     pub(super) text: String,
     pub(super) structured: Option<Value>,
     pub(super) is_error: bool,
-    /// The folder afterwards. It is empty for a run in this process.
+    /// The exit status of a command line.
+    pub(super) status: Option<i32>,
+    /// The folders afterwards. This is empty for a run in this process.
     pub(super) files: Files,
 }
 
@@ -48,9 +55,10 @@ struct Output {
 }
 
 impl<'a> Surfaces<'a> {
-    pub(super) fn new(app: &'a App, catalog: &Catalog, program: Option<&Program>) -> Result<Self> {
-        let child = program.map(|program| Child::new(program, catalog));
-        Ok(Self { app, child: child.transpose()? })
+    pub(super) fn new(parity: &'a Parity, catalog: &Catalog) -> Result<Self> {
+        let home = parity.home.as_deref();
+        let child = parity.program.as_ref().map(|program| Child::new(program, home, catalog));
+        Ok(Self { app: &parity.app, child: child.transpose()? })
     }
 
     pub(super) fn list_tools(&self) -> Result<Vec<Value>> {
@@ -70,6 +78,7 @@ impl<'a> Surfaces<'a> {
             text: text.map_or_else(|| reply.to_string(), str::to_owned),
             structured: result.get("structuredContent").cloned(),
             is_error: text.is_none() || result["isError"] == true,
+            status: None,
             files,
         })
     }
@@ -95,6 +104,7 @@ impl<'a> Surfaces<'a> {
             text: if is_silent { output.stderr } else { output.stdout },
             structured: None,
             is_error,
+            status: output.status,
             files: output.files,
         })
     }
@@ -105,13 +115,16 @@ impl<'a> Surfaces<'a> {
         let Output { stdout, stderr, status, files } = child.run(words, input.into())?;
         let is_error = status != Some(0);
         let text = if is_error { stdout + &stderr } else { stdout };
-        Ok(Run { text, structured: None, is_error, files })
+        Ok(Run { text, structured: None, is_error, status, files })
     }
 
-    /// A path that the run changed, as far as that can be seen.
-    pub(super) fn touched(&self, run: &Run) -> Option<PathBuf> {
-        let original = self.child.as_ref()?.scratch.original();
-        run.files.difference(original).map(PathBuf::from)
+    /// A path that the run wrote to, as far as that can be seen.
+    pub(super) fn touched(&self, run: &Run) -> Option<String> {
+        run.files.touched_since(self.scratch()?.original()).into_iter().next().map(shown)
+    }
+
+    pub(super) fn scratch(&self) -> Option<&Scratch> {
+        Some(&self.child.as_ref()?.scratch)
     }
 
     /// Starts a server, sends it one request, and ends its input.
@@ -159,31 +172,57 @@ impl Run {
 }
 
 impl Child {
-    fn new(program: &Program, catalog: &Catalog) -> Result<Self> {
+    fn new(program: &Program, home: Option<&Path>, catalog: &Catalog) -> Result<Self> {
         let server = (catalog.entries())
             .find(|entry| entry.node().types.contains(&TypeId::of::<verbs::Mcp>()))
             .ok_or_else(|| failure("it has no server; add the verb `rigor_core::verbs::Mcp`"))?;
         Ok(Self {
             binary: std::path::absolute(&program.binary)?,
             server: server.path().into_iter().map(str::to_owned).collect(),
-            scratch: Scratch::of(&program.folder)?,
+            scratch: Scratch::of(&program.folder, home)?,
         })
     }
 
     fn run(&self, words: &[String], input: Stdio) -> Result<Output> {
-        let folder = self.scratch.reset()?;
         let mut command = Command::new(&self.binary);
+        self.scratch.prepare(&mut command)?;
         // A tool's text has no colour, whatever the environment of the test asks for.
         command.env_remove("CLICOLOR_FORCE");
-        let output = (command.args(words).current_dir(&folder).stdin(input).output())
+        let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        command.args(words).stdin(input).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        let child = (command.spawn())
             .map_err(|error| failure(format!("cannot run {}: {error}", self.binary.display())))?;
+        let status = wait(child)?.ok_or_else(|| {
+            let line = words.join(" ");
+            failure(format!("`{line}` ran for over {TIME_LIMIT:?}; give its verb to `skip_runs`"))
+        })?;
         Ok(Output {
-            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
-            status: output.status.code(),
-            files: Files::under(&folder)?,
+            stdout: text_of(stdout)?,
+            stderr: text_of(stderr)?,
+            status: status.code(),
+            files: self.scratch.files()?,
         })
     }
+}
+
+/// None if the child had to be ended.
+fn wait(mut child: std::process::Child) -> io::Result<Option<ExitStatus>> {
+    let start = Instant::now();
+    while start.elapsed() < TIME_LIMIT {
+        match child.try_wait()? {
+            Some(status) => return Ok(Some(status)),
+            None => std::thread::sleep(POLL),
+        }
+    }
+    child.kill()?;
+    child.wait().map(|_| None)
+}
+
+fn text_of(mut file: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 pub(super) fn failure(message: impl Into<String>) -> Error {

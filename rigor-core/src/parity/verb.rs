@@ -41,6 +41,11 @@ impl Verb<'_> {
         self.entry.node().adopted.is_some()
     }
 
+    /// The value of `--format` that prints what the tool returns.
+    pub(super) fn format(&self) -> &'static str {
+        if self.tool.get("outputSchema").is_some() { "json" } else { "text" }
+    }
+
     /// The id of the flag that gives consent on the command line.
     pub(super) fn yes(&self) -> &str {
         self.entry.node().consent.first().map_or(YES, clap::Id::as_str)

@@ -1,0 +1,5 @@
+//! The binary of [`fixtures::faithless`].
+
+fn main() -> std::process::ExitCode {
+    rigor_core::main::<fixtures::faithless::Faithless>()
+}
