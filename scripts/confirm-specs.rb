@@ -25,13 +25,12 @@ require_relative "rails_table/parts"
 # What Ruby raises where each rule is right.
 ERRORS = {
   "call.argument-type-mismatch" => [TypeError, ArgumentError],
-  "call.likely-typo" => [NoMethodError],
   "call.missing-template" => [StandardError],
   "call.missing-translation" => [StandardError],
   "call.possible-nil-receiver" => [NoMethodError],
   "call.raise-non-exception" => [TypeError],
   "call.self-undefined-method" => [NameError],
-  "call.undefined-method" => [NoMethodError],
+  "call.undefined-method" => [NameError],
   "call.unknown-attribute" => [StandardError],
   "call.unresolved-toplevel" => [NameError],
   "call.wrong-arity" => [ArgumentError],
@@ -39,6 +38,12 @@ ERRORS = {
   "const.undefined" => [NameError],
   "def.method-visibility-mismatch" => [NoMethodError],
   "flow.always-raises" => [StandardError]
+}.freeze
+# These rules say only that a line probably fails, so their cases may also run to the end.
+LIKELY_ERRORS = {
+  "call.unknown-method" => [NameError],
+  "call.unlikely-arguments" => [ArgumentError],
+  "const.unknown" => [NameError]
 }.freeze
 UNRUN_FILES = /\A(lints|signatures)/
 SECONDS_PER_CASE = 10
@@ -91,7 +96,7 @@ class SpecCase
   def disagreement(folder)
     write_files(folder)
     Dir.chdir(folder) { load_files }
-    "ran to the end" if expected_errors.any?
+    "ran to the end" if expected_errors(ERRORS).any?
   rescue StandardError, ScriptError, SystemExit => e
     "raised #{e.class} at #{e.backtrace.first}: #{e.message}" unless expected?(e)
   end
@@ -109,20 +114,20 @@ class SpecCase
   end
 
   # Each marked line, as its path, its number, the errors that would confirm it and whether it blames a callee.
-  def expected_errors
+  def expected_errors(by_rule)
     @blocks.flat_map do |block|
       block.text.each_line.with_index(1).filter_map do |line, number|
-        errors = line.scan(/ #! (\S+)/).flatten.flat_map { |rule| ERRORS.fetch(rule, []) }
+        errors = line.scan(/ #! (\S+)/).flatten.flat_map { |rule| by_rule.fetch(rule, []) }
         [block.path, number, errors, line.include?("fails for these arguments")] if errors.any?
       end
     end
   end
 
-  # A bad argument list is raised from the method's definition, so there the caller's line counts too.
+  # A bad argument list or a missing block is raised from within the method, so there the caller's line counts too.
   def expected?(error)
     frames = Frame.of(error).select { |frame| @blocks.any? { |block| in_file?(frame, block.path) } }.uniq
-    innermost = frames.first(error.is_a?(ArgumentError) ? 2 : 1)
-    expected_errors.any? do |path, number, errors, in_callee|
+    innermost = frames.first(error.is_a?(ArgumentError) || error.is_a?(LocalJumpError) ? 2 : 1)
+    expected_errors(ERRORS.merge(LIKELY_ERRORS)).any? do |path, number, errors, in_callee|
       errors.any? { |kind| error.is_a?(kind) } &&
         (in_callee ? frames : innermost).any? { |frame| in_file?(frame, path) && frame.lineno == number }
     end
