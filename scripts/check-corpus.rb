@@ -12,12 +12,13 @@ LINES_PER_WARNING = 1000
 SAMPLE_SEED = 1
 # Rigor skips these, since they are ERB.
 GENERATOR_TEMPLATE = %r{(\A|/)generators/(.+/)?templates/}
+CHECKED = ["**/*.{rb,rake}", "app/views/**/*.{erb,builder}"].freeze
 
 Project = Struct.new(:name, :lines, :errors, :warnings)
 
 # Nil for a folder with no Ruby in it.
 def check(rigor, folder)
-  files = Dir.glob("**/*.rb", base: folder).grep_v(GENERATOR_TEMPLATE)
+  files = Dir.glob(CHECKED, base: folder).grep_v(GENERATOR_TEMPLATE)
   return if files.empty?
 
   name = File.basename(folder)

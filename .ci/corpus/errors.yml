@@ -7,20 +7,71 @@
   message: "undefined method `size` for nil"
   reason: "`l` is assigned only in another `when`, so building the message for an unknown line raises."
 
+- file: debug/lib/debug/server.rb
+  rule: call.undefined-method
+  message: "undefined method `unix_domain_socket_tmpdir` for singleton(DEBUGGER__::Config)"
+  reason: "It is a method of the module DEBUGGER__, so the retry after a refused connection raises."
+
+- file: debug/lib/debug/server.rb
+  rule: call.undefined-method
+  message: "undefined method `create_unix_domain_socket_name` for singleton(DEBUGGER__::Config)"
+  reason: "It is a method of the module DEBUGGER__, so the retry after a refused connection raises."
+
+- file: debug/lib/debug/server.rb
+  rule: call.self-undefined-method
+  message: "undefined local variable or method `unix_domain_socket_homedir` for DEBUGGER__::UI_UnixDomainServer"
+  reason: "It is a method of the module DEBUGGER__, so the retry after a refused connection raises."
+
+- file: fiddle/lib/fiddle/struct.rb
+  rule: call.self-undefined-method
+  message: "undefined local variable or method `__function__` for Fiddle::CStruct"
+  count: 2
+  reason: "A slip for `__method__`, so `each` and `each_pair` raise without a block."
+
+- file: fiddle/lib/fiddle/value.rb
+  rule: call.undefined-method
+  message: "undefined method `bind_at_call` for Fiddle::Function"
+  reason: "Neither the gem's Ruby nor its extension defines it."
+
+- file: fiddle/lib/fiddle/value.rb
+  rule: call.undefined-method
+  message: "undefined method `bound?` for Fiddle::Function"
+  reason: "Neither the gem's Ruby nor its extension defines it."
+
 - file: irb/lib/irb/input-method.rb
   rule: call.wrong-arity
   message: "wrong number of arguments to `IRB::RelineInputMethod#initialize` (given 0, expected 1)"
   reason: "A bare `super` passes no arguments, and the parent's constructor needs the completor."
 
-- file: minitest/lib/minitest/benchmark.rb
-  rule: call.wrong-arity
-  message: "wrong number of arguments to `Minitest::Parallel::Test::ClassMethods#run` (given 2, expected 3)"
-  reason: "A bare `super` passes two arguments, and `Runnable.run` takes three."
+- file: irb/lib/irb/ext/loader.rb
+  rule: call.undefined-method
+  message: "undefined method `scanner` for nil: nothing sets `@irb`"
+  reason: "`IrbLoader#old` reads a variable that its one includer never sets. Nothing calls it."
+
+- file: irb/lib/irb/ext/loader.rb
+  rule: call.undefined-method
+  message: "undefined method `signal_status` for nil: nothing sets `@irb`"
+  reason: "`IrbLoader#old` reads a variable that its one includer never sets. Nothing calls it."
+
+- file: irb/lib/irb/ext/loader.rb
+  rule: call.undefined-method
+  message: "undefined method `scanner=` for nil: nothing sets `@irb`"
+  reason: "`IrbLoader#old` reads a variable that its one includer never sets. Nothing calls it."
+
+- file: minitest/design_rationale.rb
+  rule: const.undefined
+  message: "uninitialized constant `SubThingy`"
+  reason: "The file is an illustration that cannot run, and nothing defines the class."
 
 - file: net-imap/lib/net/imap/sequence_set.rb
   rule: call.argument-type-mismatch
   message: "`String#include?` expects String, but is given Regexp"
   reason: "`String#include?` takes no Regexp, so every String raises TypeError."
+
+- file: net-imap/lib/net/imap/sasl/login_authenticator.rb
+  rule: const.undefined
+  message: "uninitialized constant `ResponseParseError`"
+  reason: "The class is opened by its full path, so the constants of Net::IMAP are not in scope."
 
 - file: rbs/lib/rbs/test/setup.rb
   rule: call.argument-type-mismatch
@@ -32,11 +83,27 @@
   message: "missing keywords `instance_class:`, `class_class:` for `RBS::Test::TypeCheck.new`"
   reason: "It runs, but contradicts sig/test/type_check.rbs, which declares both keywords as required."
 
+- file: rbs/Rakefile
+  rule: call.wrong-keyword
+  message: "missing keyword `version:` for `RBS::EnvironmentLoader#add`, by its declared signature"
+  reason: "It runs, but contradicts sig/environment_loader.rbs, which declares the keyword as required."
+
 - file: rdoc/lib/rdoc/markup/attribute_manager.rb
   rule: flow.always-raises
   message: "`<<` raises FrozenError: this String is frozen"
   count: 3
   reason: "`line = \"\"` is frozen by the file's magic comment."
+
+- file: rdoc/lib/rdoc/code_object/require.rb
+  rule: call.undefined-method
+  message: "undefined method `all_files_hash` for singleton(RDoc::TopLevel)"
+  count: 2
+  reason: "Nothing in the gem defines it."
+
+- file: rdoc/lib/rdoc/code_object/require.rb
+  rule: call.undefined-method
+  message: "undefined method `all_files` for singleton(RDoc::TopLevel)"
+  reason: "The method is RDoc::Store's."
 
 - file: rexml/lib/rexml/dtd/dtd.rb
   rule: call.undefined-method
@@ -151,6 +218,11 @@
   count: 11
   reason: "The parameter is `path_stack`."
 
+- file: stdlib/bundler/vendor/net-http-persistent/lib/net/http/persistent.rb
+  rule: call.self-undefined-method
+  message: "undefined local variable or method `sleep_time` for singleton(Gem::Net::HTTP::Persistent)"
+  reason: "The variable is local to a block, and the `ensure` reads it outside."
+
 - file: typeprof/lib/typeprof/core/service.rb
   rule: call.undefined-method
   message: "undefined method `add_workspaces` for TypeProf::Core::Service"
@@ -160,3 +232,13 @@
   rule: call.argument-type-mismatch
   message: "`get_value` fails for these arguments, at lib/typeprof/core/type.rb:167: `Array#[]` expects Integer, but is given nil"
   reason: "It runs, but contradicts the `#:` on `initialize` in type.rb, which declares the Hash `literal_pairs` an Array."
+
+- file: typeprof/lib/typeprof/core/ast/sig_type.rb
+  rule: call.undefined-method
+  message: "undefined method `empty?` for nil: nothing sets `@args`"
+  reason: "The node of a singleton type has no arguments. The line is that of the node of an instance type."
+
+- file: typeprof/lib/typeprof/core/graph/filter.rb
+  rule: call.self-undefined-method
+  message: "undefined local variable or method `genv` for TypeProf::Core::BotFilter"
+  reason: "The class's other methods take `genv` as a parameter, and this one does not."
