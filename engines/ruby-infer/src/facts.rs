@@ -7,6 +7,9 @@ use rigor_ruby_types::Type;
 
 use crate::keys::{FactKind, Key, KeyId, KeyTable};
 
+/// More classes than this say nothing of what the unknown rest of a fact may be.
+const MAX_KNOWN_CLASSES: usize = 2;
+
 /// The facts of one round. Clones share their values until one of them changes.
 #[derive(Clone)]
 pub struct Facts {
@@ -130,10 +133,25 @@ fn settle(kind: FactKind, fact: Type) -> Type {
         _ if fact == Type::UNSEEN => Type::DYNAMIC,
         _ if !fact.contains(Type::DYNAMIC) => fact,
         FactKind::Yields => Type::DYNAMIC,
-        _ => fact.map(|member| match member {
-            Type::NIL => member,
-            Type::EXCUSED_NIL | Type::TRUE | Type::FALSE => Type::BOT,
-            _ => member.unshaped().widen().map_parts(|_| Type::DYNAMIC),
-        }),
+        _ => {
+            let classes = fact.map(|member| match member {
+                Type::NIL => member,
+                Type::EXCUSED_NIL | Type::TRUE | Type::FALSE => Type::BOT,
+                _ if !matches!(kind, FactKind::Returns) && is_plain_value(member) => Type::BOT,
+                _ => member.unshaped().widen().map_parts(|_| Type::DYNAMIC),
+            });
+            let is_telling = classes.known().without_nil().members().count() <= MAX_KNOWN_CLASSES;
+            classes.filter(|member| is_telling || member == Type::NIL || member == Type::DYNAMIC)
+        }
     }
+}
+
+/// Nearly any variable may hold one of these, so that says nothing of what else it holds.
+fn is_plain_value(member: Type) -> bool {
+    member.class().is_some_and(|class| {
+        matches!(
+            class.as_str(),
+            "Array" | "Enumerator" | "Float" | "Hash" | "Integer" | "Proc" | "String" | "Symbol"
+        )
+    })
 }

@@ -18,7 +18,7 @@ use crate::run::{CallCount, CallEdge};
 use crate::walk::Context;
 
 /// How many calls, assignments and returns a type can travel through.
-const MAX_ROUNDS: usize = 12;
+const MAX_ROUNDS: usize = 10;
 
 pub struct Solution {
     rounds: Vec<Round>,
