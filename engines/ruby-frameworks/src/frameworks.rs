@@ -1,8 +1,10 @@
 //! The list of packs, and those of them that one project uses.
 
+use crate::devise;
 use crate::pack::Suspect;
 use crate::{action_view, routing};
 use crate::{declared, gems, i18n, test_data};
+use rigor_ruby_index::Hierarchy;
 use rigor_ruby_index::Weight;
 use rigor_ruby_infer::Review;
 use rigor_ruby_syntax::Memo;
@@ -37,6 +39,7 @@ const PACKS: &[&dyn Pack] = &[
     &i18n::Translations,
     &rspec::RSpec,
     &test_data::TestData,
+    &devise::Devise,
     &gems::GemMacros,
     &active_record::ActiveRecord,
 ];
@@ -85,6 +88,11 @@ impl Frameworks {
     /// Whether the result of any method with this name may take any name for a setting.
     pub fn gives_settings(&self, name: Name) -> bool {
         self.packs.iter().any(|pack| pack.gives_settings(name.as_str()))
+    }
+
+    /// Whether a gem that nothing is known of is no reason to believe in a method of this name.
+    pub fn knows_all_like(&self, index: &Hierarchy, name: Name) -> bool {
+        self.packs.iter().any(|pack| pack.knows_all_like(index, name.as_str()))
     }
 
     /// The strongest doubt that any pack has.

@@ -14,6 +14,7 @@ mod active_record;
 mod active_support;
 mod catalogue;
 mod declared;
+mod devise;
 mod expander;
 mod frameworks;
 mod gems;

@@ -78,6 +78,11 @@ pub(crate) trait Pack: Sync {
         false
     }
 
+    /// Hook 5, the other way: whether it knows all names like this one, whatever unknown gems there are.
+    fn knows_all_like(&self, index: &Hierarchy, name: &str) -> bool {
+        false
+    }
+
     /// Hook 5. Raises a doubt about a call that looks wrong.
     fn doubt(&self, project: &Project, suspect: &Suspect<'_>) -> Option<Weight> {
         None

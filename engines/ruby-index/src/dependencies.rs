@@ -37,6 +37,9 @@ pub struct Dependencies<'a> {
     pub(crate) autoloaded: FxHashSet<String>,
 }
 
+/// A script that requires this brings its own gems.
+pub(crate) const INLINE_GEMFILE: &str = "bundler/inline";
+
 /// Who else may build on a project's classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProjectKind {
@@ -128,7 +131,9 @@ impl<'a> Dependencies<'a> {
                 let feature = feature.strip_suffix(".rb").unwrap_or(&feature);
                 let is_builtin = self.required.require(feature)
                     || self.required.require(feature.trim_end_matches(".so"));
-                if !is_builtin && !self.own_features.contains(feature) {
+                if feature == INLINE_GEMFILE {
+                    self.outside_features.insert(written.to_string());
+                } else if !is_builtin && !self.own_features.contains(feature) {
                     self.outside_features.insert(written.to_string());
                     self.needed_features.extend(is_needed.then(|| written.to_string()));
                 }

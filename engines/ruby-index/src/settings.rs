@@ -1,6 +1,8 @@
 //! What the files do not say of a project.
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rigor_ruby_signatures::RubyVersion;
 
@@ -19,6 +21,8 @@ pub struct Settings {
     pub gem_versions: BTreeMap<String, (u32, u32)>,
     /// The gems that are installed.
     pub installed: InstalledGems,
+    /// The words in the sources of its own native extensions.
+    pub native_words: Arc<BTreeSet<String>>,
     /// Whether it has a Gemfile or a gemspec, and so may run beside code that it does not load.
     pub packaged: bool,
     /// Whether it has a gemspec, and so may be built on by code that we do not see.

@@ -29,6 +29,14 @@ pub fn slip_of<'a>(
     slips(written, candidates).min()
 }
 
+/// Whether a method was meant to be `initialize`, so that nothing runs it unless it is called by name.
+pub fn is_misspelt_initialize(method: Name) -> bool {
+    let name = method.as_str();
+    !name.contains("initialize")
+        && name.starts_with("in")
+        && strsim::osa_distance(name, "initialize") == 1
+}
+
 /// Every name that `written` may be a slip of.
 pub fn slips<'a>(
     written: &str,

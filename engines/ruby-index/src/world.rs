@@ -1,5 +1,6 @@
 //! What the project loads from outside itself.
 
+use crate::dependencies::INLINE_GEMFILE;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -14,6 +15,9 @@ use crate::gems::InstalledGems;
 use crate::listed::ListedGems;
 use crate::naming::{folder_key, squash};
 use crate::settings::is_under;
+
+/// What the name of a native extension adds to its gem's.
+const NATIVE_WORDS: [&str; 3] = ["core", "ext", "native"];
 
 /// What surrounds a project's code. It depends on its settings, its paths and its `require`s.
 pub struct World {
@@ -34,6 +38,7 @@ pub struct World {
     pub has_unknown_code: bool,
     /// The project loads a native extension of its own, which may add to any of its classes.
     pub has_native_code: bool,
+    native_words: Arc<BTreeSet<String>>,
     /// The built-in table has a framework's classes.
     pub(crate) has_framework: bool,
     test_paths: Vec<String>,
@@ -64,15 +69,18 @@ impl World {
         let unknown_gems: Vec<_> = unknown_gems.map(|&gem| gem.to_owned()).collect();
         let mut unknown_requires = dependencies.outside_features.clone();
         unknown_requires.retain(|it| {
-            !installed.provides(it.strip_suffix(".rb").unwrap_or(it))
-                && ListedGem::providing(it).is_none()
+            it == INLINE_GEMFILE
+                || !installed.provides(it.strip_suffix(".rb").unwrap_or(it))
+                    && ListedGem::providing(it).is_none()
         });
         // A lock file lists all that can be loaded.
         let requires_unknown = settings.gem_versions.is_empty()
             && (dependencies.requires_anything
                 || unknown_requires.iter().any(|it| dependencies.needed_features.contains(it)));
 
-        let unknown_words: FxHashSet<_> = (unknown_gems.iter().chain(&unknown_requires))
+        let unknown_words: FxHashSet<_> = unknown_gems
+            .iter()
+            .chain(unknown_requires.iter().filter(|it| *it != INLINE_GEMFILE))
             .flat_map(|name| name.split(['/', '-', '.']).chain([&**name]))
             .map(squash)
             .collect();
@@ -102,8 +110,13 @@ impl World {
         let shared = own_features.iter().filter(|feature| shared.contains(&root_of(feature)));
         let is_own_extension = |feature: &String| {
             let is_binary = [".so", ".bundle", "_ext"].iter().any(|it| feature.ends_with(it));
-            let is_doubled = feature.split_once('/').is_some_and(|(folder, name)| folder == name);
-            dependencies.needed_features.contains(feature) && (is_binary || is_doubled)
+            let is_named_after_project = roots.iter().any(|root| {
+                feature.trim_start_matches("./").strip_prefix(*root).is_some_and(|rest| {
+                    rest.starts_with(['/', '_'])
+                        && (rest.contains(*root) || NATIVE_WORDS.iter().any(|it| rest.contains(it)))
+                })
+            });
+            dependencies.needed_features.contains(feature) && (is_binary || is_named_after_project)
         };
         Self {
             version: settings.target_ruby,
@@ -115,7 +128,9 @@ impl World {
             has_unknown_code: requires_unknown
                 || dependencies.has_unlisted_framework
                 || !unknown_gems.is_empty(),
-            has_native_code: unknown_requires.iter().any(is_own_extension),
+            has_native_code: !settings.native_words.is_empty()
+                || dependencies.outside_features.iter().any(is_own_extension),
+            native_words: settings.native_words.clone(),
             has_framework: dependencies.has_framework,
             test_paths: settings.test_paths.clone(),
             own_words: words.into_iter().map(squash).collect(),
@@ -135,6 +150,33 @@ impl World {
         (&self.loaded, &self.builtins.available, &self.listed, &self.foreign_words)
             == (&other.loaded, &other.builtins.available, &other.listed, &other.foreign_words)
             && (self.kind, self.has_unknown_code) == (other.kind, other.has_unknown_code)
+    }
+
+    /// Whether the project's own native code may define a method or a constant of this name.
+    pub fn may_be_native(&self, name: Name) -> bool {
+        let word = name.as_str().trim_end_matches(['?', '!', '=']);
+        let is_operator = !word.starts_with(|c: char| c.is_alphabetic() || c == '_');
+        self.has_native_code
+            && (self.native_words.is_empty() || is_operator || self.native_words.contains(word))
+    }
+
+    /// Whether the class is another gem's, which the project only adds to, and that gem has such a method.
+    pub fn is_method_of_host(&self, class: Name, name: Name) -> bool {
+        self.hosts_of(class).any(|gem| gem.methods().any(|it| it == name.as_str()))
+    }
+
+    /// Whether the class is another gem's, which the project only adds to.
+    pub fn is_of_host(&self, class: Name) -> bool {
+        self.hosts_of(class).next().is_some()
+    }
+
+    fn hosts_of(&self, class: Name) -> impl Iterator<Item = ListedGem> {
+        let word = squash(class.as_str());
+        let is_plugin = self.kind == ProjectKind::Library && !self.own_roots.contains(&word);
+        let undeclared = ListedGem::named(&word)
+            .filter(|gem| is_plugin && gem.constants().any(|it| it == class.as_str()));
+        let declared = self.listed.with_constant(class.as_str()).iter().copied();
+        declared.filter(move |_| is_plugin).chain(undeclared)
     }
 
     pub(crate) fn is_test(&self, path: &str) -> bool {

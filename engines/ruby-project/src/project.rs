@@ -231,6 +231,7 @@ impl Project {
             macros: self.config.macros.iter().cloned().collect(),
             gems: bundle.manifest.as_ref().map(|it| it.names.clone()).unwrap_or_default(),
             installed: bundle.installed.clone(),
+            native_words: bundle.native_words.clone(),
             gem_versions: bundle.minor_versions(),
             test_paths: Vec::from_iter(test_paths),
         }

@@ -80,7 +80,13 @@ pub(super) fn judge(
         model.usage.tests_for(name) || model.files.get(evidence.file).vocabulary.tests_for(name);
     // A test may make the constant for itself, by its name.
     let is_stubbed = evidence.is_in_test() && model.test_usage.mentions(name) > 0;
-    if finding.is_tried || is_stubbed || index.may_be_in_any_scope(name) || is_tested {
+    if finding.is_tried
+        || is_stubbed
+        || index.may_be_in_any_scope(name)
+        || is_tested
+        || evidence.is_for_other_runtime()
+        || index.world.may_be_native(name)
+    {
         return None;
     }
     if let Some(scope) = within.filter(|&scope| index.is_private_constant(scope, name)) {
@@ -100,7 +106,7 @@ pub(super) fn judge(
             .chain([name!("Object")])
             .collect(),
     };
-    let doubt = doubt_of_libraries(finding, &path, scope, evidence)
+    let doubt = doubt_of_libraries(finding, &path, within, evidence)
         .max(doubt_of_scopes(&scopes, closed, evidence));
     let (rule, message) = match doubt {
         None => (UNDEFINED, format!("uninitialized constant `{path}`")),
@@ -119,9 +125,11 @@ pub(super) fn judge(
 fn doubt_of_libraries(
     finding: &Finding,
     path: &str,
-    scope: Option<Name>,
+    within: Option<Name>,
     evidence: Evidence<'_>,
 ) -> Option<Weight> {
+    let is_rooted = within == Some(name!("Object"));
+    let scope = within.filter(|_| !is_rooted);
     let (index, name) = (&evidence.model.index, evidence.name);
     let world = &index.world;
     if world.listed.namespace_of(path).is_some()
@@ -130,14 +138,24 @@ fn doubt_of_libraries(
     {
         return Some(Weight::Covers);
     }
+    // The project has opened the namespace of a library that some gem of its loads.
+    if world.builtins.class(Name::new(path)).is_some()
+        && scope.is_some_and(|it| index.builtin(it).is_none())
+    {
+        return Some(Weight::Covers);
+    }
     if let Some(scope) = scope {
+        if world.is_of_host(scope) {
+            return Some(Weight::Covers);
+        }
         if world.listed.iter().any(|gem| squash(gem.name()) == squash(path)) {
             return Some(Weight::Covers);
         }
         let is_extensible = world.has_unknown_code
             && (!index.is_own(scope) || world.kind != ProjectKind::Application);
         // Any gem may put its constants in a framework's namespace, and a library's plugin in its.
-        let is_shared = !index.is_own(scope) && world.kind == ProjectKind::Library;
+        let is_shared = world.kind == ProjectKind::Library
+            && (!index.is_own(scope) || world.has_file_for(name!("::Generators")));
         return (is_extensible || is_shared).then_some(Weight::Weakens);
     }
     // A library may count on its users to have loaded another.
@@ -145,7 +163,12 @@ fn doubt_of_libraries(
         || evidence.is_in_test()
             && !index.declares_constant_named(name)
             && is_named_after_gem(name);
-    if is_optional && is_named_after_gem(name) {
+    let is_of_application =
+        world.kind == ProjectKind::Library && name.as_str().starts_with("Application");
+    // `::Name` is written to get past a constant of the project's own.
+    let is_outer =
+        is_rooted && world.kind != ProjectKind::Application && index.declares_constant_named(name);
+    if is_optional && is_named_after_gem(name) || is_of_application || is_outer {
         return Some(Weight::Covers);
     }
     let body = evidence.model.files.body(finding.body);
@@ -193,6 +216,14 @@ fn doubt_of_scopes(scopes: &[Name], closed: bool, evidence: Evidence<'_>) -> Opt
         let is_new =
             is_coined && is_own && !(has_unread_scope && index.declares_constant_named(name));
         return Some(if is_new { Weight::Weakens } else { Weight::Covers });
+    }
+    let may_catch = |&scope: &Name| {
+        index.dispatch(Owner::singleton(scope), true, name!("const_missing")).uncertain
+    };
+    if scopes.first().is_some_and(may_catch)
+        || scopes.iter().any(|&it| index.world.is_of_host(it) && index.world.has_unknown_code)
+    {
+        return Some(Weight::Covers);
     }
     let lowercase = Name::new(&name.as_str().to_lowercase());
     if doubts.clone().any(|doubt| doubt.singles_out(lowercase)) {

@@ -17,6 +17,8 @@ const FAMILIAR: u32 = 3;
 const VALUE_CLASSES: [&str; 7] =
     ["Array", "Float", "Hash", "Integer", "NilClass", "String", "Symbol"];
 
+const OTHER_RUNTIMES: [&str; 6] = ["jruby", "macruby", "mruby", "rbx", "rubinius", "truffleruby"];
+
 /// What is known of one name, as it is used in one file.
 #[derive(Clone, Copy)]
 pub(super) struct Evidence<'a> {
@@ -25,11 +27,13 @@ pub(super) struct Evidence<'a> {
     pub(super) name: Name,
     /// The use itself is a symbol, and so is no sign that something else makes the method.
     pub(super) is_symbol: bool,
+    /// It names a part of the project's own data, which a gem adds to only where it is asked to.
+    pub(super) is_attribute: bool,
 }
 
 impl<'a> Evidence<'a> {
     pub(super) fn new(model: &'a Model, file: FileId, name: Name) -> Self {
-        Self { model, file, name, is_symbol: false }
+        Self { model, file, name, is_symbol: false, is_attribute: false }
     }
 
     pub(super) fn is_in_test(self) -> bool {
@@ -40,9 +44,16 @@ impl<'a> Evidence<'a> {
     pub(super) fn is_excused(self) -> bool {
         let (index, name) = (&self.model.index, self.name);
         index.may_be_on_any_object(name)
+            || self.is_for_other_runtime()
             || self.is_in_test() && index.is_added_by_gem(name) && !self.is_core_name()
             || self.is_in_test() && index.is_added_by_test(name)
             || self.model.files.get(self.file).vocabulary.tests_for(name)
+    }
+
+    /// Whether the file is named after another implementation of Ruby, which has classes of its own.
+    pub(super) fn is_for_other_runtime(self) -> bool {
+        let mut words = self.model.files.get(self.file).path.split(['/', '_', '.']);
+        words.any(|word| OTHER_RUNTIMES.contains(&word))
     }
 
     /// Gems have methods such as `size` and `each` in their mixins, but give them to no other class.
@@ -144,7 +155,17 @@ impl<'a> Evidence<'a> {
         let is_double = || index.definers(self.name).iter().any(|it| index.is_of_tests(it.class));
         if index.is_shadowed_in(owner.class, self.file)
             || self.is_in_test()
-                && (index.is_reopened_by_tests(owner.class) || !exact && !is_self && is_double())
+                && (index.is_reopened_by_tests(owner.class)
+                    || self.is_stubbed(owner.class)
+                    || !exact && !is_self && is_double())
+        {
+            return Some(Weight::Covers);
+        }
+        let is_native = index.world.may_be_native(self.name)
+            && (index.is_written_here(owner.class) || index.is_own(owner.class));
+        if is_native
+            || index.is_written_here(owner.class)
+                && index.world.is_method_of_host(owner.class, self.name)
         {
             return Some(Weight::Covers);
         }
@@ -166,6 +187,12 @@ impl<'a> Evidence<'a> {
             .max(patch)
             .max(self.doubt_of_frameworks(Some(member), None))
             .max(is_weak.then_some(Weight::Weakens))
+    }
+
+    /// Whether a class of the tests is one that a test also makes by its name.
+    fn is_stubbed(self, class: Name) -> bool {
+        self.model.index.is_of_tests(class)
+            && self.model.files.get(self.file).vocabulary.mentions(class) > 0
     }
 
     /// The doubt that a bare word in a template is not one of its locals.
@@ -205,7 +232,9 @@ impl<'a> Evidence<'a> {
             is_used_as_it_is(it) || self.model.facts().get(Key::Made(it.class)) != Type::BOT
         };
         match index.world.kind {
-            _ if index.builtin(owner.class).is_some() => is_mixin,
+            _ if index.builtin(owner.class).is_some() && !index.is_written_here(owner.class) => {
+                is_mixin
+            }
             _ if self.model.facts().get(Key::Subclassed(owner.class)) != Type::BOT => true,
             ProjectKind::Application => is_mixin && index.known_hosts(owner).is_none(),
             ProjectKind::Library if is_mixin => true,
@@ -220,6 +249,11 @@ impl<'a> Evidence<'a> {
 
     fn may_come_from_unknown_code(self, member: Type, owner: Owner, is_self: bool) -> bool {
         let index = &self.model.index;
+        if self.is_attribute
+            || self.model.frameworks.knows_all_like(index, self.name) && !self.is_familiar()
+        {
+            return false;
+        }
         if self.is_in_test() && !self.is_defined_by_project() && self.is_familiar() {
             return true;
         }
@@ -228,8 +262,12 @@ impl<'a> Evidence<'a> {
             return !index.is_coined(self.name) && (is_self || !self.is_core_name());
         }
         let is_record = member.class().is_some() && model_of(index, member) == member.class();
-        let is_plain =
-            index.is_own(owner.class) && (!index.builds_on_library(owner) || is_record && !is_self);
+        // A library's own code does not count on its plugins.
+        let is_own = index.is_own(owner.class)
+            || is_self
+                && index.is_written_here(owner.class)
+                && index.world.has_file_for(owner.class);
+        let is_plain = is_own && (!index.builds_on_library(owner) || is_record && !is_self);
         !(self.is_compound() && (is_plain || self.is_defined_by_project())
             || index.is_coined(self.name))
     }

@@ -4,6 +4,7 @@
 use rigor_core::Explain;
 use rigor_ruby_index::{ExpectedCall, Owner, Weight, spelling};
 use rigor_ruby_infer::{Complaint, Fault, Finding};
+use rigor_ruby_syntax::Name;
 use rigor_ruby_types::Bound;
 use rigor_ruby_types::Type;
 
@@ -13,6 +14,9 @@ use super::evidence::Evidence;
 use super::report::Report;
 use super::rule::{ERROR, INFO, Rule, SUPPRESSION, WARNING};
 use crate::model::Model;
+
+/// A file that calls one of these renders a template only if it is there.
+const TEMPLATE_TESTS: [&str; 3] = ["any_templates?", "lookup_context", "template_exists?"];
 
 /// A query names a column or an association that its model does not have.
 ///
@@ -128,8 +132,11 @@ pub(super) const MISSING_TRANSLATION: Rule =
 pub(super) fn judge(complaint: &Complaint, finding: &Finding, model: &Model) -> Option<Report> {
     let (mut is_sure, mut suggestion) = (complaint.is_sure, complaint.suggestion);
     if let Some((receiver, name)) = complaint.subject {
-        let evidence =
-            Evidence { is_symbol: true, ..Evidence::new(model, finding.body.file, name) };
+        let evidence = Evidence {
+            is_symbol: true,
+            is_attribute: complaint.fault == Fault::Attribute,
+            ..Evidence::new(model, finding.body.file, name)
+        };
         let doubt = match receiver.is_dynamic() {
             _ if receiver == Type::BOT => evidence.is_mentioned().then_some(Weight::Covers),
             true if !evidence.is_unheard_of()
@@ -152,6 +159,12 @@ pub(super) fn judge(complaint: &Complaint, finding: &Finding, model: &Model) -> 
             .filter_map(Owner::of)
             .flat_map(|it| model.index.method_names(it, false));
         suggestion = spelling::suggestion(name.as_str(), names);
+    }
+    let vocabulary = &model.files.get(finding.body.file).vocabulary;
+    if complaint.fault == Fault::Template
+        && TEMPLATE_TESTS.iter().any(|it| vocabulary.uses(Name::new(it)))
+    {
+        return None;
     }
     let rule = match (complaint.fault, is_sure) {
         // A test may store translations of its own.

@@ -1,6 +1,7 @@
 //! Calls of methods that a known receiver lacks.
 
 use rigor_core::Explain;
+use rigor_ruby_index::ProjectKind;
 use rigor_ruby_index::{Owner, Weight, spelling};
 use rigor_ruby_infer::{Finding, MissingMethod};
 use rigor_ruby_syntax::Name;
@@ -113,6 +114,8 @@ pub(super) fn judge(call: &MissingMethod, finding: &Finding, model: &Model) -> O
         && (evidence.is_defined_by_project()
             || model.index.is_defined_by_library(call.name)
             || evidence.is_mentioned()
+                && (model.index.world.kind != ProjectKind::Scripts
+                    || model.index.world.has_unknown_code)
             || model.index.is_doubted_anywhere(call.name));
     let is_proven = doubt.is_none() && !is_partly_known && !finding.is_tried && !is_circumstantial;
     if doubt == Some(Weight::Covers) || !is_proven && !is_likely(call, finding, evidence) {
@@ -123,7 +126,7 @@ pub(super) fn judge(call: &MissingMethod, finding: &Finding, model: &Model) -> O
     let present = Some(receiver.without_nil()).filter(|&ty| ty != Type::BOT);
     let shown = shown(present.map_or(receiver, |ty| ty.widen().unshaped()));
     let what = if call.is_identifier { "local variable or method" } else { "method" };
-    let (rule, message) = if call.on_self && Owner::of(receiver) == Some(Owner::main()) {
+    let (rule, message) = if Owner::of(receiver) == Some(Owner::main()) {
         // Many a script is evaluated by a gem, in an object of its own.
         let is_config = model.files.get(evidence.file).path.split('/').any(|it| it == "config")
             && !evidence.is_defined_by_project()

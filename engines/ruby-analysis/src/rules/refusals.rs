@@ -88,6 +88,9 @@ fn doubt_of_refusal(member: Type, definer: Owner, evidence: Evidence<'_>) -> Opt
         matches!(it.callable, Callable::Body(body) if definer.is_universal() && body.file != evidence.file && !evidence.model.files.get(body.file).path.ends_with(".rb"))
     });
     let is_of_framework = index.builtin(definer.class).is_some_and(|it| it.is_of_framework());
+    let is_native = definer.is_universal()
+        && index.world.may_be_native(method)
+        && !index.builtin(owner.class).is_some_and(|it| it.is_core());
     let is_shadowed = index.is_shadowed_in(owner.class, evidence.file);
     if index.may_be_on_any_object(name)
         || is_replaced_by_test
@@ -95,6 +98,8 @@ fn doubt_of_refusal(member: Type, definer: Owner, evidence: Evidence<'_>) -> Opt
         || is_patched
         || is_of_other_script
         || is_shadowed
+        || is_native
+        || evidence.is_for_other_runtime()
     {
         return Some(Weight::Covers);
     }
@@ -104,9 +109,12 @@ fn doubt_of_refusal(member: Type, definer: Owner, evidence: Evidence<'_>) -> Opt
     let doubts = index
         .doubts(owner, member.bound() == Bound::Exact)
         .iter()
-        .filter(|it| ahead.contains(&it.0));
+        .filter(|it| ahead.contains(&it.0) || it.0.is_hosts() && index.is_module(definer.class));
     let hiding = doubts.filter_map(|(_, doubt)| match doubt.cause {
         Cause::Macro(_) | Cause::ComputedNames if method != name || doubt.singles_out(name) => {
+            Some(Weight::Covers)
+        }
+        Cause::ComputedNames if doubt.covers_all() && evidence.is_mentioned() => {
             Some(Weight::Covers)
         }
         Cause::Macro(_) | Cause::Ancestor(_) | Cause::MadeElsewhere

@@ -27,11 +27,15 @@ pub(super) fn unset(
     let Some(method) = method else {
         let is_doubted = evidence.is_mentioned()
             || !index.is_own(owner.class)
+            || index.builds_on_library(owner)
             || !index.doubts(owner, false).is_empty();
         let message = format!("uninitialized class variable `{name}`");
         return (!is_doubted).then(|| Report::new(UNDEFINED, finding.span, message));
     };
+    let is_used = |name: Name| model.usage.count(name) + model.usage.mentions(name) > 0;
+    let mut methods = index.method_names(owner, false).into_iter().filter_map(Name::existing);
     let rule = match index.variable(owner, name).is_never_set {
+        _ if methods.any(|it| spelling::is_misspelt_initialize(it) && is_used(it)) => return None,
         _ if index.is_patched_on(Owner::instance(name!("NilClass")), method)
             && !(Evidence { name: method, ..evidence }).is_core_name() =>
         {

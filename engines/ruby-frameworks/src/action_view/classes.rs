@@ -126,6 +126,10 @@ fn class_for_folder(builder: &mut Builder<'_>, folder: &str, owners: &FolderOwne
 fn component_beside(builder: &mut Builder<'_>, path: &str) -> Option<Name> {
     let (folder, name) = path.rsplit_once('/')?;
     let stem = name.split('.').next()?;
+    // A preview's templates get their locals from it, and run in a plain view.
+    if folder.ends_with("preview") {
+        return None;
+    }
     let code: FileId = [format!("{folder}/{stem}.rb"), format!("{folder}.rb")]
         .iter()
         .find_map(|it| builder.files().find(it))?;

@@ -2,6 +2,7 @@
 
 use super::database::read_tables;
 use super::tables::table_key;
+use super::tags::{columns_scope, tables_scope};
 use rigor_ruby_index::{Builder, NamePattern, Owner};
 use rigor_ruby_syntax::Name;
 use rigor_ruby_syntax::name;
@@ -13,16 +14,6 @@ use super::schema::Table;
 use super::tables::TableSettings;
 use crate::active_model::attribute_methods;
 use crate::expander::ONE_ARGUMENT;
-
-/// The scope of the tags that give each table's record. A model's columns are tagged in its own.
-pub(crate) fn tables_scope() -> Name {
-    name!("record of the table")
-}
-
-/// That of the tags for the columns of all tables.
-pub(super) fn columns_scope() -> Name {
-    name!("column of any table")
-}
 
 pub(super) fn add(builder: &mut Builder<'_>, settings: &TableSettings, models: &[Name]) {
     // Several databases may each have a table of one name.

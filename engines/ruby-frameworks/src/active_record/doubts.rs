@@ -1,6 +1,6 @@
 //! The attributes that a record may have though the schema does not show them.
 
-use super::columns::columns_scope;
+use super::tags::columns_scope;
 use memchr::memmem;
 use rigor_ruby_index::Weight;
 

@@ -5,9 +5,9 @@ use rigor_ruby_infer::{Complaint, Fault, Message, NamedCall, Review};
 use rigor_ruby_syntax::{Expr, ExprId, Name, name};
 use rigor_ruby_types::{Bound, Data, Type};
 
-use super::columns::{columns_scope, tables_scope};
 use super::enums::labels_tag;
 use super::relation::{base, records};
+use super::tags::{columns_scope, tables_scope};
 use super::targets::joining;
 use crate::rails::is_of_rails;
 

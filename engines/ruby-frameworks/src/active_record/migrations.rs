@@ -1,6 +1,6 @@
 //! Migrations: the arguments of their statements, and the columns that they show if no schema does.
 
-use super::columns::{columns_scope, tables_scope};
+use super::tags::{columns_scope, tables_scope};
 use rigor_ruby_index::{Builder, Callable, Inquiry, Literal, Owner, WrittenCall};
 use rigor_ruby_infer::{Complaint, Fault, Message, Review};
 use rigor_ruby_syntax::Name;

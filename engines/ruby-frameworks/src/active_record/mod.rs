@@ -15,13 +15,14 @@ mod schema;
 mod scopes;
 mod structure;
 mod tables;
+mod tags;
 mod targets;
 
-pub(crate) use columns::tables_scope;
 pub use database::SchemaSource;
 pub use migrations::is_migration;
 pub(crate) use relation::records;
 pub use relation::{is_model, model_of};
+pub(crate) use tags::tables_scope;
 
 use crate::pack::Suspect;
 use crate::rails::inflector;

@@ -1,6 +1,7 @@
 //! The names that Rails has though its table does not show them.
 
 use crate::test_data::may_be_unread_fixtures;
+use rigor_ruby_index::ProjectKind;
 use rigor_ruby_index::{Owner, Weight};
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::Name;
@@ -53,6 +54,19 @@ pub(super) fn weigh(rails: Rails, suspect: &Suspect<'_>) -> Option<Weight> {
     };
     if owner.is_some_and(is_base) && !index.project_defines(name) {
         return Some(Weight::Covers);
+    }
+    // An engine's controllers get more from the application that mounts it.
+    let is_mounted = |it: Owner| {
+        index.world.kind == ProjectKind::Library
+            && index.is_below(it.class, name!("ActionController::Metal"))
+    };
+    // A library serves other releases too, and whatever patches them.
+    let is_of_rails = |it: Owner| {
+        index.world.kind == ProjectKind::Library
+            && index.builtin(it.class).is_some_and(|it| it.is_of_framework())
+    };
+    if owner.is_some_and(|it| is_mounted(it) || is_of_rails(it)) && !index.project_defines(name) {
+        return Some(Weight::Weakens);
     }
     // What a newer release has added shows first in calls on the classes that it extends.
     let is_extended = |it: Owner| index.builtin(it.class).is_some() && it.side == Side::Singleton;

@@ -15,6 +15,14 @@ use crate::expander::ANY_ARGUMENTS;
 use crate::project::{Project, ROUTE_ENDINGS};
 
 const RAILS_GEMS: [&str; 4] = ["railties", "actionmailer", "actionmailbox", "activestorage"];
+/// What the helpers of gems are mostly about: files, and signing in.
+#[rustfmt::skip]
+const WORDS_OF_GEMS: &[&str] = &[
+    "asset", "attachment", "audio", "auth", "authorize", "avatar", "blob", "callback", "canonical", "file", "font",
+    "icon", "image", "javascript", "login", "logout", "oauth", "pack", "page", "password", "rails", "session", "sign",
+    "stylesheet", "video",
+];
+
 const HOSTS: [&str; 3] =
     ["ActionController::Metal", "ActionMailer::Base", "ActionDispatch::IntegrationTest"];
 
@@ -147,6 +155,16 @@ pub(super) fn may_be_unread(index: &Hierarchy, route: &str, path: &str) -> bool 
     let roots = path.match_indices('/').map(|(end, _)| &path[..=end]).chain([""]);
     roots.filter_map(Name::existing).any(|root| index.tag(engines_in_doubt(), root).is_some())
         || index.tagged_names(names_in_doubt()).any(fits)
+}
+
+/// A gem names its routes and its helpers after itself, or after what they lead to.
+pub(super) fn may_be_of_gem(index: &Hierarchy, route: &str) -> bool {
+    let is_telling =
+        |word: &str| WORDS_OF_GEMS.contains(&word) || index.world.resembles_unknown(word);
+    // Such a gem adds to what `devise_for` draws.
+    index.world.resembles_unknown("devise")
+        || !route.contains('_')
+        || route.split('_').any(is_telling)
 }
 
 fn record_parts(builder: &mut Builder<'_>, routes: &[Route]) {

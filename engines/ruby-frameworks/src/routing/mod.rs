@@ -4,6 +4,7 @@ mod actions;
 mod helpers;
 mod reading;
 
+use rigor_ruby_index::Hierarchy;
 use rigor_ruby_index::{Builder, GivenModule, Inquiry, Owner, Weight};
 use rigor_ruby_infer::{Message, Review};
 use rigor_ruby_signatures::RailsPart;
@@ -38,6 +39,10 @@ impl Pack for Routing {
 
     fn review(&self, index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
         helpers::review(index, message, review);
+    }
+
+    fn knows_all_like(&self, index: &Hierarchy, name: &str) -> bool {
+        helpers::route_of(name).is_some_and(|route| !helpers::may_be_of_gem(index, route))
     }
 
     /// Any object may be the routes of some engine, or have been given the application's.

@@ -169,7 +169,10 @@ impl<'a> Builder<'a> {
                     file: Some(used.file),
                     extent: Extent::Mentioned,
                 };
-                self.hierarchy.add_doubt(owner, doubt);
+                let callers = used.written.method.and_then(|it| self.classes_calling(it));
+                for class in callers.unwrap_or_else(|| vec![owner.class]) {
+                    self.hierarchy.add_doubt(Owner { class, ..owner }, doubt.clone());
+                }
             }
             (Some(_), _) => self.hierarchy.add_definition(used.file, owner, &definition),
             (None, _) => {}
@@ -177,6 +180,19 @@ impl<'a> Builder<'a> {
         if definition.method().is_some() && (owner.is_none() || used.written.in_unknown_block) {
             self.hierarchy.add_written(used.file, None, &definition);
         }
+    }
+
+    /// The classes whose bodies call a method. `None` if there are none, or other code calls it too.
+    fn classes_calling(&mut self, method: Name) -> Option<Vec<Name>> {
+        let uses = self
+            .macros
+            .iter()
+            .filter(|it| it.written.call.name == method && it.written.is_in_class_body);
+        let classes: Vec<_> = uses.map(|it| Some(it.owner?.class)).collect::<Option<_>>()?;
+        // Each other method of that name may be a wrapper, which calls it once.
+        let wrappers = self.hierarchy.definers(method).len().saturating_sub(1);
+        (!classes.is_empty() && classes.len() + wrappers >= self.calls_of(method).len())
+            .then_some(classes)
     }
 
     /// Notes that it is this macro that makes the method, for an editor to go to.

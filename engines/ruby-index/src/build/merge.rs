@@ -37,7 +37,8 @@ impl Hierarchy {
         // A patch to a gem's class is often named after it too, as in `patches/gpgme/key.rb`.
         let has_own_file = |name: Name, is_module: bool| {
             world.has_file_for(name)
-                && (is_module || !world.has_framework && !world.may_define(name))
+                && !world.may_define(name)
+                && (is_module || !world.has_framework)
         };
         let borrowed = self.classes.iter().filter(|&(&name, class)| {
             class.declared

@@ -151,7 +151,9 @@ impl Hierarchy {
 
     /// Whether some ancestor is a framework's or a gem's.
     pub fn builds_on_library(&self, owner: Owner) -> bool {
-        self.chain(owner).iter().any(|link| {
+        // What a library mixes into every object says nothing of this one.
+        let common = self.chain(Owner { class: name!("Object"), side: owner.side });
+        self.chain(owner).iter().filter(|link| !common.contains(link)).any(|link| {
             self.is_from_gem(link.class)
                 || self.listed_as(*link).is_some()
                 || self.builtin(link.class).is_some_and(|it| it.is_of_framework())

@@ -2,6 +2,7 @@
 
 use super::Callable;
 use super::ExpectedCall;
+use crate::dependencies::ProjectKind;
 use crate::doubt::Cause;
 use crate::doubt::{Doubt, DoubtedNames};
 use rigor_ruby_types::Type;
@@ -108,6 +109,15 @@ impl Hierarchy {
     pub fn is_own(&self, class: Name) -> bool {
         let is_new = |class: &Class| class.declared && class.builtin.is_none() && !class.from_gem;
         self.classes.get(&class).is_some_and(is_new) && !self.world.may_define(class)
+    }
+
+    /// Whether the project is the library that has this class, which may be built in as well.
+    pub fn is_written_here(&self, class: Name) -> bool {
+        let is_of_library =
+            self.builtin(class).is_none_or(|it| !it.is_core() && !it.is_of_framework());
+        self.world.kind != ProjectKind::Application
+            && is_of_library
+            && self.classes.get(&class).is_some_and(|it| it.declared && !it.from_gem)
     }
 
     #[inline]

@@ -274,6 +274,8 @@ pub struct Macro {
     pub nesting: NestingId,
     /// The macro in whose arguments or block it stands, or `lambda`.
     pub within: Option<Name>,
+    /// The `def` that it stands in.
+    pub method: Option<Name>,
     /// Otherwise it is outlined only because the [`Dialect`] knows its name.
     pub is_in_class_body: bool,
     /// It may never run.

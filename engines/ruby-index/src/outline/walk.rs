@@ -1,6 +1,7 @@
 //! The walk that collects a file's outline.
 
 use super::interface::is_led_by_arguments;
+use crate::spelling::is_misspelt_initialize;
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{
     Body, BodyId, Call, Expr, ExprId, LocalId, Name, SourceFile, Variable, name,
@@ -318,6 +319,9 @@ impl<'a> Walker<'a> {
     }
 
     fn assign_variable(&mut self, name: Name, mut place: Place<'a>) {
+        if place.method.is_some_and(is_misspelt_initialize) {
+            return;
+        }
         // Inside a class, a block's variables are nearly always that class's.
         let in_unknown_block = place.in_unknown_block && place.this == TargetId::MAIN;
         // A block that a class keeps is usually run on its instances.

@@ -22,7 +22,7 @@ impl Inference<'_> {
             self.assign(target, if self.is_fresh(value) { ty } else { ty.loosen_parts() });
             return ty;
         }
-        let ty = self.keep(value);
+        let ty = self.keep_for(target, value);
         match (&self.body[target], &self.body[value]) {
             // `@n = @n + 1`
             (own @ &Expr::Variable(variable), Expr::Call(call))
@@ -50,6 +50,26 @@ impl Inference<'_> {
         // `(_ = value)` is how code with RBS signatures casts to untyped.
         let is_cast = matches!(self.body[target], Expr::Variable(Variable::Local(local)) if self.body.locals[local.index()].name == name!("_"));
         if is_cast { Type::DYNAMIC } else { ty }
+    }
+
+    /// An object that stores a list which it is handed mostly finds there what it was handed with.
+    fn keep_for(&mut self, target: ExprId, value: ExprId) -> Type {
+        let is_parameter = |local| self.body.params.list.iter().any(|it| it.local == local);
+        let (Expr::Variable(Variable::Instance(_)), &Expr::Variable(Variable::Local(local))) =
+            (&self.body[target], &self.body[value])
+        else {
+            return self.keep(value);
+        };
+        if !is_parameter(local) {
+            return self.keep(value);
+        }
+        let given = self.eval(value);
+        given.map(|member| match member.argument(0) {
+            element if member.class() == Some(name!("Array")) && element != Type::BOT => {
+                Type::array(element.widen().loosen().join(Type::UNSEEN))
+            }
+            _ => self.as_kept(value, member),
+        })
     }
 
     pub(super) fn assign(&mut self, target: ExprId, ty: Type) {

@@ -76,6 +76,19 @@ impl Inference<'_> {
                 plan.block.endless = true;
                 None
             }
+            // These are meant for a library's methods: Kernel's `test` takes no block, and its `select` takes lists.
+            ("Kernel", "test") if arguments.block != Block::None => {
+                plan.add_unknown(site.name, Type::DYNAMIC);
+                Some(Ok(()))
+            }
+            ("Kernel", "select")
+                if given.first().is_some_and(|it| {
+                    !it.known().without_nil().members().any(|it| it.class() == Some(name!("Array")))
+                }) && receiver.bound() != Bound::Exact =>
+            {
+                plan.add_unknown(site.name, Type::DYNAMIC);
+                Some(Ok(()))
+            }
             ("Kernel", "binding" | "eval") => {
                 self.volatile.extend((0..self.body.locals.len() as u32).map(LocalId));
                 None

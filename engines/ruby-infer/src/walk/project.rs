@@ -37,11 +37,20 @@ impl Inference<'_> {
             return Ok(());
         }
         self.note_call(callee, interface, &bound);
-        let recurses = callee == self.at && self.depth == 0 && !self.is_isolated;
+        if self.depth == 0
+            && plan.is_sole
+            && !self.is_isolated
+            && arguments.block == Block::None
+            && let Some(returns) = self.through_recursion(callee, &bound)
+        {
+            plan.add(returns.widen().relative_to(receiver, Type::OF_BLOCK));
+            return Ok(());
+        }
+        let recurses = self.recursing == Some(callee) && !self.is_isolated;
         self.recursed |= recurses;
         let is_wanted = plan.is_sole
             && (context.method != Some(name!("initialize")) || self.tests_arguments(callee));
-        let special = if is_wanted && !self.is_isolated {
+        let special = if is_wanted && !self.is_isolated && !recurses {
             self.specialize(site, callee, &bound)
         } else {
             None

@@ -20,6 +20,9 @@ const MAX_SPECIALIZED_EXPRS: [usize; 2] = [48, 24];
 /// The same for a gem's method, which is inferred in no other way.
 const MAX_GEM_EXPRS: [usize; 3] = [96, 48, 24];
 
+/// The same for a method that calls its caller back.
+const MAX_RECURSIVE_EXPRS: usize = 96;
+
 impl Context<'_> {
     fn specialized(&self, callee: BodyRef, bound: &BoundArguments, depth: u8) -> &Specialized {
         let infer = || {
@@ -107,6 +110,36 @@ impl<'a> Inference<'a> {
             self.findings.extend(special.findings.iter().map(forward));
         }
         Some(special.returns)
+    }
+
+    /// What a method of the same file returns, if it calls this one back. Their facts alone would
+    /// keep each other unknown.
+    pub(super) fn through_recursion(
+        &mut self,
+        callee: BodyRef,
+        bound: &[Option<Type>],
+    ) -> Option<Type> {
+        let own = self.method().filter(|_| callee.file == self.at.file && callee != self.at)?;
+        let body = self.context.files.body(callee);
+        self.callees.push(callee);
+        let calls_back = |(_, expr): (_, &Expr)| matches!(expr, Expr::Call(call) if call.name == own && call.receiver.is_none());
+        if body.len() > MAX_RECURSIVE_EXPRS || !body.exprs().any(calls_back) {
+            return None;
+        }
+        let bound: BoundArguments =
+            bound.iter().map(|given| given.map(|it| it.absolute().widen().excuse_nil())).collect();
+        let mut inner = Inference {
+            recursing: Some(self.at),
+            assumed: self.assumed,
+            facts_only: true,
+            ..Inference::new(self.context, callee, 1)
+        };
+        let returns = inner.infer_body(Some(&bound));
+        self.recursed |= inner.recursed;
+        inner.reads.iter().for_each(|&id| self.depend_on(id));
+        self.index.repeat(&inner.index.questions());
+        self.callees.extend_from_slice(&inner.callees);
+        Some(returns)
     }
 
     /// What a gem's method returns. Nothing is ever reported in it.

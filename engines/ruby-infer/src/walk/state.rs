@@ -56,7 +56,9 @@ pub(super) struct Inference<'a> {
     pub(super) types: Vec<Type>,
     pub(super) params: SmallVec<[Type; 4]>,
     pub(super) returns: Type,
-    /// What the method is taken to return when it calls itself, and whether it has.
+    /// The method whose own result is being worked out, what a call of it is taken to return
+    /// meanwhile, and whether there has been one.
+    pub(super) recursing: Option<BodyRef>,
     pub(super) assumed: Type,
     pub(super) recursed: bool,
     /// The loops and blocks around the current expression.
@@ -120,6 +122,7 @@ impl<'a> Inference<'a> {
             types: vec![Type::DYNAMIC; body.len()],
             params: SmallVec::new(),
             returns: Type::BOT,
+            recursing: (depth == 0).then_some(at),
             assumed: Type::DYNAMIC,
             recursed: false,
             frames: Vec::new(),

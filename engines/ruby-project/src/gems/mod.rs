@@ -2,6 +2,7 @@
 
 mod bundler_config;
 mod collection;
+mod extensions;
 mod gemfile;
 mod homes;
 mod installed;
@@ -13,7 +14,9 @@ mod ruby;
 mod sources;
 
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rigor_core::Root;
@@ -43,6 +46,8 @@ pub(crate) struct Bundle {
     /// The gems in the RBS collection, with how many files each has.
     pub(crate) collection: Vec<(String, usize)>,
     pub(crate) installed: InstalledGems,
+    /// Those in the sources of its own native extensions.
+    pub(crate) native_words: Arc<BTreeSet<String>>,
     /// What is wrong with Bundler's files.
     pub(crate) faults: Vec<String>,
     /// What is wrong with the lock file of the RBS collection.
@@ -94,6 +99,9 @@ impl Bundle {
         let located = manifest.as_ref().map(|it| bundle.locate(it, reader));
         let mut gems = bundle.read(located.unwrap_or_default());
         bundle.faults = std::mem::take(&mut reader.faults);
+        bundle.native_words = Arc::new(extensions::words(own, reader));
+        // A source that cannot be read is no fault of Bundler's files.
+        reader.faults.clear();
 
         let folder = manifest.as_ref().map_or(root, |manifest| &manifest.package);
         let collected = collection::signatures(folder, reader);

@@ -34,6 +34,8 @@ pub(super) fn rewrite(site: &mut DefiningCall<'_, '_>) -> bool {
             TargetId::UNKNOWN if is_lookup(site.expr(arg)) => {
                 site.walker.outline.add_target(Target::Chosen)
             }
+            // `base.extend(base)` gives each host whatever it has itself.
+            module if site.walker.is_host(module) => site.walker.outline.add_target(Target::Chosen),
             module => module,
         };
         site.define(target, Definition::Mixin { module, prepend: name == "prepend" });

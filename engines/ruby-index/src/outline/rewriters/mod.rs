@@ -125,12 +125,14 @@ impl<'a> DefiningCall<'_, 'a> {
 
     /// Outlines the call as written, for the index to find out what it does to `class`.
     pub(super) fn add_macro(&mut self, class: TargetId, is_in_class_body: bool) {
-        let Place { body, nesting, tentative, in_unknown_block, within_macro, .. } = *self.place;
+        let Place { body, nesting, tentative, in_unknown_block, within_macro, method, .. } =
+            *self.place;
         let call = WrittenCall::read(body, self.call, self.args, &|it| self.walker.known_value(it));
         let written = Macro {
             call: WrittenCall { name: self.name, ..call },
             nesting,
             within: within_macro,
+            method,
             is_in_class_body,
             tentative,
             in_unknown_block,
