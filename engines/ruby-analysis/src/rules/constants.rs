@@ -220,7 +220,7 @@ fn doubt_of_scopes(scopes: &[Name], closed: bool, evidence: Evidence<'_>) -> Opt
     let may_catch = |&scope: &Name| {
         index.dispatch(Owner::singleton(scope), true, name!("const_missing")).uncertain
     };
-    if scopes.first().is_some_and(may_catch)
+    if !is_self_made && scopes.first().is_some_and(may_catch)
         || scopes.iter().any(|&it| index.world.is_of_host(it) && index.world.has_unknown_code)
     {
         return Some(Weight::Covers);

@@ -65,7 +65,9 @@ fn judge(at: BodyRef, body: &Body, edge: &CallEdge, evidence: Evidence<'_>) -> O
     let span = edge.span(body)?;
     let report = match body[edge.expr] {
         Expr::Call(call) if call.name == edge.name && evidence.is_defined_by_project() => {
-            refused_by_all(body, &call, evidence)?
+            // A wrapper hands the call on to a method of its own name, in a class that we may not know.
+            let is_wrapper = evidence.model.index.context(at).method == Some(call.name);
+            refused_by_all(body, &call, evidence).filter(|_| !is_wrapper)?
         }
         _ if edge.target == CallTarget::Unknown
             && evidence.is_unheard_of()

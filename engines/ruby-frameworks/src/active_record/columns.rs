@@ -5,7 +5,6 @@ use super::tables::table_key;
 use super::tags::{columns_scope, tables_scope};
 use rigor_ruby_index::{Builder, NamePattern, Owner};
 use rigor_ruby_syntax::Name;
-use rigor_ruby_syntax::name;
 use rigor_ruby_types::Bound;
 use rigor_ruby_types::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
