@@ -1,13 +1,10 @@
 //! Constants that do not exist.
 
+use super::constant_doubts::MissingConstant;
 use rigor_core::Explain;
-use rigor_ruby_gems::ListedGem;
-use rigor_ruby_index::{Cause, Doubt};
-use rigor_ruby_index::{Owner, ProjectKind, Weight, spelling, squash};
+use rigor_ruby_index::{Weight, spelling};
 use rigor_ruby_infer::Finding;
-use rigor_ruby_inflector::Inflector;
-use rigor_ruby_signatures::RailsPart;
-use rigor_ruby_syntax::{ConstantScope, Expr, Name, name};
+use rigor_ruby_syntax::{Name, name};
 
 use super::evidence::Evidence;
 use super::report::Report;
@@ -106,8 +103,8 @@ pub(super) fn judge(
             .chain([name!("Object")])
             .collect(),
     };
-    let doubt = doubt_of_libraries(finding, &path, within, evidence)
-        .max(doubt_of_scopes(&scopes, closed, evidence));
+    let doubt =
+        MissingConstant { finding, evidence, path: &path, within, scopes: &scopes, closed }.doubt();
     let (rule, message) = match doubt {
         None => (UNDEFINED, format!("uninitialized constant `{path}`")),
         Some(Weight::Weakens) if !evidence.is_familiar() && !evidence.is_mentioned() => {
@@ -120,148 +117,4 @@ pub(super) fn judge(
         Report::new(rule, finding.span, message)
             .suggesting(spelling::suggestion(name.as_str(), neighbours)),
     )
-}
-
-fn doubt_of_libraries(
-    finding: &Finding,
-    path: &str,
-    within: Option<Name>,
-    evidence: Evidence<'_>,
-) -> Option<Weight> {
-    let is_rooted = within == Some(name!("Object"));
-    let scope = within.filter(|_| !is_rooted);
-    let (index, name) = (&evidence.model.index, evidence.name);
-    let world = &index.world;
-    if world.listed.namespace_of(path).is_some()
-        || world.resembles_unknown(path)
-        || world.resembles_unknown(name.as_str())
-    {
-        return Some(Weight::Covers);
-    }
-    // The project has opened the namespace of a library that some gem of its loads.
-    if world.builtins.class(Name::new(path)).is_some()
-        && scope.is_some_and(|it| index.builtin(it).is_none())
-    {
-        return Some(Weight::Covers);
-    }
-    if let Some(scope) = scope {
-        if world.is_of_host(scope) {
-            return Some(Weight::Covers);
-        }
-        if world.listed.iter().any(|gem| squash(gem.name()) == squash(path)) {
-            return Some(Weight::Covers);
-        }
-        let is_extensible = world.has_unknown_code
-            && (!index.is_own(scope) || world.kind != ProjectKind::Application);
-        // Any gem may put its constants in a framework's namespace, and a library's plugin in its.
-        let is_shared = world.kind == ProjectKind::Library
-            && (!index.is_own(scope) || world.has_file_for(name!("::Generators")));
-        return (is_extensible || is_shared).then_some(Weight::Weakens);
-    }
-    // A library may count on its users to have loaded another.
-    let is_optional = world.kind == ProjectKind::Library
-        || evidence.is_in_test()
-            && !index.declares_constant_named(name)
-            && is_named_after_gem(name);
-    let is_of_application =
-        world.kind == ProjectKind::Library && name.as_str().starts_with("Application");
-    // `::Name` is written to get past a constant of the project's own.
-    let is_outer =
-        is_rooted && world.kind != ProjectKind::Application && index.declares_constant_named(name);
-    if is_optional && is_named_after_gem(name) || is_of_application || is_outer {
-        return Some(Weight::Covers);
-    }
-    let body = evidence.model.files.body(finding.body);
-    let is_namespace = body.exprs().any(|(_, expr)| {
-        matches!(*expr, Expr::Constant { scope: ConstantScope::Within(it), .. } if body.span(it).end == finding.span.end)
-    });
-    let may_be_gem = (is_namespace || words_in(name) < 2) && !index.declares_constant_named(name);
-    // A script that loads nothing is run by some program that has.
-    let file = evidence.model.files.get(evidence.file);
-    let is_loaded = file.path.split('/').any(|it| matches!(it, "app" | "lib" | "config" | "db"))
-        || evidence.is_in_test();
-    let is_for_other_program = world.kind != ProjectKind::Scripts
-        && finding.body.is_top_level()
-        && !is_loaded
-        && file.outline.requires.is_empty();
-    let requires_unknown = file.outline.features().any(|it| world.unknown_requires.contains(it));
-    (is_for_other_program
-        || requires_unknown
-        || may_be_gem && (is_optional || world.has_unknown_code))
-        .then_some(Weight::Weakens)
-}
-
-fn doubt_of_scopes(scopes: &[Name], closed: bool, evidence: Evidence<'_>) -> Option<Weight> {
-    let (index, name) = (&evidence.model.index, evidence.name);
-    let is_capitals = !name.as_str().contains(char::is_lowercase);
-    let doubts =
-        scopes.iter().flat_map(|&scope| index.doubts(Owner::instance(scope), true)).map(|it| &it.1);
-    // `include Missing` opens its class, but is no reason to believe in `Missing`.
-    let is_its_own = |doubt: &Doubt| matches!(doubt.cause, Cause::Ancestor(Some(path)) if path.as_str().split("::").any(|it| it == name.as_str()));
-    let is_self_made = doubts.clone().any(is_its_own)
-        && doubts.clone().all(|it| is_its_own(it) || !it.covers_all());
-    if !closed && !is_self_made {
-        // Such a library's `const_missing` is there for a few constants that it has dropped.
-        let is_listed = |it: Name| {
-            index.builtin(it).is_some_and(|class| !class.is_of_framework())
-                && index.doubts(Owner::singleton(it), true).is_empty()
-        };
-        if matches!(*scopes, [only] if is_listed(only)) && name.as_str().ends_with("Error") {
-            return Some(Weight::Weakens);
-        }
-        let is_coined = words_in(name) > 1 && !is_capitals && !name.as_str().ends_with("Error");
-        let is_own = scopes.first().is_some_and(|&it| index.is_own(it) || it == name!("Object"));
-        let has_unread_scope = doubts.clone().any(|it| !matches!(it.cause, Cause::Macro(_)))
-            || doubts.clone().next().is_none();
-        let is_new =
-            is_coined && is_own && !(has_unread_scope && index.declares_constant_named(name));
-        return Some(if is_new { Weight::Weakens } else { Weight::Covers });
-    }
-    let may_catch = |&scope: &Name| {
-        index.dispatch(Owner::singleton(scope), true, name!("const_missing")).uncertain
-    };
-    if !is_self_made && scopes.first().is_some_and(may_catch)
-        || scopes.iter().any(|&it| index.world.is_of_host(it) && index.world.has_unknown_code)
-    {
-        return Some(Weight::Covers);
-    }
-    let lowercase = Name::new(&name.as_str().to_lowercase());
-    if doubts.clone().any(|doubt| doubt.singles_out(lowercase)) {
-        return Some(Weight::Covers);
-    }
-    let starts_with_mention = || {
-        let starts = name.as_str().match_indices(char::is_uppercase).skip(1);
-        starts
-            .into_iter()
-            .any(|(at, _)| evidence.model.usage.mentions(Name::new(&name.as_str()[..at])) > 0)
-    };
-    // An autoloader, or code that computes names, may make a constant for a file or for a key.
-    let is_computed = index.has_computed_constants()
-        && (is_capitals || evidence.is_mentioned() || starts_with_mention());
-    let has_file = index.world.has_file_for(Name::new(&format!("::{name}")))
-        && !index.declares_constant_named(name);
-    (is_computed
-        || has_file
-        || is_capitals
-            && index.world.has_unknown_code
-            && index.world.kind != ProjectKind::Application)
-        .then_some(Weight::Weakens)
-}
-
-fn words_in(constant: Name) -> usize {
-    let letters = constant.as_str().as_bytes();
-    1 + letters
-        .windows(2)
-        .filter(|pair| {
-            pair[0] == b'_' || pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()
-        })
-        .count()
-}
-
-fn is_named_after_gem(constant: Name) -> bool {
-    let squashed = squash(constant.as_str());
-    let snake = Inflector::default().underscore(constant.as_str());
-    [squashed, snake].iter().any(|it| {
-        ListedGem::named(it).or(ListedGem::providing(it)).is_some() || RailsPart::of(it).is_some()
-    })
 }

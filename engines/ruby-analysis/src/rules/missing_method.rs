@@ -1,16 +1,16 @@
 //! Calls of methods that a known receiver lacks.
 
 use rigor_core::Explain;
-use rigor_ruby_index::ProjectKind;
-use rigor_ruby_index::{Owner, Weight, spelling};
+use rigor_ruby_index::{Owner, spelling};
 use rigor_ruby_infer::{Finding, MissingMethod};
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::{Bound, Type};
 
+use super::certainty::{Case, Certainty, present};
 use super::evidence::Evidence;
 use super::report::Report;
 use super::rule::{ERROR, OFF, Rule, SUPPRESSION, WARNING};
-use super::unknown_receiver::UNKNOWN_METHOD;
+use super::unknown_receiver::{UNKNOWN_METHOD, unheard_of};
 use crate::model::Model;
 
 /// A method is called on a value that does not have it.
@@ -95,61 +95,42 @@ pub(super) const UNRESOLVED_TOPLEVEL: Rule = Rule::new::<UnresolvedToplevel>([OF
 pub(super) fn judge(call: &MissingMethod, finding: &Finding, model: &Model) -> Option<Report> {
     let evidence =
         Evidence { is_symbol: call.is_named, ..Evidence::new(model, finding.body.file, call.name) };
-    // A test may pass a double where the project's own callers pass the real thing.
-    if evidence.is_excused()
-        || evidence.is_in_test()
-            && finding.unseen
-            && (evidence.is_defined_by_project() || evidence.is_core_name())
-    {
-        return None;
-    }
-    // That a value may also be nil says nothing for or against a call on it.
-    let searched =
-        Some(call.searched.without_nil()).filter(|&ty| ty != Type::BOT).unwrap_or(call.searched);
-    let doubt = evidence.doubt_of_all(searched, call.on_self);
-    let doubt = doubt.max(call.is_identifier.then(|| evidence.doubt_of_local()).flatten());
-    let is_partly_known = call.receiver.is_dynamic();
-    // Whoever else calls, it fails if no class at all has the method.
-    let is_circumstantial = finding.is_circumstantial()
-        && (evidence.is_defined_by_project()
-            || model.index.is_defined_by_library(call.name)
-            || evidence.is_mentioned()
-                && (model.index.world.kind != ProjectKind::Scripts
-                    || model.index.world.has_unknown_code)
-            || model.index.is_doubted_anywhere(call.name));
-    let is_proven = doubt.is_none() && !is_partly_known && !finding.is_tried && !is_circumstantial;
-    if doubt == Some(Weight::Covers) || !is_proven && !is_likely(call, finding, evidence) {
-        return None;
-    }
-
+    let certainty = Case { call, finding, evidence }.certainty()?;
     let (name, receiver) = (call.name, call.receiver.known());
-    let present = Some(receiver.without_nil()).filter(|&ty| ty != Type::BOT);
-    let shown = shown(present.map_or(receiver, |ty| ty.widen().unshaped()));
+    let shown = shown(present(receiver).widen().unshaped());
     let what = if call.is_identifier { "local variable or method" } else { "method" };
-    let (rule, message) = if Owner::of(receiver) == Some(Owner::main()) {
-        // Many a script is evaluated by a gem, in an object of its own.
-        let is_config = model.files.get(evidence.file).path.split('/').any(|it| it == "config")
-            && !evidence.is_defined_by_project()
-            && !model.index.is_coined(name);
-        if is_partly_known
-            || model.settings.packaged && (is_config || model.index.is_defined_by_library(name))
-        {
-            return is_partly_known
-                .then(|| unheard_of(call, finding, model))
-                .filter(|_| evidence.is_unheard_of());
+    let report =
+        |rule, message| Report::new(rule, finding.span, message).about(call.receiver, name);
+    let is_guess = call.receiver.is_dynamic();
+    let report = match certainty {
+        _ if Owner::of(receiver) == Some(Owner::main()) => match is_guess {
+            true if evidence.is_unheard_of() => unheard_of(finding.span, name),
+            false if !may_be_run_by_gem(evidence) => {
+                report(UNRESOLVED_TOPLEVEL, format!("undefined {what} `{name}` at the top level"))
+            }
+            _ => return None,
+        },
+        Certainty::Likely => {
+            report(UNKNOWN_METHOD, format!("no {what} `{name}` is known for {shown}"))
         }
-        (UNRESOLVED_TOPLEVEL, format!("undefined {what} `{name}` at the top level"))
-    } else if !is_proven {
-        (UNKNOWN_METHOD, format!("no {what} `{name}` is known for {shown}"))
-    } else if call.on_self {
-        (SELF_UNDEFINED_METHOD, format!("undefined {what} `{name}` for {shown}"))
-    } else {
-        (UNDEFINED_METHOD, format!("undefined method `{name}` for {shown}"))
+        Certainty::Proven if call.on_self => {
+            report(SELF_UNDEFINED_METHOD, format!("undefined {what} `{name}` for {shown}"))
+        }
+        Certainty::Proven => {
+            report(UNDEFINED_METHOD, format!("undefined method `{name}` for {shown}"))
+        }
     };
     let suggestion = spelling::suggestion(name.as_str(), neighbours_of(call, finding, model));
-    let report =
-        Report::new(rule, finding.span, message).suggesting(suggestion).about(call.receiver, name);
-    Some(Report { is_guess: is_partly_known, ..report })
+    Some(Report { is_guess, ..report.suggesting(suggestion) })
+}
+
+/// Many a script is evaluated by a gem, in an object of its own that has the method.
+fn may_be_run_by_gem(evidence: Evidence<'_>) -> bool {
+    let Model { index, files, settings, .. } = evidence.model;
+    let is_setting = files.get(evidence.file).path.split('/').any(|it| it == "config")
+        && !evidence.is_defined_by_project()
+        && !index.is_coined(evidence.name);
+    settings.packaged && (is_setting || index.is_defined_by_library(evidence.name))
 }
 
 /// A class that a framework has made up is shown as what it stands for: `Shop::<Views>` as `views`.
@@ -162,65 +143,6 @@ fn shown(receiver: Type) -> String {
         Some((_, rest)) => rest.trim_end_matches(['>', ')']).to_lowercase(),
         None => text,
     }
-}
-
-fn unheard_of(call: &MissingMethod, finding: &Finding, model: &Model) -> Report {
-    let suggestion = spelling::suggestion(call.name.as_str(), neighbours_of(call, finding, model));
-    super::unknown_receiver::unheard_of(finding.span, call.name).suggesting(suggestion)
-}
-
-/// Whether a call that is not proven to fail is worth a warning.
-fn is_likely(call: &MissingMethod, finding: &Finding, evidence: Evidence<'_>) -> bool {
-    let index = &evidence.model.index;
-    if call.receiver.is_dynamic()
-        && (evidence.handles_foreign_objects()
-            || !evidence.trusts_origin_at(finding.body, finding.span))
-    {
-        return false;
-    }
-    if evidence.is_unheard_of() {
-        return true;
-    }
-    // It is a real method, and so may well be meant for what we do not know of the receiver.
-    let is_elsewhere = evidence.is_defined_by_project() && !index.is_defined_by_library(call.name);
-    let owners = || call.searched.without_nil().members().filter_map(Owner::of);
-    let may_be_supplied = |member: Type| {
-        member.bound() != Bound::Exact
-            && Owner::of(member).is_some_and(|it| evidence.may_be_abstract(it))
-    };
-    let is_sure_of_receiver = !call.receiver.is_dynamic()
-        && !finding.is_circumstantial()
-        && !call.searched.members().any(may_be_supplied);
-    let is_common = evidence.is_defined_by_project() || index.world.builtins.defines(call.name);
-    let is_gems_own =
-        index.is_defined_by_library(call.name) && owners().any(|it| index.is_from_gem(it.class));
-    let may_be_added = is_gems_own
-        || index.is_added_by_gem(call.name)
-        || index.may_be_given_blindly(call.name, evidence.is_mentioned());
-    let may_be_mixed_in = index.may_be_given_blindly(call.name, false);
-    if is_sure_of_receiver
-        && !evidence.is_in_test()
-        && !may_be_mixed_in
-        && (is_common || !may_be_added)
-    {
-        return !evidence.is_often_missing(call.searched) && !finding.is_tried;
-    }
-    let is_of_kin = |owner: Owner| {
-        let mut classes = index.superclasses(owner.class).take(2).filter(|&it| {
-            it == owner.class || index.is_own(it) && !it.as_str().starts_with("Application")
-        });
-        classes.any(|class| {
-            !index.dispatch(Owner { class, ..owner }, false, call.name).methods.is_empty()
-        })
-    };
-    let may_be_meant = match call.receiver.is_dynamic() {
-        // Only one of the project's classes hints at what the rest may be.
-        true => {
-            call.on_self || !owners().any(|it| index.is_own(it.class)) || owners().any(is_of_kin)
-        }
-        false => owners().any(|it| index.is_mixin(it) && index.known_hosts(it).is_none()),
-    };
-    is_elsewhere && evidence.is_compound() && !finding.is_tried && !may_be_meant
 }
 
 /// What could have been meant: the receiver's methods, and for a bare word the local variables.

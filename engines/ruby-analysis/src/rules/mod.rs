@@ -5,6 +5,8 @@
 
 mod annotations;
 mod arguments;
+mod certainty;
+mod constant_doubts;
 mod constants;
 mod contracts;
 mod evidence;
@@ -16,6 +18,7 @@ mod history;
 mod lints;
 mod missing_method;
 mod nil_receiver;
+mod receiver_doubts;
 mod refusals;
 mod registry;
 mod report;

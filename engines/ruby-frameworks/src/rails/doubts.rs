@@ -1,6 +1,7 @@
 //! The names that Rails has though its table does not show them.
 
 use crate::test_data::may_be_unread_fixtures;
+use rigor_ruby_index::Hierarchy;
 use rigor_ruby_index::ProjectKind;
 use rigor_ruby_index::{Owner, Weight};
 use rigor_ruby_signatures::Side;
@@ -19,68 +20,59 @@ const GENERATED_PREFIXES: &[&str] = &[
 
 pub(super) fn weigh(rails: Rails, suspect: &Suspect<'_>) -> Option<Weight> {
     let Suspect { index, name, .. } = *suspect;
-    let owner = suspect.receiver.and_then(Owner::of);
-    let is_unlike_table = matches!(rails.release, Release::Older | Release::Newer);
     if let Some(definer) = suspect.refused_by {
-        let is_of_rails = index.builtin(definer.class).is_some_and(|it| it.is_of_framework());
-        return (is_of_rails && is_unlike_table).then_some(Weight::Covers);
+        let is_unlike_table = matches!(rails.release, Release::Older | Release::Newer);
+        return (is_unlike_table && is_class_of_rails(index, definer)).then_some(Weight::Covers);
     }
-    let is_test_case = |it: Owner| index.is_below(it.class, name!("ActiveSupport::TestCase"));
-    if GENERATED_PREFIXES.iter().any(|prefix| name.as_str().starts_with(prefix))
-        || owner.is_some_and(is_test_case) && may_be_unread_fixtures(suspect)
-    {
+    if GENERATED_PREFIXES.iter().any(|prefix| name.as_str().starts_with(prefix)) {
         return Some(Weight::Covers);
     }
-    // The controllers of an engine mostly inherit from the application's.
-    let application = Owner::instance(name!("ApplicationController"));
-    let is_of_engine = |it: Owner| {
-        it.class.as_str().ends_with("Controller") && index.chain(it).contains(&Owner::unknown())
-    };
-    if owner.is_some_and(is_of_engine)
-        && !index.dispatch(application, true, name).methods.is_empty()
-    {
+    let owner = Owner::of(suspect.receiver?)?;
+    let is_test_case = index.is_below(owner.class, name!("ActiveSupport::TestCase"));
+    if is_test_case && may_be_unread_fixtures(suspect) || is_shared_with_engine(owner, suspect) {
         return Some(Weight::Covers);
     }
-    // A setting that spells a controller's name makes it the base of a gem's.
-    let is_spelled = |it: Owner| {
-        [it.class, Name::new(&format!("::{}", it.class))]
+    // A library runs under other releases too, and its controllers get more from each application.
+    let is_hosted = index.world.kind == ProjectKind::Library
+        && (is_class_of_rails(index, owner)
+            || index.is_below(owner.class, name!("ActionController::Metal")))
+        && !index.project_defines(name);
+    is_hosted.then_some(Weight::Weakens).or_else(|| of_release(rails.release, owner, suspect))
+}
+
+fn is_class_of_rails(index: &Hierarchy, owner: Owner) -> bool {
+    index.builtin(owner.class).is_some_and(|it| it.is_of_framework())
+}
+
+/// The controllers of an engine inherit from the application's base, or from one that a setting spells.
+fn is_shared_with_engine(owner: Owner, suspect: &Suspect<'_>) -> bool {
+    let Suspect { index, name, usage, .. } = *suspect;
+    let base = Owner::instance(name!("ApplicationController"));
+    let is_below_engine = owner.class.as_str().ends_with("Controller")
+        && index.chain(owner).contains(&Owner::unknown());
+    let is_above_engine = owner != base
+        && index.is_below(owner.class, name!("AbstractController::Base"))
+        && [owner.class, Name::new(&format!("::{}", owner.class))]
             .iter()
-            .any(|&it| suspect.usage.mentions(it) > 0)
-    };
-    let is_base = |it: Owner| {
-        it != application
-            && index.is_below(it.class, name!("AbstractController::Base"))
-            && is_spelled(it)
-    };
-    if owner.is_some_and(is_base) && !index.project_defines(name) {
-        return Some(Weight::Covers);
+            .any(|&it| usage.mentions(it) > 0);
+    is_below_engine && !index.dispatch(base, true, name).methods.is_empty()
+        || is_above_engine && !index.project_defines(name)
+}
+
+fn of_release(release: Release, owner: Owner, suspect: &Suspect<'_>) -> Option<Weight> {
+    let Suspect { index, name, .. } = *suspect;
+    let is_built_in = index.builtin(owner.class).is_some();
+    match release {
+        Release::BuiltIn | Release::Unknown => None,
+        _ if index.is_coined(name) => None,
+        // It has many names that have since been removed.
+        Release::Older => {
+            (is_built_in || index.builds_on_library(owner)).then_some(Weight::Weakens)
+        }
+        // What it has added shows first in calls on the classes that it extends.
+        Release::Newer => {
+            let is_new = !index.project_defines(name) && !index.world.builtins.defines(name);
+            (is_built_in && owner.side == Side::Singleton && is_new).then_some(Weight::Covers)
+        }
     }
-    // An engine's controllers get more from the application that mounts it.
-    let is_mounted = |it: Owner| {
-        index.world.kind == ProjectKind::Library
-            && index.is_below(it.class, name!("ActionController::Metal"))
-    };
-    // A library serves other releases too, and whatever patches them.
-    let is_of_rails = |it: Owner| {
-        index.world.kind == ProjectKind::Library
-            && index.builtin(it.class).is_some_and(|it| it.is_of_framework())
-    };
-    if owner.is_some_and(|it| is_mounted(it) || is_of_rails(it)) && !index.project_defines(name) {
-        return Some(Weight::Weakens);
-    }
-    // What a newer release has added shows first in calls on the classes that it extends.
-    let is_extended = |it: Owner| index.builtin(it.class).is_some() && it.side == Side::Singleton;
-    if rails.release == Release::Newer
-        && owner.is_some_and(is_extended)
-        && !index.project_defines(name)
-        && !index.world.builtins.defines(name)
-        && !index.is_coined(name)
-    {
-        return Some(Weight::Covers);
-    }
-    // An older release has many names that have since been removed.
-    let may_have_more =
-        |it: Owner| index.builds_on_library(it) || index.builtin(it.class).is_some();
-    (rails.release == Release::Older && !index.is_coined(name) && owner.is_some_and(may_have_more))
-        .then_some(Weight::Weakens)
 }
