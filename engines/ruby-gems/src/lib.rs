@@ -12,6 +12,7 @@
 
 mod sorted_text;
 
+use memchr::memmem;
 use sorted_text::{lists, record};
 
 /// The methods that the class-body macros of common gems make, in sections headed `[gem-name]`.
@@ -49,6 +50,18 @@ impl ListedGem {
         let folders = feature.rmatch_indices('/').map(|(end, _)| &feature[..end]);
         let mut paths = std::iter::once(feature).chain(folders.filter(|it| it.contains('/')));
         Self::named(paths.find_map(|path| record(FEATURES, "\n", ' ', path))?.1.trim())
+    }
+
+    /// The names of the gems that have this word in some list. This searches the whole table.
+    pub fn names_having(word: &str) -> impl Iterator<Item = &'static str> {
+        let is_whole = |&start: &usize| {
+            GEMS[..start].ends_with(' ') && GEMS[start + word.len()..].starts_with([' ', '\n'])
+        };
+        let starts: Vec<_> = memmem::find_iter(GEMS.as_bytes(), word).filter(is_whole).collect();
+        starts.into_iter().filter_map(|start| {
+            let heading = memmem::rfind(&GEMS.as_bytes()[..start], b"\n[")? + "\n[".len();
+            Some(GEMS[heading..].split_once(']')?.0)
+        })
     }
 
     /// As a lock file has it.

@@ -111,6 +111,12 @@ impl Index {
         })
     }
 
+    /// Whether the variable is set by a class whose place in the hierarchy is not known.
+    pub fn is_set_by_unplaced_class(&self, name: Name) -> bool {
+        let mut writers = self.variables.writers.get(&name).into_iter().flatten();
+        writers.any(|&writer| self.chain(writer).contains(&Owner::unknown()))
+    }
+
     /// The instance variables that the code of an owner and of its ancestors sets.
     pub fn variable_names(&self, owner: Owner) -> impl Iterator<Item = &'static str> {
         let is_related = move |writer: &Owner| self.chain(owner).contains(writer);

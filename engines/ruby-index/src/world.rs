@@ -160,6 +160,12 @@ impl World {
             && (self.native_words.is_empty() || is_operator || self.native_words.contains(word))
     }
 
+    /// Whether a library's users may hand it objects of some other gem that has such a method.
+    pub fn may_be_of_optional_gem(&self, name: Name) -> bool {
+        let is_other = |gem: &str| !self.own_roots.contains(&squash(gem));
+        self.kind == ProjectKind::Library && ListedGem::names_having(name.as_str()).any(is_other)
+    }
+
     /// Whether the class is another gem's, which the project only adds to, and that gem has such a method.
     pub fn is_method_of_host(&self, class: Name, name: Name) -> bool {
         self.hosts_of(class).any(|gem| gem.methods().any(|it| it == name.as_str()))

@@ -232,3 +232,13 @@ fn the_gems_of_a_monorepo_bring_their_dependencies() {
         assert!(!hints.contains("shop_api") && !hints.contains("money"), "{hints}");
     }
 }
+
+#[test]
+fn a_native_extension_defines_what_its_source_spells() {
+    let files = [
+        ("gauge.gemspec", ""),
+        ("ext/gauge/gauge.c", "rb_define_method(gauge, \"read_level\", read_level, 0);\n"),
+        ("lib/gauge.rb", "class Gauge; end\nGauge.new.read_level\nGauge.new.reset_level\n"),
+    ];
+    assert_eq!(found(&files), ["lib/gauge.rb:3 call.unknown-method"]);
+}

@@ -82,9 +82,12 @@ impl<'a> Case<'a> {
             evidence.handles_foreign_objects()
                 || !evidence.trusts_origin_at(finding.body, finding.span)
         };
-        if call.receiver.is_dynamic() && may_be_foreign() {
+        // A value that seems always to be nil is more likely set in a way that we have missed.
+        if call.receiver.is_dynamic() && may_be_foreign()
+            || call.searched.without_nil() == Type::BOT
+        {
             false
-        } else if evidence.is_unheard_of() || self.names_nothing_of_own_class() {
+        } else if self.is_unheard_of() || self.names_nothing_of_own_class() {
             true
         } else if finding.is_tried {
             false
@@ -93,6 +96,17 @@ impl<'a> Case<'a> {
         } else {
             self.is_misplaced()
         }
+    }
+
+    fn is_unheard_of(self) -> bool {
+        match self.call.receiver.is_dynamic() || self.has_unknown_hosts() {
+            true => self.evidence.is_unheard_of_anywhere(),
+            false => self.evidence.is_unheard_of(),
+        }
+    }
+
+    fn has_unknown_hosts(self) -> bool {
+        self.owners().any(|it| self.index().is_mixin(it) && self.index().known_hosts(it).is_none())
     }
 
     /// Only the project's own code can supply what a symbol names on one of its objects.
@@ -139,7 +153,7 @@ impl<'a> Case<'a> {
                     || !self.owners().any(|it| index.is_own(it.class))
                     || self.owners().any(|it| self.has_it_in_family(it))
             }
-            false => self.owners().any(|it| index.is_mixin(it) && index.known_hosts(it).is_none()),
+            false => self.has_unknown_hosts(),
         };
         evidence.is_defined_by_project()
             && evidence.is_compound()

@@ -87,10 +87,9 @@ impl<'a> MissingConstant<'a> {
         // A library counts on its users to have an application, and to load what they use with it.
         let is_library = world.kind == ProjectKind::Library;
         let is_optional = is_library || self.evidence.is_in_test() && !self.is_declared_elsewhere();
-        // `::Name` is written to get past a constant of the project's own.
+        // `::Name` is written for what lies outside the project, or to get past a constant of its own.
         let is_outer = self.within.is_some()
-            && world.kind != ProjectKind::Application
-            && self.is_declared_elsewhere();
+            && (is_library || world.kind == ProjectKind::Scripts && self.is_declared_elsewhere());
         if is_outer
             || is_library && self.name().starts_with("Application")
             || is_optional && is_named_after_gem(name)

@@ -93,6 +93,14 @@ impl<'a> Evidence<'a> {
             && !index.is_doubted_anywhere(self.name)
     }
 
+    /// Whether there is none even in the code that an object of unknown origin may come from.
+    pub(super) fn is_unheard_of_anywhere(self) -> bool {
+        let world = &self.model.index.world;
+        self.is_unheard_of()
+            && !world.may_be_native(self.name)
+            && !world.may_be_of_optional_gem(self.name)
+    }
+
     /// A name of several words is seldom chosen twice by chance.
     pub(super) fn is_compound(self) -> bool {
         self.name.as_str().trim_start_matches('_').contains('_')

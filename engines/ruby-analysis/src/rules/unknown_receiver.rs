@@ -70,7 +70,7 @@ fn judge(at: BodyRef, body: &Body, edge: &CallEdge, evidence: Evidence<'_>) -> O
             refused_by_all(body, &call, evidence).filter(|_| !is_wrapper)?
         }
         _ if edge.target == CallTarget::Unknown
-            && evidence.is_unheard_of()
+            && evidence.is_unheard_of_anywhere()
             && !evidence.handles_foreign_objects() =>
         {
             let suggestion = suggestion(body, edge, evidence.model);

@@ -42,6 +42,12 @@ pub(super) fn unset(
             return None;
         }
         _ if index.may_be_on_any_object(method) => return None,
+        // It may be a controller that renders the template.
+        _ if model.files.get(evidence.file).syntax.is_template
+            && index.is_set_by_unplaced_class(name) =>
+        {
+            return None;
+        }
         true => UNDEFINED_METHOD,
         false if index.is_mixin(owner) && index.known_hosts(owner).is_none() => {
             return None;
