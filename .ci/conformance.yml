@@ -1,18 +1,5 @@
 # The conformance scenarios, and single checks, that need something the server does not offer.
 server:
-  # Prompts and completion.
-  - caching:sep-2549-prompts-list-caching-hints
-  - completion-complete
-  - input-required-result-non-tool-request
-  - prompts-get-embedded-resource
-  - prompts-get-simple
-  - prompts-get-with-args
-  - prompts-get-with-image
-  - prompts-list
-  # Logging.
-  - logging-set-level
-  - server-stateless:sep-2575-server-no-log-without-loglevel
-  - tools-call-with-logging
   # Sampling and roots.
   - input-required-result-basic-list-roots
   - input-required-result-basic-sampling

@@ -68,4 +68,6 @@ pub fn app() -> App {
         .rules(Rule::all().map(|rule| rule.entry()))
         .outline_results()
         .paths_count_from("cwd")
+        // Each tool keeps its default reply short, and gives all of it on request.
+        .max_output(usize::MAX)
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use clap::CommandFactory;
 use serde_json::Value;
@@ -14,10 +14,14 @@ use crate::adopt::Adoption;
 use crate::catalog::{Catalog, Overrides, Stop};
 use crate::context::Surface;
 use crate::explain::Rule;
+use crate::hook::Hook;
 use crate::runtime::outside_runtime;
 use crate::terminal::{self, Terminal};
 use crate::tree::Tree;
-use crate::{Error, Exit, Reply, Result, Tool, cli};
+use crate::{Error, Exit, Invocation, Proceed, Reply, Result, Tool, cli, exit_watch};
+
+/// Some clients take no result of more than about 25,000 tokens.
+pub(crate) const DEFAULT_MAX_OUTPUT: usize = 100_000;
 
 /// Runs the program whose root command is `C`. Return its result from `main`.
 pub fn main<C: CommandFactory + Tool>() -> ExitCode {
@@ -34,6 +38,8 @@ pub struct App {
     pub(crate) state: Arc<State>,
     pub(crate) outlines_results: bool,
     pub(crate) base_key: Option<&'static str>,
+    pub(crate) hook: Option<Hook>,
+    pub(crate) max_output: usize,
     catalog: Arc<OnceLock<Result<Catalog>>>,
 }
 
@@ -51,7 +57,10 @@ pub struct Outcome {
 
 /// One value of each type, made on first use.
 #[derive(Default)]
-pub(crate) struct State(Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>);
+pub(crate) struct State(Mutex<Slots>);
+
+/// The slot of a `T` is a `OnceLock<Arc<T>>`.
+type Slots = HashMap<TypeId, Arc<dyn Any + Send + Sync>>;
 
 impl App {
     /// The program whose root command is `C`.
@@ -80,6 +89,44 @@ impl App {
         Self { base_key: Some(id), ..self }
     }
 
+    /// Sets the program's one `T`, such as a client or a test's mock of it. Verbs get it from
+    /// [`Context::state`](crate::Context::state) or, if it has no default or is a trait object,
+    /// from [`Context::try_state`](crate::Context::try_state).
+    #[must_use]
+    pub fn with_state<T: ?Sized + Send + Sync + 'static>(self, state: Arc<T>) -> Self {
+        self.state.slots().insert(TypeId::of::<T>(), Arc::new(OnceLock::from(state)));
+        self
+    }
+
+    /// Sets the one hook around each tool call, and each run of the same verbs on the command line.
+    /// It sees arguments that have been checked, and runs before the gate. A guarded verb that is
+    /// planned and then confirmed passes it twice.
+    ///
+    /// ```
+    /// # fn guard(app: rigor_core::App) -> rigor_core::App {
+    /// app.around(|call, proceed| match call.is_tool && !call.is_read_only {
+    ///     true => Err(call.deny("agents may only read")),
+    ///     false => proceed(),
+    /// })
+    /// # }
+    /// ```
+    #[must_use]
+    pub fn around(
+        mut self,
+        hook: impl Fn(&Invocation, Proceed<'_>) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.hook = Some(Arc::new(hook));
+        self
+    }
+
+    /// How many bytes of text a tool's result may have. The default is 100,000. Past that, a derived
+    /// verb fails with `result_too_large`, and an adopted verb's output is cut.
+    #[must_use]
+    pub fn max_output(mut self, bytes: usize) -> Self {
+        self.max_output = bytes;
+        self
+    }
+
     /// Runs the process's own command line, and prints the result.
     pub fn main(&self) -> ExitCode {
         let terminal = Terminal::detect();
@@ -87,8 +134,8 @@ impl App {
         outside_runtime(|| cli::run(self, words, terminal)).print(terminal).into()
     }
 
-    /// Runs a command line in this process, as if every stream were a pipe. The first word is the
-    /// program's name.
+    /// Runs a command line in this process, as if every stream were a pipe and the input empty. The
+    /// first word is the program's name.
     pub fn run(&self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Outcome {
         let words = words.into_iter().map(Into::into).collect();
         outside_runtime(|| cli::run(self, words, Terminal::default()))
@@ -102,7 +149,9 @@ impl App {
             let hint = "Pass `{}` if there are none.";
             return Err(Error::usage("the arguments are not a JSON object", hint));
         };
-        outside_runtime(|| entry.call(self, arguments, Surface::default(), |_, _| Ok(())))
+        let call = || entry.call(self, arguments, Surface::default(), |_, _| Ok(()));
+        // A test that exits with status 0 would seem to have passed.
+        outside_runtime(|| exit_watch::during(tool, |_| std::process::abort(), call))
             .map_err(|(Stop::BadArguments(error) | Stop::Other(error))| error)
     }
 
@@ -133,8 +182,17 @@ impl App {
     }
 
     fn of(tree: Arc<Tree>, adoption: Option<Arc<Adoption>>) -> Self {
-        let (rules, state, catalog) = Default::default();
-        Self { tree, adoption, rules, state, outlines_results: false, base_key: None, catalog }
+        Self {
+            tree,
+            adoption,
+            rules: Arc::new([]),
+            state: Arc::default(),
+            outlines_results: false,
+            base_key: None,
+            hook: None,
+            max_output: DEFAULT_MAX_OUTPUT,
+            catalog: Arc::default(),
+        }
     }
 }
 
@@ -157,12 +215,20 @@ impl Outcome {
 
 impl State {
     pub(crate) fn get<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        let slot = (self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        let slot = (self.slots())
             .entry(TypeId::of::<T>())
             .or_insert_with(|| Arc::new(OnceLock::<Arc<T>>::new()))
             .clone();
         // A slow `default` holds up only those who wait for this type.
         let slot = (slot.downcast_ref::<OnceLock<Arc<T>>>()).expect("slots are keyed by type");
         slot.get_or_init(Arc::default).clone()
+    }
+
+    pub(crate) fn try_get<T: ?Sized + 'static>(&self) -> Option<Arc<T>> {
+        self.slots().get(&TypeId::of::<T>())?.downcast_ref::<OnceLock<Arc<T>>>()?.get().cloned()
+    }
+
+    fn slots(&self) -> MutexGuard<'_, Slots> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,6 +1,7 @@
 //! The command-line surface: parse, run, render.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::ArgMatches;
 use clap::error::{ContextKind, ErrorKind};
@@ -14,8 +15,8 @@ use crate::handler::{AnyReport, contain};
 use crate::progress::Progress;
 use crate::report::drives_terminal;
 use crate::terminal::{self, ERROR, HINT, Terminal};
-use crate::tree::{FORMAT, FORMAT_NAMES, NO_COLOR, PLAN_DIGEST};
-use crate::{App, Context, Error, Exit, Outcome, Result};
+use crate::tree::{FORMAT, FORMAT_NAMES, NO_COLOR, PLAN_DIGEST, SAVE_ATTACHMENTS};
+use crate::{App, Context, Error, Exit, Invocation, Outcome, Result, hook};
 
 const USAGE_HINT: &str = "Add --help to see what the command takes.";
 
@@ -49,7 +50,7 @@ pub(crate) fn run_parsed(app: &App, matches: ArgMatches, mut terminal: Terminal)
 pub(crate) fn failure(error: &Error, as_json: bool, terminal: Terminal) -> Outcome {
     let (mut stdout, mut stderr) = (terminal.stdout.text(), terminal.stderr.text());
     if as_json {
-        stdout.json(&error.envelope());
+        stdout.envelope(error);
     } else {
         if let Some(plan) = Preview::in_error(error) {
             plan.render(&mut stderr);
@@ -107,7 +108,18 @@ fn execute(cx: &Context, format: &str, terminal: Terminal) -> Result<Outcome> {
         digest: text_of(matches, PLAN_DIGEST),
         prompt: (terminal.interactive && format == "text").then_some(terminal.stderr),
     };
-    let report = action.handler.run(cx, &consent)?;
+    let hook = match &cx.app().hook {
+        Some(hook) if !matches!(action.effect, Effect::TerminalOnly(_)) => {
+            Some((hook, Invocation::of(cx.entry()?, &Request::of_run(cx)?, false)))
+        }
+        _ => None,
+    };
+    let report = hook::around(hook, || action.handler.run(cx, &consent))?;
+    if let Ok(Some(folder)) = matches.try_get_one::<PathBuf>(SAVE_ATTACHMENTS) {
+        for attachment in report.attached() {
+            cx.log(format_args!("saved {}", attachment.save(folder)?.display()));
+        }
+    }
     // A verb that streams, such as the server, has said all that it has to say.
     let is_streamed = matches!(action.effect, Effect::TerminalOnly(_)) && report.json()?.is_null();
     let stdout = match is_streamed && format == "json" {
@@ -138,7 +150,7 @@ fn render(report: &dyn AnyReport, format: &str, terminal: Terminal) -> Result<St
     let mut out = terminal.stdout.text();
     match report.in_format(format) {
         Some(document) => out.verbatim(&document),
-        None if format == "json" => out.json(&report.json()?),
+        None if format == "json" => report.write_json(&mut out)?,
         None => report.text(&mut out),
     }
     Ok(out.into())

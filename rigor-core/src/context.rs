@@ -2,12 +2,15 @@
 
 use std::any::{TypeId, type_name};
 use std::fmt::Display;
-use std::sync::Arc;
+use std::io;
+use std::sync::{Arc, OnceLock};
 
 use clap::{ArgMatches, FromArgMatches};
 use tokio_util::sync::CancellationToken;
 
+use crate::catalog::Secrets;
 use crate::declaration::Declaration;
+use crate::messages::{Level, Messages, without_colours};
 use crate::progress::{Progress, Update};
 use crate::terminal::{self, Terminal};
 use crate::{App, Error, Explain, Report, Result, Root};
@@ -20,6 +23,7 @@ struct Run {
     app: App,
     matches: ArgMatches,
     surface: Surface,
+    stdin: OnceLock<Result<String>>,
 }
 
 /// Where a run came from, and so where its progress goes.
@@ -30,6 +34,10 @@ pub(crate) struct Surface {
     pub(crate) progress: Progress,
     pub(crate) cancellation: CancellationToken,
     pub(crate) root: Root,
+    pub(crate) messages: Messages,
+    pub(crate) secrets: Secrets,
+    /// Whether the reply is the report's text for people, as a prompt's is.
+    pub(crate) wants_text: bool,
 }
 
 #[derive(Debug, thiserror::Error, Explain)]
@@ -75,6 +83,30 @@ impl Context {
         self.0.app.state.get()
     }
 
+    /// The `T` that [`App::with_state`] was given, or that [`state`](Self::state) has made.
+    pub fn try_state<T: ?Sized + 'static>(&self) -> Option<Arc<T>> {
+        self.0.app.state.try_get()
+    }
+
+    /// All of standard input, or a tool call's key `stdin`. The verb must be `#[tool(stdin)]`.
+    pub fn stdin(&self) -> Result<&str> {
+        if !self.leaf().0.actions.iter().any(|action| action.stdin) {
+            return Err(Error::internal("a verb that reads standard input needs `#[tool(stdin)]`"));
+        }
+        let read = || match self.0.surface.terminal {
+            Some(terminal) if terminal.has_stdin => {
+                io::read_to_string(io::stdin()).map_err(|error| {
+                    Error::usage(
+                        format!("cannot read standard input: {error}"),
+                        "Give it UTF-8 text.",
+                    )
+                })
+            }
+            _ => Ok(String::new()),
+        };
+        self.0.stdin.get_or_init(read).as_deref().map_err(Error::clone)
+    }
+
     /// The program, for a verb that serves the others in a protocol of its own. A
     /// [call](App::call) of it shares this run's state, but not its [`root`](Self::root).
     pub fn app(&self) -> &App {
@@ -85,15 +117,32 @@ impl Context {
     /// notification to a client that asked for them. It is cheap enough to call for every unit.
     /// A client only hears of values of `done` that rise.
     pub fn progress(&self, done: u64, total: Option<u64>, message: &str) {
-        self.0.surface.progress.report(Update { done, total, message });
+        let Surface { progress, secrets, .. } = &self.0.surface;
+        progress.report(Update { done, total, message: &secrets.masked(message) });
     }
 
-    /// Prints a warning to standard error, on either surface.
+    /// Says that the result is not all that was asked for. The warning is printed to standard
+    /// error, and a client gets it after the result's text.
     pub fn warn(&self, message: impl Display) {
-        let surface = &self.0.surface;
+        let (surface, message) = (&self.0.surface, self.plain(message));
         let mut text = surface.terminal.unwrap_or_default().stderr.text();
         text.styled(terminal::WARNING, "warning:");
         writeln!(text, " {message}");
+        (surface.progress).suspend(|| terminal::print_to_stderr(&String::from(text)));
+        if self.is_tool() {
+            surface.messages.warn(message);
+        }
+    }
+
+    /// Says what the verb is doing: on the command line to standard error, and as a log message to
+    /// a client that asked for them. It is no part of the result.
+    pub fn log(&self, message: impl Display) {
+        let surface = &self.0.surface;
+        let Some(terminal) = surface.terminal else {
+            return surface.messages.log(Level::Info, || self.plain(message));
+        };
+        let mut text = terminal.stderr.text();
+        writeln!(text, "{}", self.plain(message));
         (surface.progress).suspend(|| terminal::print_to_stderr(&String::from(text)));
     }
 
@@ -124,7 +173,21 @@ impl Context {
     }
 
     pub(crate) fn new(app: App, matches: ArgMatches, surface: Surface) -> Self {
-        Self(Arc::new(Run { app, matches, surface }))
+        Self(Arc::new(Run { app, matches, surface, stdin: OnceLock::new() }))
+    }
+
+    /// Of a tool call, whose standard input is at hand.
+    pub(crate) fn of_call(app: App, matches: ArgMatches, surface: Surface, stdin: String) -> Self {
+        Self(Arc::new(Run { app, matches, surface, stdin: Ok(stdin).into() }))
+    }
+
+    /// Standard input, if it has been read.
+    pub(crate) fn stdin_so_far(&self) -> &str {
+        self.0.stdin.get().and_then(|read| read.as_deref().ok()).unwrap_or_default()
+    }
+
+    fn plain(&self, message: impl Display) -> String {
+        self.0.surface.secrets.masked(&without_colours(&message.to_string())).into_owned()
     }
 
     pub(crate) fn surface(&self) -> &Surface {

@@ -48,6 +48,11 @@ pub struct Action {
     pub flag: Option<Id>,
     /// The URI, or its template, by which the action is also read.
     pub resource: Option<&'static str>,
+    /// Whether its text is also a prompt.
+    pub prompt: bool,
+    /// Whether it reads standard input.
+    pub stdin: bool,
+    pub task: Task,
     pub idempotent: bool,
     pub open_world: bool,
     pub examples: &'static [&'static str],
@@ -59,6 +64,17 @@ pub enum Effect {
     Writes,
     Guarded,
     TerminalOnly(&'static str),
+}
+
+/// Whether a call is answered with a task, for the client to poll.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Task {
+    #[default]
+    Never,
+    /// If the client takes tasks.
+    Optional,
+    /// Any other client is refused.
+    Required,
 }
 
 /// What a group passes down to its verbs.
@@ -79,6 +95,9 @@ pub struct Field {
     /// The form in which the user is asked for it.
     pub ask: Option<&'static str>,
     pub required: bool,
+    pub secret: bool,
+    /// It has a key, though it looks like a secret or an address.
+    pub ordinary: bool,
     pub range: Option<Bounds>,
     pub custom_parser: bool,
     pub has_missing_value: bool,
@@ -124,6 +143,7 @@ impl Declaration {
             self.fields.extend(command.get_arguments().map(|arg| Field {
                 id: arg.get_id().clone(),
                 cli_only,
+                secret: inner.field(arg.get_id()).is_some_and(|field| field.secret),
                 ..Field::default()
             }));
         } else {
@@ -154,6 +174,11 @@ impl Declaration {
     pub(crate) fn gives_consent(&self, matches: &ArgMatches) -> bool {
         (self.consent.iter().map(Id::as_str).chain([YES]))
             .any(|id| is_given(matches, id) && !matches!(matches.try_get_one(id), Ok(Some(false))))
+    }
+
+    /// Whether `test` holds for any action of this command or of those beneath it.
+    pub(crate) fn has_action(&self, test: fn(&Action) -> bool) -> bool {
+        self.actions.iter().any(test) || self.children.iter().any(|child| child.has_action(test))
     }
 
     pub(crate) fn field(&self, id: &Id) -> Option<&Field> {

@@ -7,9 +7,9 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
+use hmac_sha256::Hash as Sha256;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use sha2::{Digest, Sha256};
 use similar::TextDiff;
 
 pub(crate) use self::shown::Shown;
@@ -104,7 +104,8 @@ impl<Prepared> Deref for Confirmed<Prepared> {
 
 pub(crate) fn pass<T>(plan: Plan<T>, consent: &Consent, cx: &Context) -> Result<Confirmed<T>> {
     plan.confine(cx.root())?;
-    let request = &consent.request;
+    // On the command line, only the making of the plan has read the input.
+    let request = &consent.request.clone().with_stdin(cx.stdin_so_far());
     let (call, digest) = (request.fingerprint(), digest(&plan, request));
     // A command line has no earlier one to remember.
     let shown = cx.is_tool().then(|| cx.state::<Shown>());

@@ -21,11 +21,13 @@ pub struct Handler {
     pub(crate) formats: Vec<(&'static str, &'static str)>,
     /// None if the tool returns text.
     pub(crate) output_schema: Option<fn(SchemaGenerator) -> Schema>,
+    pub(crate) has_attachments: bool,
 }
 
 /// A [`Report`] of any type.
 pub(crate) trait AnyReport {
     fn json(&self) -> Result<Value>;
+    fn write_json(&self, out: &mut Text) -> Result<()>;
     fn text(&self, out: &mut Text);
     fn in_format(&self, name: &str) -> Option<String>;
     fn status(&self) -> Exit;
@@ -77,6 +79,7 @@ impl Handler {
             run: |_, _| Err(Error::internal("an adopted verb cannot run in this process")),
             formats: Vec::new(),
             output_schema: None,
+            has_attachments: false,
         }
     }
 
@@ -90,6 +93,7 @@ impl Handler {
             run,
             formats: (R::FORMATS.iter()).map(|format| (format.name, format.help)).collect(),
             output_schema: (!R::TOOL_RETURNS_TEXT).then_some(schema),
+            has_attachments: R::HAS_ATTACHMENTS,
         }
     }
 }
@@ -106,6 +110,10 @@ pub(crate) fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 impl<R: Report> AnyReport for R {
     fn json(&self) -> Result<Value> {
         serde_json::to_value(self).map_err(Error::internal)
+    }
+
+    fn write_json(&self, out: &mut Text) -> Result<()> {
+        out.json(self).map_err(Error::internal)
     }
 
     fn text(&self, out: &mut Text) {

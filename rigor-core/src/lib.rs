@@ -4,15 +4,8 @@
 // The derives name this crate by its absolute path.
 extern crate self as rigor_core;
 
-mod error;
-pub mod explain;
-mod replacement;
-mod root;
-
-pub use error::{Error, Exit, Result};
-pub use replacement::Replacement;
+pub use rigor_base::{Error, Exit, Replacement, Result, Root, RootError, explain};
 pub use rigor_macros::Explain;
-pub use root::{Root, RootError};
 
 #[cfg(feature = "app")]
 mod abridge;
@@ -31,9 +24,15 @@ mod context;
 #[cfg(feature = "app")]
 mod declaration;
 #[cfg(feature = "app")]
+mod exit_watch;
+#[cfg(feature = "app")]
 mod gate;
 #[cfg(feature = "app")]
 mod handler;
+#[cfg(feature = "app")]
+mod hook;
+#[cfg(feature = "app")]
+mod messages;
 #[cfg(feature = "parity")]
 pub mod parity;
 #[cfg(feature = "app")]
@@ -63,6 +62,7 @@ pub use {
     catalog::Reply,
     context::Context,
     gate::Confirmed,
+    hook::{Invocation, Proceed},
     plan::{Change, ChangeKind, Plan},
     report::{Format, OneLine, Report, Text},
     rigor_macros::Tool,
@@ -74,7 +74,7 @@ pub use {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::declaration::{
-        Action, Bounds, Declaration, Effect, Field, Flattened, Foreign, Settings,
+        Action, Bounds, Declaration, Effect, Field, Flattened, Foreign, Settings, Task,
     };
     pub use crate::handler::Handler;
 }

@@ -1,12 +1,13 @@
 //! What a verb returns, and how it reads as text.
 
 use std::fmt::{self, Display, Write as _};
+use std::io;
 
 use anstyle::Style;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Attachment, Exit};
+use crate::{Attachment, Error, Exit};
 
 /// The output of a verb. Its JSON is the tool's result and what `--format json` prints.
 pub trait Report: Serialize + JsonSchema + Sized + 'static {
@@ -16,6 +17,9 @@ pub trait Report: Serialize + JsonSchema + Sized + 'static {
     /// Makes the tool return the plain text rendering, with no output schema.
     const TOOL_RETURNS_TEXT: bool = false;
 
+    /// Adds `--save-attachments DIR` to the verbs that return this report.
+    const HAS_ATTACHMENTS: bool = false;
+
     /// Writes the report for people.
     fn render(&self, out: &mut Text);
 
@@ -24,7 +28,8 @@ pub trait Report: Serialize + JsonSchema + Sized + 'static {
         Exit::SUCCESS
     }
 
-    /// What a client gets after the result's text. The command line prints none of it.
+    /// What a client gets after the result's text. The command line prints none of it, but can
+    /// [save it](Self::HAS_ATTACHMENTS).
     fn attachments(&self) -> Vec<Attachment> {
         Vec::new()
     }
@@ -106,9 +111,10 @@ impl Text {
     }
 
     /// Writes a line of JSON: compact, or on a terminal indented and with nothing that drives it.
-    pub(crate) fn json(&mut self, value: &serde_json::Value) {
+    /// A `Value` would sort the fields, unless the program has `serde_json` keep their order.
+    pub(crate) fn json(&mut self, value: &impl Serialize) -> serde_json::Result<()> {
         if self.terminal {
-            for c in format!("{value:#}").chars() {
+            for c in serde_json::to_string_pretty(value)?.chars() {
                 if c != '\n' && drives_terminal(c) {
                     self.raw(&format!("\\u{:04x}", u32::from(c)));
                 } else {
@@ -116,9 +122,25 @@ impl Text {
                 }
             }
         } else {
-            self.raw(&value.to_string());
+            let mut json = Vec::with_capacity(128);
+            value.serialize(&mut serde_json::Serializer::with_formatter(&mut json, LikeValue))?;
+            self.raw(&String::from_utf8_lossy(&json));
         }
         self.buffer.push('\n');
+        Ok(())
+    }
+
+    pub(crate) fn envelope(&mut self, error: &Error) {
+        self.json(error).expect("an error is made of JSON");
+    }
+}
+
+/// Widens an `f32` as a `Value` does, so that a result's text and its structure are equal.
+struct LikeValue;
+
+impl serde_json::ser::Formatter for LikeValue {
+    fn write_f32<W: io::Write + ?Sized>(&mut self, writer: &mut W, value: f32) -> io::Result<()> {
+        self.write_f64(writer, value.into())
     }
 }
 
@@ -153,8 +175,17 @@ impl Report for String {
     }
 }
 
+/// Any JSON. People get it indented.
+impl Report for serde_json::Value {
+    fn render(&self, out: &mut Text) {
+        writeln!(out, "{self:#}");
+    }
+}
+
 /// Renders each item in turn, and exits with the highest of their statuses.
 impl<R: Report> Report for Vec<R> {
+    const HAS_ATTACHMENTS: bool = R::HAS_ATTACHMENTS;
+
     fn render(&self, out: &mut Text) {
         self.iter().for_each(|item| item.render(out));
     }

@@ -20,6 +20,8 @@ pub(crate) struct Terminal {
     pub(crate) stderr: Stream,
     /// Whether a person can see a question and answer it.
     pub(crate) interactive: bool,
+    /// Whether the process's standard input is the verb's.
+    pub(crate) has_stdin: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -35,6 +37,7 @@ impl Terminal {
             stdout: Stream::of(&io::stdout()),
             stderr,
             interactive: stderr.terminal && io::stdin().is_terminal(),
+            has_stdin: true,
         }
     }
 

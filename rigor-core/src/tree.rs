@@ -1,6 +1,6 @@
 //! Joins clap's command tree with the declarations, and adds the framework's own flags.
 
-use clap::builder::{NonEmptyStringValueParser, PossibleValue};
+use clap::builder::{NonEmptyStringValueParser, PathBufValueParser, PossibleValue};
 use clap::{Arg, ArgAction, Command, CommandFactory, Id};
 
 use crate::Tool;
@@ -9,6 +9,7 @@ use crate::declaration::{Declaration, Effect};
 // The ids of the added flags, spelled so as to meet none of an author's.
 pub(crate) const FORMAT: &str = "__format";
 pub(crate) const NO_COLOR: &str = "__no_color";
+pub(crate) const SAVE_ATTACHMENTS: &str = "__save_attachments";
 pub(crate) const YES: &str = "__yes";
 pub(crate) const PLAN_DIGEST: &str = "__plan_digest";
 
@@ -61,7 +62,11 @@ pub(crate) fn join(
     command
         .mut_args(|arg| {
             let hidden = arg.is_hide_set() || is_tool_only(arg.get_id());
-            arg.hide(hidden)
+            let is_secret = node.field(arg.get_id()).is_some_and(|field| field.secret);
+            match is_secret && arg.get_action().takes_values() {
+                true => arg.hide(hidden).hide_env_values(true).hide_default_value(true),
+                false => arg.hide(hidden),
+            }
         })
         .args(flags.into_iter().map(|flag| flag.display_order(usize::from(u8::MAX))))
 }
@@ -70,6 +75,11 @@ fn added_flags(node: &Declaration, is_free: impl Fn(&str) -> bool) -> Vec<Arg> {
     let mut flags = vec![format(node).long(FORMAT_NAMES[usize::from(!is_free("format"))])];
     if !node.actions.is_empty() && is_free("no-color") {
         flags.push(switch(NO_COLOR, "no-color").help("Print without colour"));
+    }
+    if node.actions.iter().any(|it| it.handler.has_attachments) && is_free("save-attachments") {
+        let save = Arg::new(SAVE_ATTACHMENTS).long("save-attachments").value_name("DIR");
+        let help = "Write the result's attachments into this folder";
+        flags.push(save.value_parser(PathBufValueParser::new()).help(help));
     }
     if let Some(guarded) = (node.actions.iter()).find(|action| action.effect == Effect::Guarded) {
         let mut digest = Arg::new(PLAN_DIGEST)

@@ -51,7 +51,7 @@ fn main() -> ExitCode {
 
     let [by_hand, derived, clap_mcp, adopted, brontes] = contenders.map(|it| it.samples);
     let targets = [
-        ("Derived call / hand-written call", &derived.call, &by_hand.call, 1.3),
+        ("Derived call / hand-written call", &derived.call, &by_hand.call, 1.1),
         ("Derived call / `clap-mcp` call", &derived.call, &clap_mcp.call, 1.0),
         ("Adopted call / `brontes` call", &adopted.call, &brontes.call, 1.0),
         ("Derived first reply / hand-written", &derived.first_reply, &by_hand.first_reply, 2.0),

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 9] = [
+    "examples/deploy/src/lib.rs",
+    "examples/deploy/tests/verbs.rs",
     "examples/todo/src/lib.rs",
     "examples/todo/src/main.rs",
     "examples/todo/src/list.rs",

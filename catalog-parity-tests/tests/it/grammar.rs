@@ -79,6 +79,7 @@ struct Values {
     size: Option<u64>,
     /// Cargo sets this variable for each test, so it stands in for a secret.
     #[arg(long, env = "CARGO_PKG_DESCRIPTION", hide_env_values = true)]
+    #[tool(ordinary)]
     token: String,
 }
 

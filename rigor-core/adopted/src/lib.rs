@@ -192,6 +192,21 @@ pub fn command(shape: &'static str) -> Command {
                 Arg::new("target"),
             ]))
         }
+        "filter" => root.subcommand_required(true).subcommands([
+            Command::new("copy").about("Copy standard input."),
+            Command::new("skip").about("Leave stdin unread."),
+            Command::new("print")
+                .arg(Arg::new("bytes").num_args(1..).value_parser(value_parser!(u8))),
+            Command::new("leak").arg(Arg::new("pass").long("pass").env("FILTER_PASS")),
+            Command::new("linger"),
+        ]),
+        "cloud" => root.subcommand_required(true).subcommands((0..100).map(|number| {
+            let actions =
+                [("create", "Make one."), ("list", "Show all."), ("remove", "Deletes one.")];
+            let actions = actions.map(|(name, about)| Command::new(name).about(about));
+            let name: &str = format!("thing{number}").leak();
+            Command::new(name).subcommand_required(true).subcommands(actions)
+        })),
         _ => panic!("there is no shape `{shape}`"),
     }
 }

@@ -1,6 +1,7 @@
 //! Runs the program that the file `shape` names. With `$UNADOPTED`, clap alone parses.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::process::{Command, ExitCode};
 use std::time::Duration;
 use std::{env, io, thread};
@@ -26,6 +27,7 @@ fn main() -> io::Result<ExitCode> {
             .ordinary_argument("fetch", "--force")
             .exclude_argument("push", "--force", "it rewrites history")
             .get_matches(),
+        "filter" => return filter(),
         "mixed" => adopted::mixed().get_matches(),
         shape if is_adopted => rigor_core::get_matches(adopted::command(shape)),
         shape => adopted::command(shape).get_matches(),
@@ -56,6 +58,27 @@ async fn derived() -> ExitCode {
     rigor_core::main::<Derived>()
 }
 
+fn filter() -> io::Result<ExitCode> {
+    let adopted = rigor_core::Adopt::new(adopted::command("filter"));
+    match adopted.secret("leak", "--pass").task("linger").get_matches().subcommand() {
+        Some(("copy", _)) => _ = io::copy(&mut io::stdin(), &mut io::stdout())?,
+        Some(("print", it)) => {
+            let bytes: Vec<u8> = it.get_many("bytes").into_iter().flatten().copied().collect();
+            io::stdout().write_all(&bytes)?;
+        }
+        Some(("leak", it)) => {
+            eprintln!("{:?} is refused", it.get_one::<String>("pass"));
+            return Ok(ExitCode::FAILURE);
+        }
+        Some(("linger", _)) => {
+            eprintln!("\x1b[1mwarming up\x1b[0m");
+            thread::sleep(Duration::from_secs(600));
+        }
+        _ => {}
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
 fn depot(depot: Depot) -> io::Result<ExitCode> {
     match depot.verb {
         Verbs::Say { text, times, warning, status } => {
@@ -81,7 +104,7 @@ fn depot(depot: Depot) -> io::Result<ExitCode> {
         Verbs::Hold { lock } => {
             let mut file = File::create(&lock)?;
             file.lock()?;
-            io::Write::write_all(&mut file, b"held")?;
+            file.write_all(b"held")?;
             while lock.exists() {
                 thread::sleep(Duration::from_millis(20));
             }

@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::child::{self, End, Ran};
+use super::child::{self, End, Limits, Ran};
+use super::output::{Reader, readable};
 use super::{Adoption, added};
+use crate::attachment::MAX_ATTACHED_BYTES;
 use crate::catalog::Entry;
 use crate::context::Interruption;
 use crate::{Context, Error, Exit, Explain, Reply, Result};
@@ -61,8 +63,19 @@ impl Adoption {
             command.env_remove(variable);
         }
         command.env_remove(crate::server::token_variable(cx.app().tree.command.get_name()));
-        match child::run(command, self.limits, || cx.is_cancelled()) {
-            Ok(ran) => self.reply(entry, ran),
+        let limits =
+            Limits { time: self.timeout, output: cx.app().max_output.max(MAX_ATTACHED_BYTES) };
+        // A program says how it is getting on by its standard error.
+        let mut lines = 0;
+        let on_message = |line: &[u8]| {
+            let line = readable(line);
+            lines += 1;
+            cx.progress(lines, None, &line);
+            cx.log(line);
+        };
+        let stdin = cx.stdin_so_far().as_bytes();
+        match child::run(command, stdin, limits, || cx.is_cancelled(), on_message) {
+            Ok(ran) => self.reply(entry, ran, cx),
             Err(error) if error.kind() == ErrorKind::ArgumentListTooLong => Err(Error::usage(
                 "the values are too long for a command line",
                 "Send less in one call, or put the text in a file.",
@@ -74,24 +87,27 @@ impl Adoption {
         }
     }
 
-    fn reply(&self, entry: Entry<'_>, ran: Ran) -> Result<Reply> {
-        // Some programs colour their messages even in a pipe. Their result may be a user's document.
-        let stderr = anstream::adapter::strip_str(&ran.stderr.into_text()).to_string();
-        let stdout = ran.stdout.into_text();
+    fn reply(&self, entry: Entry<'_>, ran: Ran, cx: &Context) -> Result<Reply> {
+        let reader = Reader { limit: cx.app().max_output, secrets: &cx.surface().secrets };
+        let keeps_colours = cx.stdin_so_far().contains('\x1b');
+        let stderr = reader.text(&ran.stderr, false);
         let error = match ran.end {
             End::Exited(status) if status.success() => {
-                let structured = serde_json::from_str(&stdout).ok().map(Value::Object);
-                return Ok(Reply { text: stdout, structured, attachments: Vec::new(), stderr });
+                let (text, attachment) = reader.result(ran.stdout, keeps_colours);
+                let structured = serde_json::from_str(&text).ok().map(Value::Object);
+                let attachments = attachment.into_iter().collect();
+                return Ok(Reply { text, structured, attachments, warnings: Vec::new(), stderr });
             }
             End::Exited(status) => {
                 Error::from(Failure::Failed { command: entry.command_line(), status })
                     .with_detail("exit_code", status.code())
             }
             End::TimedOut => {
-                Failure::TimedOut { command: entry.command_line(), limit: self.limits.time }.into()
+                Failure::TimedOut { command: entry.command_line(), limit: self.timeout }.into()
             }
             End::Cancelled => return Err(Interruption::Cancelled.into()),
         };
+        let stdout = reader.text(&ran.stdout, keeps_colours);
         Err(error.with_detail("stdout", stdout).with_detail("stderr", stderr))
     }
 }

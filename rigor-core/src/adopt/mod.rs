@@ -8,6 +8,7 @@ pub(crate) mod call;
 mod child;
 pub(crate) mod consent;
 mod graft;
+mod output;
 mod survey;
 
 use std::ffi::OsString;
@@ -18,14 +19,16 @@ use std::time::Duration;
 use clap::{ArgMatches, Command, Parser, Subcommand};
 
 use self::added::Leading;
-use self::child::Limits;
 use self::graft::{Graft, Grafted};
 use self::survey::{Claim, Statement};
+use crate::app::DEFAULT_MAX_OUTPUT;
 use crate::declaration::Effect;
 use crate::runtime::outside_runtime;
 use crate::terminal::Terminal;
 use crate::tree::Tree;
 use crate::{App, Result, Tool, cli};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Replaces `C::parse()`, and adds `mcp`, `explain` and `catalog`. See [`Adopt`].
 pub fn parse<C: Parser>() -> C {
@@ -62,7 +65,9 @@ pub struct Adopt {
     command: Command,
     statements: Vec<Statement>,
     grafts: Vec<Graft>,
-    limits: Limits,
+    timeout: Duration,
+    max_output: usize,
+    configure: fn(App) -> App,
 }
 
 /// What an [`App`] keeps of an adopted program.
@@ -72,13 +77,20 @@ pub(crate) struct Adoption {
     pub(crate) leading: Leading,
     /// The variables that would set a consent flag.
     consent_variables: Vec<OsString>,
-    limits: Limits,
+    timeout: Duration,
 }
 
 impl Adopt {
     /// Adopts `command`, which is `Cli::command()` where clap derives it.
     pub fn new(command: Command) -> Self {
-        Self { command, statements: Vec::new(), grafts: Vec::new(), limits: Limits::default() }
+        Self {
+            command,
+            statements: Vec::new(),
+            grafts: Vec::new(),
+            timeout: DEFAULT_TIMEOUT,
+            max_output: DEFAULT_MAX_OUTPUT,
+            configure: std::convert::identity,
+        }
     }
 
     /// Says that the verb writes nothing. It runs unasked, and never gets a consent flag.
@@ -113,9 +125,25 @@ impl Adopt {
         self.state(verb, Claim::Excluded(argument.to_owned(), reason))
     }
 
-    /// Says that a flag such as `-y` or `--force` gives no consent, and so is a key like any other.
+    /// Gives an argument a key like any other, though it looks like consent (`-y`, `--force`), like
+    /// a secret (`hide_env_values`) or like an address that a secret could be sent to.
     pub fn ordinary_argument(self, verb: &str, argument: &str) -> Self {
         self.state(verb, Claim::Ordinary(argument.to_owned()))
+    }
+
+    /// Says that an argument is a secret. It has no key, and its value is masked in every result.
+    pub fn secret(self, verb: &str, argument: &str) -> Self {
+        self.state(verb, Claim::Secret(argument.to_owned()))
+    }
+
+    /// Says that the verb reads standard input, where its help does not. It gets the key `stdin`.
+    pub fn stdin(self, verb: &str) -> Self {
+        self.state(verb, Claim::Stdin)
+    }
+
+    /// Says that the verb takes long. A client that takes tasks gets one to poll.
+    pub fn task(self, verb: &str) -> Self {
+        self.state(verb, Claim::Task)
     }
 
     /// Makes an argument's key a string, where a custom parser reads `10MB` or `3d` into a number.
@@ -135,15 +163,22 @@ impl Adopt {
         self
     }
 
+    /// Sets up the [`App`] that serves the tools and runs the derived verbs, as in
+    /// `.with_app(|app| app.around(hook))`. The program's own command lines never make one.
+    pub fn with_app(mut self, configure: fn(App) -> App) -> Self {
+        self.configure = configure;
+        self
+    }
+
     /// How long a call may run. The default is ten minutes.
     pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.limits.time = timeout;
+        self.timeout = timeout;
         self
     }
 
     /// How many bytes of each output stream a call returns. The default is 100,000.
     pub fn max_output(mut self, bytes: usize) -> Self {
-        self.limits.output = bytes;
+        self.max_output = bytes;
         self
     }
 
@@ -181,7 +216,7 @@ impl Adopt {
         }
     }
 
-    #[cfg(feature = "parity")]
+    #[cfg(any(test, feature = "parity"))]
     pub(crate) fn into_app(mut self) -> Result<App> {
         let grafted = self.graft()?;
         self.build(grafted, Leading::default())
@@ -204,7 +239,9 @@ impl Adopt {
         let added = Arc::new(added::tree(&self.command));
         let (own, consent_variables) = survey::survey(self.command, &self.statements, grafted)?;
         let trees = [Arc::new(own), added];
-        Ok(App::adopted(Adoption { trees, leading, consent_variables, limits: self.limits }))
+        let app =
+            App::adopted(Adoption { trees, leading, consent_variables, timeout: self.timeout });
+        Ok((self.configure)(app.max_output(self.max_output)))
     }
 
     fn run_added(self, grafted: Vec<Grafted>, leading: Leading, mut words: Vec<OsString>) -> ! {

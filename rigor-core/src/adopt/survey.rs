@@ -8,7 +8,7 @@ use super::call::Failure;
 use super::consent::{ConsentFlag, is_switch};
 use super::graft::Grafted;
 use crate::catalog::nearest;
-use crate::declaration::{Action, Adopted, Declaration, Effect, Field};
+use crate::declaration::{Action, Adopted, Declaration, Effect, Field, Task};
 use crate::explain::ExplainError;
 use crate::handler::Handler;
 use crate::tree::{Tree, long_names};
@@ -25,7 +25,10 @@ pub(super) enum Claim {
     Consent(String),
     Excluded(String, &'static str),
     Ordinary(String),
+    Secret(String),
     Text(String),
+    Stdin,
+    Task,
     Example(&'static str),
 }
 
@@ -85,6 +88,7 @@ impl Statement {
             Claim::Consent(name)
             | Claim::Excluded(name, _)
             | Claim::Ordinary(name)
+            | Claim::Secret(name)
             | Claim::Text(name) => {
                 match command.get_arguments().find(|arg| answers_to(arg, name)) {
                     None => fail(format!("`{name}`, which is no argument of `{verb}`")),
@@ -97,7 +101,7 @@ impl Statement {
             Claim::Example(_) if is_mere_group(command) => {
                 fail(format!("`{verb}` for an example, but it is only a group"))
             }
-            Claim::Effect(_) | Claim::Example(_) => Ok(()),
+            Claim::Effect(_) | Claim::Example(_) | Claim::Stdin | Claim::Task => Ok(()),
         }
     }
 }
@@ -129,12 +133,25 @@ impl<'a> Survey<'a> {
 
         let mut node = Declaration { consent, ..Declaration::default() };
         node.name = command.get_name().to_owned();
-        node.fields = command.get_arguments().filter_map(|arg| field(arg, &claims)).collect();
+        let with_groups: Vec<&'a Claim> = (self.statements.iter())
+            .filter_map(|it| scope.path.starts_with(&it.path).then_some(&it.claim))
+            .collect();
+        node.fields = (command.get_arguments())
+            .filter_map(|arg| field(arg, if arg.is_global_set() { &with_groups } else { &claims }))
+            .collect();
         if !is_mere_group(command) {
             let asks = scope.consent.iter().any(|id| !scope.force.contains(id));
             let named_consent = scope.named_consent.clone();
             node.adopted = Some(Adopted { knows_effect: effect.is_some() || asks, named_consent });
-            node.actions.push(action(command, effect.unwrap_or(Effect::Guarded), &claims));
+            let mut action = action(command, effect.unwrap_or(Effect::Guarded), &claims);
+            // Input could answer the question of a verb that asks, and that has no gate before it.
+            let could_answer = asks && action.effect != Effect::Guarded;
+            action.stdin = with_groups.iter().any(|claim| matches!(claim, Claim::Stdin))
+                || (!could_answer && mentions_stdin(command));
+            if with_groups.iter().any(|claim| matches!(claim, Claim::Task)) {
+                action.task = Task::Optional;
+            }
+            node.actions.push(action);
             node.settings.errors.push(Failure::codes);
         }
 
@@ -213,6 +230,9 @@ fn action(command: &Command, effect: Effect, claims: &[&Claim]) -> Action {
         handler: Handler::adopted(),
         flag: None,
         resource: None,
+        prompt: false,
+        stdin: false,
+        task: Task::Never,
         idempotent: false,
         open_world: true,
         // The derive's examples are static, and a process surveys its program once.
@@ -229,13 +249,34 @@ fn field(arg: &Arg, claims: &[&Claim]) -> Option<Field> {
     let custom_parser = (arg.get_default_values().iter())
         .any(|word| has_unit(&word.to_string_lossy(), arg.get_value_delimiter()))
         || claims.iter().any(|claim| matches!(claim, Claim::Text(name) if answers_to(arg, name)));
-    let id = arg.get_id().clone();
-    (cli_only.is_some() || custom_parser).then(|| Field {
-        id,
+    let secret = claims.iter().any(|it| matches!(it, Claim::Secret(name) if answers_to(arg, name)));
+    let ordinary =
+        claims.iter().any(|it| matches!(it, Claim::Ordinary(name) if answers_to(arg, name)));
+    (cli_only.is_some() || custom_parser || secret || ordinary).then(|| Field {
+        id: arg.get_id().clone(),
         cli_only,
         custom_parser,
+        secret,
+        ordinary,
         ..Field::default()
     })
+}
+
+/// Whether the verb's help speaks of standard input, or an argument stands for it by default.
+fn mentions_stdin(command: &Command) -> bool {
+    let own = [
+        command.get_about(),
+        command.get_long_about(),
+        command.get_after_help(),
+        command.get_after_long_help(),
+    ];
+    let of_arguments =
+        command.get_arguments().flat_map(|arg| [arg.get_help(), arg.get_long_help()]);
+    let mut helps =
+        own.into_iter().chain(of_arguments).flatten().map(|it| it.to_string().to_lowercase());
+    helps.any(|help| help.contains("stdin") || help.contains("standard input"))
+        || command.get_arguments().any(|arg| arg.get_long() == Some("stdin"))
+        || command.get_positionals().any(|arg| arg.get_default_values() == ["-"])
 }
 
 fn has_unit(default: &str, delimiter: Option<char>) -> bool {

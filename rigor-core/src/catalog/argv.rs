@@ -19,7 +19,7 @@ use crate::{Context, Error, Result};
 /// An argument from the server's own command line. It stands in where a call leaves it out.
 #[derive(Clone)]
 pub(crate) struct Preset {
-    id: Id,
+    pub(super) id: Id,
     /// The subcommands that lead to its command, or None if it is the server verb's own.
     owner: Option<Vec<String>>,
     given: Given,
@@ -91,7 +91,16 @@ impl<'a> Entry<'a> {
         self.preset(arg, depth).is_some_and(|given| given.words().any(|word| word == value))
     }
 
+    /// What whoever started the server gave `arg`, with a pin or as an option.
     pub(super) fn preset(self, arg: &Arg, depth: usize) -> Option<&'a Given> {
+        let mut pinned = self.interface().pinned.iter();
+        match pinned.find(|it| it.key.arg.get_id() == arg.get_id() && it.key.depth == depth) {
+            Some(pinned) => pinned.given.as_ref().ok()?.as_ref(),
+            None => self.server_option(arg, depth),
+        }
+    }
+
+    pub(super) fn server_option(self, arg: &Arg, depth: usize) -> Option<&'a Given> {
         let applies = |preset: &&Preset| {
             preset.id == *arg.get_id()
                 && preset.owner.as_ref().is_none_or(|owner| {

@@ -6,8 +6,9 @@ use clap::{Arg, ArgMatches};
 use serde_json::{Map, Value};
 
 use super::argv::{self, Assignment, Given, uncarried};
-use super::keys::{CONFIRM_KEY, DIGEST_KEY, Excluded, Key};
+use super::keys::{CONFIRM_KEY, DIGEST_KEY, Excluded, Key, STDIN_KEY};
 use super::parser::Reading;
+use super::pins::Pinned;
 use super::secrecy::MASK;
 use super::shape::{Arity, Shape};
 use super::{Catalog, Entry, Request, coerce, nearest};
@@ -23,6 +24,7 @@ use crate::{Error, Explain, Result};
 pub(crate) struct Call {
     pub(crate) matches: ArgMatches,
     pub(crate) consent: Consent,
+    pub(super) stdin: String,
     /// The command line that clap read, from the program's name on.
     pub(super) line: Vec<OsString>,
     /// The same with its secrets masked, if the call needs consent.
@@ -76,6 +78,8 @@ impl<'a> Entry<'a> {
     pub(super) fn read(self, arguments: Map<String, Value>, reading: Reading) -> Result<Call> {
         contain(|| {
             let arguments = self.checked(arguments)?;
+            let stdin = arguments.get(STDIN_KEY).filter(|_| self.action().stdin);
+            let stdin = stdin.and_then(Value::as_str).unwrap_or_default().to_owned();
             let mut assignments = Vec::new();
             for key in self.keys() {
                 if let Some(value) = arguments.get(&key.name) {
@@ -89,15 +93,14 @@ impl<'a> Entry<'a> {
             let line = argv::encode(&commands, &assignments)?;
             let matches = (self.root().parsers.parse(&self.root().command, &line, reading))
                 .map_err(|error| self.clap_rejection(&error, &assignments[..sent]))?;
-            let levels: Vec<_> =
-                std::iter::successors(Some(&matches), |it| Some(it.subcommand()?.1)).collect();
+            let levels = levels(&matches);
             self.read_back(&levels, &assignments)?;
             if !self.is_guarded() {
                 let consent = Consent::default();
-                return Ok(Call { matches, consent, line, shown_line: Vec::new() });
+                return Ok(Call { matches, consent, stdin, line, shown_line: Vec::new() });
             }
 
-            let request = Request::of(self, &levels);
+            let request = Request::of(self, &levels).with_stdin(&stdin);
             let secret = assignments.iter_mut().filter(|it| request.masks(it.arg, it.depth));
             secret.for_each(|assignment| assignment.given.mask());
             let consent = Consent {
@@ -106,7 +109,8 @@ impl<'a> Entry<'a> {
                 digest: arguments.get(DIGEST_KEY).and_then(Value::as_str).map(str::to_owned),
                 prompt: None,
             };
-            Ok(Call { matches, consent, line, shown_line: argv::encode(&commands, &assignments)? })
+            let shown_line = argv::encode(&commands, &assignments)?;
+            Ok(Call { matches, consent, stdin, line, shown_line })
         })
     }
 
@@ -124,7 +128,7 @@ impl<'a> Entry<'a> {
         }
     }
 
-    fn checked(self, arguments: Map<String, Value>) -> Result<Value> {
+    fn checked(self, arguments: Map<String, Value>) -> Result<Map<String, Value>> {
         let mut coerced = Map::new();
         for (name, value) in arguments {
             let value = match self.keys().iter().find(|key| key.name == name) {
@@ -132,22 +136,16 @@ impl<'a> Entry<'a> {
                 None if !self.key_names().any(|known| known == name) => {
                     return Err(self.unknown_key(&name));
                 }
-                // The gate's keys are taken as they come.
+                // The framework's own keys are taken as they come.
                 None => Some(value).filter(|it| !it.is_null() && (name != DIGEST_KEY || it != "")),
             };
             coerced.extend(value.map(|value| (name, value)));
         }
-        let validator = self.slot.validator.get_or_init(|| {
-            jsonschema::draft202012::new(&self.input_schema().into()).map_err(Error::internal)
-        });
-        let arguments = Value::Object(coerced);
-        (validator.as_ref().map_err(Error::clone)?)
-            .validate(&arguments)
-            .map_err(|error| self.schema_rejection(&error))?;
-        Ok(arguments)
+        self.validate(&coerced)?;
+        Ok(coerced)
     }
 
-    /// Adds the guarded flag, presets, consent flags, and the defaults of skipped positionals.
+    /// Adds the guarded flag, pins, presets, consent flags, and the defaults of skipped positionals.
     fn add_implied(self, assignments: &mut Vec<Assignment<'a>>) -> Result<()> {
         let implied = |arg: &'a Arg, depth, given| Assignment {
             name: arg.get_id().as_str(),
@@ -157,6 +155,9 @@ impl<'a> Entry<'a> {
         };
         let leaf = self.slot.route.len();
         assignments.extend(self.flag().map(|flag| implied(flag, leaf, Given::Times(1))));
+        for Pinned { key, given } in &self.interface().pinned {
+            assignments.extend(given.clone()?.map(|given| key.assign(given)));
+        }
 
         let keys = (self.keys().iter()).map(|key| (&key.arg, key.depth, &key.conflicts));
         let excluded = self.excluded().iter().filter(|it| it.takes_preset);
@@ -238,6 +239,17 @@ impl<'a> Entry<'a> {
         }
         Ok(())
     }
+}
+
+impl Call {
+    pub(crate) fn request(&self, entry: Entry<'_>) -> Request {
+        Request::of(entry, &levels(&self.matches)).with_stdin(&self.stdin)
+    }
+}
+
+/// The matches of each command, from the root to the verb.
+fn levels(matches: &ArgMatches) -> Vec<&ArgMatches> {
+    std::iter::successors(Some(matches), |it| Some(it.subcommand()?.1)).collect()
 }
 
 impl Given {

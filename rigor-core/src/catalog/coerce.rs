@@ -39,7 +39,7 @@ impl Entry<'_> {
             let Err(refusal) = self.read(arguments.clone(), reading) else { return arguments };
             let refusal = refusal.envelope();
             match blanks.iter().find(|&&name| refusal["error"]["key"] == name) {
-                Some(&blamed) => _ = arguments.shift_remove(blamed),
+                Some(&blamed) => arguments.retain(|name, _| name != blamed),
                 None => arguments.retain(|name, _| !blanks.contains(&name.as_str())),
             }
         }

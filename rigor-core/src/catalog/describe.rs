@@ -17,10 +17,18 @@ pub(super) const CONFIRM: &str = "Set to true only once the user has agreed to t
 pub(super) const DIGEST: &str =
     "With `confirm`: the digest of the plan that was reviewed. Any other plan is refused.";
 
+pub(super) const STDIN: &str = "The text of standard input. It is empty if this is left out.";
+
+/// Names of values that say no more than a key's type.
+const PLAIN_VALUE_NAMES: [&str; 12] = [
+    "arg", "bool", "count", "int", "n", "name", "num", "number", "path", "string", "text", "value",
+];
+
 impl Entry<'_> {
     /// The argument's help, and then a sentence for each rule that binds it.
     pub(crate) fn describe(self, key: &Key) -> String {
         let mut sentences: Vec<String> = help(&key.arg).into_iter().collect();
+        sentences.extend(value_names(key));
         sentences.extend(form(key));
         sentences.extend(choices(key));
         sentences.extend(defaults(key));
@@ -131,6 +139,21 @@ fn defaults(key: &Key) -> Vec<String> {
     sentences
 }
 
+/// Such as `KEY=VALUE` or `SECONDS`, which may be all that the help says of the value's form.
+fn value_names(key: &Key) -> Option<String> {
+    let plain = |name: &str| {
+        let name = name.to_lowercase().replace(['-', '_'], "");
+        name.strip_suffix('s').unwrap_or(&name).to_owned()
+    };
+    let own = [key.name.as_str(), key.arg.get_id().as_str()].into_iter().chain(key.arg.get_long());
+    let known: Vec<_> = own.chain(PLAIN_VALUE_NAMES).map(plain).collect();
+    let names = key.arg.get_value_names()?;
+    let is_open = !matches!(key.shape.scalar()?, Scalar::Boolean | Scalar::Choice(_));
+    let says_more = names.iter().any(|name| !known.contains(&plain(name)));
+    let names: Vec<_> = names.iter().map(|name| format!("<{name}>")).collect();
+    (is_open && says_more).then(|| format!("Takes {}", names.join(" ")))
+}
+
 fn form(key: &Key) -> Vec<String> {
     let (arg, arity) = (&key.arg, Arity::of(&key.arg));
     let mut sentences = Vec::new();
@@ -150,11 +173,7 @@ fn form(key: &Key) -> Vec<String> {
 }
 
 fn choices(key: &Key) -> Vec<String> {
-    use Shape::{Groups, List, One, OneOrBare};
-    let (One(scalar) | OneOrBare(scalar) | List(scalar) | Groups(scalar)) = &key.shape else {
-        return Vec::new();
-    };
-    let Scalar::Choice(choices) = scalar else {
+    let Some(Scalar::Choice(choices)) = key.shape.scalar() else {
         return Vec::new();
     };
     (choices.iter().filter(|choice| is_listed(choice)))

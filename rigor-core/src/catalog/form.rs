@@ -66,7 +66,7 @@ impl Form<'_> {
 }
 
 fn field(key: &Key, dialect: Dialect) -> Value {
-    let mut field = schema::of_key(key);
+    let mut field = key.schema.clone();
     match &key.shape {
         Shape::One(Scalar::Choice(choices)) if has_help(choices) => match dialect {
             Dialect::First => field["enumNames"] = listed(choices).map(title).collect(),

@@ -1,4 +1,4 @@
-//! The verbs as tools. A tool's keys, schemas and validator are worked out on first use.
+//! The verbs as tools. A tool's keys and schemas are worked out on first use.
 
 pub(crate) mod argv;
 mod call;
@@ -7,29 +7,34 @@ pub(crate) mod describe;
 pub(crate) mod form;
 pub(crate) mod keys;
 mod parser;
+mod patterns;
+mod pins;
 mod rejection;
 mod request;
 mod run;
 pub(crate) mod schema;
 mod secrecy;
+mod secrets;
 pub(crate) mod shape;
 pub(crate) mod template;
+mod validate;
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use clap::Command;
-use globset::GlobSet;
-use jsonschema::Validator;
 
 pub(crate) use self::argv::Preset;
 pub(crate) use self::call::Unavailable;
 use self::keys::{Excluded, Interface, Key};
 use self::parser::Parsers;
 pub(crate) use self::parser::without_value_parsers;
+pub(crate) use self::patterns::{NamePattern, Patterns};
+pub(crate) use self::pins::Pin;
 pub(crate) use self::request::{Fingerprint, Request};
 pub use self::run::Reply;
-pub(crate) use self::run::Stop;
+pub(crate) use self::run::{Oversized, Stop};
+pub(crate) use self::secrets::Secrets;
 use crate::adopt::consent::ConsentFlag;
 use crate::declaration::{Action, Declaration, Effect};
 use crate::tree::Tree;
@@ -41,16 +46,18 @@ pub(crate) struct Catalog {
     /// By name and by alias.
     index: HashMap<String, usize>,
     overrides: Overrides,
+    secrets: OnceLock<Secrets>,
 }
 
 /// What whoever starts the server says of its tools.
 #[derive(Clone, Default)]
 pub(crate) struct Overrides {
     pub(crate) presets: Vec<Preset>,
+    pub(crate) pins: Vec<Pin>,
     /// These run unasked, if their effect is undeclared.
-    pub(crate) trusted: GlobSet,
+    pub(crate) trusted: Patterns,
     /// These need consent, trusted or not.
-    pub(crate) guarded: GlobSet,
+    pub(crate) guarded: Patterns,
 }
 
 /// One of the program's trees.
@@ -75,7 +82,6 @@ struct Slot {
     route: Vec<usize>,
     action: usize,
     interface: OnceLock<Interface>,
-    validator: OnceLock<Result<Validator>>,
 }
 
 /// A tool's MCP annotations.
@@ -93,8 +99,13 @@ impl Catalog {
         overrides
             .presets
             .extend(app.adoption.iter().flat_map(|it| it.leading.presets.iter().cloned()));
-        let mut catalog =
-            Self { roots: Vec::new(), slots: Vec::new(), index: HashMap::new(), overrides };
+        let mut catalog = Self {
+            roots: Vec::new(),
+            slots: Vec::new(),
+            index: HashMap::new(),
+            overrides,
+            secrets: OnceLock::new(),
+        };
         for tree in app.trees() {
             let mut command = tree.command.clone();
             command.build();
@@ -148,7 +159,6 @@ impl Catalog {
                 route: route.to_vec(),
                 action: position,
                 interface: OnceLock::new(),
-                validator: OnceLock::new(),
             });
         }
         for (position, child) in node.children.iter().enumerate() {
@@ -222,6 +232,10 @@ impl<'a> Entry<'a> {
         if paragraphs.is_empty() && self.node().adopted.is_some() {
             paragraphs.push(format!("Run `{}`.", self.command_line()));
         }
+        let epilogue = command.get_after_long_help().or(command.get_after_help());
+        paragraphs.extend(
+            epilogue.map(|it| it.to_string().trim().to_owned()).filter(|it| !it.is_empty()),
+        );
         if self.is_guarded() {
             paragraphs.push(describe::GATE.to_owned());
         }
@@ -305,6 +319,6 @@ pub(crate) fn nearest<'a>(
         .map(|(candidate, _)| candidate)
 }
 
-fn tool_name(words: &str) -> String {
+pub(crate) fn tool_name(words: &str) -> String {
     words.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }

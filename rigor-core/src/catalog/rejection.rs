@@ -3,26 +3,24 @@
 use std::error::Error as _;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use jsonschema::ValidationError;
-use jsonschema::error::ValidationErrorKind;
-use serde_json::Value;
 
 use super::argv::{Assignment, spelling};
-use super::keys::{CONFIRM_KEY, DIGEST_KEY, Key};
+use super::keys::{Excluded, Key};
+use super::validate::MAX_QUOTED;
 use super::{Entry, nearest};
 use crate::Error;
 
-/// A longer value is not quoted back.
-const MAX_QUOTED: usize = 200;
-
 impl<'a> Entry<'a> {
     pub(super) fn key_names(self) -> impl Iterator<Item = &'a str> {
-        let is_guarded = self.is_guarded();
-        let gate = [CONFIRM_KEY, DIGEST_KEY].into_iter().filter(move |_| is_guarded);
-        self.keys().iter().map(|key| key.name.as_str()).chain(gate)
+        let own = self.own_keys().map(|name| -> &'a str { name });
+        self.keys().iter().map(|key| key.name.as_str()).chain(own)
     }
 
     pub(super) fn unknown_key(self, name: &str) -> Error {
+        let is_named = |it: &&Excluded| it.arg.get_id() == name && it.gate_key().is_none();
+        if let Some(Excluded { reason, .. }) = self.excluded().iter().find(is_named) {
+            return self.rejection(name, format!("there is no key `{name}`: {reason}"));
+        }
         let as_flag = format!("--{}", name.trim_start_matches('-').replace('_', "-"));
         let is_spelled = |arg: &clap::Arg| {
             let mut aliases = arg.get_all_aliases().into_iter().flatten();
@@ -39,29 +37,6 @@ impl<'a> Entry<'a> {
         self.rejection(&name, format!("there is no key `{name}`{similar}"))
     }
 
-    pub(super) fn schema_rejection(self, error: &ValidationError<'_>) -> Error {
-        if let ValidationErrorKind::Required { property } = error.kind() {
-            let name = property.as_str().unwrap_or_default();
-            return self.rejection(name, format!("`{name}` is required"));
-        }
-        let path = error.instance_path().to_string();
-        let name = path.split('/').nth(1).unwrap_or_default();
-        let value = error.instance().to_string();
-        let subject = if value.len() > MAX_QUOTED { "the value" } else { &value };
-        let fault = match error.kind() {
-            ValidationErrorKind::Enum { options } => {
-                let names = options.as_array().into_iter().flatten().filter_map(Value::as_str);
-                let similar = nearest(&value, names).unwrap_or_default();
-                format!("{subject} is not one of {options}; the nearest is {similar:?}")
-            }
-            ValidationErrorKind::AnyOf { context } if !context.is_empty() => {
-                (context[0].iter()).map(|error| error.masked_with(subject).to_string()).collect()
-            }
-            _ => error.masked_with(subject).to_string(),
-        };
-        self.rejection(name, format!("`{name}`: {fault}"))
-    }
-
     /// Never quotes a value that the call did not send: it may be the server's secret.
     pub(super) fn clap_rejection(self, error: &clap::Error, sent: &[Assignment<'_>]) -> Error {
         let shown = |kind| match error.get(kind) {
@@ -75,6 +50,12 @@ impl<'a> Entry<'a> {
         };
         let named = list(ContextKind::InvalidArg);
         let name = named.split('`').nth(1).unwrap_or_default();
+        if error.kind() == ErrorKind::MissingRequiredArgument
+            && let Some(withheld) = self.excluded().iter().find(|it| spelling(&it.arg) == name)
+            && withheld.takes_preset
+        {
+            return unset(withheld);
+        }
         let message = match error.kind() {
             ErrorKind::MissingRequiredArgument => format!("the call also needs {named}"),
             ErrorKind::ArgumentConflict => match list(ContextKind::PriorArg) {
@@ -124,7 +105,7 @@ impl<'a> Entry<'a> {
         each.collect::<Vec<_>>().join(" or ")
     }
 
-    fn rejection(self, key: &str, message: String) -> Error {
+    pub(super) fn rejection(self, key: &str, message: String) -> Error {
         Error::usage(message, self.keys_hint()).with_detail("key", key)
     }
 
@@ -135,4 +116,15 @@ impl<'a> Entry<'a> {
         }
         format!("The keys of {} are: {}.", self.name(), names.join(", "))
     }
+}
+
+/// No call can mend this, so the hint is for the user.
+fn unset(Excluded { arg, reason, .. }: &Excluded) -> Error {
+    let message =
+        format!("the server has no value for `{}`, which is no key: {reason}", spelling(arg));
+    let hint = match arg.get_env().filter(|_| !arg.is_hide_env_set()) {
+        Some(name) => format!("Have the user start the server with ${} set.", name.display()),
+        None => format!("Have the user start the server with --pin {}=VALUE.", arg.get_id()),
+    };
+    Error::usage(message, hint)
 }

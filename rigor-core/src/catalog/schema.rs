@@ -1,12 +1,13 @@
 //! JSON schemas in the dialect that real clients accept: no `$schema`, no combinator at the top,
 //! no `null` in an input, no invented format, and no `$ref` unless a type is recursive.
 
+use clap::Arg;
 use schemars::Schema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Map, Value, json};
 
-use super::keys::{CONFIRM_KEY, DIGEST_KEY, Key};
+use super::keys::{CONFIRM_KEY, DIGEST_KEY, Key, STDIN_KEY};
 use super::shape::{Arity, Scalar, Shape, is_listed, repeats};
 use super::{Entry, coerce, describe};
 
@@ -20,7 +21,7 @@ impl Entry<'_> {
     pub(crate) fn input_schema(self) -> Map<String, Value> {
         let mut properties = Map::new();
         for key in self.keys() {
-            let mut property = of_key(key);
+            let mut property = key.schema.clone();
             let description = self.describe(key);
             if !description.is_empty() {
                 property["description"] = description.into();
@@ -30,6 +31,10 @@ impl Entry<'_> {
                 property["default"] = default;
             }
             properties.insert(key.name.clone(), property);
+        }
+        if self.action().stdin {
+            let stdin = json!({ "type": "string", "description": describe::STDIN });
+            properties.insert(STDIN_KEY.to_owned(), stdin);
         }
         if self.is_guarded() {
             let confirm = json!({ "type": "boolean", "description": describe::CONFIRM });
@@ -58,13 +63,13 @@ impl Entry<'_> {
         settings.meta_schema = None;
         let mut schema = (self.action().handler.output_schema?)(settings.into_generator());
         let root = schema.ensure_object();
-        root.shift_remove("title");
+        take(root, "title");
         // An enum at the root keeps only what its variants share: their type.
         for combinator in ["oneOf", "anyOf", "allOf"] {
-            let Some(Value::Array(variants)) = root.shift_remove(combinator) else {
+            let Some(Value::Array(variants)) = take(root, combinator) else {
                 continue;
             };
-            root.shift_remove("unevaluatedProperties");
+            take(root, "unevaluatedProperties");
             if let Some(ty) = variants.first().and_then(|variant| variant.get("type"))
                 && variants.iter().all(|variant| variant.get("type") == Some(ty))
             {
@@ -98,6 +103,13 @@ fn keep_only_types(schema: &mut Value) {
     }
 }
 
+/// Unlike `Map::remove`, this keeps the other keys in order, where `serde_json` keeps an order.
+fn take(map: &mut Map<String, Value>, key: &str) -> Option<Value> {
+    let value = map.get_mut(key)?.take();
+    map.retain(|name, _| name != key);
+    Some(value)
+}
+
 fn make_portable(schema: &mut Schema) {
     let format = schema.get("format").and_then(Value::as_str);
     if format.is_some_and(|format| !STANDARD_FORMATS.contains(&format)) {
@@ -112,25 +124,25 @@ fn make_portable(schema: &mut Schema) {
     }
 }
 
-pub(super) fn of_key(key: &Key) -> Value {
-    let (arg, arity) = (&key.arg, Arity::of(&key.arg));
+pub(super) fn of_argument(arg: &Arg, shape: &Shape, required: bool) -> Value {
+    let arity = Arity::of(arg);
     // clap counts values before it splits them, so a delimiter lifts the upper limit.
     let most =
         Some(arity.max).filter(|&max| max < usize::MAX && arg.get_value_delimiter().is_none());
-    match &key.shape {
+    match shape {
         Shape::Switch { .. } => json!({ "type": "boolean" }),
         Shape::Count => json!({ "type": "integer", "minimum": 0, "maximum": u8::MAX }),
         Shape::One(scalar) => of_scalar(scalar),
         Shape::OneOrBare(scalar) => json!({ "anyOf": [of_scalar(scalar), { "type": "boolean" }] }),
         Shape::List(scalar) => {
-            let needs_one = key.required && (arity.min > 0 || arg.is_positional());
+            let needs_one = required && (arity.min > 0 || arg.is_positional());
             let least = if arity.min > 1 { arity.min } else { needs_one.into() };
             let is_unlimited = repeats(arg) && (!arg.is_positional() || arity.max == 1);
             array(of_scalar(scalar), least, most.filter(|_| !is_unlimited))
         }
         Shape::Groups(scalar) => {
             let group = array(of_scalar(scalar), arity.min, most);
-            array(group, key.required.into(), None)
+            array(group, required.into(), None)
         }
     }
 }

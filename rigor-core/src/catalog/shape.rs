@@ -70,6 +70,14 @@ impl Shape {
             && !field.is_some_and(|field| field.has_missing_value);
         if has_bare_form { Self::OneOrBare(scalar) } else { Self::One(scalar) }
     }
+
+    /// None for a flag.
+    pub(crate) fn scalar(&self) -> Option<&Scalar> {
+        match self {
+            Self::Switch { .. } | Self::Count => None,
+            Self::One(it) | Self::OneOrBare(it) | Self::List(it) | Self::Groups(it) => Some(it),
+        }
+    }
 }
 
 impl Scalar {

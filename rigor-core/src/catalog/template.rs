@@ -36,8 +36,10 @@ impl Template {
 }
 
 impl Entry<'_> {
+    /// None too if a URI could name a key that the server has pinned.
     pub(crate) fn template(self) -> Option<Template> {
-        self.action().resource.map(Template)
+        let is_pinned = |name| self.interface().pinned.iter().any(|it| it.key.name == name);
+        self.action().resource.map(Template).filter(|template| !template.keys().any(is_pinned))
     }
 
     /// Why no URI of the verb's could be read.

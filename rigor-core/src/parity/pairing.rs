@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::drift::Log;
 use super::verb::{Argument, Verb};
-use crate::catalog::keys::{CONFIRM_KEY, DIGEST_KEY};
+use crate::catalog::keys::{CONFIRM_KEY, DIGEST_KEY, STDIN_KEY};
 use crate::catalog::{Catalog, Entry};
 use crate::declaration::Effect;
 
@@ -141,6 +141,9 @@ fn pair_arguments<'a>(verb: &Verb<'a>, log: &mut Log<'_>) -> Vec<Argument<'a>> {
                 log.argument(&verb.name, key, "a guarded tool has this key, and it is optional");
             }
         }
+    }
+    if verb.entry.action().stdin && claim(STDIN_KEY).is_none() {
+        log.argument(&verb.name, STDIN_KEY, "the verb reads standard input, and the tool has none");
     }
     for (key, _) in unclaimed {
         log.argument(&verb.name, key, "the tool has this key, and the verb has no such argument");

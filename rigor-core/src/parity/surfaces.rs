@@ -13,6 +13,7 @@ use super::scratch::{Files, Scratch, shown};
 use super::verb::Verb;
 use super::{Parity, Program};
 use crate::catalog::Catalog;
+use crate::messages::without_colours;
 use crate::{App, Error, Exit, Result, server, verbs};
 
 /// It needs no handshake, and is the first to show schemas and results of every shape.
@@ -99,9 +100,11 @@ impl<'a> Surfaces<'a> {
         };
         let least_error = if verb.is_adopted() { 1 } else { Exit::USAGE.code().into() };
         let is_error = (output.status).is_none_or(|status| status >= least_error);
-        let is_silent = is_error && output.stdout.is_empty();
+        let stdout =
+            if verb.is_adopted() { without_colours(&output.stdout) } else { output.stdout };
+        let is_silent = is_error && stdout.is_empty();
         Ok(Run {
-            text: if is_silent { output.stderr } else { output.stdout },
+            text: if is_silent { output.stderr } else { stdout },
             structured: None,
             is_error,
             status: output.status,
@@ -178,7 +181,12 @@ impl Child {
             .ok_or_else(|| failure("it has no server; add the verb `rigor_core::verbs::Mcp`"))?;
         Ok(Self {
             binary: std::path::absolute(&program.binary)?,
-            server: server.path().into_iter().map(str::to_owned).collect(),
+            server: server
+                .path()
+                .into_iter()
+                .chain(["--list-tools=all"])
+                .map(str::to_owned)
+                .collect(),
             scratch: Scratch::of(&program.folder, home)?,
         })
     }

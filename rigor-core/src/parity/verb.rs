@@ -9,10 +9,10 @@ use serde_json::{Map, Value};
 use crate::catalog::Entry;
 use crate::catalog::keys::Excluded;
 use crate::cli::is_given;
-use crate::tree::{FORMAT, NO_COLOR, PLAN_DIGEST, YES};
+use crate::tree::{FORMAT, NO_COLOR, PLAN_DIGEST, SAVE_ATTACHMENTS, YES};
 
 /// The ids of the flags that the framework adds to a verb.
-pub(super) const ADDED_FLAGS: [&str; 4] = [FORMAT, NO_COLOR, YES, PLAN_DIGEST];
+pub(super) const ADDED_FLAGS: [&str; 5] = [FORMAT, NO_COLOR, SAVE_ATTACHMENTS, YES, PLAN_DIGEST];
 
 /// The one option of the command that runs a value parser alone.
 const WORD: &str = "word";

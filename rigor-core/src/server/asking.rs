@@ -5,18 +5,21 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use hmac_sha256::Hash as Sha256;
 use rmcp::model::{
     CallToolRequestParams, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult,
-    ElicitationAction, InputRequest, InputRequiredResult, JsonObject, ServerRequest,
+    ElicitationAction, ElicitationSchema, InputRequest, InputRequiredResult, JsonObject,
+    ServerRequest,
 };
 use rmcp::service::{PeerRequestOptions, RequestContext};
+use rmcp::task_manager::TaskContext;
 use rmcp::{ErrorData, RoleServer};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
+use super::{client_roots, tasks};
 use crate::gate::{Preview, Refusal};
 use crate::{Error, Text};
 
@@ -70,11 +73,12 @@ pub(super) fn is_possible(context: &RequestContext<RoleServer>) -> bool {
     capability.is_some_and(|modes| modes.form.is_some() || modes.url.is_none())
 }
 
-/// `schema` must be flat.
-pub(super) fn request(message: String, schema: Value) -> serde_json::Result<ElicitRequest> {
-    let requested_schema = serde_json::from_value(schema)?;
-    let form = ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema };
-    Ok(ElicitRequest::new(form))
+pub(super) fn request(message: String, requested_schema: ElicitationSchema) -> ElicitRequest {
+    ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
+        meta: None,
+        message,
+        requested_schema,
+    })
 }
 
 pub(super) fn declined(what: &'static str) -> Error {
@@ -84,7 +88,9 @@ pub(super) fn declined(what: &'static str) -> Error {
 impl State {
     pub(super) fn of(call: &CallToolRequestParams) -> Result<Self, ErrorData> {
         let state = call.request_state.as_deref().map(serde_json::from_str).transpose();
-        state.map(Option::unwrap_or_default).map_err(|_| stale_state())
+        let state: Self = state.map_err(|_| stale_state())?.unwrap_or_default();
+        let roots = client_roots::answered(call.input_responses.as_ref()).or(state.roots);
+        Ok(Self { roots, ..state })
     }
 
     /// The result that has the client ask, and call again with the answer under `name`.
@@ -107,6 +113,17 @@ impl Questions {
         closing: &CancellationToken,
     ) -> Answer {
         let reply = self.send(form(tool, plan), context, closing).await;
+        reply.map_or(Answer::Missing, |reply| answer(&reply, plan.digest()))
+    }
+
+    pub(super) async fn ask_in_task(
+        &self,
+        tool: &str,
+        plan: &Preview,
+        task: &TaskContext,
+    ) -> Answer {
+        let question = InputRequest::Elicitation(form(tool, plan));
+        let reply = tasks::ask(task, KEY, question, self.lifetime).await;
         reply.map_or(Answer::Missing, |reply| answer(&reply, plan.digest()))
     }
 
@@ -188,7 +205,7 @@ fn form(tool: &str, plan: &Preview) -> ElicitRequest {
     plan.render(&mut message);
     let field = json!({ "type": "boolean", "title": "Apply this plan" });
     let schema = json!({ "type": "object", "properties": { KEY: field }, "required": [KEY] });
-    request(message.into(), schema).expect("one boolean is a valid form")
+    request(message.into(), serde_json::from_value(schema).expect("one boolean is a valid form"))
 }
 
 fn stale_state() -> ErrorData {
@@ -208,5 +225,5 @@ fn answer(reply: &ElicitResult, digest: &str) -> Answer {
 fn fingerprint(call: &CallToolRequestParams) -> Fingerprint {
     let mut arguments = Value::Object(call.arguments.clone().unwrap_or_default());
     arguments.sort_all_objects();
-    Sha256::digest(json!([call.name, arguments]).to_string()).into()
+    Sha256::hash(json!([call.name, arguments]).to_string().as_bytes())
 }

@@ -1,4 +1,4 @@
-//! One `tools/call`: runs the verb off the protocol loop, and puts a person before a guarded one.
+//! One `tools/call`: what the client is asked on the way to the verb, and what it gets back.
 
 use std::path::PathBuf;
 
@@ -7,17 +7,19 @@ use rmcp::model::{
     ProtocolVersion,
 };
 use rmcp::service::RequestContext;
+use rmcp::task_manager::TaskContext;
 use rmcp::{ErrorData, RoleServer};
 
 use super::asking::{self, Answer, State};
 use super::handler::{Server, protocol_error, speaks};
 use super::listener::Listener;
-use super::{Confirm, attachments, client_roots, forms, paths};
+use super::worker::{self, Failure, Job};
+use super::{Confirm, attachments, client_roots, forms, tasks};
 use crate::catalog::keys::DIGEST_KEY;
-use crate::catalog::{Stop, Unavailable};
 use crate::context::{Interruption, Surface};
 use crate::gate::Preview;
-use crate::{Error, Reply, Text};
+use crate::messages::Messages;
+use crate::{Error, Exit, Reply, Text};
 
 const OUTSIDE_ROOT: &str = "outside_root";
 
@@ -25,83 +27,67 @@ const HUMAN_HINT: &str = "This server takes consent only from the user, and igno
     Call again without a digest from a client that supports elicitation, or have the user run the \
     command in a terminal.";
 
-/// Why a call gave no result. The protocol reports each stage in its own way.
-enum Failure {
-    UnknownTool(Error),
-    BadArguments(Error),
-    /// The gate's refusal, and the plan in it.
-    Unconfirmed(Error, Box<Preview>),
-    /// The client must call again, with its roots.
-    NeedsRoots,
-    Other(Error),
-}
-
-struct Exchange<'a> {
+/// The dealings with a client over one request, or over the task that it began.
+pub(super) struct Exchange<'a> {
     server: &'a Server,
     context: &'a RequestContext<RoleServer>,
+    task: Option<TaskContext>,
     listener: Option<Listener>,
     /// The client's roots, once it has been asked.
     roots: Option<Vec<PathBuf>>,
+    messages: Messages,
+    wants_text: bool,
 }
 
-/// No thread waits for the user. The verb is planned, refused, and after a yes run afresh with the
-/// digest of what the user saw.
 pub(super) async fn answer(
     server: &Server,
     mut request: CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> Result<CallToolResponse, ErrorData> {
     let (mut state, can_ask) = (State::of(&request)?, asking::is_possible(context));
-    state.roots = client_roots::answered(request.input_responses.as_ref()).or(state.roots);
-    let roots = state.roots.clone();
-    let mut exchange = Exchange { server, context, listener: Listener::of(context), roots };
-    if can_ask {
+    let mut exchange = Exchange::new(server, context, state.roots.clone());
+    match server.search()?.map_or(Ok(None), |search| search.intercept(server, &mut request)) {
+        Ok(None) => {}
+        Ok(Some(found)) => return Ok(found.into()),
+        Err(error) => return exchange.respond(Err(Failure::BadArguments(error))),
+    }
+    let is_task = tasks::is_wanted(server, &request.name, context)?;
+    let asks_in_task = can_ask && is_task && forms::are_several(server, &request);
+    if can_ask && !asks_in_task {
         match forms::fill(server, &mut request, &mut state, context).await {
             Ok(None) => {}
             Ok(Some(form)) => return Ok(form.into()),
             Err(error) => return exchange.respond(Err(Failure::Other(error))),
         }
     }
-    let mut answer = server.questions.redeem(&request, &state)?;
-    if let Answer::Missing = answer {
-        let arguments = if can_ask { request.arguments.clone() } else { request.arguments.take() };
-        let (refusal, plan) = match exchange.run(&request.name, arguments, None).await {
-            Err(Failure::Unconfirmed(refusal, plan)) if can_ask && expects(&request, &plan) => {
-                (refusal, plan)
-            }
-            Err(Failure::NeedsRoots) => return Ok(client_roots::ask_later(&state).into()),
-            outcome => return exchange.respond(outcome),
-        };
-        if speaks(context, &ProtocolVersion::V_2026_07_28) {
-            return Ok(server.questions.ask_later(&request, state, &plan).into());
-        }
-        answer = server.questions.ask_now(&request.name, &plan, context, &server.closing).await;
-        if let Answer::Missing = answer {
-            return exchange.respond(Err(Failure::Unconfirmed(refusal, plan)));
-        }
+    if !is_task {
+        return exchange.confirm_and_run(request, state, can_ask).await;
     }
-    let outcome = match answer {
-        Answer::Yes(digest) => exchange.run(&request.name, request.arguments, Some(digest)).await,
-        _ => Err(Failure::Other(asking::declined("plan"))),
-    };
-    exchange.respond(outcome)
+
+    // The task outlives the request, and is cancelled in another way.
+    let (own_server, mut own_context) = (server.clone(), context.clone());
+    own_context.ct = server.abandoning.child_token();
+    let started = server.tasks.start(own_context.ct.clone(), |task| async move {
+        let mut exchange = Exchange::new(&own_server, &own_context, state.roots.clone());
+        exchange.listener = Some(Listener::of_task(task.clone()));
+        exchange.task = Some(task.clone());
+        if asks_in_task
+            && let Err(error) = forms::fill_in_task(&own_server, &mut request, &task).await
+        {
+            return exchange.respond(Err(Failure::Other(error)));
+        }
+        exchange.confirm_and_run(request, state, can_ask).await
+    });
+    match started {
+        Ok(task) => Ok(CallToolResponse::Task(task)),
+        Err(error) => exchange.respond(Err(Failure::Other(error))),
+    }
 }
 
-/// Runs a reading verb for `resources/read`. `None` if the client must first give its `roots`.
-pub(super) async fn read(
-    server: &Server,
-    tool: &str,
-    arguments: JsonObject,
-    roots: Option<Vec<PathBuf>>,
-    context: &RequestContext<RoleServer>,
-) -> Result<Option<Reply>, Error> {
-    use Failure::{BadArguments, NeedsRoots, Other, Unconfirmed, UnknownTool};
-    let mut exchange = Exchange { server, context, listener: Listener::of(context), roots };
-    match exchange.run(tool, Some(arguments), None).await {
-        Ok(reply) => Ok(Some(reply)),
-        Err(NeedsRoots) => Ok(None),
-        Err(UnknownTool(it) | BadArguments(it) | Unconfirmed(it, _) | Other(it)) => Err(it),
-    }
+/// The block that follows a result, so that no agent takes a part for the whole.
+pub(super) fn warnings(warnings: &[String]) -> Option<ContentBlock> {
+    let lines: String = warnings.iter().map(|warning| format!("warning: {warning}\n")).collect();
+    (!lines.is_empty()).then(|| ContentBlock::text(lines))
 }
 
 /// False if the call names the digest of another plan.
@@ -110,7 +96,74 @@ fn expects(request: &CallToolRequestParams, plan: &Preview) -> bool {
     digest.is_none_or(|digest| digest.is_empty() || digest == plan.digest())
 }
 
-impl Exchange<'_> {
+impl<'a> Exchange<'a> {
+    pub(super) fn new(
+        server: &'a Server,
+        context: &'a RequestContext<RoleServer>,
+        roots: Option<Vec<PathBuf>>,
+    ) -> Self {
+        let listener = Listener::of(context, server.log_level.of(context));
+        let messages = Messages::new(listener.as_ref().and_then(Listener::log));
+        Self { server, context, task: None, listener, roots, messages, wants_text: false }
+    }
+
+    /// Has the reply be the report's text for people.
+    pub(super) fn for_text(self) -> Self {
+        Self { wants_text: true, ..self }
+    }
+
+    /// Runs a reading verb for a resource or a prompt. `None` if the client must first give its roots.
+    pub(super) async fn read(
+        mut self,
+        tool: &str,
+        arguments: JsonObject,
+    ) -> Result<Option<Reply>, Error> {
+        match self.run(tool, Some(arguments), None).await {
+            Ok(reply) => Ok(Some(reply)),
+            Err(failure) => failure.error().map_or(Ok(None), |error| Err(error.clone())),
+        }
+    }
+
+    /// No thread waits for the user. The verb is planned, refused, and after a yes run afresh with
+    /// the digest of what the user saw.
+    async fn confirm_and_run(
+        &mut self,
+        mut request: CallToolRequestParams,
+        state: State,
+        can_ask: bool,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let (server, context) = (self.server, self.context);
+        let mut answer = server.questions.redeem(&request, &state)?;
+        if let Answer::Missing = answer {
+            let arguments =
+                if can_ask { request.arguments.clone() } else { request.arguments.take() };
+            let (refusal, plan) = match self.run(&request.name, arguments, None).await {
+                Err(Failure::Unconfirmed(refusal, plan)) if can_ask && expects(&request, &plan) => {
+                    (refusal, plan)
+                }
+                Err(Failure::NeedsRoots) => return Ok(client_roots::ask_later(&state).into()),
+                outcome => return self.respond(outcome),
+            };
+            answer = match &self.task {
+                Some(task) => server.questions.ask_in_task(&request.name, &plan, task).await,
+                None if speaks(context, &ProtocolVersion::V_2026_07_28) => {
+                    return Ok(server.questions.ask_later(&request, state, &plan).into());
+                }
+                None => {
+                    server.questions.ask_now(&request.name, &plan, context, &server.closing).await
+                }
+            };
+            if let Answer::Missing = answer {
+                return self.respond(Err(Failure::Unconfirmed(refusal, plan)));
+            }
+        }
+        let outcome = match answer {
+            Answer::Yes(digest) => self.run(&request.name, request.arguments, Some(digest)).await,
+            _ => Err(Failure::Other(asking::declined("plan"))),
+        };
+        self.respond(outcome)
+    }
+
     /// `agreed` is the digest of the plan that the user has agreed to.
     ///
     /// Most calls stay in the project, so the client is asked for its roots only when one does not.
@@ -129,10 +182,13 @@ impl Exchange<'_> {
                     outcome => return outcome,
                 }
             }
-            if speaks(self.context, &ProtocolVersion::V_2026_07_28) {
-                return Err(Failure::NeedsRoots);
-            }
-            self.roots = Some(client_roots::ask_now(self.context).await);
+            self.roots = Some(match &self.task {
+                Some(task) => client_roots::ask_in_task(task).await,
+                None if speaks(self.context, &ProtocolVersion::V_2026_07_28) => {
+                    return Err(Failure::NeedsRoots);
+                }
+                None => client_roots::ask_now(self.context).await,
+            });
         }
         self.attempt(tool, arguments, agreed).await
     }
@@ -143,31 +199,30 @@ impl Exchange<'_> {
         arguments: Option<JsonObject>,
         agreed: Option<String>,
     ) -> Result<Reply, Failure> {
-        let Self { server, context, listener, roots } = self;
+        let Self { server, context, task, listener, roots, messages, wants_text } = self;
         let root =
             server.options.confinement.with_client_roots(roots.as_deref().unwrap_or_default());
-        let place = (server.places.clone().try_acquire_owned())
-            .map_err(|_| Failure::Other(Interruption::Busy.into()))?;
         let surface = Surface {
             cancellation: context.ct.clone(),
             progress: listener.as_ref().map(Listener::progress).unwrap_or_default(),
             root: root.map_err(|error| Failure::Other(error.into()))?,
-            terminal: None,
+            messages: messages.clone(),
+            wants_text: *wants_text,
+            ..Surface::default()
         };
-        // The runtime's limit on blocking threads is the cap on calls; the rest queue for one.
-        let server_is_gone = server.abandoning.cancelled();
-        let (server, tool) = (server.clone(), tool.to_owned());
-        let running = tokio::task::spawn_blocking(move || {
-            let _place = place;
-            run_verb(&server, &tool, arguments.unwrap_or_default(), agreed, surface)
-        });
+        let job = Job {
+            tool: tool.to_owned(),
+            arguments: arguments.unwrap_or_default(),
+            agreed,
+            surface,
+        };
         let outcome = async {
             tokio::select! {
-                joined = running => {
-                    return joined.map_err(|error| Failure::Other(Error::internal(error)))?;
-                }
-                () = context.ct.cancelled() => {}
-                () = server_is_gone => context.ct.cancel(),
+                biased;
+                outcome = worker::run(server, job) => return outcome,
+                // A task waits for its verb, to say whether that has finished after all.
+                () = context.ct.cancelled(), if task.is_none() => {}
+                () = server.abandoning.cancelled() => context.ct.cancel(),
             }
             Err(Failure::Other(Interruption::Cancelled.into()))
         };
@@ -181,6 +236,7 @@ impl Exchange<'_> {
         let error = match outcome {
             Ok(reply) => {
                 let mut result = CallToolResult::success(vec![ContentBlock::text(reply.text)]);
+                result.content.extend(warnings(&reply.warnings));
                 if !reply.stderr.is_empty() {
                     let stderr = format!("Standard error:\n{}", reply.stderr);
                     result.content.push(ContentBlock::text(stderr));
@@ -206,46 +262,16 @@ impl Exchange<'_> {
             {
                 error.with_hint(HUMAN_HINT)
             }
+            Err(Failure::Other(error)) if self.task.is_some() && error.exit() == Exit::INTERNAL => {
+                return Err(protocol_error(ErrorCode::INTERNAL_ERROR, &error));
+            }
             Err(Failure::Unconfirmed(error, _) | Failure::Other(error)) => error,
             Err(Failure::NeedsRoots) => Error::internal("an agreed plan lacks the client's roots"),
         };
         let mut text = Text::default();
-        text.json(&error.envelope());
-        Ok(CallToolResult::error(vec![ContentBlock::text(text)]).into())
+        text.envelope(&error);
+        let blocks =
+            [ContentBlock::text(text)].into_iter().chain(warnings(&self.messages.warnings()));
+        Ok(CallToolResult::error(blocks.collect()).into())
     }
-}
-
-/// Runs on a verb's thread, since a custom parser may block as well.
-fn run_verb(
-    server: &Server,
-    tool: &str,
-    arguments: JsonObject,
-    agreed: Option<String>,
-    surface: Surface,
-) -> Result<Reply, Failure> {
-    let catalog = server.catalog().map_err(Failure::Other)?;
-    let entry =
-        catalog.tool(tool, |it| server.options.offers(it)).map_err(|error| match error {
-            Unavailable::Unknown { .. } => Failure::UnknownTool(error.into()),
-            Unavailable::TerminalOnly { .. } => Failure::Other(error.into()),
-        })?;
-    let outcome = entry.call(&server.app, arguments, surface, |call, root| {
-        if agreed.is_some() {
-            call.consent.given = true;
-            call.consent.digest.clone_from(&agreed);
-        } else if server.options.confirm == Confirm::Human {
-            call.consent.given = false;
-        }
-        if server.options.confinement.can_grow() {
-            *root = paths::with_chosen(entry, &call.matches, root.clone());
-        }
-        paths::confine(entry, &call.matches, server.app.base_key, root)
-    });
-    outcome.map_err(|stop| match stop {
-        Stop::BadArguments(error) => Failure::BadArguments(error),
-        Stop::Other(error) => match Preview::in_error(&error) {
-            Some(plan) if entry.is_guarded() => Failure::Unconfirmed(error, plan.into()),
-            _ => Failure::Other(error),
-        },
-    })
 }

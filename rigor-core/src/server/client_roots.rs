@@ -12,10 +12,12 @@ use rmcp::model::{
     ListRootsResult, ServerRequest,
 };
 use rmcp::service::{PeerRequestOptions, RequestContext};
+use rmcp::task_manager::TaskContext;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::asking::State;
+use super::tasks;
 
 /// Names the question among a result's requests.
 const KEY: &str = "roots/list";
@@ -46,7 +48,12 @@ pub(super) fn ask_later(state: &State) -> InputRequiredResult {
     InputRequiredResult::new(Some(requests.into()), Some(json!(state).to_string()))
 }
 
-/// The roots that such a call brings.
+pub(super) async fn ask_in_task(task: &TaskContext) -> Vec<PathBuf> {
+    let question = InputRequest::ListRoots(ListRootsRequest::default());
+    tasks::ask(task, KEY, question, TIMEOUT).await.as_ref().map(paths).unwrap_or_default()
+}
+
+/// The roots that a call brings, after [`ask_later`].
 pub(super) fn answered(responses: Option<&InputResponses>) -> Option<Vec<PathBuf>> {
     let answer = responses?.get(KEY)?;
     Some(ListRootsResult::deserialize(answer).as_ref().map(paths).unwrap_or_default())

@@ -2,8 +2,10 @@
 
 mod asking;
 mod attachments;
+mod audit;
 mod call;
 mod client_roots;
+mod completion;
 mod forms;
 mod handler;
 #[cfg(feature = "http")]
@@ -13,25 +15,31 @@ mod input;
 mod ledger;
 mod lines;
 mod listener;
+mod logging;
 mod outgoing;
 mod paths;
 mod project;
+mod prompts;
 mod resources;
+mod search;
 pub(crate) mod stdio;
+mod tasks;
 #[cfg(unix)]
 mod watched;
+mod worker;
 
 use std::fs::File;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use globset::GlobSet;
 use rmcp::service::ServerInitializeError;
 
+pub(crate) use self::audit::AuditLog;
 use self::handler::Server;
 use self::input::Input;
 pub(crate) use self::project::{Confinement, Markers};
-use crate::catalog::{Entry, Overrides};
+pub(crate) use self::search::Listing;
+use crate::catalog::{Entry, Overrides, Patterns};
 use crate::runtime::VERB_STACK_BYTES;
 use crate::{App, Error, Result};
 
@@ -44,12 +52,14 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
 pub(crate) struct Options {
     pub(crate) read_only: bool,
     /// If any are given, a tool's name must match one.
-    pub(crate) tools: GlobSet,
+    pub(crate) tools: Patterns,
     pub(crate) max_calls: u16,
     pub(crate) overrides: Overrides,
     pub(crate) confirm: Confirm,
     pub(crate) confirm_timeout: Duration,
     pub(crate) confinement: Confinement,
+    pub(crate) listing: Listing,
+    pub(crate) audit_log: Option<AuditLog>,
 }
 
 /// Whose word applies a plan.
@@ -93,7 +103,7 @@ fn serve_lines(
     let input = runtime.block_on(async { open_input() })?;
     let (transport, writer) = lines::open(input, output, direct)?;
     let served = runtime.block_on(async {
-        match rmcp::serve_server(server, transport).await {
+        match rmcp::serve_server(server.clone(), transport).await {
             Ok(service) => service.waiting().await.map(drop).map_err(Error::internal),
             // The client left before it began.
             Err(
@@ -103,6 +113,8 @@ fn serve_lines(
             Err(error) => Err(Error::internal(error)),
         }
     });
+    // Nobody is left to poll a task.
+    server.abandoning.cancel();
     runtime.shutdown_timeout(SHUTDOWN_GRACE);
     writer.finish()?;
     served
@@ -138,12 +150,14 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             read_only: false,
-            tools: GlobSet::empty(),
+            tools: Patterns::default(),
             max_calls: DEFAULT_MAX_CALLS,
             overrides: Overrides::default(),
             confirm: Confirm::default(),
             confirm_timeout: Duration::from_secs(DEFAULT_CONFIRM_SECONDS.into()),
             confinement: Confinement::default(),
+            listing: Listing::All,
+            audit_log: None,
         }
     }
 }

@@ -79,11 +79,14 @@ fn values<'a>(
     })
 }
 
-fn takes_path(arg: &Arg) -> bool {
+pub(super) fn takes_path(arg: &Arg) -> bool {
     use ValueHint::{AnyPath, DirPath, ExecutablePath, FilePath, Unknown};
     let is_path_word = |name: &str| {
-        let word = name.rsplit(['_', '-']).next().unwrap_or(name).to_lowercase();
-        PATH_WORDS.iter().any(|known| word == *known || word.strip_suffix('s') == Some(known))
+        let word = name.rsplit(['_', '-']).next().unwrap_or(name);
+        let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
+        PATH_WORDS
+            .iter()
+            .any(|it| word.eq_ignore_ascii_case(it) || singular.eq_ignore_ascii_case(it))
     };
     let value_names = arg.get_value_names().into_iter().flatten().map(|name| name.as_str());
     arg.get_value_parser().type_id() == TypeId::of::<PathBuf>()

@@ -10,13 +10,15 @@ use rmcp::{ErrorData, RoleServer};
 use serde_json::json;
 
 use super::asking::State;
+use super::call::Exchange;
 use super::handler::{Server, protocol_error};
-use super::{attachments, call, client_roots};
+use super::{attachments, client_roots};
 use crate::catalog::Entry;
 use crate::catalog::template::Template;
-use crate::handler::contain;
 use crate::verbs::Page;
-use crate::{Error, Exit, Reply};
+use crate::{Exit, Reply};
+
+pub(super) const PAGES: &str = "explain://{kind}/{id}";
 
 const TEXT: &str = "text/plain";
 
@@ -40,7 +42,7 @@ pub(super) fn templates(server: &Server) -> Result<Vec<ResourceTemplate>, ErrorD
     let verbs = open.map(|(entry, template)| {
         ResourceTemplate::new(template.0, entry.name()).with_description(entry.description())
     });
-    let pages = ResourceTemplate::new("explain://{kind}/{id}", "explain")
+    let pages = ResourceTemplate::new(PAGES, "explain")
         .with_description("The explain entry of a `rule`, a `command` or an `error`.")
         .with_mime_type(TEXT);
     Ok(verbs.chain([pages]).collect())
@@ -56,12 +58,16 @@ pub(super) async fn read(
     let matches = verbs(server)?.filter_map(|(entry, it)| Some((entry.name(), it.arguments(uri)?)));
     if let Some((tool, arguments)) = matches.min_by_key(|(_, arguments)| arguments.len()) {
         let roots = client_roots::answered(request.input_responses.as_ref());
-        let reply = call::read(server, tool, arguments, roots, context).await.map_err(|error| {
-            let is_absent = error.exit() == Exit::USAGE;
-            let code =
-                if is_absent { ErrorCode::RESOURCE_NOT_FOUND } else { ErrorCode::INTERNAL_ERROR };
-            protocol_error(code, &error)
-        })?;
+        let reply =
+            Exchange::new(server, context, roots).read(tool, arguments).await.map_err(|error| {
+                let is_absent = error.exit() == Exit::USAGE;
+                let code = if is_absent {
+                    ErrorCode::RESOURCE_NOT_FOUND
+                } else {
+                    ErrorCode::INTERNAL_ERROR
+                };
+                protocol_error(code, &error)
+            })?;
         return Ok(match reply {
             Some(reply) => ReadResourceResult::new(contents(reply, uri)).into(),
             None => ReadResourceResponse::InputRequired(client_roots::ask_later(&State::default())),
@@ -75,11 +81,10 @@ pub(super) async fn read(
         .into())
 }
 
-fn verbs(server: &Server) -> Result<impl Iterator<Item = (Entry<'_>, Template)>, ErrorData> {
-    let internal = |error: Error| protocol_error(ErrorCode::INTERNAL_ERROR, &error);
-    let entries = contain(|| server.catalog()).map_err(internal)?.entries();
-    Ok((entries.filter_map(|entry| Some((entry, entry.template()?))))
-        .filter(|&(entry, _)| entry.exclusion().is_none() && server.options.offers(entry)))
+pub(super) fn verbs(
+    server: &Server,
+) -> Result<impl Iterator<Item = (Entry<'_>, Template)>, ErrorData> {
+    Ok(server.tools()?.filter_map(|entry| Some((entry, entry.template()?))))
 }
 
 /// A report's attachments or, if it has none, its text.

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use globset::{Glob, GlobSet};
-
 use super::install::Install;
-use crate::catalog::{Entry, Overrides, Preset, nearest};
+use crate::catalog::{Catalog, Entry, NamePattern, Overrides, Patterns, Pin, Preset, nearest};
 use crate::server::{
-    Confinement, Confirm, DEFAULT_CONFIRM_SECONDS, DEFAULT_MAX_CALLS, Markers, Options, stdio,
+    AuditLog, Confinement, Confirm, DEFAULT_CONFIRM_SECONDS, DEFAULT_MAX_CALLS, Listing, Markers,
+    Options, stdio,
 };
 use crate::{Context, Error, Result, Root, Tool, Verb};
 
@@ -27,16 +26,28 @@ pub struct Mcp {
     read_only: bool,
 
     /// Offer only the tools whose names match one of these patterns, separated by commas.
-    #[arg(long, value_name = "GLOBS", value_parser = patterns)]
+    #[arg(long, value_name = "GLOBS")]
     tools: Vec<Patterns>,
 
     /// Run these tools unasked, if nobody has declared what they do.
-    #[arg(long, value_name = "GLOBS", value_parser = patterns)]
+    #[arg(long, value_name = "GLOBS")]
     trust: Vec<Patterns>,
 
     /// Make these tools need consent, whatever they declare.
-    #[arg(long, value_name = "GLOBS", value_parser = patterns)]
+    #[arg(long, value_name = "GLOBS")]
     guard: Vec<Patterns>,
+
+    /// Fix an argument, and take its key out of every tool. It may repeat.
+    #[arg(long, value_name = "KEY=VALUE")]
+    pin: Vec<Pin>,
+
+    /// Append a line of JSON to this file as each call starts and ends.
+    #[arg(long, value_name = "PATH")]
+    audit_log: Option<PathBuf>,
+
+    /// Which tools a client is shown.
+    #[arg(long, value_name = "WHICH", value_enum, default_value_t)]
+    list_tools: Listing,
 
     /// How many calls may run at once. The rest wait their turn.
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CALLS)]
@@ -70,10 +81,6 @@ enum Verbs {
     Install(Install),
 }
 
-/// The value of one `--tools`, `--trust` or `--guard`.
-#[derive(Debug, Clone)]
-struct Patterns(Vec<Glob>);
-
 #[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
 enum Transport {
     /// Standard input and output, a message to a line.
@@ -104,13 +111,19 @@ impl Mcp {
             max_calls: self.max_calls,
             overrides: Overrides {
                 presets,
+                pins: self.pin.clone(),
                 trusted: matcher(&self.trust, cx)?,
                 guarded: matcher(&self.guard, cx)?,
             },
             confirm: self.confirm,
             confirm_timeout: Duration::from_secs(self.confirm_timeout.into()),
             confinement,
+            listing: self.list_tools,
+            audit_log: self.audit_log.as_deref().map(AuditLog::open).transpose()?,
         };
+        if !self.pin.is_empty() {
+            Catalog::new(cx.app(), options.overrides.clone())?.check_pins()?;
+        }
         if self.read_only && !self.tools.is_empty() && !tools(cx)?.any(|it| options.offers(it)) {
             cx.warn("no tool is offered: --tools names only tools that --read-only leaves out");
         }
@@ -153,40 +166,25 @@ fn with_folder(root: Root, folder: &Path) -> Result<Root> {
     })
 }
 
-fn matcher(given: &[Patterns], cx: &Context) -> Result<GlobSet> {
-    let patterns = || given.iter().flat_map(|given| &given.0);
-    patterns().try_for_each(|pattern| require_match(pattern, cx))?;
-    GlobSet::new(patterns()).map_err(Error::internal)
+fn matcher(given: &[Patterns], cx: &Context) -> Result<Patterns> {
+    let patterns = Patterns::union(given);
+    patterns.iter().try_for_each(|pattern| require_match(pattern, cx))?;
+    Ok(patterns)
 }
 
 /// A pattern that matches nothing is a slip, which a client would only show as a missing tool.
-fn require_match(pattern: &Glob, cx: &Context) -> Result<()> {
+fn require_match(pattern: &NamePattern, cx: &Context) -> Result<()> {
     let names: Vec<_> = tools(cx)?.map(Entry::name).collect();
-    let matcher = pattern.compile_matcher();
-    if names.iter().any(|name| matcher.is_match(name)) {
+    if names.iter().any(|name| pattern.is_match(name)) {
         return Ok(());
     }
-    let hint = match nearest(pattern.glob(), names) {
+    let hint = match nearest(&pattern.text, names) {
         Some(name) => format!("Patterns match whole names, such as `{name}`."),
         None => "This program has no tools.".to_owned(),
     };
-    Err(Error::usage(format!("no tool matches `{pattern}`"), hint))
+    Err(Error::usage(format!("no tool matches `{}`", pattern.text), hint))
 }
 
 fn tools(cx: &Context) -> Result<impl Iterator<Item = Entry<'_>>> {
     Ok(cx.app().catalog()?.entries().filter(|entry| entry.exclusion().is_none()))
-}
-
-/// Splits at each comma but those of `{one,other}`, which belong to a pattern.
-fn patterns(list: &str) -> Result<Patterns, globset::Error> {
-    let mut depth = 0_usize;
-    let each = list.split(|c| {
-        match c {
-            '{' => depth += 1,
-            '}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        c == ',' && depth == 0
-    });
-    each.map(|pattern| Glob::new(pattern.trim())).collect::<Result<_, _>>().map(Patterns)
 }

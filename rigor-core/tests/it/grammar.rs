@@ -236,8 +236,8 @@ struct Looks {
 #[derive(Debug, Args, Tool)]
 #[tool(read_only)]
 pub(crate) struct Secret {
-    #[arg(long, env = "CARGO_PKG_NAME", hide_env_values = true)]
+    #[arg(long, env = "CARGO_PKG_NAME")]
     token: String,
-    #[arg(long, env = "CARGO_MANIFEST_DIR", hide_env_values = true)]
+    #[arg(long, env = "CARGO_MANIFEST_DIR")]
     pin: u32,
 }

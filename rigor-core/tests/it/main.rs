@@ -25,6 +25,8 @@ mod in_a_runtime;
 mod long_plans;
 mod nested_lists;
 mod nesting;
+mod plain_rust;
+mod secrets;
 
 use rigor_core::App;
 use serde_json::Value;

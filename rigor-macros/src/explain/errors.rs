@@ -7,6 +7,10 @@ use syn::{DataEnum, DeriveInput, Error, Expr, LitStr, Result, Variant, parenthes
 use crate::doc::Doc;
 
 pub(super) fn expand(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream> {
+    if !input.generics.params.is_empty() {
+        let message = "remove these parameters: `?` can find the codes of one type only";
+        return Err(Error::new_spanned(&input.generics, message));
+    }
     let mut default_exit = None;
     crate::for_each_key(&input.attrs, "explain", |meta| {
         if !meta.path.is_ident("exit") {
@@ -24,14 +28,19 @@ pub(super) fn expand(input: &DeriveInput, data: &DataEnum) -> Result<TokenStream
     let listed = parts.iter().map(|part| &part.listed);
     let codes = parts.iter().map(|part| &part.code);
     let hints = parts.iter().map(|part| &part.hint);
-    Ok(implement(
+    let implementation = implement(
         input,
         [
             quote!([#(#listed),*].concat()),
             quote!(match self { #(#patterns => #codes,)* }),
             quote!(match self { #(#patterns => #hints,)* }),
         ],
-    ))
+    );
+    let name = &input.ident;
+    Ok(quote! {
+        #implementation
+        ::rigor_core::explain::__register!(::rigor_core::explain::Registered::of::<#name>());
+    })
 }
 
 pub(super) fn stub(input: &DeriveInput) -> TokenStream {

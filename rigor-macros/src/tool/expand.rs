@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Expr, LitStr, RangeLimits};
 
 use super::clap_attrs::inside;
-use super::model::{Effect, Field, Item, Role};
+use super::model::{Effect, Field, Item, Role, Task};
 
 pub(super) fn item(item: &Item) -> TokenStream {
     let keys = &item.keys;
@@ -64,6 +64,12 @@ fn actions(item: &Item) -> Vec<TokenStream> {
         return Vec::new();
     };
     let (idempotent, open_world) = (item.keys.idempotent, item.keys.open_world);
+    let stdin = item.keys.stdin.is_some();
+    let task = match item.keys.task {
+        None => quote!(Never),
+        Some((Task::Optional, _)) => quote!(Optional),
+        Some((Task::Required, _)) => quote!(Required),
+    };
     let action = |effect: &Effect, span: Span, flag: Option<TokenStream>, examples: &[LitStr]| {
         let (effect, constructor) = match effect {
             Effect::ReadOnly => (quote!(ReadOnly), "plain"),
@@ -77,12 +83,16 @@ fn actions(item: &Item) -> Vec<TokenStream> {
         let handler =
             quote_spanned!(span=> ::rigor_core::__private::Handler::#constructor::<Self, _>());
         let resource = option(item.keys.resource.as_ref().filter(|_| flag.is_none()));
+        let prompt = item.keys.prompt.is_some() && flag.is_none();
         let flag = option(flag);
         Some(quote!(__rigor::Action {
             effect: __rigor::Effect::#effect,
             handler: #handler,
             flag: #flag,
             resource: #resource,
+            prompt: #prompt,
+            stdin: #stdin,
+            task: __rigor::Task::#task,
             idempotent: #idempotent,
             open_world: #open_world,
             examples: &[#(#examples),*],
@@ -122,7 +132,7 @@ fn argument(field: &Field) -> TokenStream {
     let cli_only = option(keys.cli_only.as_ref());
     let tool_only = option(keys.tool_only.as_ref());
     let ask = option(keys.ask.as_ref());
-    let required = keys.required;
+    let (required, secret, ordinary) = (keys.required, keys.secret, keys.ordinary);
     let range = keys.range.clone().or_else(|| field.clap.range());
     let range = option(range.as_ref().map(bounds));
     let custom_parser = field.clap.has_custom_parser();
@@ -138,6 +148,8 @@ fn argument(field: &Field) -> TokenStream {
             tool_only: #tool_only,
             ask: #ask,
             required: #required,
+            secret: #secret,
+            ordinary: #ordinary,
             range: #range,
             custom_parser: #custom_parser,
             has_missing_value: #has_missing_value,

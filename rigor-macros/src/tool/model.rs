@@ -25,6 +25,9 @@ pub(super) struct ItemKeys {
     pub(super) open_world: bool,
     pub(super) examples: Vec<LitStr>,
     pub(super) resource: Option<LitStr>,
+    pub(super) prompt: Option<Span>,
+    pub(super) stdin: Option<Span>,
+    pub(super) task: Option<(Task, Span)>,
     pub(super) errors: Vec<Type>,
     pub(super) camel_case: bool,
     pub(super) alias_prefix: Option<LitStr>,
@@ -38,6 +41,11 @@ pub(super) enum Effect {
     TerminalOnly(LitStr),
     /// Not a verb, but arguments that verbs flatten.
     Shared,
+}
+
+pub(super) enum Task {
+    Optional,
+    Required,
 }
 
 pub(super) struct Field<'a> {
@@ -66,6 +74,8 @@ pub(super) struct FieldKeys {
     pub(super) key: Option<LitStr>,
     pub(super) ask: Option<LitStr>,
     pub(super) required: bool,
+    pub(super) secret: bool,
+    pub(super) ordinary: bool,
     pub(super) range: Option<Expr>,
     pub(super) guarded: Option<Span>,
     pub(super) examples: Vec<LitStr>,
@@ -125,6 +135,9 @@ impl ItemKeys {
                 "open_world" => keys.open_world = true,
                 "example" => keys.examples.push(meta.value()?.parse()?),
                 "resource" => keys.resource = Some(template(&meta)?),
+                "prompt" => keys.prompt = Some(meta.path.span()),
+                "stdin" => keys.stdin = Some(meta.path.span()),
+                "task" => keys.task = Some((task(&meta)?, meta.path.span())),
                 "alias_prefix" => keys.alias_prefix = Some(name(&meta)?),
                 "yes_alias" => keys.yes_alias = Some(name(&meta)?),
                 "camel_case" => keys.camel_case = true,
@@ -137,7 +150,7 @@ impl ItemKeys {
                     return Err(meta.error(
                         "expected an effect (`read_only`, `writes`, `guarded`, `terminal_only`), \
                          `shared`, `example`, `errors`, `idempotent`, `open_world`, `resource`, \
-                         `camel_case`, `alias_prefix` or `yes_alias`",
+                         `prompt`, `stdin`, `task`, `camel_case`, `alias_prefix` or `yes_alias`",
                     ));
                 }
             }
@@ -191,13 +204,15 @@ impl FieldKeys {
                 "key" => keys.key = Some(name(&meta)?),
                 "ask" => keys.ask = Some(name(&meta)?),
                 "required" => keys.required = true,
+                "secret" => keys.secret = true,
+                "ordinary" => keys.ordinary = true,
                 "range" => keys.range = Some(meta.value()?.parse()?),
                 "guarded" => keys.guarded = Some(meta.path.span()),
                 "example" => keys.examples.push(meta.value()?.parse()?),
                 _ => {
                     return Err(meta.error(
-                        "a field takes `cli_only`, `tool_only`, `key`, `ask`, `required` and \
-                         `range`, or `guarded` and `example`",
+                        "a field takes `cli_only`, `tool_only`, `secret`, `ordinary`, `key`, `ask`, \
+                         `required` and `range`, or `guarded` and `example`",
                     ));
                 }
             }
@@ -241,6 +256,16 @@ fn reason(meta: &ParseNestedMeta) -> Result<LitStr> {
             let message = format!("give the reason: `{} = \"why\"`", crate::key(meta));
             Error::new_spanned(&meta.path, message)
         })
+}
+
+fn task(meta: &ParseNestedMeta) -> Result<Task> {
+    if !meta.input.peek(Token![=]) {
+        return Ok(Task::Optional);
+    }
+    match meta.value()?.parse::<LitStr>()? {
+        word if word.value() == "required" => Ok(Task::Required),
+        word => Err(Error::new_spanned(word, "write `task`, or `task = \"required\"`")),
+    }
 }
 
 /// A URI with a scheme, in which text parts each `{key}` from the next.

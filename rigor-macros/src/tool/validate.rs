@@ -19,6 +19,7 @@ pub(super) fn item(item: &Item) -> Result<()> {
             "clients read resources unasked, so only a `read_only` verb can be one",
         );
     }
+    additions(item)?;
     item.fields.iter().try_for_each(field)?;
     gate(item)
 }
@@ -49,15 +50,40 @@ fn effect(item: &Item) -> Result<()> {
     }
 }
 
+fn additions(item: &Item) -> Result<()> {
+    let keys = &item.keys;
+    let effect = keys.effect.as_ref().map(|(effect, _)| effect);
+    let is_verb = !matches!(effect, None | Some(Effect::Shared));
+    let is_tool = is_verb && !matches!(effect, Some(Effect::TerminalOnly(_)));
+    let checks = [
+        (
+            keys.prompt,
+            matches!(effect, Some(Effect::ReadOnly)),
+            "clients get prompts unasked, so only a `read_only` verb can be one",
+        ),
+        (keys.stdin, is_verb, "move `stdin` to the verb that reads it"),
+        (
+            keys.task.as_ref().map(|(_, span)| *span),
+            is_tool,
+            "move `task` to a verb that is a tool",
+        ),
+    ];
+    checks.into_iter().try_for_each(|(span, fits, message)| match span {
+        Some(span) if !fits => Err(Error::new(span, message)),
+        _ => Ok(()),
+    })
+}
+
 fn field(field: &Field) -> Result<()> {
     let keys = &field.keys;
     let shapes_key = [&keys.tool_only, &keys.key, &keys.ask].iter().any(|it| it.is_some())
         || keys.required
+        || keys.ordinary
         || keys.range.is_some();
-    let is_excluded = keys.cli_only.is_some();
+    let is_excluded = keys.cli_only.is_some() || keys.secret;
     let is_misplaced = match field.role {
         Role::Argument => false,
-        Role::Flatten => shapes_key || keys.guarded.is_some(),
+        Role::Flatten => shapes_key || keys.secret || keys.guarded.is_some(),
         Role::Subcommand | Role::Derived => shapes_key || keys.guarded.is_some() || is_excluded,
     };
     if is_misplaced {
@@ -65,8 +91,8 @@ fn field(field: &Field) -> Result<()> {
         return refuse(field.name, message);
     }
     if shapes_key && (is_excluded || keys.guarded.is_some()) {
-        let message = "a `cli_only` or `guarded` argument has no key; remove `tool_only`, `key`, \
-                       `ask`, `required` and `range`";
+        let message = "a `cli_only`, `secret` or `guarded` argument has no key; remove `tool_only`, \
+                       `ordinary`, `key`, `ask`, `required` and `range`";
         return refuse(field.name, message);
     }
     match keys.examples.first() {

@@ -30,7 +30,7 @@ fn standard_output_is_the_result_and_structured_if_an_object() {
     for (said, structured) in [
         ("{\"a\": 1}\n", json!({"a": 1})),
         ("[1]", Value::Null),
-        ("$(touch x); `y` * \u{1b}[1m é", Value::Null),
+        ("$(touch x); `y` * é", Value::Null),
     ] {
         let result = server.call("depot_say", json!({"text": said}));
         assert_eq!((text(&result), &result["structuredContent"]), (said, &structured));
@@ -79,7 +79,7 @@ fn an_empty_string_for_a_parsed_value_is_omitted() {
 fn long_output_is_cut_between_characters_with_a_note() {
     let call = json!({"text": "€", "times": 1_000_000});
     let result = Program::new("declared").serve(TRUSTING).call("depot_say", call);
-    let note = "[Output truncated: these are the first 1000 of 3000000 bytes.]";
+    let note = "[Output truncated: these are the first 999 of 3000000 bytes.]";
     assert_eq!(text(&result), format!("{}\n{note}\n", "€".repeat(333)));
 }
 

@@ -1,6 +1,6 @@
 //! What schemas and plans say of the values that a call does not send.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::program::{Program, Server};
 
@@ -46,18 +46,19 @@ fn a_plan_masks_secrets_and_the_child_gets_them() {
         assert!(!error.to_string().contains("s3cret"), "{error}");
         let shown = json!({
             "salt": "***", "target": "web", "env": "staging",
-            "login": "***", "token": "***", "database": "***",
+            "--login": "***", "token": "***", "database": "***",
         });
         assert_eq!(error["plan"]["arguments"], shown);
     }
 
-    let mut server = program.serve("mcp");
-    let plan = server.error(DEPLOY, json!({"login": "s3cret"}))["plan"].take();
+    let mut server = program.serve("--login s3cret mcp");
+    assert!(server.tool(DEPLOY)["inputSchema"]["properties"].get("login").is_none());
+    let plan = server.error(DEPLOY, json!({}))["plan"].take();
     assert_eq!(plan["steps"], json!(["shipit --login='***' deploy"]));
-    let call = |login: &str| -> Value {
-        json!({"login": login, "confirm": true, "plan_digest": plan["digest"]})
-    };
-    assert_eq!(server.error(DEPLOY, call("other"))["code"], "confirmation_required");
-    let result = server.call(DEPLOY, call("s3cret"));
-    assert_eq!(result["structuredContent"]["words"], json!(["--login=s3cret", "deploy"]));
+    let call = json!({"confirm": true, "plan_digest": plan["digest"]});
+    let error = program.serve("--login other mcp").error(DEPLOY, call.clone());
+    assert_eq!(error["code"], "confirmation_required");
+    // The child prints its command line, where the secret is found and masked.
+    let result = server.call(DEPLOY, call);
+    assert_eq!(result["structuredContent"]["words"], json!(["--login=***", "deploy"]));
 }

@@ -4,5 +4,7 @@ mod children;
 mod command_line;
 mod environment;
 mod gate;
+mod large;
 mod parity;
 mod program;
+mod streams;

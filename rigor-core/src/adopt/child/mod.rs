@@ -8,13 +8,16 @@ pub(super) mod warden;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use self::system::Running;
 
 /// The longest that a cancellation or a time-out goes unnoticed. An exit is noticed sooner.
 const TICK: Duration = Duration::from_millis(20);
+
+/// A longer line of standard error is no message, and waits for the result.
+const MAX_MESSAGE_BYTES: usize = 1000;
 
 /// How long a child has to tidy up between SIGTERM and SIGKILL.
 #[cfg(unix)]
@@ -41,22 +44,28 @@ pub(super) enum End {
 
 /// The start of a stream. The rest is counted and dropped, so that the child can finish its work.
 pub(super) struct Capture {
-    kept: Vec<u8>,
+    pub(super) kept: Vec<u8>,
     limit: usize,
-    total: u64,
+    pub(super) total: u64,
 }
 
+/// `on_message` gets each line of standard error as it comes.
 pub(super) fn run(
     mut command: Command,
+    stdin: &[u8],
     limits: Limits,
     is_cancelled: impl Fn() -> bool,
+    mut on_message: impl FnMut(&[u8]),
 ) -> io::Result<Ran> {
     let started = Instant::now();
     let mut streams =
         [(); 2].map(|()| Capture { kept: Vec::new(), limit: limits.output, total: 0 });
-    let mut running = Running::start(command.stdin(Stdio::null()))?;
+    let mut running = Running::start(&mut command, stdin)?;
+    let mut told = 0;
     let end = loop {
-        if let Some(status) = running.follow(&mut streams, TICK)? {
+        let exit = running.follow(&mut streams, TICK)?;
+        told += tell(&streams[1].kept[told..], &mut on_message);
+        if let Some(status) = exit {
             break End::Exited(status);
         } else if is_cancelled() {
             break End::Cancelled;
@@ -69,6 +78,15 @@ pub(super) fn run(
     Ok(Ran { end, stdout, stderr })
 }
 
+/// Passes on the whole lines of `bytes`, and returns their size. A bar ends each state with `\r`.
+fn tell(bytes: &[u8], on_message: impl FnMut(&[u8])) -> usize {
+    let is_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    let whole = bytes.iter().rposition(is_end).map_or(0, |end| end + 1);
+    let lines = bytes[..whole].split(is_end).map(<[u8]>::trim_ascii);
+    lines.filter(|line| (1..=MAX_MESSAGE_BYTES).contains(&line.len())).for_each(on_message);
+    whole
+}
+
 /// Once an upgrade has replaced the file, Linux still runs the program that the tools describe.
 pub(super) fn executable() -> io::Result<PathBuf> {
     let path = std::env::current_exe()?;
@@ -76,23 +94,9 @@ pub(super) fn executable() -> io::Result<PathBuf> {
     Ok(if cfg!(target_os = "linux") && is_replaced { "/proc/self/exe".into() } else { path })
 }
 
-impl Default for Limits {
-    /// Some clients take no result of more than about 25,000 tokens.
-    fn default() -> Self {
-        Self { time: Duration::from_secs(600), output: 100_000 }
-    }
-}
-
 impl Capture {
-    pub(super) fn into_text(self) -> String {
-        let text = String::from_utf8_lossy(&self.kept);
-        let (kept, total) = (self.kept.len(), self.total);
-        if total == kept as u64 {
-            return text.into_owned();
-        }
-        // The cut may fall inside a character.
-        let text = text.strip_suffix(char::REPLACEMENT_CHARACTER).unwrap_or(&text);
-        format!("{text}\n[Output truncated: these are the first {kept} of {total} bytes.]\n")
+    pub(super) fn is_whole(&self) -> bool {
+        self.total == self.kept.len() as u64
     }
 }
 

@@ -1,13 +1,13 @@
 //! A child in a process group of its own. One thread polls its pipes and its exit.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, ioctl_fionread};
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
 use super::warden::{self, Ward};
@@ -20,8 +20,10 @@ const GLANCE: Duration = Duration::from_micros(250);
 const CHUNK_BYTES: usize = 64 << 10;
 
 /// Dropping it ends the group, unless the child has exited by itself.
-pub(super) struct Running {
+pub(super) struct Running<'a> {
     child: Child,
+    /// Until the child has been given all its input.
+    feed: Option<Feed<'a>>,
     /// Standard output and error, until each is closed.
     pipes: [Option<File>; 2],
     /// Readable once the child has exited, where the system has such a thing.
@@ -30,13 +32,29 @@ pub(super) struct Running {
     _ward: Ward,
 }
 
-impl Running {
-    pub(super) fn start(command: &mut Command) -> io::Result<Self> {
+struct Feed<'a> {
+    rest: &'a [u8],
+    pipe: PipeWriter,
+    /// Without a reader, a write would raise SIGPIPE, which many programs choose to die of.
+    _reader: PipeReader,
+}
+
+impl<'a> Running<'a> {
+    pub(super) fn start(command: &mut Command, stdin: &'a [u8]) -> io::Result<Self> {
+        let mut feed = None;
+        if stdin.is_empty() {
+            command.stdin(Stdio::null());
+        } else {
+            let (reader, pipe) = io::pipe()?;
+            ioctl_fionbio(&pipe, true)?;
+            command.stdin(reader.try_clone()?);
+            feed = Some(Feed { rest: stdin, pipe, _reader: reader });
+        }
         let (mut child, _ward) =
             warden::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
         let pipes = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(Into::into)];
         let (pipes, exit) = (pipes.map(|pipe| pipe.map(File::from)), exit_notice(&child));
-        Ok(Self { child, pipes, exit, is_reaped: false, _ward })
+        Ok(Self { child, feed, pipes, exit, is_reaped: false, _ward })
     }
 
     /// Waits up to `patience` for output or an exit.
@@ -45,9 +63,11 @@ impl Running {
         streams: &mut [Capture; 2],
         patience: Duration,
     ) -> io::Result<Option<ExitStatus>> {
+        self.write_input()?;
         let pipes = self.pipes.iter().flatten().map(AsFd::as_fd);
         let mut watched: Vec<_> = (pipes.chain(self.exit.as_ref().map(AsFd::as_fd)))
             .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
+            .chain(self.feed.as_ref().map(|feed| PollFd::new(&feed.pipe, PollFlags::OUT)))
             .collect();
         let patience = if watched.is_empty() { GLANCE } else { patience };
         match poll(&mut watched, Timespec::try_from(patience).ok().as_ref()) {
@@ -79,6 +99,21 @@ impl Running {
         Ok(())
     }
 
+    /// Writes what the pipe has room for, and closes it after the last byte.
+    fn write_input(&mut self) -> io::Result<()> {
+        let Some(Feed { rest, pipe, .. }) = &mut self.feed else {
+            return Ok(());
+        };
+        match pipe.write(rest) {
+            Ok(count) if count == rest.len() => self.feed = None,
+            Ok(count) => *rest = &rest[count..],
+            Err(error)
+                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
     /// The child is reaped last: until then, its id cannot pass to another group.
     fn end(&mut self) {
         if std::mem::replace(&mut self.is_reaped, true) {
@@ -98,7 +133,7 @@ impl Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for Running<'_> {
     fn drop(&mut self) {
         self.end();
     }

@@ -1,7 +1,7 @@
 //! A child whose output goes to temporary files, since these pipes cannot be polled.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, Seek, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -16,7 +16,11 @@ pub(super) struct Running {
 }
 
 impl Running {
-    pub(super) fn start(command: &mut Command) -> io::Result<Self> {
+    pub(super) fn start(command: &mut Command, stdin: &[u8]) -> io::Result<Self> {
+        let mut input = tempfile::tempfile()?;
+        input.write_all(stdin)?;
+        input.rewind()?;
+        command.stdin(input);
         let files = [tempfile::tempfile()?, tempfile::tempfile()?];
         let child = command.stdout(files[0].try_clone()?).stderr(files[1].try_clone()?).spawn()?;
         Ok(Self { child, files })

@@ -2,10 +2,10 @@
 
 use std::net::IpAddr;
 
+use hmac_sha256::Hash as Sha256;
 use hyper::header::{AUTHORIZATION, AsHeaderName, HOST, ORIGIN};
 use hyper::http::uri::Authority;
 use hyper::{HeaderMap, StatusCode, Uri};
-use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use super::Settings;
@@ -26,7 +26,7 @@ impl Access {
             is_loopback: settings.is_loopback(),
             hosts: settings.allow_host.clone(),
             origins: settings.allow_origin.clone(),
-            token: settings.token(program)?.map(|token| Sha256::digest(token).into()),
+            token: settings.token(program)?.map(|token| Sha256::hash(token.as_bytes())),
         })
     }
 
@@ -67,7 +67,7 @@ impl Access {
         let (scheme, token) = credentials.split_once(' ').unwrap_or_default();
         self.token.is_none_or(|expected| {
             scheme.eq_ignore_ascii_case("bearer")
-                && bool::from(Sha256::digest(token.trim_start())[..].ct_eq(&expected))
+                && bool::from(Sha256::hash(token.trim_start().as_bytes())[..].ct_eq(&expected))
         })
     }
 }

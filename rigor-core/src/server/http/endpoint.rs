@@ -34,6 +34,9 @@ pub(super) struct Endpoint {
     access: Access,
     max_body: usize,
     protocol: StreamableHttpService<Server, LocalSessionManager>,
+    /// The same for `GET`. A session's log comes on such a stream, which nothing else would end
+    /// when the server closes.
+    logs: StreamableHttpService<Server, LocalSessionManager>,
     sessions: Arc<LocalSessionManager>,
     last_used: Mutex<HashMap<SessionId, Instant>>,
 }
@@ -59,9 +62,13 @@ impl Endpoint {
             .with_max_request_body_bytes(usize::MAX)
             .with_sse_retry(None)
             .with_json_response(true);
-        let protocol =
-            StreamableHttpService::new(move || Ok(server.clone()), sessions.clone(), config);
-        Self { access, max_body, protocol, sessions, last_used: Mutex::default() }
+        let service = |config| {
+            let server = server.clone();
+            StreamableHttpService::new(move || Ok(server.new_session()), sessions.clone(), config)
+        };
+        let logs = service(config.clone().with_cancellation_token(server.closing.child_token()));
+        let protocol = service(config);
+        Self { access, max_body, protocol, logs, sessions, last_used: Mutex::default() }
     }
 
     pub(super) async fn answer(&self, request: Request<Incoming>) -> Response {
@@ -77,8 +84,12 @@ impl Endpoint {
         if head.uri.path().trim_end_matches('/') != PATH {
             return Err(Rejection::new(StatusCode::NOT_FOUND, format!("the server is at {PATH}")));
         }
+        let resumes = head.headers.contains_key("last-event-id");
+        if head.method == Method::GET && session(&head.headers).is_some() && !resumes {
+            return Ok(self.logs.handle(Request::from_parts(head, body)).await);
+        }
         if !matches!(head.method, Method::POST | Method::DELETE) {
-            let message = "send requests with POST; the server sends nothing unasked";
+            let message = "send requests with POST; GET gives a session's log, and resumes nothing";
             return Err(Rejection::new(StatusCode::METHOD_NOT_ALLOWED, message));
         }
         let body = Full::new(forgiven(self.read(body).await?));

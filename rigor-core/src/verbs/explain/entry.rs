@@ -7,12 +7,13 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
 
 use crate::catalog::argv::spelling;
-use crate::catalog::{Entry, Unavailable, describe};
+use crate::catalog::{Entry, Oversized, Unavailable, describe};
 use crate::context::Interruption;
 use crate::declaration::Effect;
-use crate::error::{Fault, IO_ERROR};
+use crate::exit_watch::Misconduct;
 use crate::explain::{ErrorCode, ExplainError, Rule};
 use crate::gate::Refusal;
+use crate::hook::Access;
 use crate::verbs::install::Install;
 use crate::{App, Result};
 
@@ -72,8 +73,15 @@ impl Explanation {
         }
         if wants(Kind::Error) {
             let declared = app.catalog()?.entries().flat_map(errors_of);
-            let of_server =
-                [Unavailable::codes(), Interruption::codes(), crate::RootError::codes()].concat();
+            let of_server = [
+                Unavailable::codes(),
+                Oversized::codes(),
+                Interruption::codes(),
+                Access::codes(),
+                Misconduct::codes(),
+                crate::RootError::codes(),
+            ]
+            .concat();
             let codes = by_code(declared.chain(of_server));
             all.extend(codes.into_values().map(Self::Error));
         }
@@ -193,8 +201,7 @@ impl Command {
 }
 
 fn errors_of(entry: Entry<'_>) -> Vec<&'static ErrorCode> {
-    let mut codes = Fault::codes();
-    codes.push(IO_ERROR);
+    let mut codes = crate::Error::common_codes();
     if entry.action().effect == Effect::Guarded {
         codes.extend(Refusal::codes());
     }

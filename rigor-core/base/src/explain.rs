@@ -1,7 +1,5 @@
 //! Explain entries for rules and errors, derived from the doc comments that declare them.
 //!
-//! This module needs none of the crate's features, so an engine can use it without knowing clap.
-//!
 //! # Rules
 //!
 //! `#[derive(Explain)]` on a struct declares a [`Rule`]. `severity`, `since` and `suppression`
@@ -78,7 +76,12 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+#[doc(hidden)]
+pub use inventory::submit as __register;
+
 use crate::Exit;
+#[doc(hidden)]
+pub use crate::conversion::Registered;
 
 /// A type that declares a rule. Derive it with [`Explain`](crate::Explain).
 pub trait ExplainRule {

@@ -2,18 +2,22 @@
 
 use std::{fmt, io};
 
-use serde::Serialize;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
+use crate::conversion::NotUnpin;
 use crate::explain::{ErrorCode, ExplainError};
 
 /// The result of a verb.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a verb failed. `?` makes one from an [`io::Error`] or from any enum that derives
-/// [`Explain`](crate::Explain), so each code has an explain entry.
+/// Why a verb failed. `?` makes one from any standard error, and from an `anyhow::Error`.
+///
+/// If the error or one of its causes derives [`Explain`](crate::Explain), that gives the code and
+/// the hint. An [`io::Error`] has the code `io_error`, and any other error `failed`.
 #[derive(Debug, Clone)]
-pub struct Error(Box<Inner>);
+pub struct Error(Box<Inner>, NotUnpin);
 
 #[derive(Debug, Clone)]
 struct Inner {
@@ -45,9 +49,10 @@ impl Error {
         self
     }
 
-    #[cfg(feature = "app")]
-    pub(crate) fn with_hint(mut self, hint: &str) -> Self {
-        hint.clone_into(&mut self.0.hint);
+    /// Replaces the advice on what to do next.
+    #[must_use]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = hint.into();
         self
     }
 
@@ -73,29 +78,56 @@ impl Error {
 
     /// `{"ok": false, "error": {"code", "message", "hint"}}`, with any details.
     pub fn envelope(&self) -> Value {
-        let mut error =
-            json!({ "code": self.code(), "message": self.message(), "hint": self.hint() });
-        for (key, value) in &self.0.details {
-            if error.get(key).is_none() {
-                error[key] = value.clone();
-            }
-        }
-        json!({ "ok": false, "error": error })
+        json!(self)
+    }
+
+    /// The entries of the failures that any verb may have.
+    #[doc(hidden)]
+    pub fn common_codes() -> Vec<&'static ErrorCode> {
+        [Fault::codes(), io::Error::codes()].concat()
+    }
+
+    /// The message, the hint and the details, for the masking of secrets.
+    #[doc(hidden)]
+    pub fn parts_mut(&mut self) -> ([&mut String; 2], &mut Map<String, Value>) {
+        let Inner { message, hint, details, .. } = &mut *self.0;
+        ([message, hint], details)
+    }
+
+    pub(crate) fn explained((entry, hint): (&'static ErrorCode, String)) -> Self {
+        let inner = Inner { entry, message: String::new(), hint, details: Map::new() };
+        Self(Box::new(inner), NotUnpin::default())
+    }
+
+    pub(crate) fn with_message(mut self, message: String) -> Self {
+        self.0.message = message;
+        self
     }
 }
 
-impl<E: ExplainError> From<E> for Error {
-    fn from(error: E) -> Self {
-        let mut message = error.to_string();
-        for cause in std::iter::successors(error.source(), |cause| cause.source()) {
-            let cause = cause.to_string();
-            // Some errors print their source, and some leave that to whoever reports them.
-            if !message.contains(&cause) {
-                message = format!("{message}: {cause}");
+/// The [envelope](Error::envelope), with its keys in that order.
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut envelope = serializer.serialize_map(None)?;
+        envelope.serialize_entry("ok", &false)?;
+        envelope.serialize_entry("error", &self.0)?;
+        envelope.end()
+    }
+}
+
+impl Serialize for Inner {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let own = [("code", self.entry.code), ("message", &self.message), ("hint", &self.hint)];
+        let mut error = serializer.serialize_map(None)?;
+        for (key, text) in own {
+            error.serialize_entry(key, text)?;
+        }
+        for (key, value) in &self.details {
+            if !own.iter().any(|(taken, _)| taken == key) {
+                error.serialize_entry(key, value)?;
             }
         }
-        let (entry, hint) = (error.code(), error.hint());
-        Self(Box::new(Inner { entry, message, hint, details: Map::new() }))
+        error.end()
     }
 }
 
@@ -146,6 +178,12 @@ pub(crate) enum Fault {
     #[explain(code = "invalid_arguments", alias = "usage", hint = "{hint}")]
     Usage { message: String, hint: String },
 
+    /// The verb could not do its work, for the reason in the message.
+    #[error("the verb failed")]
+    #[explain(code = "failed")]
+    #[explain(hint = "Mend the cause that the message names, and try again.")]
+    Failed,
+
     /// The program has a bug.
     #[error("internal error: {0}")]
     #[explain(code = "internal_error", exit = Exit::INTERNAL)]
@@ -155,7 +193,7 @@ pub(crate) enum Fault {
 
 const IO_HINT: &str = "Check that the path exists and that you have permission to use it.";
 
-pub(crate) const IO_ERROR: &ErrorCode = &ErrorCode {
+const IO_ERROR: &ErrorCode = &ErrorCode {
     code: "io_error",
     summary: "A file could not be read or written.",
     hint: Some(IO_HINT),

@@ -1,10 +1,13 @@
 //! Atomic writes that change nothing of a file but its contents.
 
 use std::fs::{self, File, Metadata};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::{NamedTempFile, TempPath};
+/// The modes that a file is born with, before the umask.
+const USUAL: u32 = 0o666;
+const PRIVATE: u32 = 0o600;
 
 /// A file's new contents, on disk beside it. Dropping this leaves the file as it was.
 ///
@@ -13,7 +16,7 @@ use tempfile::{NamedTempFile, TempPath};
 #[derive(Debug)]
 #[must_use = "nothing changes until the replacement is committed"]
 pub struct Replacement {
-    staged: TempPath,
+    staged: PathBuf,
     target: PathBuf,
 }
 
@@ -24,51 +27,61 @@ impl Replacement {
     ///
     /// Beside those of writing: if the file is read-only, or this user cannot keep its owner.
     pub fn stage(path: &Path, contents: &[u8]) -> io::Result<Self> {
-        // `create_new` gives the usual mode, where a temporary file's own is private.
-        let create =
-            |folder: &Path| tempfile::Builder::new().make_in(folder, |it| File::create_new(it));
-        Self::stage_with(path, contents, create)
+        Self::stage_with(path, contents, USUAL)
     }
 
     /// Like [`stage`](Self::stage), but a new file is readable by its owner alone.
     pub fn stage_private(path: &Path, contents: &[u8]) -> io::Result<Self> {
-        Self::stage_with(path, contents, |folder| NamedTempFile::new_in(folder))
+        Self::stage_with(path, contents, PRIVATE)
     }
 
     /// Puts the new contents in the file's place, in one step.
     pub fn commit(self) -> io::Result<()> {
-        self.staged.persist(&self.target).map_err(|failure| failure.error)
+        fs::rename(&self.staged, &self.target)
     }
 
-    fn stage_with(
-        path: &Path,
-        contents: &[u8],
-        create: impl FnOnce(&Path) -> io::Result<NamedTempFile>,
-    ) -> io::Result<Self> {
+    fn stage_with(path: &Path, contents: &[u8], mode: u32) -> io::Result<Self> {
         // A link to nothing is replaced. Following it would make a file that nobody was told of.
         let target =
             if path.try_exists()? { path.canonicalize()? } else { std::path::absolute(path)? };
         let folder = target.parent().ok_or(ErrorKind::IsADirectory)?;
-        let mut file = match fs::metadata(&target) {
+        let old = match fs::metadata(&target) {
             Ok(old) if old.permissions().readonly() => {
                 return Err(io::Error::new(ErrorKind::PermissionDenied, "is read-only"));
             }
-            Ok(old) => {
-                // It is born private, so nobody opens it who could not open the old one.
-                let file = NamedTempFile::new_in(folder)?;
-                copy_access(&target, &old, file.as_file())?;
-                file
-            }
+            Ok(old) => Some(old),
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 fs::create_dir_all(folder)?;
-                create(folder)?
+                None
             }
             Err(error) => return Err(error),
         };
+        let staged = folder.join(format!(".tmp{:016x}", RandomState::new().hash_one(&target)));
+        // It is born private, so nobody opens it who could not open the old one.
+        let mut file = create(&staged, if old.is_some() { PRIVATE } else { mode })?;
+        let replacement = Self { staged, target };
+        if let Some(old) = &old {
+            copy_access(&replacement.target, old, &file)?;
+        }
         file.write_all(contents)?;
-        file.as_file().sync_all()?;
-        Ok(Self { staged: file.into_temp_path(), target })
+        file.sync_all()?;
+        Ok(replacement)
     }
+}
+
+impl Drop for Replacement {
+    fn drop(&mut self) {
+        // After a commit there is nothing left to remove.
+        let _ = fs::remove_file(&self.staged);
+    }
+}
+
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn create(path: &Path, mode: u32) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+    options.write(true).create_new(true).open(path)
 }
 
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
@@ -128,6 +141,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_replacement_that_is_dropped_leaves_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let staged = Replacement::stage(&folder.path().join("new"), b"text").unwrap();
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+        drop(staged);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    }
+
+    #[test]
     fn an_access_list_survives() {
         // Version 2, then a tag, rights and an id for: the owner, user 7, the group, the mask, others.
         let entries = [(1_u16, 6_u16, !0_u32), (2, 6, 7), (4, 0, !0), (16, 6, !0), (32, 0, !0)];
@@ -137,7 +159,7 @@ mod tests {
                 [&tag.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat(),
             );
         }
-        let (file, name) = (NamedTempFile::new().unwrap(), "system.posix_acl_access");
+        let (file, name) = (tempfile::NamedTempFile::new().unwrap(), "system.posix_acl_access");
         // Where the file system has no such lists, there is none before and none after.
         let _ = setxattr(file.path(), name, &list, XattrFlags::empty());
         let read = || {
