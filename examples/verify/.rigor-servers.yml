@@ -1,4 +1,4 @@
-# The reference servers, with sample arguments. docs/verifying.md shows how to verify them.
+# The reference servers, with sample arguments. docs/servers/verifying.md shows how to verify them.
 version: 1
 servers:
   filesystem:

@@ -4,7 +4,7 @@ module RubyTable
   # A library's `versions`, and the versions of each of its `loads` and `facts`.
   Section = Struct.new(:versions, :loads, :facts)
 
-  # The text of a table, which docs/built-in-knowledge.md describes.
+  # The text of a table, which docs/internals/built-in-knowledge.md describes.
   class Format
     LINE_ORDER = %w[class module incomplete overrides prepend include extend const . # name].freeze
 

@@ -19,7 +19,7 @@ fn rust_blocks_quote_the_example() {
     let read = |path: String| fs::read_to_string(path).unwrap().replace('\r', "");
     let sources = SOURCES.map(|source| read(format!("../{source}")));
     for page in ["adding-a-verb.md", "parity.md"] {
-        let text = read(format!("../docs/{page}"));
+        let text = read(format!("../docs/framework/{page}"));
         let blocks: Vec<_> = text.split("```rust\n").skip(1).collect();
         assert!(!blocks.is_empty(), "{page} shows no Rust");
         for block in blocks {

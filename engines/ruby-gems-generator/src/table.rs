@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 use crate::Error;
 use crate::listing::matches;
 
-const HEADING: &str = "# Generated. docs/built-in-knowledge.md has the format.\n";
+const HEADING: &str = "# Generated. docs/internals/built-in-knowledge.md has the format.\n";
 const LINE_WIDTH: usize = 120;
 
 /// What is known of some gems.

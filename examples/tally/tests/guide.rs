@@ -1,9 +1,9 @@
-//! `docs/getting-started.md` shows this package's files whole, and its commands print what it says.
+//! `docs/framework/getting-started.md` shows this package's files whole, and its commands print what it says.
 
 use std::fs;
 
 fn guide() -> String {
-    fs::read_to_string("../../docs/getting-started.md").unwrap().replace('\r', "")
+    fs::read_to_string("../../docs/framework/getting-started.md").unwrap().replace('\r', "")
 }
 
 #[test]

@@ -48,7 +48,7 @@ impl Verb for Lsp {
         let (app, names) = (cx.app().clone(), cx.app().tools_with_key(CONFIG_KEY)?);
         let tools = RubyTools { app, names, config: config.clone() };
         let ending = Server::new(config, cx.state(), tools).serve_stdio().map_err(|error| {
-            let hint = "Have an editor start `rigor lsp`. docs/editors.md shows how.";
+            let hint = "Have an editor start `rigor lsp`. docs/ruby/editors.md shows how.";
             Error::usage(format!("cannot talk to the editor: {error}"), hint)
         })?;
         Ok(match ending {
