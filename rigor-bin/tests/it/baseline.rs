@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::sandbox::{ARITY, CLEAN, Sandbox, TYPO, assert_has, column, run_in};
+use crate::sandbox::{ARITY, CLEAN, Sandbox, TYPO, UNKNOWN, assert_has, column, run_in};
 
 const FILE: &str = ".rigor-baseline.yml";
 
@@ -170,4 +170,12 @@ fn a_bad_baseline_fails_at_its_position() {
         sandbox.write(FILE, text);
         assert_has(&sandbox.error("check")["message"], &format!("{FILE}:{start}"));
     }
+}
+
+#[test]
+fn a_bucket_under_the_earlier_id_of_a_rule_still_hides_it() {
+    let baseline = "version: 1\nignored:\n- { file: a.rb, rule: call.likely-typo, count: 1 }\n";
+    let sandbox = Sandbox::new(&[("a.rb", UNKNOWN), (FILE, baseline)]);
+    let report = sandbox.json(&format!("check --baseline {FILE}"));
+    assert_eq!((&report["diagnostics"], &report["baselined_count"]), (&json!([]), &json!(1)));
 }

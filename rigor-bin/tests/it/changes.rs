@@ -22,12 +22,6 @@ fn edit(before: &str, after: &str) -> [Vec<String>; 2] {
     places(&sandbox.json("check --tmp-file buffer --instead-of a.rb --changes"))
 }
 
-fn committed(files: &[(&str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::new(files);
-    ["init", "add .", "commit -m first"].iter().for_each(|command| sandbox.git("", command));
-    sandbox
-}
-
 #[test]
 fn what_has_only_moved_is_no_change() {
     let twice = "p(a: 1,\n  a: 2)\n";
@@ -85,7 +79,7 @@ fn an_edit_is_followed_into_other_files() {
 
 #[test]
 fn since_compares_the_working_tree_with_a_commit() {
-    let sandbox = committed(&[
+    let sandbox = Sandbox::committed(&[
         ("app/.rigor.yml", "exclude: [old]"),
         ("app/name.rb", NAME),
         ("app/user.rb", "Name.get.upcase\n"),
@@ -119,7 +113,7 @@ fn since_compares_the_working_tree_with_a_commit() {
 
 #[test]
 fn a_file_that_git_ignores_counts_as_saved() {
-    let sandbox = committed(&[
+    let sandbox = Sandbox::committed(&[
         (".rigor.yml", "paths: [lib]"),
         (".gitignore", "made*"),
         ("lib/new/made.rb", TYPO),
@@ -140,14 +134,15 @@ fn a_file_that_git_ignores_counts_as_saved() {
 
 #[test]
 fn a_project_that_git_ignores_whole_is_new() {
-    let sandbox = committed(&[(".gitignore", "app"), ("app/.rigor.yml", ""), ("app/a.rb", TYPO)]);
+    let sandbox =
+        Sandbox::committed(&[(".gitignore", "app"), ("app/.rigor.yml", ""), ("app/a.rb", TYPO)]);
     let result = sandbox.json("check --config app/.rigor.yml --since HEAD");
     assert_eq!(places(&result), [vec!["app/a.rb:1"], vec![]]);
 }
 
 #[test]
 fn since_works_in_a_git_hook_below_the_top_of_the_repository() {
-    let sandbox = committed(&[("app/Gemfile", ""), ("app/a.rb", TYPO)]);
+    let sandbox = Sandbox::committed(&[("app/Gemfile", ""), ("app/a.rb", TYPO)]);
     let mut hook = Command::new(env!("CARGO_BIN_EXE_rigor"));
     hook.args(["check", "--since=HEAD"]).current_dir(sandbox.path("app"));
     let output = hook.env("GIT_DIR", sandbox.path(".git")).output().unwrap();
@@ -156,7 +151,7 @@ fn since_works_in_a_git_hook_below_the_top_of_the_repository() {
 
 #[test]
 fn since_needs_a_commit() {
-    let sandbox = committed(&[("lib/a.rb", CLEAN)]);
+    let sandbox = Sandbox::committed(&[("lib/a.rb", CLEAN)]);
     for revision in ["nowhere", "--output=stolen", "HEAD:lib/a.rb", "HEAD:lib", "HEAD..HEAD"] {
         let error = sandbox.error(&format!("check --since={revision}"));
         assert_eq!(error["code"], "revision_unreadable");
@@ -189,7 +184,7 @@ fn watch_reports_each_change_and_outlives_a_broken_config() {
 
 #[test]
 fn deleting_a_file_outside_the_paths_counts_for_its_users_alone() {
-    let sandbox = committed(&[
+    let sandbox = Sandbox::committed(&[
         (".rigor.yml", "paths: [lib]"),
         ("lib/a.rb", TYPO),
         ("patches/string.rb", &format!("class String\n  def upcse = 1\nend\n{ARITY}")),

@@ -108,3 +108,15 @@ fn timings_name_each_phase_and_leave_the_report_alone() {
         assert_eq!(rows.count(), 1, "{phase} in {}", timed.stderr);
     }
 }
+
+#[test]
+fn the_report_ends_with_the_share_of_calls_that_were_judged() {
+    let sandbox =
+        Sandbox::new(&[("a.rb", "def shout(text) = text.strip\n\"a\".upcase.chop.size\n")]);
+    let report = sandbox.json("check");
+    assert_eq!((&report["judged_count"], &report["call_count"]), (&json!(3), &json!(4)));
+    assert_eq!(
+        sandbox.run("check").stdout,
+        "Checked 1 file: no problems.\nJudged 75% of 4 calls; `rigor doctor` says what hides the rest.\n"
+    );
+}

@@ -1,4 +1,4 @@
-use crate::sandbox::{ARITY, Sandbox, TYPO, assert_has, run_in};
+use crate::sandbox::{ARITY, Sandbox, TYPO, UNKNOWN, assert_has, run_in};
 
 /// A project with a wrong arity in `lib/a.rb` and a typo in `lib/b.rb`.
 fn project(config: &str) -> Sandbox {
@@ -180,4 +180,34 @@ fn what_paths_leaves_out_is_read_but_not_reported() {
     sandbox.write(".rigor.yml", "exclude: ['shared/**']\npre_eval: [shared]");
     assert!(is_read());
     assert_eq!(sandbox.each("check", "path"), ["lib/a.rb"]);
+}
+
+#[test]
+fn a_declared_macro_makes_its_methods_and_no_others() {
+    let cart = "class Cart\n  has_flag :gift\nend\n";
+    let uses = "Cart.new.gift?\nCart.new.gift = true\nCart.with_gift\nCart.new.gift_note\n";
+    let sandbox = Sandbox::new(&[
+        (".rigor.yml", r#"macros: { has_flag: ["*?", "*=", ".with_*"] }"#),
+        ("lib/cart.rb", cart),
+        ("lib/uses.rb", uses),
+    ]);
+    assert_eq!(sandbox.each("check", "line"), [4]);
+    assert_eq!(sandbox.each("check", "rule"), ["call.undefined-method"]);
+}
+
+#[test]
+fn the_earlier_id_of_a_rule_still_names_it() {
+    let sandbox = Sandbox::new(&[("a.rb", UNKNOWN)]);
+    assert_eq!(sandbox.each("check", "rule"), ["call.unknown-method"]);
+    for (config, severities) in [
+        ("disable: [call.likely-typo]", &[][..]),
+        ("disable: [likely-typo]", &[]),
+        ("severity_overrides: { call.likely-typo: error }", &["error"]),
+    ] {
+        sandbox.write(".rigor.yml", config);
+        assert_eq!(sandbox.each("check", "severity"), severities, "{config}");
+        assert_eq!(sandbox.run("check").stderr, "", "{config}");
+    }
+    sandbox.write("a.rb", format!("{} # rigor:disable call.likely-typo\n", UNKNOWN.trim()));
+    assert_eq!(sandbox.run("check --fail-on warning").exit, 0);
 }

@@ -71,3 +71,19 @@ fn init_suits_the_project() {
         assert_has(&check(&sandbox, "config")["found"], ".rigor.yml");
     }
 }
+
+#[test]
+fn doctor_ranks_the_doubts_by_the_calls_that_they_hide_outside_tests() {
+    let sandbox = Sandbox::new(&[
+        ("Gemfile", "gem \"house_tools\"\n"),
+        ("lib/cart.rb", "class Cart\n  has_flag :gift\nend\nCart.new.gift?\n"),
+        ("lib/ghost.rb", "class Ghost\n  def method_missing(*) = 1\nend\nGhost.new.a.b.c\n"),
+        ("test/cart_test.rb", &"Cart.new.gift?\n".repeat(9)),
+    ]);
+    let spots = &sandbox.json("doctor")["blind_spots"];
+    assert_eq!(column(spots, "place")[..2], ["lib/ghost.rb:2", "lib/cart.rb:2"]);
+    assert_eq!(spots[0]["calls"], 3);
+    assert_has(&spots[0]["reason"], "Ghost has `method_missing`");
+    assert_has(&spots[1]["advice"], "under `macros`");
+    assert_has(&sandbox.run("doctor").stdout.into(), "which was not read (lib/cart.rb:2)");
+}

@@ -242,3 +242,15 @@ fn a_native_extension_defines_what_its_source_spells() {
     ];
     assert_eq!(found(&files), ["lib/gauge.rb:3 call.unknown-method"]);
 }
+
+#[test]
+fn the_gems_of_a_second_lock_file_count_too() {
+    let mut files = vec![
+        ("Gemfile", ""),
+        ("Gemfile.lock", "GEM\n  specs:\n    rack (3.1.0)\n"),
+        ("lib/a.rb", "Faraday.new\n"),
+    ];
+    assert_eq!(found(&files), ["lib/a.rb:1 const.undefined"]);
+    files.push(("Gemfile.next.lock", "GEM\n  specs:\n    faraday (2.9.0)\n    rack (3.1.0)\n"));
+    assert_eq!(found(&files), [""; 0]);
+}

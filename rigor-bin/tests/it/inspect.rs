@@ -107,3 +107,19 @@ fn explain_knows_rules_verbs_and_errors() {
         assert_eq!(column(&sandbox.json(&format!("explain {name}")), "id"), [id]);
     }
 }
+
+#[test]
+fn type_of_says_why_a_type_is_unknown() {
+    let code = "class Ghost\n  def method_missing(name) = name\nend\n\
+        Ghost.new.walk\ndef shout(text) = text.strip\nrequire \"house_tools\"\nHouseTools.start\n";
+    let sandbox = Sandbox::new(&[("a.rb", code)]);
+    for (place, why) in [
+        ("4:11", "Ghost has `method_missing` (a.rb:2)"),
+        ("5:24", "not all that is passed for `text` is known"),
+        ("7:12", "`HouseTools` was not read"),
+    ] {
+        assert_eq!(sandbox.json(&format!("type-of a.rb:{place}"))["why"], why);
+        let text = sandbox.run(&format!("type-of a.rb:{place}")).stdout;
+        assert!(text.ends_with(&format!("why:     {why}\n")), "{text}");
+    }
+}

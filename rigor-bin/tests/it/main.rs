@@ -19,6 +19,7 @@ mod formats;
 #[cfg(unix)]
 mod gem_homes;
 mod gems;
+mod history;
 mod inspect;
 mod install;
 #[cfg(target_os = "linux")]

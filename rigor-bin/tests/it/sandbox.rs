@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 pub(crate) const TYPO: &str = "\"a\".upcse\n";
 /// One `call.wrong-arity` at 1:5.
 pub(crate) const ARITY: &str = "\"a\".size(1)\n";
+/// One `call.unknown-method`.
+pub(crate) const UNKNOWN: &str = "def total(order) = order.line_items_with_tax\n";
 pub(crate) const CLEAN: &str = "puts 1\n";
 
 pub(crate) struct Sandbox(tempfile::TempDir);
@@ -28,6 +30,13 @@ impl Sandbox {
         for (path, text) in files {
             sandbox.write(path, text);
         }
+        sandbox
+    }
+
+    /// A repository whose one commit has these files.
+    pub(crate) fn committed(files: &[(&str, &str)]) -> Self {
+        let sandbox = Self::new(files);
+        ["init", "add .", "commit -m first"].iter().for_each(|command| sandbox.git("", command));
         sandbox
     }
 
