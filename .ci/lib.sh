@@ -32,7 +32,7 @@ use_ruby() {
 debian_package() {
   local folder=$RIGOR_CACHE/debian/$1
   if [ ! -e "$folder/.ready" ]; then
-    mkdir -p "$folder"
+    rm -rf "$folder" && mkdir -p "$folder"
     (
       cd "$folder" || exit
       apt-get download -qq "$1" || { apt-get update -qq && apt-get download -qq "$1"; } || exit

@@ -25,7 +25,8 @@ node_tools() {
   local manifest=.ci/clients/package.json folder
   folder=$(pinned_folder node "$manifest")
   if [ ! -e "$folder/.ready" ]; then
-    mkdir -p "$folder" && cp "$manifest" "$folder" || return
+    # npm takes the half-written packages of an interrupted run for whole ones.
+    rm -rf "$folder" && mkdir -p "$folder" && cp "$manifest" "$folder" || return
     npm install --prefix "$folder" --no-audit --no-fund --ignore-scripts --loglevel error >&2 || return
     touch "$folder/.ready"
   fi
@@ -50,6 +51,7 @@ conformance_suite() {
   local version=0.2.0-alpha.12 node
   local folder=$RIGOR_CACHE/conformance-$version
   if [ ! -e "$folder/.ready" ]; then
+    rm -rf "$folder"
     node=$(node_22_prefix) || return
     PATH=$node/bin:$PATH npm install --prefix "$folder" --no-audit --no-fund --ignore-scripts \
       --loglevel error "@modelcontextprotocol/conformance@$version" >&2 || return

@@ -1,6 +1,6 @@
 //! What a coordination call costs on a full store, beside an empty one.
 //!
-//! `cargo bench -p rigor --bench coordination`
+//! `cargo bench -p rigor-bin --bench coordination`
 
 #[expect(dead_code, reason = "shared with the other benchmark")]
 #[path = "speed/server.rs"]

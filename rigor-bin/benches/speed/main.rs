@@ -1,6 +1,6 @@
 //! How fast the release binary is on a folder of Ruby, beside merely parsing it with prism.
 //!
-//! `cargo bench -p rigor --bench speed -- FOLDER [cold|warm|scale|linear|memory]...`
+//! `cargo bench -p rigor-bin --bench speed -- FOLDER [cold|warm|scale|linear|memory]...`
 
 mod corpus;
 mod generated;
@@ -39,7 +39,7 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = env::args().skip(1).filter(|word| word != "--bench").collect();
     let Some((folder, parts)) = arguments.split_first() else {
         eprintln!(
-            "usage: cargo bench -p rigor --bench speed -- /FOLDER [cold|warm|scale|linear|memory]..."
+            "usage: cargo bench -p rigor-bin --bench speed -- /FOLDER [cold|warm|scale|linear|memory]..."
         );
         return ExitCode::from(64);
     };

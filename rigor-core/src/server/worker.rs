@@ -57,7 +57,11 @@ pub(super) async fn run(server: &Server, job: Job) -> Result<Reply, Failure> {
         let trail = server.options.audit_log.as_ref().map(|log| log.trail(&tool));
         // Either the verb returns or it exits, so one of the two takes the sender.
         let sender = Rc::new(Cell::new(Some(sender)));
-        let send = move |outcome| _ = sender.take().map(|sender| sender.send(outcome));
+        let send = move |outcome| {
+            if let Some(sender) = sender.take() {
+                _ = sender.send(outcome);
+            }
+        };
         let send_last = send.clone();
         let last_words = move |error| {
             send_last(Err(Failure::Other(error)));

@@ -78,7 +78,8 @@ pub struct Mcp {
 
 #[derive(Debug, clap::Subcommand, Tool)]
 enum Verbs {
-    Install(Install),
+    // Boxed, or clippy would tell each program that its `Mcp` variant is too large.
+    Install(Box<Install>),
 }
 
 #[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]

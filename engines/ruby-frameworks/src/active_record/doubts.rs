@@ -33,7 +33,8 @@ pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
     {
         return Some(Weight::Covers);
     }
-    let is_attribute_elsewhere = || index.is_generated(name) && index.generators_of(name).next().is_none();
+    let is_attribute_elsewhere =
+        || index.is_generated(name) && index.generators_of(name).next().is_none();
     if file.vocabulary.selects_unnamed() && is_attribute_elsewhere() {
         return Some(Weight::Covers);
     }

@@ -82,10 +82,11 @@ impl Hierarchy {
             // A macro of which nothing is known is more likely to make a few methods than this one.
             let is_of_unknown_macro = doubt.covers_all() && matches!(doubt.cause, Cause::Macro(_));
             // Code that all subclasses share seldom counts on what one of them may have.
+            let is_shared = || !self.is_mixin(owner) || self.direct_hosts(owner).len() >= 2;
             let is_of_heir = doubt.covers_all()
                 && !self.chain(owner).contains(holder)
                 && !is_of_library
-                && !(self.is_mixin(owner) && self.direct_hosts(owner).len() < 2);
+                && is_shared();
             let weight = if is_of_heir || is_of_unknown_macro {
                 weight.min(Some(Weight::Weakens))
             } else {

@@ -62,6 +62,9 @@ pub(crate) struct Placed {
     pub(crate) targets: Vec<Option<Owner>>,
 }
 
+/// A doubt, and the class or module that it was cast on.
+type HeldDoubt = (Owner, Doubt);
+
 /// Answers that have been worked out. They are dropped when the tables change.
 #[derive(Default)]
 pub(crate) struct Caches {
@@ -70,7 +73,7 @@ pub(crate) struct Caches {
     pub(crate) dispatches: Memo<(Owner, bool, Name), Dispatch>,
     pub(crate) catchers: Memo<Owner, bool>,
     pub(crate) blind_mixins: Memo<Owner, bool>,
-    pub(crate) doubts: Memo<(Owner, bool), Box<[(Owner, Doubt)]>>,
+    pub(crate) doubts: Memo<(Owner, bool), Box<[HeldDoubt]>>,
     pub(crate) doubted_names: OnceLock<DoubtedNames>,
     pub(crate) hosts: Memo<Owner, Box<[Owner]>>,
     /// The words in the names of the project's methods.

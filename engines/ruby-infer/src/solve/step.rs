@@ -76,12 +76,15 @@ impl Step<'_> {
         let is_same =
             |it: &&Arc<FileRuns>| it.runs.iter().map(Arc::as_ptr).eq(runs.iter().map(Arc::as_ptr));
         let precedents = self.unedited.iter().map(|it| &it.0).chain(&self.previous);
-        let similar = precedents.filter_map(|it| it.round.file(id));
+        let mut similar = precedents.filter_map(|it| it.round.file(id));
         match similar.clone().find(is_same) {
             Some(same) => same.clone(),
-            None => {
-                Arc::new(FileRuns::new(id, numbering.clone(), runs, similar.last().map(|it| &**it)))
-            }
+            None => Arc::new(FileRuns::new(
+                id,
+                numbering.clone(),
+                runs,
+                similar.next_back().map(|it| &**it),
+            )),
         }
     }
 
