@@ -35,6 +35,7 @@ pub struct App {
     pub(crate) tree: Arc<Tree>,
     pub(crate) adoption: Option<Arc<Adoption>>,
     pub(crate) rules: Arc<[&'static Rule]>,
+    pub(crate) skills: Arc<[&'static str]>,
     pub(crate) state: Arc<State>,
     pub(crate) outlines_results: bool,
     pub(crate) base_key: Option<&'static str>,
@@ -127,6 +128,14 @@ impl App {
         self
     }
 
+    /// Adds skills for [`catalog skills`](crate::verbs::Catalog) to write beside the generated one.
+    /// Each is the text of a `SKILL.md`.
+    #[must_use]
+    pub fn skills(mut self, skills: impl IntoIterator<Item = &'static str>) -> Self {
+        self.skills = self.skills.iter().copied().chain(skills).collect();
+        self
+    }
+
     /// Runs the process's own command line, and prints the result.
     pub fn main(&self) -> ExitCode {
         let terminal = Terminal::detect();
@@ -186,6 +195,7 @@ impl App {
             tree,
             adoption,
             rules: Arc::new([]),
+            skills: Arc::new([]),
             state: Arc::default(),
             outlines_results: false,
             base_key: None,

@@ -10,7 +10,7 @@ use crate::sandbox::{Run, Sandbox, assert_has};
 
 const RIGOR: &str = env!("CARGO_BIN_EXE_rigor");
 
-fn mcp(sandbox: &Sandbox, words: &str, variables: &[(&str, &str)]) -> Run {
+pub(crate) fn mcp(sandbox: &Sandbox, words: &str, variables: &[(&str, &str)]) -> Run {
     let output = Command::new(RIGOR)
         .arg("mcp")
         .args(words.split_whitespace())
@@ -49,6 +49,7 @@ fn a_file_of_another_kind_is_left_alone_though_it_parses() {
 fn each_client_gets_its_own_file_and_form() {
     let typed = |command| json!({ "type": "stdio", "command": command, "args": ["mcp"] });
     let plain = json!({ "command": RIGOR, "args": ["mcp"] });
+    let bare = json!({ "command": "rigor", "args": ["mcp"] });
     let desktop = "home/.config/Claude/claude_desktop_config.json";
     let cline = "home/.cline/data/settings/cline_mcp_settings.json";
     for (words, file, section, entry) in [
@@ -60,6 +61,11 @@ fn each_client_gets_its_own_file_and_form() {
         ("vscode", ".vscode/mcp.json", "servers", typed("rigor")),
         ("vscode --scope user", "home/.config/Code/User/mcp.json", "servers", typed(RIGOR)),
         ("cline", cline, "mcpServers", plain.clone()),
+        ("gemini", ".gemini/settings.json", "mcpServers", bare.clone()),
+        ("gemini --scope user", "home/.gemini/settings.json", "mcpServers", plain.clone()),
+        ("windsurf", "home/.codeium/windsurf/mcp_config.json", "mcpServers", plain.clone()),
+        ("zed", "home/.config/zed/settings.json", "context_servers", plain.clone()),
+        ("zed --scope project", ".zed/settings.json", "context_servers", bare.clone()),
     ] {
         let sandbox = Sandbox::new(&[]);
         let printed = mcp(&sandbox, &format!("install {words} --print"), &[]);
@@ -250,5 +256,32 @@ fn nothing_but_the_servers_command_line_is_printed() {
             let run = mcp(&sandbox, &format!("{install} --format {format}"), &[]);
             assert!(!format!("{run:?}").contains("classified"), "{run:?}");
         }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_client_is_followed_to_where_it_has_moved() {
+    let sandbox = Sandbox::new(&[("home/.config/devin/config.json", "{}")]);
+    let file = |client: &str, variables: &[_]| {
+        let words = format!("install {client} --scope user --print --format json");
+        mcp(&sandbox, &words, variables).json()["file"].take()
+    };
+    let cline =
+        [("CLINE_MCP_SETTINGS_PATH", "/a.json"), ("CLINE_DATA_DIR", "/b"), ("CLINE_DIR", "/c")];
+    assert_eq!(file("cline", &cline), "/a.json");
+    assert_eq!(file("cline", &cline[1..]), "/b/settings/cline_mcp_settings.json");
+    assert_eq!(file("cline", &cline[2..]), "/c/data/settings/cline_mcp_settings.json");
+    assert_eq!(file("gemini", &[("GEMINI_CLI_HOME", "/d")]), "/d/.gemini/settings.json");
+    assert_has(&file("windsurf", &[]), "home/.config/devin/mcp_config.json");
+}
+
+#[test]
+fn a_remote_server_is_known_by_each_clients_own_key() {
+    for (client, key) in [("gemini", "httpUrl"), ("windsurf", "serverUrl")] {
+        let text = json!({ "mcpServers": { "rigor": { key: "https://example.com" } } }).to_string();
+        let sandbox = Sandbox::new(&[("a.json", &text)]);
+        let run = mcp(&sandbox, &format!("install {client} --config-file a.json --yes"), &[]);
+        assert_eq!((run.exit, sandbox.read("a.json")), (64, text));
     }
 }

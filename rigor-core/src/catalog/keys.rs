@@ -42,7 +42,7 @@ pub(crate) struct Excluded {
     pub(crate) is_documented: bool,
     /// Whether whoever starts the server may still set it.
     pub(crate) takes_preset: bool,
-    pub(super) is_secret: bool,
+    pub(crate) is_secret: bool,
     pub(crate) conflicts: Vec<Id>,
 }
 

@@ -34,6 +34,7 @@ pub(crate) use self::pins::Pin;
 pub(crate) use self::request::{Fingerprint, Request};
 pub use self::run::Reply;
 pub(crate) use self::run::{Oversized, Stop};
+pub(crate) use self::secrecy::has_secret_name;
 pub(crate) use self::secrets::Secrets;
 use crate::adopt::consent::ConsentFlag;
 use crate::declaration::{Action, Declaration, Effect};

@@ -96,7 +96,7 @@ pub(super) fn is_secret(arg: &Arg, shape: &Shape, origin: Origin, words: &[&OsSt
     }
 }
 
-pub(super) fn has_secret_name(arg: &Arg) -> bool {
+pub(crate) fn has_secret_name(arg: &Arg) -> bool {
     names(arg).flat_map(|name| name.split(['-', '_'])).map(str::to_lowercase).any(|word| {
         let singular = word.strip_suffix('s').unwrap_or(&word);
         SECRET_WORDS.iter().any(|secret| word.ends_with(secret) || singular.ends_with(secret))

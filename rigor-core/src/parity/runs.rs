@@ -1,15 +1,17 @@
 //! Leg 4: an example means the same as a call, and has the same result on both surfaces.
 
-use super::verdicts::Verdicts;
+use std::any::TypeId;
+
 use serde_json::{Map, Value};
 
 use super::drift::Log;
 use super::example::Example;
 use super::surfaces::{Run, Surfaces};
 use super::verb::Verb;
-use crate::Result;
+use super::verdicts::Verdicts;
 use crate::declaration::Effect;
 use crate::tree::FORMAT;
+use crate::{Result, verbs};
 
 /// How many characters of two texts are quoted on each side of where they part.
 const CONTEXT: usize = 40;
@@ -22,7 +24,9 @@ pub(super) fn check(
     verdicts: &mut Verdicts,
     log: &mut Log<'_>,
 ) -> Result<()> {
-    if surfaces.is_some() && !examples.iter().any(|example| can_run(verb, example)) {
+    // An author cannot give an example to a verb of the framework's.
+    let is_own = !verb.entry.node().types.contains(&TypeId::of::<verbs::Explain>());
+    if surfaces.is_some() && is_own && !examples.iter().any(|example| can_run(verb, example)) {
         log.untried(&verb.name, "no example runs it; declare one, or give it to `skip_runs`");
     }
     for example in examples {

@@ -13,6 +13,7 @@ use crate::Result;
 use crate::catalog::argv::spelling;
 use crate::catalog::{Catalog, Entry};
 use crate::plan::{self, Plan};
+use crate::verbs::catalog::is_for_publishers;
 
 /// Names the program whose snapshot is to be written.
 const UPDATE_VARIABLE: &str = "UPDATE_CATALOG";
@@ -24,7 +25,8 @@ pub(super) fn check(
     log: &mut Log<'_>,
 ) -> Result<()> {
     let (program, file) = (parity.app.tree.command.get_name(), &parity.snapshot);
-    let current: Value = (catalog.entries().filter(|entry| !entry.is_added()))
+    let current: Value = (catalog.entries())
+        .filter(|entry| !entry.is_added() && !is_for_publishers(entry.node()))
         .map(|entry| (entry.command_line(), describe(entry, parity, tools)))
         .collect();
     if std::env::var_os(UPDATE_VARIABLE).is_some_and(|name| name == program) {

@@ -1,6 +1,6 @@
 //! Ready-made verbs. Add each to a program as a variant of its `Subcommand` enum.
 
-mod catalog;
+pub(crate) mod catalog;
 mod completions;
 mod consent;
 mod explain;

@@ -26,6 +26,7 @@ mod long_plans;
 mod nested_lists;
 mod nesting;
 mod plain_rust;
+mod publishing;
 mod secrets;
 
 use rigor_core::App;

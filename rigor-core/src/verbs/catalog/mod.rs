@@ -1,9 +1,13 @@
 //! `catalog`: the program's tools, to list, export, compare and lint.
 
+#[cfg(feature = "bundle")]
+mod bundle;
 mod diff;
 mod export;
 mod lint;
+mod package;
 mod reference;
+mod registry;
 mod schema_diff;
 mod skills;
 
@@ -27,6 +31,9 @@ enum Verbs {
     Diff(diff::Diff),
     Lint(lint::Lint),
     Skills(skills::Skills),
+    ServerJson(registry::ServerJson),
+    #[cfg(feature = "bundle")]
+    Bundle(bundle::Bundle),
 }
 
 /// A program's tools.
@@ -59,6 +66,12 @@ impl Report for Listing {
             writeln!(out, "  {:9}  {summary}", tool.effect());
         }
     }
+}
+
+/// Whether a verb is one of those that package the program, which vary with cargo features.
+#[cfg(feature = "parity")]
+pub(crate) fn is_for_publishers(verb: &crate::declaration::Declaration) -> bool {
+    verb.types.contains(&std::any::TypeId::of::<package::PackageFlags>())
 }
 
 /// The path of a key, such as `input.paths`.

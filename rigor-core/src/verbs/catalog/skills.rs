@@ -22,13 +22,13 @@ const MAX_DESCRIPTION: usize = 1024;
 /// Every skill that this verb has written says so.
 const INTRODUCTION: &str = "Each verb below is both a command and an MCP tool.";
 
-/// Write an agent skill that teaches this program's verbs, errors and gate.
+/// Write this program's agent skills: one that teaches its verbs, errors and gate, and its own.
 ///
 /// Without --yes, this shows its plan and changes nothing.
 #[derive(Debug, clap::Args, Tool)]
 #[tool(terminal_only = "it writes an agent's instructions", errors(Refusal))]
 pub(super) struct Skills {
-    /// The folder of skills, such as `.claude/skills`. The skill gets a folder of its own there.
+    /// The folder of skills, such as `.claude/skills`. Each skill gets a folder of its own there.
     #[arg(default_value = "skills")]
     folder: PathBuf,
 
@@ -38,8 +38,10 @@ pub(super) struct Skills {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub(super) struct Written {
-    /// The skill's folder.
+    /// The folder of the skill that teaches the verbs.
     skill: String,
+    /// The folders of the program's own skills.
+    playbooks: Vec<String>,
     changed: bool,
 }
 
@@ -52,22 +54,42 @@ impl Verb for Skills {
         let (page, reference) = (folder.join("SKILL.md"), folder.join("reference.md"));
         require_generated(&page, INTRODUCTION)?;
         require_generated(&reference, reference::ORIGIN)?;
-        let plan = Plan::new(format!("Write the skill `{name}`."))
+        let mut plan = Plan::new(format!("Write the skills of `{name}`."))
             .write(page, skill(cx.app(), &name)?)?
             .write(reference, reference::page(cx.app())?)?;
-        Ok(Written { skill: folder.display().to_string(), changed: self.consent.commit(plan, cx)? })
+        let mut playbooks = Vec::new();
+        for text in cx.app().skills.iter() {
+            let (name, line) =
+                declared_name(text).filter(|(own, _)| *own != name).ok_or_else(|| {
+                    Error::internal("a skill needs a `name` of its own, of `a-z`, `0-9` and `-`")
+                })?;
+            let page = self.folder.join(name).join("SKILL.md");
+            require_generated(&page, line)?;
+            plan = plan.write(page, *text)?;
+            playbooks.push(self.folder.join(name).display().to_string());
+        }
+        let changed = self.consent.commit(plan, cx)?;
+        Ok(Written { skill: folder.display().to_string(), playbooks, changed })
     }
 }
 
 impl Report for Written {
     fn render(&self, out: &mut Text) {
-        let skill = OneLine(&self.skill);
-        if self.changed {
-            writeln!(out, "Wrote {skill}");
-        } else {
-            writeln!(out, "{skill} is current");
+        for skill in std::iter::once(&self.skill).chain(&self.playbooks).map(OneLine) {
+            match self.changed {
+                true => writeln!(out, "Wrote {skill}"),
+                false => writeln!(out, "{skill} is current"),
+            }
         }
     }
+}
+
+/// The name in a skill's front matter, and the line that has it.
+fn declared_name(skill: &str) -> Option<(&str, &str)> {
+    let mut front = skill.lines().skip(1).take_while(|line| *line != "---");
+    let line = front.find(|line| line.starts_with("name:"))?;
+    let name = line["name:".len()..].trim().trim_matches(['"', '\'']);
+    (skill_name(name) == name).then_some((name, line))
 }
 
 /// Fails if there is a file at `path` that lacks the `mark` of one that this verb wrote.

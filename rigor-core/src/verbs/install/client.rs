@@ -1,9 +1,11 @@
 //! Where each client keeps its servers, and in what form.
 
-use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use crate::{Error, Result};
+
+const CLAUDE_DESKTOP_FILE: &str = "Claude/claude_desktop_config.json";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Client {
@@ -14,6 +16,10 @@ pub(super) enum Client {
     VsCode,
     Cline,
     Codex,
+    #[value(alias = "gemini-cli")]
+    Gemini,
+    Windsurf,
+    Zed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -33,6 +39,9 @@ impl Client {
             Self::VsCode => "VS Code",
             Self::Cline => "Cline",
             Self::Codex => "Codex",
+            Self::Gemini => "Gemini CLI",
+            Self::Windsurf => "Windsurf",
+            Self::Zed => "Zed",
         }
     }
 
@@ -41,7 +50,8 @@ impl Client {
         match self {
             Self::VsCode => "servers",
             Self::Codex => "mcp_servers",
-            Self::ClaudeCode | Self::ClaudeDesktop | Self::Cursor | Self::Cline => "mcpServers",
+            Self::Zed => "context_servers",
+            _ => "mcpServers",
         }
     }
 
@@ -52,14 +62,16 @@ impl Client {
 
     /// Whether comments and trailing commas may keep the client from reading its file.
     pub(super) fn wants_plain_json(self) -> bool {
-        matches!(self, Self::ClaudeCode | Self::ClaudeDesktop | Self::Cline)
+        matches!(self, Self::ClaudeCode | Self::ClaudeDesktop | Self::Cline | Self::Windsurf)
     }
 
     /// Codex reads a project's file only once the project is trusted.
     pub(super) fn usual_scope(self) -> Scope {
         match self {
-            Self::ClaudeCode | Self::Cursor | Self::VsCode => Scope::Project,
-            Self::ClaudeDesktop | Self::Cline | Self::Codex => Scope::User,
+            Self::ClaudeCode | Self::Cursor | Self::VsCode | Self::Gemini => Scope::Project,
+            Self::ClaudeDesktop | Self::Cline | Self::Codex | Self::Windsurf | Self::Zed => {
+                Scope::User
+            }
         }
     }
 
@@ -82,7 +94,9 @@ impl Client {
             Self::Cursor => Some(".cursor/mcp.json".into()),
             Self::VsCode => Some(".vscode/mcp.json".into()),
             Self::Codex => Some(".codex/config.toml".into()),
-            Self::ClaudeDesktop | Self::Cline => None,
+            Self::Gemini => Some(".gemini/settings.json".into()),
+            Self::Zed => Some(".zed/settings.json".into()),
+            Self::ClaudeDesktop | Self::Cline | Self::Windsurf => None,
         }
     }
 
@@ -91,16 +105,51 @@ impl Client {
             Self::ClaudeCode => {
                 variable("CLAUDE_CONFIG_DIR").or_else(env::home_dir)?.join(".claude.json")
             }
-            Self::ClaudeDesktop => application_data()?.join("Claude/claude_desktop_config.json"),
+            Self::ClaudeDesktop => {
+                let packaged = variable("LOCALAPPDATA").filter(|_| cfg!(windows));
+                let packaged = packaged.and_then(|it| claude_package_data(&it));
+                packaged.or_else(application_data)?.join(CLAUDE_DESKTOP_FILE)
+            }
             Self::Cursor => in_home(".cursor/mcp.json")?,
             Self::VsCode => application_data()?.join("Code/User/mcp.json"),
-            Self::Cline => variable("CLINE_MCP_SETTINGS_PATH")
-                .or_else(|| in_home(".cline/data/settings/cline_mcp_settings.json"))?,
-            Self::Codex => {
-                variable("CODEX_HOME").or_else(|| in_home(".codex"))?.join("config.toml")
+            Self::Cline => variable("CLINE_MCP_SETTINGS_PATH").or_else(|| {
+                let top = || variable("CLINE_DIR").or_else(|| in_home(".cline"));
+                let data = variable("CLINE_DATA_DIR").or_else(|| Some(top()?.join("data")));
+                Some(data?.join("settings/cline_mcp_settings.json"))
+            })?,
+            Self::Codex => codex_home()?.join("config.toml"),
+            Self::Gemini => {
+                variable("GEMINI_CLI_HOME").or_else(env::home_dir)?.join(".gemini/settings.json")
             }
+            Self::Windsurf => {
+                // Its later releases are named Devin Desktop, and have a folder of that name.
+                let later = tool_settings().map(|it| it.join("devin")).filter(|it| it.is_dir());
+                later.or_else(|| in_home(".codeium/windsurf"))?.join("mcp_config.json")
+            }
+            Self::Zed => tool_settings()?
+                .join(if cfg!(windows) { "Zed" } else { "zed" })
+                .join("settings.json"),
         })
     }
+}
+
+/// The application data of Claude Desktop's MSIX package, if that is the one in use.
+/// Windows gives a package a private copy, which hides the usual one from it.
+fn claude_package_data(local_data: &Path) -> Option<PathBuf> {
+    let packages = fs::read_dir(local_data.join("Packages")).ok()?.flatten();
+    let folders = (packages.filter(|it| it.file_name().to_string_lossy().starts_with("Claude_")))
+        .map(|package| package.path().join("LocalCache/Roaming"))
+        .filter(|data| data.join("Claude").is_dir());
+    folders.max_by_key(|data| (data.join(CLAUDE_DESKTOP_FILE).is_file(), data.clone()))
+}
+
+pub(super) fn codex_home() -> Option<PathBuf> {
+    variable("CODEX_HOME").or_else(|| in_home(".codex"))
+}
+
+/// Where programs keep their settings that follow Linux's habits on macOS too.
+fn tool_settings() -> Option<PathBuf> {
+    if cfg!(target_os = "macos") { in_home(".config") } else { application_data() }
 }
 
 /// Where desktop applications keep their settings.
@@ -112,10 +161,32 @@ fn application_data() -> Option<PathBuf> {
     }
 }
 
-fn in_home(path: &str) -> Option<PathBuf> {
+pub(super) fn in_home(path: &str) -> Option<PathBuf> {
     Some(env::home_dir()?.join(path))
 }
 
-fn variable(name: &str) -> Option<PathBuf> {
+pub(super) fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_package_of_claude_desktop_is_the_one_that_has_run() {
+        let local = tempfile::tempdir().unwrap();
+        let data =
+            |package: &str| local.path().join(format!("Packages/{package}/LocalCache/Roaming"));
+        assert_eq!(claude_package_data(local.path()), None);
+        fs::create_dir_all(data("Claude_removed")).unwrap();
+        fs::create_dir_all(data("Other_a").join("Claude")).unwrap();
+        assert_eq!(claude_package_data(local.path()), None);
+
+        fs::create_dir_all(data("Claude_b").join("Claude")).unwrap();
+        assert_eq!(claude_package_data(local.path()), Some(data("Claude_b")));
+        fs::create_dir_all(data("Claude_a").join("Claude")).unwrap();
+        fs::write(data("Claude_a").join(CLAUDE_DESKTOP_FILE), "{}").unwrap();
+        assert_eq!(claude_package_data(local.path()), Some(data("Claude_a")));
+    }
 }

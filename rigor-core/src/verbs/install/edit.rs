@@ -25,6 +25,8 @@ pub(super) enum Flaw {
     Root,
     #[error("`{0}` does not hold keys and values")]
     NotAMap(String),
+    #[error("`{0}` is not a list")]
+    NotAList(String),
     #[error("`{0}` is there twice")]
     Repeated(String),
     #[error("`{0}` is already a server with a `url`")]
@@ -33,6 +35,8 @@ pub(super) enum Flaw {
     Malformed,
     #[error("its entry of that name starts something else; --replace overwrites its command line")]
     Foreign,
+    #[error("it is a hook of your own; have it pass its input to `{0}`")]
+    Script(String),
 }
 
 /// The entry `name` as the file has it, which is empty if there is none.
@@ -79,17 +83,24 @@ fn parse_toml(text: &str) -> Result<DocumentMut, Flaw> {
 
 /// The file's new text. An entry of that name keeps its other keys, such as `env`.
 pub(super) fn add(name: &str, server: &Entry, client: Client, text: &str) -> Result<String, Flaw> {
+    as_saved(text, |plain| match client {
+        Client::Codex => add_to_toml(name, server, client, plain),
+        _ => add_to_json(name, server, client, plain),
+    })
+}
+
+/// Edits `text` without its BOM and its carriage returns, and gives those back.
+pub(super) fn as_saved(
+    text: &str,
+    edit: impl FnOnce(&str) -> Result<String, Flaw>,
+) -> Result<String, Flaw> {
     let (bom, text) = text.strip_prefix(BOM).map_or(("", text), |rest| (BOM, rest));
     let plain = text.replace("\r\n", "\n");
-    let edited = match client {
-        Client::Codex => add_to_toml(name, server, client, &plain)?,
-        _ => add_to_json(name, server, client, &plain)?,
-    };
-    Ok(format!("{bom}{}", restore_line_ends(text, &plain, &edited)))
+    Ok(format!("{bom}{}", restore_line_ends(text, &plain, &edit(&plain)?)))
 }
 
 /// JSON with comments and trailing commas, and none of JSON5.
-const JSONC: ParseOptions = ParseOptions {
+pub(super) const JSONC: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
     allow_loose_object_property_names: false,
@@ -106,7 +117,7 @@ fn add_to_json(name: &str, server: &Entry, client: Client, text: &str) -> Result
     let root = CstRootNode::parse(text, &JSONC)?;
     let top = root.object_value_or_create().ok_or(Flaw::Root)?;
     let entry = json_object(&json_object(&top, client.section())?, name)?;
-    if entry.get("url").is_some() {
+    if ["url", "httpUrl", "serverUrl"].iter().any(|key| entry.get(key).is_some()) {
         return Err(Flaw::Remote(name.to_owned()));
     }
     let set = |key: &str, value: Value, text: CstInputValue| {
@@ -125,13 +136,13 @@ fn add_to_json(name: &str, server: &Entry, client: Client, text: &str) -> Result
     Ok(root.to_string())
 }
 
-fn json_object(parent: &CstObject, key: &str) -> Result<CstObject, Flaw> {
+pub(super) fn json_object(parent: &CstObject, key: &str) -> Result<CstObject, Flaw> {
     json_property(parent, key)?;
     parent.object_value_or_create(key).ok_or_else(|| Flaw::NotAMap(key.to_owned()))
 }
 
 /// Readers differ on which of two equal keys counts, so neither is edited.
-fn json_property(parent: &CstObject, key: &str) -> Result<Option<CstObjectProp>, Flaw> {
+pub(super) fn json_property(parent: &CstObject, key: &str) -> Result<Option<CstObjectProp>, Flaw> {
     let mut found = parent.properties();
     found.retain(|property| property.decoded_name().as_deref() == Some(key));
     match found.len() {

@@ -3,6 +3,7 @@
 mod client;
 mod edit;
 mod entry;
+mod hooks;
 
 use std::env;
 use std::io::ErrorKind;
@@ -18,6 +19,7 @@ use serde::de::IgnoredAny;
 use self::client::{Client, Scope};
 use self::edit::Flaw;
 use self::entry::{Entry, Launch, Options};
+use self::hooks::Hooks;
 use super::consent::ConsentFlags;
 use super::text_file::{self, BOM};
 use crate::gate::Refusal;
@@ -34,8 +36,8 @@ pub(crate) struct Install {
     #[arg(value_enum)]
     client: Client,
 
-    /// Whose file to edit. The default is `project` for Claude Code, Cursor and VS Code, and
-    /// `user` for the others.
+    /// Whose file to edit. The default is `project` for Claude Code, Cursor, VS Code and Gemini
+    /// CLI, and `user` for the others.
     #[arg(long, value_enum)]
     scope: Option<Scope>,
 
@@ -50,6 +52,10 @@ pub(crate) struct Install {
     /// Drop the command and the options that the entry has.
     #[arg(long)]
     replace: bool,
+
+    /// Also have the client run this program's `hook` verb around its agent's edits.
+    #[arg(long)]
+    hooks: bool,
 
     /// Print the entry, and touch no file.
     #[arg(long, conflicts_with_all = ["yes", "plan_digest"])]
@@ -67,6 +73,19 @@ pub(crate) struct Install {
 pub(crate) struct Installation {
     status: Status,
     client: &'static str,
+    file: String,
+    /// What a new file would hold.
+    snippet: String,
+    /// The files that have the hooks, under `--hooks`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hooks: Vec<HookFile>,
+    /// What is left to do by hand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    advice: Option<&'static str>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+struct HookFile {
     file: String,
     /// What a new file would hold.
     snippet: String,
@@ -90,6 +109,12 @@ enum Unusable {
     Config { file: PathBuf, flaw: Box<Flaw> },
 }
 
+impl Unusable {
+    fn at(file: &Path) -> impl Fn(Flaw) -> Self + Copy {
+        |flaw| Self::Config { file: file.to_owned(), flaw: flaw.into() }
+    }
+}
+
 impl Verb for Install {
     type Output = Installation;
 
@@ -99,18 +124,18 @@ impl Verb for Install {
         let file = self.config_file.map_or_else(|| client.file(scope), Ok)?;
         let name = self.server_name.unwrap_or_else(|| cx.app().tree.root.name.clone());
         let launch = launch(command(scope)?, self.server_options, cx)?;
+        let hooks = (self.hooks)
+            .then(|| Hooks::new(client, scope, &file, &launch.command, cx.app()))
+            .transpose()?;
         let transport = client.names_transport().then(|| "stdio".to_owned());
         let fresh = launch.entry(transport.clone());
-        let unusable = |flaw: Flaw| Unusable::Config { file: file.clone(), flaw: flaw.into() };
+        let unusable = Unusable::at(&file);
         let add =
             |entry: &Entry, text: &str| edit::add(&name, entry, client, text).map_err(unusable);
         let status = if self.print {
             Status::Printed
         } else {
-            let text = match text_file::read(&file) {
-                Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-                text => text?,
-            };
+            let text = text_or_nothing(&file)?;
             if !text.contains(client.section()) && is_of_another_kind(&file) {
                 return Err(unusable(Flaw::Kind).into());
             }
@@ -122,17 +147,43 @@ impl Verb for Install {
                 true => fresh.clone(),
                 false => launch.over(&old, transport).map_err(unusable)?,
             };
-            let text = add(&new, &text)?;
+            let with_hooks = |text: String| match &hooks {
+                Some(hooks) if hooks.files.contains(&file) => hooks.add(&text).map_err(unusable),
+                _ => Ok(text),
+            };
+            let text = with_hooks(add(&new, &text)?)?;
             warn_unless_plain_json(client, &file, &text, cx);
             // The rest of the file holds other servers' keys, often on the very next line.
             let shown_before = if old.command.is_empty() { String::new() } else { add(&old, "")? };
-            let plan = Plan::new(format!("Add the server `{name}` to {}.", client.title()))
-                .write(past_dangling_links(&file), text)?
-                .shown_as(shown_before, add(&new, "")?);
+            let extra = if self.hooks { " and its hooks" } else { "" };
+            let mut plan =
+                Plan::new(format!("Add the server `{name}`{extra} to {}.", client.title()))
+                    .write(past_dangling_links(&file), text)?
+                    .shown_as(shown_before, with_hooks(add(&new, "")?)?);
+            if let Some(hooks) = &hooks {
+                let mut others = hooks.files.iter().filter(|other| **other != file);
+                plan = others.try_fold(plan, |plan, other| plan_hooks(plan, hooks, other))?;
+            }
             if self.consent.commit(plan, cx)? { Status::Written } else { Status::Unchanged }
         };
-        let (snippet, file) = (add(&fresh, "")?, file.display().to_string());
-        Ok(Installation { status, client: client.title(), file, snippet })
+        Ok(Installation {
+            status,
+            client: client.title(),
+            file: file.display().to_string(),
+            snippet: add(&fresh, "")?,
+            hooks: hooks.as_ref().map(HookFile::all).transpose()?.unwrap_or_default(),
+            advice: hooks.as_ref().and_then(Hooks::advice),
+        })
+    }
+}
+
+impl HookFile {
+    fn all(hooks: &Hooks) -> Result<Vec<Self>> {
+        let fresh = |file: &PathBuf| {
+            let snippet = hooks.add("").map_err(Unusable::at(file))?;
+            Ok(Self { file: file.display().to_string(), snippet })
+        };
+        hooks.files.iter().map(fresh).collect()
     }
 }
 
@@ -144,6 +195,35 @@ impl Report for Installation {
             Status::Unchanged => writeln!(out, "{file} already has the server."),
             Status::Printed => out.verbatim(&self.snippet),
         }
+        for HookFile { file, snippet } in &self.hooks {
+            match self.status {
+                Status::Printed => {
+                    writeln!(out, "\nThe hooks, for {}:", OneLine(file));
+                    out.verbatim(snippet);
+                }
+                _ => writeln!(out, "{} has the hooks.", OneLine(file)),
+            }
+        }
+        if let Some(advice) = self.advice {
+            writeln!(out, "{advice}");
+        }
+    }
+}
+
+/// The plan shows only our hooks, since the rest of the file may hold secrets.
+fn plan_hooks(plan: Plan, hooks: &Hooks, file: &Path) -> Result<Plan> {
+    let add = |text: &str| hooks.add(text).map_err(Unusable::at(file));
+    let old = text_or_nothing(file)?;
+    Ok(match add(&old)? {
+        new if new == old => plan,
+        new => plan.write(past_dangling_links(file), new)?.shown_as(String::new(), add("")?),
+    })
+}
+
+fn text_or_nothing(file: &Path) -> std::io::Result<String> {
+    match text_file::read(file) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
+        text => text,
     }
 }
 
