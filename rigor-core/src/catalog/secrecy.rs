@@ -61,6 +61,14 @@ pub(super) fn carries_credential(arg: &Arg, field: Option<&Field>) -> bool {
     is_declared_secret(arg, field) || (is_likely && !field.is_some_and(|field| field.ordinary))
 }
 
+/// Whether a value of the server's is to be masked in results. A name alone says too little to
+/// rewrite them, since `SORT_KEY=created_at` has one too.
+pub(super) fn is_secret_value(arg: &Arg, field: Option<&Field>, value: &OsStr) -> bool {
+    let is_text = || matches!(Shape::of(arg, field).scalar(), Some(Scalar::Text));
+    is_declared_secret(arg, field)
+        || (carries_credential(arg, field) && is_text() && !is_plain(value))
+}
+
 /// Whether the argument may say where the verb connects to. Choices are the author's own.
 pub(super) fn is_address(arg: &Arg, field: Option<&Field>) -> bool {
     let is_address_word = |name: &str| {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use clap::Command;
 use serde_json::Value;
 
-use super::secrecy::{MASK, is_declared_secret};
+use super::secrecy::{MASK, is_secret_value};
 use super::{Catalog, Overrides};
 use crate::declaration::Declaration;
 use crate::{Error, Reply};
@@ -49,13 +49,12 @@ fn gather(
     for arg in command.get_arguments() {
         let owners = if arg.is_global_set() { nodes } else { std::slice::from_ref(node) };
         let field = owners.iter().rev().find_map(|owner| owner.field(arg.get_id()));
-        if is_declared_secret(arg, field) {
-            values.extend(arg.get_env().and_then(std::env::var_os));
-            let presets = given.presets.iter().filter(|preset| preset.id == *arg.get_id());
-            values.extend(presets.flat_map(|preset| preset.words().cloned()));
-            let pins = given.pins.iter().filter(|pin| pin.names_argument(arg));
-            values.extend(pins.map(|pin| pin.value.clone().into()));
-        }
+        let presets = given.presets.iter().filter(|preset| preset.id == *arg.get_id());
+        let pins = given.pins.iter().filter(|pin| pin.names_argument(arg));
+        let own = (arg.get_env().and_then(std::env::var_os).into_iter())
+            .chain(presets.flat_map(|preset| preset.words().cloned()))
+            .chain(pins.map(|pin| pin.value.clone().into()));
+        values.extend(own.filter(|value| is_secret_value(arg, field, value)));
     }
     for (subcommand, child) in command.get_subcommands().zip(&node.children) {
         gather(subcommand, &[nodes, &[child]].concat(), given, values);
@@ -80,11 +79,7 @@ impl Secrets {
         }
         for attachment in &mut reply.attachments {
             self.mask(&mut attachment.uri);
-            if let Ok(Cow::Owned(text)) =
-                str::from_utf8(&attachment.bytes).map(|it| self.masked(it))
-            {
-                attachment.bytes = text.into();
-            }
+            attachment.bytes = self.masked_bytes(&attachment.bytes);
         }
         reply
     }
@@ -94,6 +89,16 @@ impl Secrets {
         texts.into_iter().for_each(|text| _ = self.mask(text));
         details.values_mut().for_each(|value| _ = self.mask_value(value));
         error
+    }
+
+    /// A secret is UTF-8, so it lies within one of the stretches of `bytes` that are.
+    fn masked_bytes(&self, bytes: &[u8]) -> Vec<u8> {
+        let mut masked = Vec::with_capacity(bytes.len());
+        for chunk in bytes.utf8_chunks() {
+            masked.extend_from_slice(self.masked(chunk.valid()).as_bytes());
+            masked.extend_from_slice(chunk.invalid());
+        }
+        masked
     }
 
     /// Says whether there was anything to mask.

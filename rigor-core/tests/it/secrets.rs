@@ -40,8 +40,10 @@ struct Fetch {
 #[derive(Debug, Args, Tool)]
 #[tool(read_only)]
 struct Login {
-    #[arg(long, env = "CLOUD_UNSET_TOKEN")]
+    #[arg(long, env = "CARGO_PKG_LICENSE")]
     token: Option<String>,
+    #[arg(long, env = "CARGO_PKG_NAME")]
+    sort_key: Option<String>,
     #[arg(long)]
     endpoint: Option<String>,
 }
@@ -89,6 +91,13 @@ fn a_secret_has_no_key_and_appears_nowhere() {
     assert_eq!(reply.warnings, [masked]);
     assert_eq!(app.call("cloud_fetch", json!({"fail": true})).unwrap_err().message(), masked);
     assert!(!app.run(["cloud", "fetch", "--help"]).stdout.contains(&TOKEN[..20]));
+}
+
+#[test]
+fn an_undeclared_token_is_masked_unless_it_reads_as_a_name() {
+    let text = App::new::<Cli>().call("cloud_login", json!({})).unwrap().text;
+    assert!(text.contains("***") && !text.contains(env!("CARGO_PKG_LICENSE")), "{text}");
+    assert!(text.contains(env!("CARGO_PKG_NAME")), "{text}");
 }
 
 #[test]

@@ -54,8 +54,13 @@ fn a_secret_that_the_child_prints_is_masked() {
     let program = Program::new("filter");
     let mut command = program.command(TRUSTING);
     command.env("FILTER_PASS", "open-sesame");
-    let error = Server::new(command, json!({})).error("filter_leak", json!({}));
+    let mut server = Server::new(command, json!({}));
+    let error = server.error("filter_leak", json!({}));
     assert_eq!(error["stderr"], "Some(\"***\") is refused\n");
+
+    let latin = server.call("filter_print", json!({"bytes": b"\xe9open-sesame"}));
+    assert_eq!(text(&latin), r"\xe9***");
+    assert_eq!(latin["content"][1]["resource"]["blob"], "6SoqKg==");
 }
 
 #[test]
