@@ -57,15 +57,25 @@ enum Verbs {
     Run(verbs::Run),
     Mcp(verbs::Mcp),
     Lsp(verbs::Lsp),
+    Hook(verbs::Hook),
     Catalog(rigor_core::verbs::Catalog),
     Completions(rigor_core::verbs::Completions),
     Version(verbs::Version),
 }
 
+/// The skills that teach a way of working. `catalog skills` writes them.
+const PLAYBOOKS: [&str; 4] = [
+    include_str!("playbooks/check-edit.md"),
+    include_str!("playbooks/coordinate.md"),
+    include_str!("playbooks/test-server.md"),
+    include_str!("playbooks/triage-project.md"),
+];
+
 /// The `rigor` program.
 pub fn app() -> App {
     App::new::<Cli>()
         .rules(Rule::all().map(|rule| rule.entry()))
+        .skills(PLAYBOOKS)
         .outline_results()
         .paths_count_from("cwd")
         // Each tool keeps its default reply short, and gives all of it on request.

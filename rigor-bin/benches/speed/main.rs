@@ -1,9 +1,10 @@
 //! How fast the release binary is on a folder of Ruby, beside merely parsing it with prism.
 //!
-//! `cargo bench -p rigor-bin --bench speed -- FOLDER [cold|warm|scale|linear|memory]...`
+//! `cargo bench -p rigor-bin --bench speed -- FOLDER [cold|warm|hooks|scale|linear|memory]...`
 
 mod corpus;
 mod generated;
+mod hooks;
 mod server;
 
 use std::path::Path;
@@ -39,7 +40,7 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = env::args().skip(1).filter(|word| word != "--bench").collect();
     let Some((folder, parts)) = arguments.split_first() else {
         eprintln!(
-            "usage: cargo bench -p rigor-bin --bench speed -- /FOLDER [cold|warm|scale|linear|memory]..."
+            "usage: cargo bench -p rigor-bin --bench speed -- /FOLDER [cold|warm|hooks|scale|linear|memory]..."
         );
         return ExitCode::from(64);
     };
@@ -54,6 +55,9 @@ fn main() -> ExitCode {
     let check = cold(&corpus, &mut table);
     if wants("warm") {
         warm(&corpus, check, &mut table);
+    }
+    if wants("hooks") {
+        hooks::measure(&corpus, &mut table);
     }
     if wants("scale") {
         scale(&corpus, &mut table);

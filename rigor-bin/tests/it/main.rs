@@ -20,6 +20,7 @@ mod formats;
 mod gem_homes;
 mod gems;
 mod history;
+mod hook;
 mod inspect;
 mod install;
 #[cfg(target_os = "linux")]

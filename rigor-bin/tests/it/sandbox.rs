@@ -153,6 +153,8 @@ fn rigor(folder: &Path, command: &str) -> Command {
         .env_remove("BUNDLE_PATH")
         .env_remove("BUNDLE_APP_CONFIG")
         .env_remove("BUNDLE_GEMFILE")
+        .env_remove("AGENT_ID")
+        .env("XDG_CACHE_HOME", folder.join(".cache"))
         .env("RIGOR_CREDENTIALS", folder.join("credentials"));
     rigor
 }
