@@ -60,6 +60,18 @@ conformance_suite() {
   echo "$folder"
 }
 
+# anthropic_tools: a folder whose node_modules holds Claude Code and the tool for MCP bundles.
+anthropic_tools() {
+  local claude=2.1.358 mcpb=2.1.2
+  local folder=$RIGOR_CACHE/anthropic-$claude-$mcpb
+  if [ ! -e "$folder/.ready" ]; then
+    npm install --prefix "$folder" --no-audit --no-fund --ignore-scripts --loglevel error \
+      "@anthropic-ai/claude-code@$claude" "@anthropic-ai/mcpb@$mcpb" >&2 || return
+    touch "$folder/.ready"
+  fi
+  echo "$folder"
+}
+
 neovim_prefix() {
   conda_prefix neovim nvim=0.12
 }
