@@ -100,7 +100,11 @@ impl Model {
                             || self.index.is_defined_by_library(name)
                     })
                     .max_by_key(|(_, it)| (it.singles_out(name), it.covers_all()))?;
-                Some(Blame::Doubt(*owner, doubt.cause))
+                // A macro or an ancestor casts the same doubt on both sides of a class.
+                let instance = Owner::instance(owner.class);
+                let is_of_both =
+                    self.index.doubts(instance, true).contains(&(instance, doubt.clone()));
+                Some(Blame::Doubt(if is_of_both { instance } else { *owner }, doubt.cause))
             }
             _ => None,
         }

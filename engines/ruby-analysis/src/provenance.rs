@@ -67,7 +67,8 @@ impl Model {
                         (Provenance::Method(owner, name), result)
                     }
                     _ if call.receiver.is_none() => (Provenance::SelfObject, None),
-                    _ => within(call.receiver),
+                    // A delegator is known, and what it hands the call to is not.
+                    _ => (self.delegator_at(at, id), call.receiver.map(|it| (at, it))),
                 }
             }
             Expr::Constant { scope: ConstantScope::Within(scope), .. } => within(Some(scope)),
@@ -75,6 +76,7 @@ impl Model {
                 Lookup::Found(found) if Lookup::Found(found).module().is_none() => {
                     (Provenance::Variable(name), self.assignment_in_file(at, id))
                 }
+                Lookup::Found(_) => within(None),
                 _ => (Provenance::Constant(name), None),
             },
             Expr::Variable(Variable::Local(local))
@@ -96,6 +98,15 @@ impl Model {
             Expr::Begin(ref begin) => within(Some(begin.body)),
             _ => within(None),
         }
+    }
+
+    fn delegator_at(&self, at: BodyRef, id: ExprId) -> Provenance {
+        let edges = self.solution.calls_in(at).iter().filter(|edge| edge.expr == id);
+        let mut methods = edges.filter_map(|edge| match edge.target {
+            CallTarget::Method(owner) => Some(Provenance::Method(owner, edge.name)),
+            _ => None,
+        });
+        methods.next().unwrap_or(Provenance::Other)
     }
 
     fn own_body(&self, owner: Owner, name: Name) -> Option<BodyRef> {

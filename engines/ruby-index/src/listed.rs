@@ -73,7 +73,7 @@ impl ListedGems {
     }
 
     /// The same for those that define `namespace`.
-    pub(crate) fn define_in(&self, namespace: Name, name: Name) -> bool {
+    pub fn define_in(&self, namespace: Name, name: Name) -> bool {
         let gems = self.with_constant(namespace.as_str()).iter();
         let methods = || self.set_of(gems.clone().flat_map(|gem| gem.methods()));
         self.methods_by_constant.get_ref(namespace, methods).contains(name)

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use rigor_ruby_gems::ListedGem;
 use rigor_ruby_signatures::{Builtins, RubyVersion};
-use rigor_ruby_syntax::Name;
+use rigor_ruby_syntax::{Memo, Name};
 use rustc_hash::FxHashSet;
 
 use crate::builtins::NamedBuiltins;
 use crate::dependencies::{Dependencies, ProjectKind, is_standard_gem, stems};
 use crate::gems::InstalledGems;
 use crate::listed::ListedGems;
-use crate::naming::{folder_key, squash};
+use crate::naming::{folder_key, squash, words_of};
 use crate::settings::is_under;
 
 /// What the name of a native extension adds to its gem's.
@@ -53,6 +53,8 @@ pub struct World {
     /// The project's files in those namespaces that are also an unread gem's, as [`folder_key`]s.
     shared_features: FxHashSet<String>,
     autoloaded: FxHashSet<String>,
+    hosts: Memo<Name, Vec<ListedGem>>,
+    optional_methods: Memo<Name, bool>,
 }
 
 impl World {
@@ -81,7 +83,10 @@ impl World {
         let unknown_words: FxHashSet<_> = unknown_gems
             .iter()
             .chain(unknown_requires.iter().filter(|it| *it != INLINE_GEMFILE))
-            .flat_map(|name| name.split(['/', '-', '.']).chain([&**name]))
+            .flat_map(|name| {
+                let starts = name.match_indices('-').map(|(end, _)| &name[..end]);
+                name.split(['/', '-', '.']).chain(starts).chain([&**name])
+            })
             .map(squash)
             .collect();
         let constants =
@@ -137,6 +142,8 @@ impl World {
             own_roots: roots.iter().copied().map(squash).collect(),
             shared_features: shared.map(|feature| folder_key(feature.split('/'))).collect(),
             autoloaded: dependencies.autoloaded.clone(),
+            hosts: Memo::new(),
+            optional_methods: Memo::new(),
             unread_gems: gems.iter().filter(|it| is_unread(it)).map(|&it| it.to_owned()).collect(),
             unknown_gems,
             unknown_requires,
@@ -163,7 +170,10 @@ impl World {
     /// Whether a library's users may hand it objects of some other gem that has such a method.
     pub fn may_be_of_optional_gem(&self, name: Name) -> bool {
         let is_other = |gem: &str| !self.own_roots.contains(&squash(gem));
-        self.kind == ProjectKind::Library && ListedGem::names_having(name.as_str()).any(is_other)
+        self.kind == ProjectKind::Library
+            && self
+                .optional_methods
+                .get(name, || ListedGem::names_having(name.as_str()).any(is_other))
     }
 
     /// Whether the class is another gem's, which the project only adds to, and that gem has such a method.
@@ -177,12 +187,16 @@ impl World {
     }
 
     fn hosts_of(&self, class: Name) -> impl Iterator<Item = ListedGem> {
-        let word = squash(class.as_str());
-        let is_plugin = self.kind == ProjectKind::Library && !self.own_roots.contains(&word);
-        let undeclared = ListedGem::named(&word)
-            .filter(|gem| is_plugin && gem.constants().any(|it| it == class.as_str()));
-        let declared = self.listed.with_constant(class.as_str()).iter().copied();
-        declared.filter(move |_| is_plugin).chain(undeclared)
+        let hosts = self.hosts.get_ref(class, || {
+            let word = squash(class.as_str());
+            if self.kind != ProjectKind::Library || self.own_roots.contains(&word) {
+                return Vec::new();
+            }
+            let undeclared = ListedGem::named(&word)
+                .filter(|gem| gem.constants().any(|it| it == class.as_str()));
+            self.listed.with_constant(class.as_str()).iter().copied().chain(undeclared).collect()
+        });
+        hosts.iter().copied()
     }
 
     pub(crate) fn is_test(&self, path: &str) -> bool {
@@ -193,6 +207,12 @@ impl World {
     pub fn resembles_unknown(&self, path: &str) -> bool {
         let root = path.trim_start_matches("::").split("::").next().unwrap_or_default();
         self.unknown_words.contains(&squash(root))
+    }
+
+    /// Whether a method has a word from the name of such a gem, as `pay_customer` has for `pay`.
+    pub fn is_named_after_unknown(&self, method: Name) -> bool {
+        words_of(method.as_str())
+            .any(|word| self.unknown_words.contains(word) && !self.builtins.has_word(word))
     }
 
     /// Whether an autoloader makes a module of this name, for a folder.

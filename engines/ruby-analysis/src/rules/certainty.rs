@@ -139,7 +139,7 @@ impl<'a> Case<'a> {
             || index.is_added_by_gem(name)
             || index.may_be_given_blindly(name, evidence.is_mentioned());
         // Such signs turn up by chance for a name that other classes have too.
-        let is_common = evidence.is_defined_by_project() || index.world.builtins.defines(name);
+        let is_common = evidence.is_defined_by_project() || evidence.is_core_name();
         has_sign && !is_common || index.may_be_given_blindly(name, false)
     }
 

@@ -91,6 +91,7 @@ impl<'a> Evidence<'a> {
             && !self.is_mentioned()
             && !self.is_familiar()
             && !index.is_doubted_anywhere(self.name)
+            && !index.world.is_named_after_unknown(self.name)
     }
 
     /// Whether there is none even in the code that an object of unknown origin may come from.

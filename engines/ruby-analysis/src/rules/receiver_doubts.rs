@@ -33,21 +33,22 @@ impl Evidence<'_> {
         {
             return Some(Weight::Covers);
         }
+        let of_class = self.doubt_of_class(owner, exact);
+        if of_class == Some(Weight::Covers) {
+            return of_class;
+        }
         let of_patch = index
             .doubt_of_patch(owner, self.name)
             .filter(|_| !self.is_core_name() || index.builds_on_library(owner));
-        let is_weakened = !exact && self.may_be_abstract(owner)
-            || self.may_be_misfiled(owner)
-            || index.may_be_given_blindly(self.name, self.is_mentioned())
-            || index.world.has_unknown_code
-                && self.may_come_from_unknown_code(member, owner, is_self);
-        let doubts = [
-            self.doubt_of_class(owner, exact),
-            of_patch,
-            self.doubt_of_frameworks(Some(member), None),
-            is_weakened.then_some(Weight::Weakens),
-        ];
-        doubts.into_iter().flatten().max()
+        let is_weakened = || {
+            !exact && self.may_be_abstract(owner)
+                || self.may_be_misfiled(owner)
+                || index.may_be_given_blindly(self.name, self.is_mentioned())
+                || index.world.has_unknown_code
+                    && self.may_come_from_unknown_code(member, owner, is_self)
+        };
+        let strongest = of_class.max(of_patch).max(self.doubt_of_frameworks(Some(member), None));
+        strongest.or_else(|| is_weakened().then_some(Weight::Weakens))
     }
 
     /// The doubt that a bare word in a template is not one of its locals.
@@ -141,7 +142,10 @@ impl Evidence<'_> {
         {
             return false;
         }
-        if self.is_in_test() && !self.is_defined_by_project() && self.is_familiar() {
+        if !self.is_defined_by_project()
+            && (self.is_in_test() && self.is_familiar()
+                || index.world.is_named_after_unknown(self.name))
+        {
             return true;
         }
         // A gem has no reason to give one core class the method of another.

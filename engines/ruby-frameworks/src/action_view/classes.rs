@@ -3,6 +3,7 @@
 //! One class has the helpers of Rails and of the application. Below it, each folder of templates
 //! has a class that borrows the instance variables of its controller.
 
+use memchr::memmem;
 use rigor_ruby_index::{Builder, FileId, HOLE, Literal, MethodSource, ModuleKind, Owner, squash};
 use rigor_ruby_inflector::Inflector;
 use rigor_ruby_syntax::{Name, name};
@@ -14,6 +15,11 @@ use crate::expander::{ANY_ARGUMENTS, MacroCall, NO_ARGUMENTS, expand_each};
 
 pub(crate) fn views() -> Name {
     name!("ActionView::Base::<Views>")
+}
+
+/// The controller or mailer whose folder of templates runs in this class.
+pub(super) fn controller_of(view: Name) -> Option<Name> {
+    view.as_str().strip_suffix("::<Views>").filter(|_| view != views()).map(Name::new)
 }
 
 pub(super) fn add(builder: &mut Builder<'_>, owners: &FolderOwners, inflector: &Inflector) {
@@ -57,12 +63,22 @@ pub(super) fn add(builder: &mut Builder<'_>, owners: &FolderOwners, inflector: &
 }
 
 fn helper_modules(builder: &mut Builder<'_>) -> Vec<Name> {
-    let files = builder.files().iter().filter(|(_, file)| file.path.contains("app/helpers/"));
+    let folder = if has_more_helper_folders(builder) { "helpers/" } else { "app/helpers/" };
+    let files = builder.files().iter().filter(|(_, file)| file.path.contains(folder));
     let hierarchy = builder.hierarchy();
     let declared = files.flat_map(|(id, _)| hierarchy.declared_in(id));
     let is_helper =
         |(name, kind): &(Name, _)| *kind == ModuleKind::Module && name.as_str().ends_with("Helper");
     declared.filter(is_helper).map(|(name, _)| name).collect()
+}
+
+fn has_more_helper_folders(builder: &mut Builder<'_>) -> bool {
+    let setters = [name!("paths"), name!("helpers_path"), name!("helpers_paths")];
+    let mut files = setters.into_iter().flat_map(|it| builder.files_calling(it));
+    files.any(|(_, file)| {
+        file.path.contains("config/")
+            && memmem::find(file.syntax.text.bytes(), b"helpers").is_some()
+    })
 }
 
 /// The modules that a call of `helper` names. What is unread may bring any name of a library's.

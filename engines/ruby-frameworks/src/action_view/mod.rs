@@ -3,6 +3,7 @@
 mod classes;
 mod forms;
 mod jbuilder;
+mod offers;
 mod render;
 mod templates;
 mod view_paths;
@@ -61,8 +62,11 @@ impl Pack for ActionView {
         // The application that uses a library adds its own helpers.
         let is_extensible = index.world.kind == ProjectKind::Library
             && (class == views() || index.is_below(class, views()));
+        let is_missing = suspect.refused_by.is_none();
+        let of_controllers = is_missing.then(|| offers::doubt(index, class, name)).flatten();
         is_covered
             .then_some(Weight::Covers)
-            .or((is_extensible && suspect.refused_by.is_none()).then_some(Weight::Weakens))
+            .or(of_controllers)
+            .or((is_extensible && is_missing).then_some(Weight::Weakens))
     }
 }

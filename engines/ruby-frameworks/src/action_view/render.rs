@@ -238,6 +238,7 @@ impl Rendering<'_, '_> {
         let world = self.index.world;
         let may_be_elsewhere = world.kind == ProjectKind::Library
             || self.inherits_unread()
+            || self.index.tag(templates::top_folders(), templates::unread_folder()).is_some()
             || has_folder && !world.unknown_gems.is_empty() && !self.has_folder_of(name);
         let kind = if is_partial { "partial" } else { "template" };
         Complaint {

@@ -43,6 +43,11 @@ pub(super) fn gems() -> Name {
     name!("folders of gems")
 }
 
+/// Among the top folders, it stands for a view path whose templates were not read.
+pub(super) fn unread_folder() -> Name {
+    name!("..")
+}
+
 /// Tags the templates under their keys, which start after any folder that is a view path.
 pub(super) fn record(
     builder: &mut Builder<'_>,
@@ -51,6 +56,9 @@ pub(super) fn record(
 ) -> FolderOwners {
     let mut found: BTreeMap<&str, Vec<Type>> = BTreeMap::new();
     let view_paths = ViewPaths::read(builder);
+    if view_paths.leads_outside() {
+        builder.tag(top_folders(), unread_folder(), Type::TRUE);
+    }
     for (_, file) in builder.files().iter() {
         let Some(key) = key_of(&file.path) else { continue };
         let is_conventional = file.path.contains("app/views/");

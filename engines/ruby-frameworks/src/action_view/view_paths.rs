@@ -1,4 +1,4 @@
-//! The folders below `views` that an application makes the roots of further templates.
+//! The folders that an application makes the roots of further templates.
 
 use rigor_ruby_index::Builder;
 use rigor_ruby_syntax::Name;
@@ -24,6 +24,18 @@ impl ViewPaths {
                 .map(|(_, file)| String::from_utf8_lossy(file.syntax.text.bytes()).into_owned())
                 .collect(),
         )
+    }
+
+    /// Whether one is written out that lies outside `views`, where no template is read.
+    pub(super) fn leads_outside(&self) -> bool {
+        let lines = self.0.iter().flat_map(|text| text.lines());
+        let mut arguments =
+            lines.filter(|line| !line.trim_start().starts_with('#')).filter_map(|line| {
+                ["_view_path", "paths[\"app/views\"]", "paths['app/views']"]
+                    .iter()
+                    .find_map(|it| line.split_once(it))
+            });
+        arguments.any(|(_, path)| path.contains(['"', '\'']) && !path.contains("views"))
     }
 
     /// A path is put together in many ways, so it counts if its last folder is spelled or may be computed.

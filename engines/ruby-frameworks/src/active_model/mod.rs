@@ -5,7 +5,7 @@ mod attributes;
 pub(crate) use attributes::{attribute_methods, value_type};
 
 use crate::active_support::holds_current_attributes;
-use rigor_ruby_index::{Builder, Literal};
+use rigor_ruby_index::{Builder, HOLE, Literal};
 use rigor_ruby_signatures::{RailsPart, Side};
 use rigor_ruby_types::Type;
 
@@ -21,7 +21,14 @@ impl Pack for ActiveModel {
     }
 
     fn macros(&self) -> &'static [&'static str] {
-        &["alias_attribute", "attribute", "validates", "validates!"]
+        &[
+            "alias_attribute",
+            "attribute",
+            "attribute_method_prefix",
+            "attribute_method_suffix",
+            "validates",
+            "validates!",
+        ]
     }
 
     fn expand(&self, builder: &mut Builder<'_>, _: &Project) {
@@ -33,6 +40,8 @@ impl Pack for ActiveModel {
                     }) => {}
                 "attribute" => attribute(call),
                 "alias_attribute" => call.retyped_attributes(),
+                "attribute_method_prefix" => affixes(call, &format!("*{HOLE}")),
+                "attribute_method_suffix" => affixes(call, &format!("{HOLE}*")),
                 _ => validation(call),
             }
             true
@@ -46,6 +55,13 @@ fn attribute(call: &mut MacroCall<'_, '_>) {
         kind.filter(|_| !call.has("array") && !call.has("range")).map(|it| value_type(it.as_str()));
     for name in call.subjects() {
         call.attribute(&name, ty.unwrap_or(Type::DYNAMIC).join(Type::EXCUSED_NIL));
+    }
+}
+
+/// Each attribute gets a method for each affix, which stands for `*` in the `form`.
+fn affixes(call: &mut MacroCall<'_, '_>, form: &str) {
+    for affix in call.names() {
+        call.untyped(Side::Instance, &affix, &[form]);
     }
 }
 

@@ -63,7 +63,8 @@ pub(super) fn review(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Re
     }
     if let Some(&at) = message.written.first()
         && let Some(name) = message.symbol(at)
-        && let Some(class) = index.tag(unresolved(), name).and_then(Type::as_name)
+        && let Some(model) = record.class()
+        && let Some(class) = index.tag(unresolved(model), name).and_then(Type::as_name)
         && message
             .option("class_name")
             .map_or(message.options().iter().all(|it| it.key.is_some()), |it| {

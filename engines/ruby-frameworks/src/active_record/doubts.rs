@@ -3,11 +3,21 @@
 use super::tags::columns_scope;
 use memchr::memmem;
 use rigor_ruby_index::Weight;
+use rigor_ruby_syntax::Name;
 
 use super::database::schema_version;
 use super::migrations::is_migration;
 use super::relation::{model_of, records};
 use crate::pack::Suspect;
+
+const PREFIXES: [&str; 2] = ["saved_change_to_", "will_save_change_to_"];
+
+/// The longer come first.
+#[rustfmt::skip]
+const SUFFIXES: [&str; 10] = [
+    "_before_last_save", "_before_type_cast", "_for_database", "_in_database",
+    "_previously_changed", "_previously_was", "_will_change", "_changed", "_change", "_was",
+];
 
 pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
     let Suspect { index, name, file, .. } = *suspect;
@@ -23,13 +33,14 @@ pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
     {
         return None;
     }
-    let is_selected = suspect.usage.selects(name);
+    let attribute = attribute_of(name.as_str());
+    let is_selected = suspect.usage.selects(name) || suspect.usage.selects(Name::new(attribute));
     let is_column_elsewhere = index.tag(columns_scope(), name).is_some();
     // A migration sees the columns of its day.
     if is_migration(&file.path)
         || name.as_str().starts_with("find_by_") && name.as_str().contains("_and_")
         || is_selected && !is_column_elsewhere
-        || is_added_by_pending_migration(suspect)
+        || is_added_by_pending_migration(attribute, suspect)
     {
         return Some(Weight::Covers);
     }
@@ -41,18 +52,21 @@ pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
     is_selected.then_some(Weight::Weakens)
 }
 
-fn is_added_by_pending_migration(suspect: &Suspect<'_>) -> bool {
-    let name = suspect.name.as_str().trim_end_matches(['=', '?']);
-    let column = name.trim_end_matches("_id").trim_end_matches("_type");
-    let files = suspect.files.iter().map(|(_, file)| file).filter(|file| is_migration(&file.path));
-    // It may be named in SQL, or be a part of a method's name, as in `title_changed?`.
-    let column = column
-        .trim_start_matches("saved_change_to_")
-        .trim_end_matches("_changed")
-        .trim_end_matches("_was");
-    let naming =
-        files.filter(|it| memmem::find(it.syntax.text.bytes(), column.as_bytes()).is_some());
-    let numbers =
-        naming.filter_map(|it| it.path.rsplit('/').next()?.split('_').next()?.parse::<i64>().ok());
-    numbers.max().is_some_and(|latest| Some(latest) > schema_version(suspect.index))
+/// The attribute that Active Record would have made this method for: `title` for `title_changed?`.
+fn attribute_of(method: &str) -> &str {
+    let method = method.trim_end_matches(['=', '?', '!']);
+    let method = PREFIXES.iter().find_map(|it| method.strip_prefix(it)).unwrap_or(method);
+    SUFFIXES.iter().find_map(|it| method.strip_suffix(it)).unwrap_or(method)
+}
+
+/// It may be named in SQL, so the migration's text is searched.
+fn is_added_by_pending_migration(attribute: &str, suspect: &Suspect<'_>) -> bool {
+    let column = attribute.trim_end_matches("_id").trim_end_matches("_type");
+    let version_of = |path: &str| path.rsplit('/').next()?.split('_').next()?.parse::<i64>().ok();
+    let latest_run = schema_version(suspect.index);
+    suspect.files.iter().any(|(_, file)| {
+        version_of(&file.path) > latest_run
+            && is_migration(&file.path)
+            && memmem::find(file.syntax.text.bytes(), column.as_bytes()).is_some()
+    })
 }

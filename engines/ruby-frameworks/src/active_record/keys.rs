@@ -159,8 +159,8 @@ impl Keys<'_, '_> {
             let (table, value_type) =
                 (self.index.tag(tables_scope(), key), self.message.type_of(value));
             if matches!(self.message.body[value], Expr::Hash { .. }) {
-                // The key may be the alias of a joined table.
                 if table.is_none()
+                    && !self.is_join_alias(key)
                     && !self.has_attribute(record, key)
                     && !self.index.project_defines(key)
                 {
@@ -185,6 +185,14 @@ impl Keys<'_, '_> {
         }
     }
 
+    /// Rails calls a table that is joined twice `association_table`, perhaps with `_join` or a number.
+    fn is_join_alias(&self, key: Name) -> bool {
+        let alias = key.as_str().trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
+        let alias = alias.strip_suffix("_join").unwrap_or(alias);
+        let mut tails = std::iter::successors(Some(alias), |it| Some(it.split_once('_')?.1));
+        tails.any(|table| self.index.tag(tables_scope(), Name::new(table)).is_some())
+    }
+
     fn columns(&mut self, record: Type, argument: ExprId) {
         let plain = self
             .entries(argument)
@@ -195,7 +203,7 @@ impl Keys<'_, '_> {
         {
             if self.has_attribute(record, name)
                 || !name.as_str().chars().all(|c| c.is_alphanumeric() || c == '_')
-                || name == name!("count")
+                || is_calculation_alias(name) && self.message.name.as_str().ends_with("order")
             {
                 continue;
             }
@@ -299,6 +307,12 @@ impl Keys<'_, '_> {
                 .any(|it| !matches!(it.callable, Callable::Body(_) | Callable::Builtin(_)))
             || name == name!("id")
     }
+}
+
+/// A grouped calculation selects its result as `count_all`, `sum_price` and so on.
+fn is_calculation_alias(name: Name) -> bool {
+    let operation = name.as_str().split('_').next().unwrap_or_default();
+    matches!(operation, "average" | "count" | "maximum" | "minimum" | "sum")
 }
 
 /// Gives the association's records, if their class is known.

@@ -49,7 +49,7 @@ pub(super) fn add_readers(
                 .class_name(inflector)
                 .filter(|it| model.is_none() && !exists(builder.hierarchy(), it))
             {
-                builder.tag(unresolved(), association.name, Type::symbol(Name::new(&wanted)));
+                builder.tag(unresolved(class), association.name, Type::symbol(Name::new(&wanted)));
             }
         }
     }
@@ -60,9 +60,9 @@ pub(super) fn joining() -> Name {
     name!("association through another")
 }
 
-/// That of the tags for those whose class does not exist, with its name.
-pub(super) fn unresolved() -> Name {
-    name!("class that the association lacks")
+/// That of the tags for those of a model whose class does not exist, with its name.
+pub(super) fn unresolved(model: Name) -> Name {
+    Name::new(&format!("class that an association of {model} lacks"))
 }
 
 /// Whether any namespace may have a class of this name.

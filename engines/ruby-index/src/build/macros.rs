@@ -125,14 +125,7 @@ impl Hierarchy {
     fn insight(&self, owner: Owner, written: &Macro, found: &Dispatch) -> Insight {
         let name = written.call.name;
         let Some(method) = found.methods.first() else {
-            let doubts = self
-                .chain(Owner::singleton(owner.class))
-                .iter()
-                .filter_map(|&it| self.members(it))
-                .flat_map(|it| &it.doubts);
-            let is_known = self.is_defined_by_library(name)
-                || self.project_defines(name)
-                || doubts.into_iter().any(|it| it.singles_out(name));
+            let is_known = self.has_known_source(owner, name);
             let is_anyones = found.uncertain
                 || self.world.has_unknown_code
                 || self.may_be_on_any_object(name)
@@ -159,6 +152,23 @@ impl Hierarchy {
             | Callable::Forward { .. } => Insight::Named,
             _ => Insight::Read,
         }
+    }
+
+    /// Whether we can tell whose macro it is, though the class does not seem to have it.
+    fn has_known_source(&self, owner: Owner, name: Name) -> bool {
+        let links = self.chain(Owner::singleton(owner.class)).iter();
+        let mut doubts = links.filter_map(|&it| self.members(it)).flat_map(|it| &it.doubts);
+        // A gem that we know nothing of may have chosen the name too, so it takes a way for the
+        // known method to reach this class.
+        let may_be_coincidence = self.world.has_unknown_code
+            && !Owner::instance(owner.class).is_hosts()
+            && !self.is_added_by_gem(name)
+            && self.modules_defining(name).all(|it| self.is_of_tests(it.class))
+            && !doubts
+                .clone()
+                .any(|it| matches!(it.cause, Cause::Ancestor(_) | Cause::MadeElsewhere));
+        !may_be_coincidence && (self.is_defined_by_library(name) || self.project_defines(name))
+            || doubts.any(|it| it.singles_out(name))
     }
 
     /// Whether the project defines the macro, in what is most likely a base class of the hosts.

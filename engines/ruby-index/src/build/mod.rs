@@ -5,6 +5,7 @@ mod doubts;
 mod hooks;
 mod macros;
 mod merge;
+mod overlays;
 mod patches;
 mod phases;
 mod replacements;

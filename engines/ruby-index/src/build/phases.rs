@@ -35,6 +35,7 @@ impl Hierarchy {
         builder.finish();
         hierarchy.for_each_definition(Self::loosen_mixin);
         hierarchy.mark_replaced(files);
+        hierarchy.mark_overlaid(files);
         hierarchy.close_roots();
         hierarchy.list_heirs();
         // Only ancestries were final while a framework asked its questions.

@@ -89,7 +89,7 @@ impl Hierarchy {
     }
 
     /// A `module` that we cannot identify is any of those that we know.
-    fn replace_by_mixin(&mut self, host: Owner, module: Option<Owner>) {
+    pub(super) fn replace_by_mixin(&mut self, host: Owner, module: Option<Owner>) {
         let links = module.map(|module| self.own_links(module));
         let may_be_mixed_in = |definer: &Owner| match &links {
             Some(links) => links.contains(definer),

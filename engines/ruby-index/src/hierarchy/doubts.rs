@@ -170,7 +170,7 @@ impl Hierarchy {
         self.modules_defining(name).next().is_some()
     }
 
-    pub(super) fn modules_defining(&self, name: Name) -> impl Iterator<Item = Owner> {
+    pub(crate) fn modules_defining(&self, name: Name) -> impl Iterator<Item = Owner> {
         let definers = self.definers(name).iter().copied();
         definers
             .filter(|it| it.side == Side::Instance && self.is_module(it.class) && !it.is_made_up())
