@@ -87,3 +87,30 @@ fn doctor_ranks_the_doubts_by_the_calls_that_they_hide_outside_tests() {
     assert_has(&spots[1]["advice"], "under `macros`");
     assert_has(&sandbox.run("doctor").stdout.into(), "which was not read (lib/cart.rb:2)");
 }
+
+#[test]
+fn a_macro_is_one_reason_for_both_sides_of_its_class() {
+    let cart = "class Cart\n  has_flag :gift\nend\nCart.new.gift?\nCart.gifts\n";
+    let sandbox = Sandbox::new(&[("Gemfile", "gem \"house_tools\"\n"), ("lib/cart.rb", cart)]);
+    let spots = &sandbox.json("doctor")["blind_spots"];
+    assert_eq!(column(spots, "place"), ["lib/cart.rb:2"]);
+}
+
+#[test]
+fn a_class_that_delegates_is_not_said_to_be_unread() {
+    let till = "class Till
+  def self.drawer = Marshal.load(ARGV[0])
+  class << self
+    delegate :total, to: :drawer
+  end
+end
+Till.total.round
+";
+    let lock = "GEM\n  specs:\n    activesupport (7.2.2)\n";
+    let sandbox = Sandbox::new(&[("Gemfile", ""), ("Gemfile.lock", lock), ("lib/till.rb", till)]);
+    let report = sandbox.run("doctor").stdout;
+    assert!(
+        report.contains("gives is not known") && !report.contains("`Till` was not read"),
+        "{report}"
+    );
+}

@@ -80,6 +80,23 @@ fn a_rename_that_takes_its_uses_along_or_a_move_to_a_parent_leaves_nothing_behin
 }
 
 #[test]
+fn a_renamed_macro_does_not_hide_what_else_was_left_behind() {
+    let order = "class Order
+  def self.flags(*names) = names.each { |name| define_method(name) { true } }
+  flags :gift
+  def gross_total = 1
+end
+";
+    let sandbox =
+        Sandbox::committed(&[("order.rb", order), ("uses.rb", "Order.new.gross_total\n")]);
+    sandbox.write("order.rb", order.replace("self.flags", "self.marks").replace("gross", "net"));
+    assert_eq!(
+        sandbox.each("check --since HEAD uses.rb", "message"),
+        ["`Order#gross_total` was removed, but is still called here"]
+    );
+}
+
+#[test]
 fn a_use_on_an_unknown_receiver_is_a_warning() {
     let sandbox = shop(&[("lib/uses.rb", "def due(order) = order.gross_total\n")]);
     sandbox.write("app/models/order.rb", ORDER.replace("gross_total", "amount_due"));

@@ -91,6 +91,7 @@ impl<'a> MissingConstant<'a> {
         let is_outer = self.within.is_some()
             && (is_library || world.kind == ProjectKind::Scripts && self.is_declared_elsewhere());
         if is_outer
+            || self.is_in_own_config()
             || is_library && self.name().starts_with("Application")
             || is_optional && is_named_after_gem(name)
         {
@@ -101,6 +102,14 @@ impl<'a> MissingConstant<'a> {
         (is_like_gem && (is_library || world.has_unknown_code)
             || self.file_runs_with_unknown_code())
         .then_some(Weight::Weakens)
+    }
+
+    /// A tool reads the file that is named after it, as `config/spring.rb`, once it is loaded.
+    fn is_in_own_config(self) -> bool {
+        let path = &self.evidence.model.files.get(self.evidence.file).path;
+        let stem = path.strip_prefix("config/").and_then(|it| it.strip_suffix(".rb"));
+        stem.is_some_and(|stem| squash(stem) == squash(self.name()))
+            && !self.is_declared_elsewhere()
     }
 
     /// Whether a `::` follows it.

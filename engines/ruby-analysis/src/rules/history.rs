@@ -61,6 +61,10 @@ fn stale_call(
             let had = |(owner, doubt): &(Owner, Doubt)| match doubt.cause {
                 // It is in doubt now because the edit has removed the macro's own definition.
                 Cause::Macro(name) if before.usage.count(name) > 0 => true,
+                // A macro that has lost its callers may seem to make any name.
+                Cause::ComputedNames if doubt.covers_all() => {
+                    before.index.doubts(*owner, true).iter().any(|(_, it)| it.cause == doubt.cause)
+                }
                 _ => before.index.doubts(*owner, true).iter().any(|(_, it)| it.is_like(doubt)),
             };
             let reached = &before.index.dispatch(receiver, false, name).methods;

@@ -60,6 +60,9 @@ pub(super) fn judge(nil: &NilReceiver, finding: &Finding, model: &Model) -> Opti
         Type::NIL => {
             format!("`{}` is called on a value that is nil for some callers", nil.name)
         }
+        ty if ty.without_nil().known() == Type::BOT => {
+            format!("`{}` is called on a value that may be nil", nil.name)
+        }
         ty => format!("`{}` is called on a value that may be nil ({})", nil.name, ty.widen()),
     };
     Some(Report::new(POSSIBLE_NIL_RECEIVER, finding.span, message).about(nil.ty, nil.name))
