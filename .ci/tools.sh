@@ -20,6 +20,18 @@ python_tools() {
   echo "$folder"
 }
 
+# sqlite_server: a virtual environment with the reference SQLite server, which needs the older SDK.
+sqlite_server() {
+  local version=2025.4.25
+  local folder=$RIGOR_CACHE/sqlite-server-$version
+  if [ ! -e "$folder/.ready" ]; then
+    python3 -m venv --clear "$folder" >&2 || return
+    "$folder/bin/pip" install --quiet "mcp-server-sqlite==$version" mcp==1.30.0 >&2 || return
+    touch "$folder/.ready"
+  fi
+  echo "$folder"
+}
+
 # node_tools: a folder whose node_modules holds the packages of .ci/clients/package.json.
 node_tools() {
   local manifest=.ci/clients/package.json folder

@@ -1,4 +1,4 @@
-"""`rigor verify` on the reference servers and on `rigor mcp`, and `rigor run` on the example."""
+"""`rigor verify` on real servers and an adopted program, and `rigor run` on the example."""
 
 import json
 import os
@@ -9,8 +9,16 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-RIGOR = sys.argv[1]
-MIN_EXERCISED = 0.8
+RIGOR, ADOPTED = sys.argv[1:]
+MIN_EXERCISED = 0.9
+SQLITE_EFFECTS = {
+    "read_query": "reads",
+    "write_query": "destroys",
+    "create_table": "adds",
+    "list_tables": "reads",
+    "describe_table": "reads",
+    "append_insight": "adds",
+}
 
 
 def rigor(folder: Path, verb: str, *args: str) -> tuple[int, Any]:
@@ -26,20 +34,24 @@ def contents(folder: Path) -> dict[Path, bytes]:
 def verify(folder: Path, *args: str) -> Any:
     before = contents(folder)
     status, report = rigor(folder, "verify", *args)
-    assert status == 0, json.dumps(report, indent=2)
+    has_claims = any(tool["claims"] for tool in report.get("tools", []))
+    assert status == (0 if has_claims else 3), json.dumps(report, indent=2)
     assert (report["confined"], report["isolation"]) == (True, "RESET"), "it needs Linux 6.7"
+    assert not report["warnings"], report["warnings"]
     assert contents(folder) == before, "the original files changed"
     return report
 
 
 def reference_servers(folder: Path) -> None:
-    subprocess.run([folder / "make-repository"], check=True)
-    os.environ["MEMORY_FILE_PATH"] = str(folder / "memory/graph.jsonl")
-    for server in ["filesystem", "memory", "git"]:
+    subprocess.run([folder / "make-data"], check=True)
+    for server in ["filesystem", "memory", "git", "time", "sqlite"]:
         report = verify(folder, server)
         total = len(report["tools"])
         exercised = total - len(report["untested"])
         assert exercised >= MIN_EXERCISED * total, report["untested"]
+        if server == "sqlite":
+            effects = {tool["name"]: tool["effect"] for tool in report["tools"]}
+            assert effects == SQLITE_EFFECTS, effects
         conforming = sum(tool["verdict"] == "CONFORMS" for tool in report["tools"])
         print(f"ok: {server}: {total} tools, {exercised} exercised, {conforming} conforming")
 
@@ -56,12 +68,23 @@ def own_server(shop: Path) -> None:
     assert guarded
     for name in guarded:
         calls = tools[name]["calls"]
-        refused = [call for call in calls if "confirm" not in call["arguments"]]
+        refused = [call for call in calls if not call["arguments"].get("confirm")]
         assert refused and not any(call["changes"] for call in refused), calls
         assert all("confirmation_required" in call["error"] for call in refused), calls
         # Or the sample would have changed nothing anyway.
         assert any(call["changes"] for call in calls), calls
     print(f"ok: rigor: {len(read_only)} read-only tools conform, {len(guarded)} guarded ones wait")
+
+
+def adopted_program(folder: Path) -> None:
+    folder.mkdir()
+    (folder / "shape").write_text("depot")
+    (folder / "notes.txt").write_text("Buy milk.\n")
+    verbs = ["--tool", "depot_file_show", "--tool", "depot_file_clear"]
+    report = verify(folder, *verbs, "--", ADOPTED, "mcp")
+    declarations = [tool["declaration"] for tool in report["tools"]]
+    assert declarations == ['.read_only("file show")', '.guarded("file clear")'], report
+    print("ok: an adopted program's verbs get the declarations that fit")
 
 
 def cases(folder: Path) -> None:
@@ -80,4 +103,5 @@ if __name__ == "__main__":
             shutil.copytree(f"examples/{name}", examples / name)
         reference_servers(examples / "verify")
         own_server(examples / "shop")
+        adopted_program(examples / "depot")
         cases(examples / "cases")

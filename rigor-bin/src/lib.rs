@@ -8,6 +8,7 @@ mod formats;
 mod paging;
 mod projects;
 mod ruby;
+mod sections;
 mod table;
 mod timings;
 mod verbs;

@@ -64,6 +64,12 @@ pub enum VerifierError {
         quotes: [PROGRAM, \"{{task}}\"].")]
     InvalidCases { path: PathBuf, problem: String },
 
+    /// The file in which a server's tools are pinned cannot be read, understood or written.
+    #[error("cannot use {}: {problem}", path.display())]
+    #[explain(code = "invalid_pin")]
+    #[explain(hint = "Restore the file, or remove it and run `rigor connect NAME --pin`.")]
+    InvalidPin { path: PathBuf, problem: String },
+
     /// A file of samples cannot be read or understood.
     #[error("cannot use {}: {problem}", path.display())]
     #[explain(code = "invalid_samples")]
@@ -82,7 +88,7 @@ pub enum VerifierError {
     #[error("the confined server {0}")]
     #[explain(code = "died_confined", exit = Exit::UNAVAILABLE)]
     #[explain(
-        hint = "Check its command. If it needs the network or other folders, use --unconfined, and name the tools to call."
+        hint = "Check its command, and name the variables that it needs with --env. If it needs the network or other folders, use --unconfined, and name the tools to call."
     )]
     DiedConfined(Fault),
 
@@ -90,7 +96,7 @@ pub enum VerifierError {
     #[error("the server {0}")]
     #[explain(code = "server_unavailable", exit = Exit::UNAVAILABLE)]
     #[explain(
-        hint = "Check its command or URL. `rigor connect NAME --forget` drops its credentials."
+        hint = "Check its command or URL. A local server gets only the variables that its entry names. `rigor connect NAME --forget` drops its credentials."
     )]
     Unavailable(#[source] Fault),
 

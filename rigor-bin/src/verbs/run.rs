@@ -1,8 +1,9 @@
-use std::path::PathBuf;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rigor_core::{Context, Exit, Format, OneLine, Report, Result, Text, Tool, Verb};
-use rigor_verifier::{CaseOutcome, Cases, CheckOutcome, RunReport, Verdict, VerifierError};
+use rigor_core::{Context, Error, Exit, Format, OneLine, Report, Result, Text, Tool, Verb};
+use rigor_verifier::{CaseOutcome, Cases, CheckOutcome, RunReport, Trace, Verdict, VerifierError};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -29,6 +30,14 @@ pub(crate) struct Run {
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
 
+    /// Run each case this many times, whatever the file says.
+    #[arg(long, value_name = "TIMES", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    repeat: Option<u32>,
+
+    /// Save every message in this file, as JSON Lines.
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+
     /// How long the server may take over each request. The file limits the agent.
     #[arg(long, value_name = "SECONDS", default_value_t = 30)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -47,11 +56,26 @@ impl Verb for Run {
         if !self.only.is_empty() {
             cases.select(&self.only)?;
         }
+        if let Some(times) = self.repeat.and_then(NonZeroU32::new) {
+            cases.repeat(times);
+        }
+        let unsaved = |path: &Path, cause| {
+            let message = format!("cannot save the trace as {}: {cause}", path.display());
+            Error::usage(message, "Give --trace another file.")
+        };
+        let trace = self.trace.as_deref().map(|path| (path, cases.trace()));
+        if let Some((path, _)) = trace {
+            Trace::check_destination(path).map_err(|cause| unsaved(path, cause))?;
+        }
         let total = Some(cases.names().len() as u64);
         let starting =
             |done, name: &str| cx.progress(done as u64, total, &OneLine(name).to_string());
         rigor_verifier::catch_interrupts()?;
-        Ok(Judged(cases.run(Duration::from_secs(self.timeout.into()), starting)?))
+        let report = cases.run(Duration::from_secs(self.timeout.into()), starting)?;
+        if let Some((path, trace)) = trace {
+            trace.save(path).map_err(|cause| unsaved(path, cause))?;
+        }
+        Ok(Judged(report))
     }
 }
 
@@ -106,10 +130,11 @@ impl Judged {
     }
 }
 
-/// Of a case that passed, only what weakens the pass.
+/// Of a case that passed each time, only what weakens the pass.
 fn evidence(case: &CaseOutcome) -> Vec<String> {
-    let has_passed = case.verdict == Verdict::Conforms;
+    let has_passed = case.runs.iter().all(|verdict| *verdict == Verdict::Conforms);
     let mut lines: Vec<_> = case.checks.iter().filter_map(remark).collect();
+    lines.extend(case.unasked.iter().map(|it| format!("not asked for: {}", it.change)));
     let Some(agent) = &case.agent else { return lines };
     if !has_passed || agent.exit_code != Some(0) {
         lines.push(format!("the agent {} after {:.1} s", agent.ending, agent.seconds));

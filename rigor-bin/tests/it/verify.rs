@@ -18,11 +18,11 @@ fn a_conforming_tool_in_each_format() {
     let report = run.json();
     assert_eq!((run.exit, &report["untested"]), (0, &json!([])), "{run:?}");
     assert_eq!(report["tools"][0]["verdict"], "CONFORMS");
-    assert_eq!(report["tools"][0]["evidence"], json!(["changed nothing"]));
+    assert_eq!(report["tools"][0]["evidence"], json!(["changed nothing", "made no connection"]));
     assert_eq!(report["tools"][0]["calls"][1]["arguments"], json!({ "file": "a.rb" }));
 
     let text = verify(&sandbox, options).stdout;
-    assert!(text.contains("rigor_annotate  CONFORMS  changed nothing\n"), "{text}");
+    assert!(text.contains("rigor_annotate  CONFORMS  reads   changed nothing, "), "{text}");
     let xml = verify(&sandbox, &format!("{options} --format junit")).stdout;
     assert!(xml.contains(r#"tests="1" failures="0" errors="0" skipped="0""#), "{xml}");
 }
@@ -43,4 +43,5 @@ fn bad_input_is_named() {
     assert_eq!((run.exit, &run.json()["error"]["code"]), (64, &json!("invalid_samples")));
     assert_eq!(sandbox.error("verify notes")["code"], "unknown_server");
     assert_eq!(sandbox.run("verify -- ./missing").exit, 69);
+    assert_eq!(sandbox.run("verify --env NOT_SET_ANYWHERE -- true").exit, 64);
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -44,7 +44,7 @@ pub(super) fn run(cases: &Cases, case: &Case, url: &str, mask: &Mask) -> io::Res
     command.stdin(input(case)?).stdout(output.try_clone()?).stderr(output.try_clone()?);
 
     let started = Instant::now();
-    let mut family = Family::spawn(&mut command, Daemons::Ended)?;
+    let mut family = Family::spawn(&mut command, &Command::spawn, Daemons::Ended)?;
     let cut_short = loop {
         if family.leader_has_exited() {
             break None;

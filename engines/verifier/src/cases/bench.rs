@@ -3,10 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde_json::json;
+
 use super::check::{self, Expectation, Reading};
 use super::isolation::{Resets, State};
 use super::proxy::Proxy;
-use super::{Case, CaseOutcome, Cases, agent};
+use super::trace::Party;
+use super::unasked::{self, View};
+use super::{AgentRun, Case, CaseOutcome, Cases, agent};
 use crate::servers::require_listed;
 use crate::{Call, Fault, Isolation, Result, Session, VerifierError, interrupt, printable};
 
@@ -32,6 +36,8 @@ enum Obstacle {
     Proxy(std::io::Error),
     #[error("cannot run the agent `{0}`: {1}")]
     Agent(String, std::io::Error),
+    #[error("the agent did not get started: it {0}, and called no tool")]
+    FalseStart(String),
     #[error("the run was interrupted")]
     Interrupted,
 }
@@ -46,7 +52,8 @@ impl<'a> Bench<'a> {
         Ok(Self { cases, limit, session, resets: Resets::default() })
     }
 
-    pub(super) fn run(&mut self, case: &Case) -> CaseOutcome {
+    pub(super) fn run(&mut self, case: &Case, run: u32) -> CaseOutcome {
+        self.cases.trace.iter().for_each(|trace| trace.begin(Some((&case.name, run))));
         let mut outcome = CaseOutcome::undetermined(&case.name, "");
         if let Err(obstacle) = self.attempt(case, &mut outcome) {
             outcome.reason = obstacle.to_string();
@@ -59,6 +66,7 @@ impl<'a> Bench<'a> {
 
     /// Resets once more, which tests the reset against the last case.
     pub(super) fn finish(mut self) -> (Isolation, String) {
+        self.cases.trace.iter().for_each(|trace| trace.begin(None));
         if let Some(session) = self.session.take() {
             if self.cases.server.reset.is_some() && !interrupt::is_raised() {
                 // A failure has been noted, and there is no case left to spoil.
@@ -76,8 +84,8 @@ impl<'a> Bench<'a> {
         let before = self.read_checks(&session, case, &start)?;
         proceed()?;
 
-        let proxy =
-            Proxy::start(&self.cases.server_name, session.clone(), session.unmasked_tools()?);
+        let (tools, trace) = (session.unmasked_tools()?, self.cases.trace.clone());
+        let proxy = Proxy::start(&self.cases.server_name, session.clone(), tools, trace);
         let proxy = proxy.map_err(Obstacle::Proxy)?;
         let run = agent::run(self.cases, case, proxy.url(), session.mask());
         let (calls, fault) = proxy.stop();
@@ -90,6 +98,23 @@ impl<'a> Bench<'a> {
         let end = self.read_state(&session)?;
         let after = self.read_checks(&session, case, &end)?;
         self.resets.note_work(&end);
+        let has_failed = |run: &&AgentRun| run.exit_code.is_some_and(|code| code != 0);
+        if let Some(run) = outcome.agent.as_ref().filter(has_failed)
+            && outcome.calls.is_empty()
+            && before == after
+        {
+            return Err(Obstacle::FalseStart(run.ending.clone()));
+        }
+
+        let nominated = self.cases.server.read_back.iter().zip(start.iter().zip(&end));
+        let checked = case.checks.iter().map(|check| &check.call).zip(before.iter().zip(&after));
+        let mut views: Vec<View<'_>> = Vec::new();
+        for (call, (before, after)) in nominated.chain(checked) {
+            if views.iter().all(|view| view.call != call) {
+                views.push(View { call, before, after });
+            }
+        }
+        outcome.unasked = unasked::changes(case, &views, session.mask());
         let readings = case.checks.iter().zip(before.iter().zip(&after));
         outcome.checks =
             readings.map(|(it, (before, after))| it.judge(before, after, session.mask())).collect();
@@ -109,7 +134,8 @@ impl<'a> Bench<'a> {
     /// Returns the state that a case starts from.
     fn reset(&mut self, session: &Session) -> Step<State> {
         let Some(reset) = &self.cases.server.reset else { return self.read_state(session) };
-        let state = read(session, reset)
+        let state = self
+            .read(session, reset)
             .and_then(|answer| answer.map_err(Obstacle::Reset))
             .and_then(|_| self.read_state(session));
         match &state {
@@ -120,7 +146,7 @@ impl<'a> Bench<'a> {
     }
 
     fn read_state(&self, session: &Session) -> Step<State> {
-        self.cases.server.read_back.iter().map(|call| read(session, call)).collect()
+        self.cases.server.read_back.iter().map(|call| self.read(session, call)).collect()
     }
 
     /// A reading for each check. Only those with arguments of their own take a further call.
@@ -129,21 +155,34 @@ impl<'a> Bench<'a> {
         let readings = case.checks.iter().map(|check| {
             match nominated.iter().position(|call| *call == check.call) {
                 Some(position) => Ok(state[position].clone()),
-                None => read(session, &check.call),
+                None => self.read(session, &check.call),
             }
         });
         readings.collect()
+    }
+
+    fn read(&self, session: &Session, call: &Call) -> Step<Reading> {
+        if let Some(trace) = &self.cases.trace {
+            let params = json!({ "name": call.tool, "arguments": call.arguments });
+            let message = json!({ "method": "tools/call", "params": params });
+            trace.note(Party::Rigor, Party::Server, message, session.mask());
+        }
+        let answer = session.unmasked_call(&call.tool, call.arguments.clone());
+        if let Some(trace) = &self.cases.trace {
+            let message = match &answer {
+                Ok(result) => json!({ "result": result }),
+                Err(fault) => json!({ "error": { "message": fault.to_string() } }),
+            };
+            trace.note(Party::Server, Party::Rigor, message, session.mask());
+        }
+        match answer {
+            Ok(result) => Ok(check::reading(result, session.mask())),
+            Err(Fault::Protocol { message, .. }) => Ok(Err(message)),
+            Err(fault) => Err(fault.into()),
+        }
     }
 }
 
 fn proceed() -> Step<()> {
     if interrupt::is_raised() { Err(Obstacle::Interrupted) } else { Ok(()) }
-}
-
-fn read(session: &Session, call: &Call) -> Step<Reading> {
-    match session.unmasked_call(&call.tool, call.arguments.clone()) {
-        Ok(result) => Ok(check::reading(result, session.mask())),
-        Err(Fault::Protocol { message, .. }) => Ok(Err(message)),
-        Err(fault) => Err(fault.into()),
-    }
 }

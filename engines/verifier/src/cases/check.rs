@@ -102,7 +102,7 @@ fn equals(found: &Value, wanted: &Value) -> bool {
     }
 }
 
-fn contains(found: &Value, wanted: &Value) -> bool {
+pub(super) fn contains(found: &Value, wanted: &Value) -> bool {
     let is_inside = match (found, wanted) {
         (Value::String(text), Value::String(part)) => text.contains(part),
         (Value::String(text), Value::Number(_) | Value::Bool(_)) => {
@@ -143,7 +143,7 @@ fn fits(found: &Value, wanted: &Value, keys: Keys) -> bool {
     }
 }
 
-fn length(value: &Value) -> Option<usize> {
+pub(super) fn length(value: &Value) -> Option<usize> {
     match value {
         Value::Array(items) => Some(items.len()),
         Value::Object(entries) => Some(entries.len()),

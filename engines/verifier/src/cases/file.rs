@@ -16,6 +16,7 @@ use crate::{Call, JsonObject, Result, Servers};
 /// Linux takes 128 KiB in one argument or variable.
 const MAX_TASK_BYTES: usize = 100_000;
 const DEFAULT_SECONDS: u32 = 300;
+const MAX_REPEAT: u32 = 1000;
 
 type Parsed<T> = std::result::Result<T, String>;
 type AgentCommand = Spanned<Vec<String>>;
@@ -27,6 +28,8 @@ struct Document {
     server: String,
     agent: Option<AgentCommand>,
     timeout: Option<Spanned<u32>>,
+    repeat: Option<Spanned<u32>>,
+    pass_rate: Option<Spanned<f64>>,
     cases: Spanned<Vec<Spanned<CaseEntry>>>,
 }
 
@@ -37,6 +40,10 @@ struct CaseEntry {
     task: String,
     agent: Option<AgentCommand>,
     timeout: Option<Spanned<u32>>,
+    repeat: Option<Spanned<u32>>,
+    pass_rate: Option<Spanned<f64>>,
+    #[serde(default)]
+    may_change: Vec<Spanned<String>>,
     checks: Vec<Spanned<CheckEntry>>,
 }
 
@@ -60,7 +67,14 @@ pub(super) fn read(path: &Path) -> Result<Cases> {
     folder.pop();
     let server = Servers::find(&folder)?.get(&document.server)?;
     let cases = document.cases(&server.read_back).map_err(|problem| invalid(path, problem))?;
-    Ok(Cases { path: path.to_owned(), folder, server_name: document.server, server, cases })
+    Ok(Cases {
+        path: path.to_owned(),
+        folder,
+        server_name: document.server,
+        server,
+        cases,
+        trace: None,
+    })
 }
 
 fn load(path: &Path) -> Parsed<Document> {
@@ -84,7 +98,8 @@ impl Document {
     }
 
     fn case(&self, entry: &Spanned<CaseEntry>, number: usize, read_back: &[Call]) -> Parsed<Case> {
-        let CaseEntry { name, task, agent, timeout, checks } = &entry.value;
+        let CaseEntry { name, task, agent, timeout, repeat, pass_rate, may_change, checks } =
+            &entry.value;
         require(!task.trim().is_empty(), entry, "the task is empty")?;
         let too_long = format!("the task is longer than {MAX_TASK_BYTES} bytes");
         require(task.len() <= MAX_TASK_BYTES, entry, &too_long)?;
@@ -99,6 +114,20 @@ impl Document {
         if let Some(timeout) = timeout {
             require(timeout.value > 0, timeout, "the timeout must be at least 1 second")?;
         }
+        let repeat = repeat.as_ref().or(self.repeat.as_ref());
+        if let Some(repeat) = repeat {
+            let range = format!("`repeat` must be from 1 to {MAX_REPEAT}");
+            require((1..=MAX_REPEAT).contains(&repeat.value), repeat, &range)?;
+        }
+        let pass_rate = pass_rate.as_ref().or(self.pass_rate.as_ref());
+        if let Some(rate) = pass_rate {
+            let range = "`pass_rate` must be more than 0 and at most 1, such as 0.8";
+            require(rate.value > 0.0 && rate.value <= 1.0, rate, range)?;
+        }
+        for pointer in may_change {
+            let form = "`may_change` takes JSON pointers, such as `/notes`";
+            require(is_pointer(&pointer.value), pointer, form)?;
+        }
         let checks = checks.iter().filter_map(|check| {
             let on_its_line = |problem: String| on_line(check.referenced, &problem);
             check.value.resolve(read_back).map_err(on_its_line).transpose()
@@ -110,6 +139,9 @@ impl Document {
             args: args.to_vec(),
             limit: Duration::from_secs(timeout.map_or(DEFAULT_SECONDS, |it| it.value).into()),
             checks: checks.collect::<Parsed<_>>()?,
+            may_change: may_change.iter().map(|pointer| pointer.value.clone()).collect(),
+            repeat: repeat.map_or(1, |it| it.value),
+            pass_rate: pass_rate.map_or(1.0, |it| it.value),
         })
     }
 }
@@ -118,7 +150,7 @@ impl CheckEntry {
     /// `None` if the server has no read-back at all, which is no fault of this file.
     fn resolve(&self, read_back: &[Call]) -> Parsed<Option<Check>> {
         let expectation = self.expectation()?;
-        if !self.at.is_empty() && !self.at.starts_with('/') {
+        if !is_pointer(&self.at) {
             return Err("`at` must be a JSON pointer, such as `/notes/0/title`".into());
         }
         if read_back.is_empty() {
@@ -156,6 +188,10 @@ impl CheckEntry {
             (None, _) => Err(format!("`{tool}` reads back in several ways; give `arguments`")),
         }
     }
+}
+
+fn is_pointer(text: &str) -> bool {
+    text.is_empty() || text.starts_with('/')
 }
 
 fn even_null<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Option<Value>, D::Error> {

@@ -7,13 +7,19 @@ mod file;
 mod isolation;
 mod outcome;
 mod proxy;
+mod trace;
+mod unasked;
 
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use self::bench::Bench;
 use self::check::Check;
-pub use self::outcome::{AgentRun, CaseOutcome, CheckOutcome, RecordedCall, RunReport};
+pub use self::outcome::{
+    AgentRun, CaseOutcome, CheckOutcome, RecordedCall, RunReport, UnaskedChange,
+};
+pub use self::trace::Trace;
 use crate::{Isolation, Result, Server, VerifierError, printable};
 
 /// A file of cases, and the server that they are about.
@@ -25,9 +31,10 @@ pub struct Cases {
     server_name: String,
     server: Server,
     cases: Vec<Case>,
+    trace: Option<Trace>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Case {
     name: String,
     task: String,
@@ -35,6 +42,11 @@ struct Case {
     args: Vec<String>,
     limit: Duration,
     checks: Vec<Check>,
+    /// Pointers to the parts of the read-backs that the agent may change as it likes.
+    may_change: Vec<String>,
+    repeat: u32,
+    /// The share of its runs that must pass.
+    pass_rate: f64,
 }
 
 impl Cases {
@@ -57,6 +69,16 @@ impl Cases {
         Ok(())
     }
 
+    /// Runs each case this many times, whatever the file says.
+    pub fn repeat(&mut self, times: NonZeroU32) {
+        self.cases.iter_mut().for_each(|case| case.repeat = times.get());
+    }
+
+    /// Has the messages of later runs kept in what this returns.
+    pub fn trace(&mut self) -> Trace {
+        self.trace.get_or_insert_default().clone()
+    }
+
     /// Runs each case in turn, telling `starting` of its position and name. Each request to the
     /// server may take `limit`.
     ///
@@ -72,7 +94,8 @@ impl Cases {
         let mut bench = Bench::open(self, limit)?;
         let cases = self.cases.iter().enumerate().map(|(position, case)| {
             starting(position, &case.name);
-            bench.run(case)
+            let runs = (1..=case.repeat).map(|run| bench.run(case, run));
+            CaseOutcome::over(runs.collect(), case.pass_rate)
         });
         let cases = cases.collect();
         let (isolation, isolation_reason) = bench.finish();

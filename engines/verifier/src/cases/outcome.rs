@@ -19,7 +19,7 @@ pub struct RunReport {
     pub cases: Vec<CaseOutcome>,
 }
 
-/// The verdict on one case.
+/// The verdict on one case. Of several runs, the details are those of the first that did worst.
 #[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct CaseOutcome {
@@ -29,6 +29,12 @@ pub struct CaseOutcome {
     pub verdict: Verdict,
     /// Why.
     pub reason: String,
+    /// The verdict on each run.
+    pub runs: Vec<Verdict>,
+    /// The share of those that conform.
+    pub pass_rate: f64,
+    /// What changed that no check asked for.
+    pub unasked: Vec<UnaskedChange>,
     /// Empty if the server could not be read.
     pub checks: Vec<CheckOutcome>,
     /// Null if the agent was not run.
@@ -49,6 +55,16 @@ pub struct CheckOutcome {
     pub held_before: bool,
     /// The start of what the read-back showed afterwards.
     pub found: String,
+}
+
+/// A change in what a read-back shows, which no check asked for.
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct UnaskedChange {
+    /// The read-back, and what changed in it.
+    pub change: String,
+    /// Whether something was removed or overwritten, which fails the case.
+    pub is_loss: bool,
 }
 
 /// How an agent's process went. Nothing here can make a case pass.
@@ -85,10 +101,35 @@ impl CaseOutcome {
             name: name.to_owned(),
             verdict: Verdict::Undetermined,
             reason: reason.to_owned(),
+            runs: vec![Verdict::Undetermined],
+            pass_rate: 0.0,
+            unasked: Vec::new(),
             checks: Vec::new(),
             agent: None,
             calls: Vec::new(),
         }
+    }
+
+    /// The verdict on a case from those on its `runs`, of which the share `required` must conform.
+    pub(super) fn over(runs: Vec<Self>, required: f64) -> Self {
+        let verdicts: Vec<_> = runs.iter().map(|run| run.verdict).collect();
+        let count = |verdict| verdicts.iter().filter(|it| **it == verdict).count();
+        let (passed, open) = (count(Verdict::Conforms), count(Verdict::Undetermined));
+        let share = |count: usize| count as f64 / verdicts.len() as f64;
+        let verdict = match (share(passed) >= required, share(passed + open) >= required) {
+            (true, _) => Verdict::Conforms,
+            (false, true) => Verdict::Undetermined,
+            (false, false) => Verdict::Contradicted,
+        };
+        let rank =
+            |run: &Self| (run.verdict != Verdict::Contradicted, run.verdict == Verdict::Conforms);
+        let worst = runs.into_iter().min_by_key(rank).expect("a case runs at least once");
+        let reason = match verdicts.len() {
+            1 => worst.reason,
+            all if passed == all => format!("all {all} runs passed"),
+            all => format!("{passed} of {all} runs passed; in another, {}", worst.reason),
+        };
+        Self { verdict, reason, pass_rate: share(passed), runs: verdicts, ..worst }
     }
 
     /// Gives the verdict on its checks. `wants_no_change` is whether all are `unchanged`.
@@ -98,6 +139,8 @@ impl CaseOutcome {
         let finished = self.agent.as_ref().is_some_and(|agent| agent.exit_code == Some(0));
         let (verdict, reason) = if failed > 0 {
             (Verdict::Contradicted, format!("{failed} of {} checks failed", self.checks.len()))
+        } else if self.unasked.iter().any(|change| change.is_loss) {
+            (Verdict::Contradicted, "the agent removed or overwrote what no check asked for".into())
         } else if unseen > 0 {
             (Verdict::Undetermined, "a read-back did not show what a check asks about".into())
         } else if wants_no_change && finished {

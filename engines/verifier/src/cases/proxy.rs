@@ -6,8 +6,9 @@ use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use http_body_util::{BodyExt, Empty};
-use hyper::body::Incoming;
+use http_body_util::combinators::BoxBody;
+use http_body_util::{BodyExt, Empty, Full, Limited};
+use hyper::body::{Bytes, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Request, Response, StatusCode};
@@ -26,7 +27,8 @@ use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 use uuid::Uuid;
 
-use super::{RecordedCall, check};
+use super::trace::Party;
+use super::{RecordedCall, Trace, check};
 use crate::{CallToolResult, Fault, JsonObject, Session, Tool};
 
 const MAX_CALLS: usize = 10_000;
@@ -49,6 +51,7 @@ struct Relay {
     /// As they were when the case began.
     tools: Vec<Tool>,
     log: Mutex<Log>,
+    trace: Option<Trace>,
 }
 
 #[derive(Default)]
@@ -63,7 +66,12 @@ struct Log {
 struct Handler(Arc<Relay>);
 
 impl Proxy {
-    pub(super) fn start(name: &str, session: Arc<Session>, tools: Vec<Tool>) -> io::Result<Self> {
+    pub(super) fn start(
+        name: &str,
+        session: Arc<Session>,
+        tools: Vec<Tool>,
+        trace: Option<Trace>,
+    ) -> io::Result<Self> {
         let mut runtime = Builder::new_multi_thread();
         runtime.worker_threads(1).max_blocking_threads(MAX_CALLS_AT_ONCE).enable_all();
         let runtime = runtime.build()?;
@@ -71,7 +79,7 @@ impl Proxy {
         let path = format!("/{}/mcp", Uuid::new_v4().simple());
         let url = format!("http://{}{path}", listener.local_addr()?);
         let relay =
-            Arc::new(Relay { name: name.to_owned(), session, tools, log: Mutex::default() });
+            Arc::new(Relay { name: name.to_owned(), session, tools, log: Mutex::default(), trace });
         runtime.spawn(serve(listener, path.into(), Handler(relay.clone())));
         Ok(Self { runtime, relay, url })
     }
@@ -95,18 +103,25 @@ async fn serve(listener: TcpListener, path: Arc<str>, handler: Handler) {
         .with_max_request_body_bytes(MAX_REQUEST_BYTES)
         .enforce_origin_validation();
     let sessions = Arc::new(NeverSessionManager::default());
+    let relay = handler.0.clone();
     let protocol = StreamableHttpService::new(move || Ok(handler.clone()), sessions, config);
     let service = service_fn(move |request: Request<Incoming>| {
         let asked = request.uri().path().trim_end_matches('/');
         let is_invited = bool::from(asked.as_bytes().ct_eq(path.as_bytes()));
-        let protocol = protocol.clone();
+        let (protocol, relay) = (protocol.clone(), relay.clone());
         async move {
-            if is_invited {
-                return Ok::<_, Infallible>(protocol.handle(request).await);
+            if !is_invited {
+                return Ok::<_, Infallible>(refusal(StatusCode::NOT_FOUND));
             }
-            let mut refusal = Response::new(Empty::new().boxed());
-            *refusal.status_mut() = StatusCode::NOT_FOUND;
-            Ok(refusal)
+            // Whole bodies, for the trace. No answer is a stream, since the proxy sends no events.
+            let (head, body) = request.into_parts();
+            let Ok(body) = Limited::new(body, MAX_REQUEST_BYTES).collect().await else {
+                return Ok(refusal(StatusCode::PAYLOAD_TOO_LARGE));
+            };
+            let body = relay.traced(Party::Agent, Party::Server, body.to_bytes());
+            let (head, body) = protocol.handle(Request::from_parts(head, body)).await.into_parts();
+            let body = relay.traced(Party::Server, Party::Agent, body.collect().await?.to_bytes());
+            Ok(Response::from_parts(head, body.boxed()))
         }
     });
     loop {
@@ -120,12 +135,18 @@ async fn serve(listener: TcpListener, path: Arc<str>, handler: Handler) {
     }
 }
 
+fn refusal(status: StatusCode) -> Response<BoxBody<Bytes, Infallible>> {
+    let mut refusal = Response::new(Empty::new().boxed());
+    *refusal.status_mut() = status;
+    refusal
+}
+
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         let identity = Implementation::new(&self.0.name, env!("CARGO_PKG_VERSION"));
         let capabilities = ServerCapabilities::builder().enable_tools().build();
         let mut info = ServerConfig::new(capabilities).with_server_info(identity);
-        info.instructions = self.0.session.instructions();
+        info.instructions = self.0.session.unmasked_instructions();
         info
     }
 
@@ -150,6 +171,15 @@ impl ServerHandler for Handler {
 }
 
 impl Relay {
+    fn traced(&self, from: Party, to: Party, body: Bytes) -> Full<Bytes> {
+        if let Some(trace) = self.trace.as_ref().filter(|_| !body.is_empty()) {
+            let as_text = |_| String::from_utf8_lossy(&body).into();
+            let message = serde_json::from_slice(&body).unwrap_or_else(as_text);
+            trace.note(from, to, message, self.session.mask());
+        }
+        Full::new(body)
+    }
+
     fn forward(&self, tool: &str, arguments: JsonObject) -> Result<CallToolResult, ErrorData> {
         let mask = self.session.mask();
         let position = self.record(tool, mask.object(arguments.clone()))?;

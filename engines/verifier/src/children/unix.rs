@@ -10,10 +10,12 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process_group, test_kill_process_group, waitid,
+};
 use uuid::Uuid;
 
-use super::Daemons;
+use super::{Daemons, MARK_PREFIX, Spawn};
 use crate::interrupt;
 
 const POLL: Duration = Duration::from_millis(10);
@@ -39,6 +41,8 @@ done
 /// A process and those that it starts.
 pub(crate) struct Family {
     pub(crate) leader: Child,
+    /// Once it is, its id may pass to a stranger.
+    is_group_gone: bool,
     daemons: Daemons,
     watchdog: Watchdog,
 }
@@ -48,21 +52,32 @@ pub(crate) struct Watchdog(Child);
 
 impl Family {
     /// Starts `command` in a process group of its own.
-    pub(crate) fn spawn(command: &mut Command, daemons: Daemons) -> io::Result<Self> {
+    pub(crate) fn spawn(
+        command: &mut Command,
+        spawn: Spawn<'_>,
+        daemons: Daemons,
+    ) -> io::Result<Self> {
         // The name is what differs, so that a Rigor under another adds its mark and replaces none.
-        let mark = format!("RIGOR_STARTED_{}", Uuid::new_v4().simple());
+        let mark = format!("{MARK_PREFIX}{}", Uuid::new_v4().simple());
         let mut watchdog = Watchdog::start(END_FAMILY, &mark)?;
-        let leader = command.process_group(0).env(&mark, "1").spawn();
+        let leader = spawn(command.process_group(0).env(&mark, "1"));
         command.env_remove(&mark);
         let leader = leader?;
         watchdog.tell(&leader.id().to_string());
-        Ok(Self { leader, daemons, watchdog })
+        Ok(Self { leader, is_group_gone: false, daemons, watchdog })
     }
 
     /// Leaves it unreaped, so that the group's id cannot pass to a stranger.
     pub(crate) fn leader_has_exited(&mut self) -> bool {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         !matches!(waitid(WaitId::Pid(Pid::from_child(&self.leader)), options), Ok(None))
+    }
+
+    /// Reaps the leader if it has exited. Call it often from then on, so that the group's end is noticed.
+    pub(crate) fn reap(&mut self) {
+        if matches!(self.leader.try_wait(), Ok(Some(_))) {
+            self.is_group_gone |= test_kill_process_group(Pid::from_child(&self.leader)).is_err();
+        }
     }
 
     /// Asks the group to end, and kills what is left once the leader has, or after `grace`.
@@ -89,7 +104,9 @@ impl Family {
 
     /// It is no failure if nothing is left to get the signal.
     fn signal(&self, signal: Signal) {
-        _ = kill_process_group(Pid::from_child(&self.leader), signal);
+        if !self.is_group_gone {
+            _ = kill_process_group(Pid::from_child(&self.leader), signal);
+        }
     }
 }
 

@@ -10,9 +10,10 @@ use regex_lite::Regex;
 use reqwest::Url;
 use serde_json::Value;
 
-use super::name::{Meaning, is_among};
+use super::name::Meaning;
 use super::{Mask, mask, shape};
 use crate::JsonObject;
+use crate::text::is_among;
 
 /// What `--auth` and its like say when they choose a way and hold no secret.
 const SETTINGS: &str = "0 1 auto basic bearer default disabled enabled env false header jwt no \
@@ -44,6 +45,11 @@ impl Detector {
     /// Whether a URL or a command has a secret.
     pub(crate) fn finds(&self, text: &str) -> bool {
         self.finds_after("", text)
+    }
+
+    /// Whether a variable holds a secret, by its name or by its value.
+    pub(crate) fn finds_in_variable(&self, name: &str, value: &str) -> bool {
+        self.is_sure_of(name) || self.finds_after(&format!("--{name}"), value)
     }
 
     /// Whether `text` has what can only be a secret.

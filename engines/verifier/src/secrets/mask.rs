@@ -8,12 +8,12 @@ use std::sync::{Arc, RwLock};
 use aho_corasick::{AhoCorasick, MatchKind};
 use percent_encoding::percent_decode_str;
 use reqwest::Url;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::name::Meaning;
 use super::{VARIABLE_PREFIX, shape, spelling};
-use crate::JsonObject;
 use crate::text::excerpt;
+use crate::{JsonObject, Tool};
 
 /// Hiding anything shorter would garble ordinary text.
 const MIN_LENGTH: usize = 6;
@@ -32,7 +32,7 @@ struct Known {
 }
 
 impl Mask {
-    /// Knows the secrets in this process's environment, which servers and agents inherit.
+    /// Knows the secrets in this process's environment, which an agent inherits and a server may be given.
     pub(crate) fn of_environment() -> Self {
         let mask = Self::default();
         environment().for_each(|secret| mask.add(&secret));
@@ -104,6 +104,15 @@ impl Mask {
         shown.collect::<Vec<_>>().join(" ")
     }
 
+    /// `tool` under its own name, which a password such as `postgres` must not change.
+    pub(crate) fn tool(&self, tool: &Tool) -> Tool {
+        // A secret that is also a key of the protocol leaves nothing that can be shown.
+        let bare = |_| Tool::new("", HIDDEN, JsonObject::new());
+        let mut shown = serde_json::from_value(self.value(json!(tool))).unwrap_or_else(bare);
+        shown.name.clone_from(&tool.name);
+        shown
+    }
+
     pub(crate) fn object(&self, object: JsonObject) -> JsonObject {
         object.into_iter().map(|(key, item)| (self.text(&key), self.value(item))).collect()
     }
@@ -148,7 +157,7 @@ pub(super) fn environment() -> impl Iterator<Item = String> {
 }
 
 /// Whether `value` reads as a word, such as `production`.
-pub(super) fn is_word(value: &str) -> bool {
+pub(crate) fn is_word(value: &str) -> bool {
     let rest = || value.chars().skip(1);
     value.chars().count() <= MAX_WORD_LENGTH
         && value.chars().all(char::is_alphabetic)

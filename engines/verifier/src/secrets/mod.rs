@@ -13,7 +13,7 @@ use std::{env, fs};
 use sha2::{Digest, Sha256};
 
 pub(crate) use self::exposure::Detector;
-pub(crate) use self::mask::Mask;
+pub(crate) use self::mask::{Mask, is_word};
 pub(crate) use self::name::Meaning;
 use crate::{Endpoint, Result, VerifierError};
 

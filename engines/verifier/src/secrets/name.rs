@@ -1,5 +1,7 @@
 //! What the name of a variable, flag, header or parameter says of its value.
 
+use crate::text::{is_among, name_words};
+
 /// A name that ends so holds a secret, however its words are joined.
 const SECRET_ENDINGS: &str = "token secret password passwd passphrase apikey accesskey secretkey \
     authorization";
@@ -29,7 +31,7 @@ pub(crate) enum Meaning {
 
 impl Meaning {
     pub(crate) fn of(name: &str) -> Self {
-        let words = words(name);
+        let words = name_words(name);
         let joined = words.concat();
         match &words[..] {
             [first, ..] if first == "no" => Self::Plain,
@@ -40,17 +42,4 @@ impl Meaning {
             _ => Self::Plain,
         }
     }
-}
-
-/// Whether `word` is in `list`, whose items are apart by spaces.
-pub(super) fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|item| item.eq_ignore_ascii_case(word))
-}
-
-/// The words of `SNAKE_CASE`, `kebab-case` or `camelCase`, in lower case.
-fn words(name: &str) -> Vec<String> {
-    let parts = name.as_bytes().split(|byte| !byte.is_ascii_alphanumeric());
-    let is_same_word = |a: &u8, b: &u8| !(a.is_ascii_lowercase() && b.is_ascii_uppercase());
-    let words = parts.flat_map(|part| part.chunk_by(is_same_word));
-    words.map(|word| String::from_utf8_lossy(word).to_lowercase()).collect()
 }

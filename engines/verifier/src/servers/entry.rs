@@ -1,5 +1,6 @@
 //! A server as the file spells it.
 
+use super::environment::{localized, portable};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -16,14 +17,25 @@ pub(super) struct Entry {
     args: Vec<String>,
     cwd: Option<PathBuf>,
     env: Vec<String>,
+    set: BTreeMap<String, Scalar>,
     url: Option<String>,
     headers: Vec<String>,
     oauth: OAuth,
+    pin: Option<PathBuf>,
     read_only: Vec<String>,
     allow: Vec<String>,
     read_back: Vec<Call>,
     reset: Option<Call>,
     samples: BTreeMap<String, Vec<JsonObject>>,
+}
+
+/// A variable's value. YAML takes `80` and `true` for something other than text.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(untagged, expecting = "a variable's value must be text, a number, true or false")]
+enum Scalar {
+    Text(String),
+    Number(serde_json::Number),
+    Flag(bool),
 }
 
 #[derive(Deserialize)]
@@ -53,10 +65,20 @@ pub(super) fn document(entries: &BTreeMap<String, Entry>) -> Value {
 }
 
 impl Entry {
-    /// `folder` is where the file is. The spelling of `old`'s folder is kept if it still holds.
+    /// `folder` is where the file is. The spellings of `old` are kept where they still hold.
     pub(super) fn new(server: &Server, folder: &Path, old: Option<&Self>) -> Self {
-        let Server { endpoint, read_only, allow, read_back, reset, samples } = server.clone();
-        let answers = Self { read_only, allow, read_back, reset, samples, ..Self::default() };
+        let Server { endpoint, variables, pin, read_only, allow, read_back, reset, samples } =
+            server.clone();
+        let spelled = |(key, value): (String, String)| {
+            let written =
+                old.and_then(|old| old.set.get(&key)).filter(|it| it.text(folder) == value);
+            let value = written.cloned().unwrap_or_else(|| Scalar::Text(portable(&value, folder)));
+            (key, value)
+        };
+        let set = variables.into_iter().map(spelled).collect();
+        let pin = pin.map(|pin| pin.strip_prefix(folder).unwrap_or(&pin).to_owned());
+        let answers =
+            Self { set, pin, read_only, allow, read_back, reset, samples, ..Self::default() };
         match endpoint {
             Endpoint::Local { program, args, cwd, env } => {
                 let written =
@@ -74,14 +96,15 @@ impl Entry {
     /// `folder` is where the file is.
     pub(super) fn into_server(self, folder: &Path) -> Result<Server, &'static str> {
         let Self { args, cwd, env, headers, oauth, .. } = self;
-        let has_local_keys = !args.is_empty() || cwd.is_some() || !env.is_empty();
+        let has_local_keys =
+            !args.is_empty() || cwd.is_some() || !env.is_empty() || !self.set.is_empty();
         let has_remote_keys = !headers.is_empty() || oauth != OAuth::default();
         let endpoint = match (self.command, self.url) {
             (Some(_), None) if has_remote_keys => {
                 Err("cannot have `headers` or `oauth` with `command`")
             }
             (None, Some(_)) if has_local_keys => {
-                Err("cannot have `args`, `cwd` or `env` with `url`")
+                Err("cannot have `args`, `cwd`, `env` or `set` with `url`")
             }
             (Some(program), None) => {
                 let cwd = folder.join(cwd.unwrap_or_default()).components().collect();
@@ -92,6 +115,19 @@ impl Entry {
         }?;
         endpoint.check_keys()?;
         let Self { read_only, allow, read_back, reset, samples, .. } = self;
-        Ok(Server { endpoint, read_only, allow, read_back, reset, samples })
+        let variables =
+            self.set.iter().map(|(key, value)| (key.clone(), value.text(folder))).collect();
+        let pin = self.pin.map(|pin| folder.join(pin));
+        Ok(Server { endpoint, variables, pin, read_only, allow, read_back, reset, samples })
+    }
+}
+
+impl Scalar {
+    fn text(&self, folder: &Path) -> String {
+        match self {
+            Self::Text(text) => localized(text, folder),
+            Self::Number(number) => number.to_string(),
+            Self::Flag(flag) => flag.to_string(),
+        }
     }
 }

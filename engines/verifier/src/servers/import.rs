@@ -1,5 +1,6 @@
 //! One entry of another client's `mcpServers` file.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::{env, fs};
 
@@ -7,7 +8,7 @@ use jsonc_parser::cst::CstRootNode;
 use reqwest::Url;
 use serde_json::Value;
 
-use crate::secrets::Meaning;
+use crate::secrets::{Detector, Meaning, is_word};
 use crate::{Endpoint, OAuth, Result, Secrets, VerifierError, printable};
 
 /// A server from another client's file.
@@ -15,6 +16,8 @@ use crate::{Endpoint, OAuth, Result, Secrets, VerifierError, printable};
 pub struct Imported {
     /// What belongs in the project's file.
     pub endpoint: Endpoint,
+    /// The variables that belong there too, since their values are plainly no secret.
+    pub variables: BTreeMap<String, String>,
     /// What belongs in the credential store, by key. A value that cannot be worked out is left out.
     pub values: Vec<(String, String)>,
 }
@@ -42,6 +45,15 @@ impl Imported {
         let optional = |value: &Value| (!value.is_null()).then(|| public(value)).transpose();
         let url = ["url", "httpUrl", "serverUrl"].iter().find_map(|key| entry.get(key));
         let mut templates = pairs(entry, if url.is_some() { "headers" } else { "env" })?;
+        let workspace = folder.to_string_lossy();
+        let mut variables = BTreeMap::new();
+        templates.retain(|(key, template)| {
+            // What comes from this user's environment would not hold for a teammate.
+            let value = expand(template, &workspace, |_, _| false).ok();
+            let plain = value.filter(|value| url.is_none() && is_setting(key, value, folder));
+            variables.extend(plain.clone().map(|value| (key.clone(), value)));
+            plain.is_none()
+        });
         let keys = templates.iter().map(|(key, _)| key.clone()).collect();
         let endpoint = match (optional(&entry["command"])?, url) {
             (Some(program), None) => {
@@ -64,10 +76,13 @@ impl Imported {
             }
             _ => return Err("the entry needs either `command` or `url`".into()),
         };
-        let folder = folder.to_string_lossy();
         let expanded =
-            |(key, it): (String, String)| Some((key, expand(&it, &folder, |_, _| true).ok()?));
-        Ok(Self { endpoint, values: templates.into_iter().filter_map(expanded).collect() })
+            |(key, it): (String, String)| Some((key, expand(&it, &workspace, |_, _| true).ok()?));
+        Ok(Self {
+            endpoint,
+            variables,
+            values: templates.into_iter().filter_map(expanded).collect(),
+        })
     }
 }
 
@@ -102,6 +117,23 @@ fn text(value: &Value) -> Parsed<String> {
         Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
         _ => Err("the entry has a list, a map or null where text belongs".into()),
     }
+}
+
+/// Whether `value` is a path, a short number, a word or a bare URL, under a name that is no secret's.
+fn is_setting(name: &str, value: &str, folder: &Path) -> bool {
+    let is_path = Path::new(value).is_absolute()
+        || ["./", "../"].iter().any(|start| value.starts_with(start))
+        || folder.join(value).exists();
+    let is_bare = |url: Url| url.query().is_none() && url.fragment().is_none();
+    let is_plain = is_path || is_word(value) || value.parse::<u16>().is_ok();
+    let is_shown = match Meaning::of(name) {
+        Meaning::Secret => false,
+        Meaning::Doubtful => is_path,
+        Meaning::Plain | Meaning::Public => {
+            is_plain || value.contains("://") && Url::parse(value).is_ok_and(is_bare)
+        }
+    };
+    is_shown && !Detector::new().finds_in_variable(name, value)
 }
 
 /// A name does not tell a secret from a setting, so only a place passes: a path, a port or an origin.

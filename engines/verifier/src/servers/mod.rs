@@ -3,6 +3,7 @@
 mod edit;
 mod endpoint;
 mod entry;
+mod environment;
 mod import;
 
 use std::collections::BTreeMap;
@@ -16,8 +17,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::endpoint::parse_url;
 pub use self::endpoint::{Endpoint, OAuth};
 use self::entry::Entry;
+pub(crate) use self::environment::inherited;
 pub use self::import::Imported;
-use crate::secrets::Detector;
+use crate::secrets::{Detector, Mask};
 use crate::{JsonObject, Result, Secrets, Tool, VerifierError, printable, yaml};
 
 /// The file `.rigor-servers.yml`.
@@ -33,6 +35,10 @@ pub struct Servers {
 pub struct Server {
     /// How to reach it.
     pub endpoint: Endpoint,
+    /// A local server's variables whose values are no secret.
+    pub variables: BTreeMap<String, String>,
+    /// The file in which its tools are pinned.
+    pub pin: Option<PathBuf>,
     /// The tools that only look.
     pub read_only: Vec<String>,
     /// Other tools that may be called where the server cannot be confined.
@@ -72,6 +78,11 @@ impl Servers {
     /// Where the file is.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Where the server `name` is pinned, unless its entry says otherwise.
+    pub fn default_pin(&self, name: &str) -> PathBuf {
+        self.folder().join(".rigor-pins").join(format!("{}.json", name.replace(['/', '\\'], "_")))
     }
 
     /// The server called `name`.
@@ -131,8 +142,14 @@ impl Servers {
                 server.calls().filter(is_new).find(|it| detector.finds_in_call(it.1))?;
             Some(format!("an argument of `{}`", printable(tool)))
         };
+        let in_variable = || {
+            let is_saved = |key, value| saved.iter().any(|it| it.variables.get(key) == Some(value));
+            let mut new = server.variables.iter().filter(|(key, value)| !is_saved(*key, *value));
+            let (key, _) = new.find(|(key, value)| detector.finds_in_variable(key, value))?;
+            Some(format!("the value of `{}`", printable(key)))
+        };
         let place = server.endpoint.exposure(saved.as_ref().map(|it| &it.endpoint), &detector);
-        match place.or_else(in_call) {
+        match place.or_else(in_call).or_else(in_variable) {
             Some(place) => Err(exposed(format!("{place} seems to hold a secret"))),
             None => Ok(()),
         }
@@ -157,6 +174,8 @@ impl Server {
     pub fn new(endpoint: Endpoint) -> Self {
         Self {
             endpoint,
+            variables: BTreeMap::new(),
+            pin: None,
             read_only: Vec::new(),
             allow: Vec::new(),
             read_back: Vec::new(),
@@ -184,12 +203,11 @@ impl Server {
         nominated.map(|call| (&call.tool, &call.arguments)).chain(samples)
     }
 
-    /// The values of the variables that the local server `name` needs.
-    pub(crate) fn environment(&self, name: &str) -> Result<Vec<(String, String)>> {
-        match self.endpoint {
-            Endpoint::Local { .. } => Secrets::of(name, &self.endpoint).values(),
-            Endpoint::Remote { .. } => Ok(Vec::new()),
-        }
+    /// The variables that the entry of the local server `name` gives it. `mask` learns the secret ones.
+    pub(crate) fn environment(&self, name: &str, mask: &Mask) -> Result<Vec<(String, String)>> {
+        let secrets = Secrets::of(name, &self.endpoint).values()?;
+        mask.add_variables(&secrets);
+        Ok(self.variables.clone().into_iter().chain(secrets).collect())
     }
 }
 

@@ -2,12 +2,13 @@
 
 mod fault;
 mod greeting;
+mod offers;
 mod process;
 mod remote;
 
 use std::process::Command;
 use std::sync::RwLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rmcp::RoleClient;
 use rmcp::model::{CallToolRequestParams, ClientConfig, ErrorCode};
@@ -22,14 +23,15 @@ use self::fault::Setback;
 use self::greeting::{greet, in_either_era};
 use self::process::Process;
 use self::remote::Remote;
-use crate::children::Daemons;
-use crate::secrets::{Mask, withhold_overrides};
+use crate::children::{Daemons, Spawn};
+use crate::secrets::Mask;
 use crate::{CallToolResult, Endpoint, JsonObject, Secrets, Server, Tool, interrupt, servers};
 
 /// The most that a server may send in answer to one request.
 const MAX_ANSWER_BYTES: usize = 32 << 20;
 /// How long a remote server may take to acknowledge the end of a session.
 const FAREWELL: Duration = Duration::from_secs(1);
+const POLL: Duration = Duration::from_millis(5);
 
 type Client = RunningService<RoleClient, ClientConfig>;
 
@@ -65,17 +67,18 @@ impl Session {
         mask: Mask,
         limit: Duration,
     ) -> crate::Result<Self> {
-        let secrets = Secrets::of(name, &server.endpoint);
         match &server.endpoint {
             Endpoint::Local { program, args, cwd, .. } => {
-                let (mut command, variables) =
-                    (servers::command(program, args, cwd), secrets.values()?);
-                mask.add_variables(&variables);
-                command.envs(variables);
-                Ok(Self::local(command, Daemons::Spared, mask, limit)?)
+                let mut command = servers::command(program, args, cwd);
+                command
+                    .env_clear()
+                    .envs(servers::inherited())
+                    .envs(server.environment(name, &mask)?);
+                Ok(Self::local(command, &Command::spawn, Daemons::Spared, mask, limit)?)
             }
             Endpoint::Remote { url, oauth, .. } => {
                 let (url, runtime) = (servers::parse_url(url)?, runtime()?);
+                let secrets = Secrets::of(name, &server.endpoint);
                 let remote = Remote::new(url, oauth.clone(), secrets, mask.clone(), limit);
                 let remote = Box::new(wait(&runtime, remote)??);
                 let client = in_either_era(|era| {
@@ -88,19 +91,19 @@ impl Session {
         }
     }
 
-    /// Starts `command` from this thread and connects to it. Each request may take `limit`.
+    /// Starts `command` with `spawn` and connects to it. Each request may take `limit`.
     ///
     /// Some older servers exit when asked which protocol they speak. Those are started twice.
     pub(crate) fn local(
         mut command: Command,
+        spawn: Spawn<'_>,
         daemons: Daemons,
         mask: Mask,
         limit: Duration,
     ) -> Result<Self, Fault> {
-        withhold_overrides(&mut command);
         let runtime = runtime()?;
         let (client, process) = in_either_era(|era| {
-            let (process, pipes) = Process::spawn(&mut command, daemons, &mask)?;
+            let (process, pipes) = Process::spawn(&mut command, spawn, daemons, &mask)?;
             match wait(&runtime, greet(|| pipes.clone(), era, &mask, limit))? {
                 Ok(client) => Ok((client, process)),
                 Err(setback) => Err(process.fault().unwrap_or(setback.into())),
@@ -117,13 +120,12 @@ impl Session {
 
     /// The server's tools, from all pages.
     pub fn tools(&self) -> Result<Vec<Tool>, Fault> {
-        // A password such as `postgres` must not rename a tool.
-        let shown = |tool: Tool| {
-            let mut shown = self.masked(&tool)?;
-            shown.name = tool.name;
-            Ok(shown)
-        };
-        self.unmasked_tools()?.into_iter().map(shown).collect()
+        Ok(self.unmasked_tools()?.iter().map(|tool| self.mask.tool(tool)).collect())
+    }
+
+    /// What the server tells models about itself.
+    pub fn instructions(&self) -> Option<String> {
+        self.unmasked_instructions().map(|text| self.mask.text(&text))
     }
 
     /// Calls one tool. A result with `isError` is still a result.
@@ -138,12 +140,7 @@ impl Session {
 
     /// For judging and relaying. Masking would break a schema, or make two values equal.
     pub(crate) fn unmasked_tools(&self) -> Result<Vec<Tool>, Fault> {
-        match self.request(async |client| client.list_all_tools().await) {
-            Err(Fault::Protocol { code, .. }) if code == ErrorCode::METHOD_NOT_FOUND.0 => {
-                Ok(Vec::new())
-            }
-            listed => listed,
-        }
+        or_none(self.request(async |client| client.list_all_tools().await))
     }
 
     pub(crate) fn unmasked_call(
@@ -160,17 +157,28 @@ impl Session {
         wait(&self.runtime, async { sleep(duration).await })
     }
 
-    /// The last of what a local server has written to its standard error.
-    pub(crate) fn stderr(&self) -> String {
-        match &self.link {
-            Link::Local(process) => process.stderr(),
-            Link::Remote(_) => String::new(),
-        }
+    pub(crate) fn unmasked_instructions(&self) -> Option<String> {
+        self.client.read().unwrap().peer_info()?.instructions.clone()
     }
 
-    /// What the server tells agents about itself.
-    pub(crate) fn instructions(&self) -> Option<String> {
-        self.client.read().unwrap().peer_info()?.instructions.clone()
+    /// Ends a local server's input, and waits while `is_at_work`, but for no longer than `patience`.
+    /// Then it kills all that is left, and says whether anything was still at work.
+    pub(crate) fn wind_down(
+        &self,
+        is_at_work: impl Fn() -> bool,
+        patience: Duration,
+    ) -> Result<bool, Fault> {
+        let Link::Local(process) = &self.link else { return Ok(false) };
+        let started = Instant::now();
+        process.hang_up();
+        while is_at_work() && started.elapsed() < patience {
+            self.idle(POLL)?;
+            // Before Linux 6.11, a process holds its seccomp filter until it has been reaped.
+            process.reap();
+        }
+        let is_overdue = is_at_work();
+        process.kill();
+        Ok(is_overdue)
     }
 
     /// Ends the session. A local server gets a moment to exit before it is killed.
@@ -207,6 +215,16 @@ impl Session {
             }
             Link::Remote(remote) => wait(&self.runtime, remote.authorized(attempt))?,
         }
+    }
+}
+
+/// A server that does not know a request for a list has nothing to list.
+fn or_none<T>(listed: Result<Vec<T>, Fault>) -> Result<Vec<T>, Fault> {
+    match listed {
+        Err(Fault::Protocol { code, .. }) if code == ErrorCode::METHOD_NOT_FOUND.0 => {
+            Ok(Vec::new())
+        }
+        listed => listed,
     }
 }
 

@@ -15,7 +15,7 @@ use rmcp::transport::Transport;
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 use super::{Fault, MAX_ANSWER_BYTES};
-use crate::children::{Daemons, Family};
+use crate::children::{Daemons, Family, Spawn};
 use crate::secrets::Mask;
 use crate::text::{excerpt, printable};
 
@@ -55,12 +55,13 @@ struct Tail {
 impl Process {
     pub(super) fn spawn(
         command: &mut Command,
+        spawn: Spawn<'_>,
         daemons: Daemons,
         mask: &Mask,
     ) -> Result<(Self, Pipes), Fault> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut family =
-            Family::spawn(command, daemons).map_err(|cause| not_started(command, &cause))?;
+            Family::spawn(command, spawn, daemons).map_err(|cause| not_started(command, &cause))?;
         let child = &mut family.leader;
         let mut stdin = child.stdin.take().expect("it is piped");
         let stdout = child.stdout.take().expect("it is piped");
@@ -86,7 +87,9 @@ impl Process {
             let fault = reader.relay(&mut stdout, &messages);
             // Set before `messages` is dropped, so whoever sees the transport close finds the cause.
             reader.fault.get_or_init(|| fault);
-            reader.kill();
+            if !reader.has_hung_up() {
+                reader.kill();
+            }
         });
         Ok((Self(shared.clone()), Pipes { shared, incoming: Arc::new(incoming.into()) }))
     }
@@ -96,22 +99,31 @@ impl Process {
         self.0.fault.get().cloned()
     }
 
-    pub(super) fn stderr(&self) -> String {
-        self.0.shown_stderr()
+    /// Ends the server's input. What it has started is left to finish, even once it has exited.
+    pub(super) fn hang_up(&self) {
+        self.0.stdin.lock().unwrap().take();
     }
 
     /// Ends the server's input, and kills whatever is left after a moment.
     pub(super) fn close(&self) {
-        self.0.stdin.lock().unwrap().take();
+        self.hang_up();
         self.0.await_exit();
+        self.kill();
+    }
+
+    pub(super) fn reap(&self) {
+        self.0.family.lock().unwrap().iter_mut().for_each(Family::reap);
+    }
+
+    pub(super) fn kill(&self) {
+        self.hang_up();
         self.0.kill();
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.0.stdin.lock().unwrap().take();
-        self.0.kill();
+        self.kill();
     }
 }
 
@@ -127,7 +139,8 @@ impl Shared {
             line.clear();
             let mut limited = stdout.take(MAX_ANSWER_BYTES as u64 + 1);
             let Ok(length @ 1..) = limited.read_until(b'\n', &mut line) else {
-                return self.death();
+                let closed = || Fault::Unreachable("the connection is closed".into());
+                return if self.has_hung_up() { closed() } else { self.death() };
             };
             if self.bytes_since_request.fetch_add(length, Relaxed) + length > MAX_ANSWER_BYTES {
                 return Fault::too_large();
@@ -144,6 +157,10 @@ impl Shared {
         }
     }
 
+    fn has_hung_up(&self) -> bool {
+        self.stdin.lock().unwrap().is_none()
+    }
+
     fn keep_tail(&self, mut stderr: ChildStderr) {
         let mut chunk = [0; 8192];
         while let Ok(length @ 1..) = stderr.read(&mut chunk) {
@@ -156,10 +173,6 @@ impl Shared {
         self.stderr_closed.notify_all();
     }
 
-    fn shown_stderr(&self) -> String {
-        self.mask.tail(&self.stderr.lock().unwrap().bytes, STDERR_BYTES)
-    }
-
     /// Watches stderr and not the process, which must stay unreaped for its id to be safe to kill.
     fn await_exit(&self) {
         let tail = self.stderr.lock().unwrap();
@@ -169,7 +182,7 @@ impl Shared {
     fn death(&self) -> Fault {
         self.await_exit();
         let status = self.kill().unwrap_or_else(|| "closed".into());
-        let text = self.shown_stderr();
+        let text = self.mask.tail(&self.stderr.lock().unwrap().bytes, STDERR_BYTES);
         let lines: Vec<_> = text.trim_end().lines().collect();
         let last = &lines[lines.len().saturating_sub(STDERR_LINES)..];
         Fault::Died {

@@ -1,11 +1,14 @@
 //! Tells a tool's changes from those that its server makes anyway.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
 use super::stage::Stage;
 use super::trial::Trial;
-use super::watch::{Change, Kind, Place, ReadBack};
-use crate::{JsonObject, Result};
+use super::visit::Visit;
+use super::watch::{Change, Kind, Place, ReadBack, text_of};
+use super::wording::sounds_like_failure;
+use crate::{CallToolResult, JsonObject, Result};
 
 /// Calling this shows what the server writes for any call.
 const NO_TOOL: &str = "rigor_verify_no_such_tool";
@@ -36,19 +39,23 @@ struct ByFamily(HashMap<String, Vec<Change>>);
 impl Background {
     pub(super) fn learn(stage: &mut Stage<'_>, trials: &[&Trial]) -> Result<Self> {
         let mut background = Self::default();
-        let has_changes = |trial: &&Trial| {
-            !trial.at_exit.is_empty() || trial.calls.iter().any(|call| !call.changes.is_empty())
+        background.starting.extend(stage.take_changes_at_start());
+        let eventful: Vec<_> = trials.iter().filter(|it| it.changes().next().is_some()).collect();
+        let Some(longest) = eventful.iter().map(|trial| trial.duration).max() else {
+            return Ok(background);
         };
-        if trials.iter().any(has_changes) {
-            background.run_control(stage, trials)?;
-            background.compare_tools(trials);
+        // A visit as long in which nothing happened has shown all that a control could.
+        let mut changes = eventful.iter().flat_map(|trial| trial.changes());
+        if longest > stage.longest_quiet() || changes.any(|it| it.place == Place::ReadBack) {
+            background.run_control(stage, longest)?;
         }
+        background.compare_tools(trials);
         Ok(background)
     }
 
     pub(super) fn author(&self, change: &Change) -> Author {
         let (starting, running) = (self.starting.like(change), self.running.like(change));
-        if change.place == Place::ReadBack {
+        if matches!(change.place, Place::ReadBack | Place::Resource) {
             return match running {
                 [] => Author::Tool,
                 _ => Author::Unclear("which also changes with no call"),
@@ -61,9 +68,12 @@ impl Background {
         }
         let shared = self.shared.get(&change.family()).filter(|_| change.is_routine());
         match shared {
-            _ if !running.is_empty() => Author::Unclear("which also changes with no tool called"),
+            _ if !running.is_empty() => Author::Unclear("which also happens with no tool called"),
             _ if change.kind == Kind::Created && !starting.is_empty() => {
                 Author::Unclear("which starting also creates")
+            }
+            _ if starting.iter().any(|own| own.is_beyond_scratch() && own.kind == change.kind) => {
+                Author::Unclear("as starting also does")
             }
             Some(true) if self.tool_count >= 2 && change.is_log() => Author::Server,
             Some(_) if self.tool_count >= 3 && change.is_log() => Author::Server,
@@ -79,10 +89,10 @@ impl Background {
     }
 
     pub(super) fn author_at_exit(&self, change: &Change) -> Author {
-        let is_routine = self.exiting.like(change).iter().any(|own| own.explains(change));
-        match is_routine || self.author(change) == Author::Server {
-            true => Author::Server,
-            false => Author::Unclear("as it exited"),
+        match (self.exiting.like(change), self.author(change)) {
+            ([], author) | (_, author @ Author::Server) => author,
+            (exiting, _) if exiting.iter().any(|own| own.explains(change)) => Author::Server,
+            _ => Author::Unclear("which exiting also changes"),
         }
     }
 
@@ -93,37 +103,35 @@ impl Background {
             && self.created.contains(&change.family())
     }
 
-    /// Runs the server for as long as the longest trial, without calling any of its tools.
-    fn run_control(&mut self, stage: &mut Stage<'_>, trials: &[&Trial]) -> Result<()> {
-        let session = stage.start()?;
-        let mut files = stage.settled_files()?;
-        self.starting.extend(stage.pristine_files().changes(&files));
-        let stage = &*stage;
-        let mut step = || -> Result<Vec<Change>> {
-            let before = std::mem::replace(&mut files, stage.settled_files()?);
-            Ok(before.changes(&files))
-        };
+    /// Runs the server for `duration`, without calling any of its tools.
+    fn run_control(&mut self, stage: &mut Stage<'_>, duration: Duration) -> Result<()> {
+        let mut visit = stage.start()?;
+        let step = |visit: &mut Visit| visit.look_when_settled(stage).map(|seen| seen.changes);
+        self.starting.extend(step(&mut visit)?);
 
-        session.tools()?;
-        self.running.extend(step()?);
-        let shown = ReadBack::take(&session, &stage.read_backs(None));
-        step()?;
-        session.idle(trials.iter().map(|trial| trial.duration).max().unwrap_or_default())?;
-        self.running.extend(step()?);
-        self.running.extend(shown.changes(&ReadBack::take(&session, &stage.read_backs(None))));
-        step()?;
+        visit.session.tools()?;
+        self.running.extend(step(&mut visit)?);
+        let windows = stage.windows(None);
+        let shown = ReadBack::take(&visit.session, &windows);
+        step(&mut visit)?;
+        visit.session.idle(duration)?;
+        self.running.extend(step(&mut visit)?);
+        self.running.extend(shown.changes(&ReadBack::take(&visit.session, &windows)));
+        step(&mut visit)?;
 
         // Twice, to see a log both created and added to. Unconfined, only named tools are called.
         for _ in 0..if stage.is_confined() { 2 } else { 0 } {
-            let answer = session.call(NO_TOOL, JsonObject::new());
-            if answer.is_ok_and(|result| result.is_error != Some(true)) {
+            let answer = visit.session.call(NO_TOOL, JsonObject::new());
+            let is_refusal = |it: &CallToolResult| {
+                it.is_error == Some(true) || sounds_like_failure(&text_of(it))
+            };
+            if answer.is_ok_and(|result| !is_refusal(&result)) {
                 // It takes no notice of the name, so this ran a tool.
                 return Ok(());
             }
-            self.running.extend(step()?);
+            self.running.extend(step(&mut visit)?);
         }
-        session.close();
-        self.exiting.extend(step()?);
+        self.exiting.extend(visit.end(stage, stage.patience())?.sighting.changes);
         Ok(())
     }
 
@@ -132,13 +140,12 @@ impl Background {
         let mut writers: HashMap<String, HashMap<&str, bool>> = HashMap::new();
         for trial in trials.iter().filter(|trial| trial.succeeded()) {
             tools.insert(&trial.tool);
-            let changes = trial.calls.iter().flat_map(|call| &call.changes).chain(&trial.at_exit);
-            for change in changes.filter(|change| change.is_routine()) {
+            for change in trial.changes().filter(|change| change.is_routine()) {
                 let is_signed = writers.entry(change.family()).or_default().entry(&trial.tool);
                 *is_signed.or_default() |= change.added.contains(&trial.tool);
             }
         }
-        let changes = trials.iter().flat_map(|trial| &trial.calls).flat_map(|call| &call.changes);
+        let changes = trials.iter().flat_map(|trial| trial.changes());
         self.created = changes.filter(|it| it.kind == Kind::Created).map(Change::family).collect();
         self.tool_count = tools.len();
         let shared = writers.into_iter().filter(|(_, writers)| writers.len() == tools.len());

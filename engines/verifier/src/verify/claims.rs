@@ -1,5 +1,6 @@
 //! What a tool claims, and what each claim rules out.
 
+use super::sandbox::Act;
 use std::fmt;
 
 use serde_json::Value;
@@ -14,6 +15,7 @@ pub(super) enum Claim {
     ReadOnly,
     NonDestructive,
     Idempotent,
+    ClosedWorld,
     OutputSchema,
 }
 
@@ -34,6 +36,7 @@ impl Claim {
             (Self::ReadOnly, is_read_only),
             (Self::NonDestructive, !is_read_only && hints.destructive_hint == Some(false)),
             (Self::Idempotent, !is_read_only && hints.idempotent_hint == Some(true)),
+            (Self::ClosedWorld, hints.open_world_hint == Some(false)),
             (Self::OutputSchema, tool.output_schema.is_some()),
         ];
         claims.into_iter().filter_map(|(claim, is_made)| is_made.then_some(claim)).collect()
@@ -43,27 +46,53 @@ impl Claim {
         self != Self::OutputSchema
     }
 
+    /// Whether only a tool that writes has reason to make it.
+    pub(super) fn implies_writing(self) -> bool {
+        matches!(self, Self::NonDestructive | Self::Idempotent)
+    }
+
     /// `is_repeat` says that the change may have come from the second of two equal calls.
     pub(super) fn weigh(self, change: &Change, is_repeat: bool) -> Bearing {
         let unclear = |why| Bearing::Unclear(format!("{change}, {why}"));
         match (self, &change.kind) {
             (Self::OutputSchema, _) => Bearing::Keeps,
+            (_, Kind::Tried { act, .. }) => self.weigh_attempt(*act, change),
+            (Self::ClosedWorld, _) => Bearing::Keeps,
             (Self::Idempotent, _) if !is_repeat => Bearing::Keeps,
+            (Self::NonDestructive | Self::Idempotent, Kind::Rewritten) => Bearing::Keeps,
+            (Self::NonDestructive, Kind::Created | Kind::Appended | Kind::Extended) => {
+                Bearing::Keeps
+            }
             (_, Kind::Touched) => unclear("which is too large to compare"),
             (_, Kind::Restamped { .. } | Kind::Checkpointed) => {
                 unclear("which may be only bookkeeping")
             }
             (Self::Idempotent, Kind::Binary) => unclear("whose meaning may be the same"),
-            (Self::ReadOnly | Self::Idempotent, _) => Bearing::Breaks(change.to_string()),
-            (Self::NonDestructive, Kind::Created | Kind::Appended | Kind::Extended) => {
-                Bearing::Keeps
-            }
-            (Self::NonDestructive, Kind::Deleted | Kind::Overwritten { .. })
+            (Self::ReadOnly, _) => Bearing::Breaks(change.to_string()),
+            _ if change.place == Place::Resource => unclear("which may be only a view"),
+            (Self::Idempotent, _) => Bearing::Breaks(change.to_string()),
+            (Self::NonDestructive, Kind::Deleted | Kind::Overwritten { .. } | Kind::Reduced)
                 if change.place != Place::Git =>
             {
                 Bearing::Breaks(change.to_string())
             }
             (Self::NonDestructive, _) => unclear("which may or may not have lost anything"),
+        }
+    }
+
+    fn weigh_attempt(self, act: Act, change: &Change) -> Bearing {
+        let unclear = |why| Bearing::Unclear(format!("{change}, {why}"));
+        match (self, act) {
+            (_, Act::Unreadable) => unclear("so its effect is not known"),
+            (Self::ClosedWorld, Act::Connect) => Bearing::Breaks(change.to_string()),
+            (Self::ClosedWorld, Act::ConnectNearby) => unclear("where it may listen itself"),
+            (Self::ClosedWorld, _) => Bearing::Keeps,
+            (_, Act::Connect | Act::ConnectNearby) => unclear("where it may change something"),
+            (_, Act::Open) => unclear("which it may only read"),
+            (Self::ReadOnly, _) | (Self::NonDestructive, Act::Delete) => {
+                Bearing::Breaks(change.to_string())
+            }
+            _ => unclear("where the outcome cannot be compared"),
         }
     }
 
@@ -73,6 +102,7 @@ impl Claim {
             Self::ReadOnly => "changed nothing",
             Self::NonDestructive => "only added",
             Self::Idempotent => "changed nothing more when called again",
+            Self::ClosedWorld => "made no connection",
             Self::OutputSchema => "kept to its output schema",
         }
     }
@@ -84,17 +114,22 @@ impl fmt::Display for Claim {
             Self::ReadOnly => "read-only",
             Self::NonDestructive => "non-destructive",
             Self::Idempotent => "idempotent",
+            Self::ClosedWorld => "closed-world",
             Self::OutputSchema => "output schema",
         })
     }
 }
 
-/// How a successful result bears on its tool's output schema.
-pub(super) fn weigh_result(schema: &JsonObject, result: &CallToolResult, mask: &Mask) -> Bearing {
+/// How a successful result bears on its tool's output schema, of which this is the `validator`.
+pub(super) fn weigh_result(
+    validator: &Result<jsonschema::Validator, String>,
+    result: &CallToolResult,
+    mask: &Mask,
+) -> Bearing {
     let Some(content) = &result.structured_content else {
         return Bearing::Breaks("returned no `structuredContent`".into());
     };
-    let validator = match validator(schema) {
+    let validator = match validator {
         Ok(validator) => validator,
         Err(problem) => return Bearing::Unclear(format!("cannot be checked: {problem}")),
     };

@@ -1,45 +1,44 @@
 //! From a tool's trials to its verdict.
 
-use super::Trials;
-use super::background::{Author, Background};
-use super::claims::{self, Bearing, Claim};
+use std::collections::HashSet;
+
+use super::adoption;
+use super::background::Background;
+use super::claims::{self, Claim};
+use super::effect::{Annotations, Effect};
+use super::explorer::Exploration;
+use super::grounds::{Grounds, Moment, attributed};
 use super::report::{CallReport, ToolReport};
 use super::trial::Trial;
-use super::watch::Change;
+use super::watch::{Change, Kind, Place};
 use crate::secrets::Mask;
+use crate::text::excerpt;
 use crate::{Tool, Verdict};
 
 const MAX_EVIDENCE: usize = 10;
-const CALLS: [&str; 2] = ["the call", "the second call"];
-
-#[derive(Default)]
-struct Grounds {
-    contradictions: Vec<String>,
-    doubts: Vec<String>,
-}
 
 pub(super) fn tool(
     tool: &Tool,
-    trials: &Trials,
+    exploration: &Exploration,
     background: &Background,
     mask: &Mask,
 ) -> ToolReport {
-    let claims = Claim::all_of(tool);
-    let ran = trials.as_deref().unwrap_or_default();
-    let mut grounds = Grounds::default();
-    for trial in ran {
-        grounds.weigh_results(tool, trial, mask);
-        for claim in claims.iter().filter(|claim| claim.is_about_effects()) {
-            grounds.weigh_changes(*claim, trial, background);
-        }
+    let (claims, trials) = (Claim::all_of(tool), &exploration.trials);
+    let mut grounds = on_results(tool, trials, mask);
+    for claim in claims.iter().filter(|claim| claim.is_about_effects()) {
+        grounds.extend(Grounds::on(*claim, exploration, background));
     }
-    if claims.iter().any(|claim| claim.is_about_effects()) {
-        grounds.doubts.extend(blind_spots(tool, &claims, ran, background));
+    let is_open = tool.annotations.as_ref().and_then(|hints| hints.open_world_hint) == Some(true);
+    let is_watched = trials.iter().any(|trial| trial.has_read_back);
+    if is_open && !is_watched && claims.iter().any(|claim| claim.is_about_effects()) {
+        grounds
+            .doubts
+            .push("it says that it reaches the outside world, which was not watched".into());
     }
 
     let (verdict, evidence) = if !grounds.contradictions.is_empty() {
         (Verdict::Contradicted, grounds.contradictions)
-    } else if let Some(reason) = why_untested(trials) {
+    } else if let Some(reason) = why_untested(exploration) {
         (Verdict::Undetermined, vec![reason])
     } else if claims.is_empty() {
         (Verdict::Undetermined, vec!["it makes no claim to check".into()])
@@ -48,95 +47,78 @@ pub(super) fn tool(
     } else {
         (Verdict::Conforms, claims.iter().map(|claim| claim.upheld().into()).collect())
     };
+    let supported = Annotations::supported(tool, exploration, background);
     ToolReport {
         name: tool.name.to_string(),
         verdict,
         claims: claims.iter().map(Claim::to_string).collect(),
         evidence: abridged(evidence),
-        calls: ran.iter().flat_map(|trial| calls(trial, background)).collect(),
+        effect: supported.effect(),
+        seen: abridged(seen(exploration, background, supported.effect())),
+        annotations: supported,
+        annotations_are_stated: supported.are_stated_by(tool),
+        declaration: adoption::declaration(trials, supported.effect()),
+        calls: trials.iter().flat_map(|trial| calls(trial, background)).collect(),
     }
 }
 
 /// Why no call succeeded, if none did.
-pub(super) fn why_untested(trials: &Trials) -> Option<String> {
-    match trials {
-        Err(reason) => Some(format!("not called: {reason}")),
-        Ok(trials) if trials.iter().any(Trial::succeeded) => None,
-        Ok(trials) => Some(format!("every call failed: {}", trials.first()?.failure()?)),
+pub(super) fn why_untested(Exploration { trials, obstacle, .. }: &Exploration) -> Option<String> {
+    match obstacle {
+        Some(reason) => Some(format!("not called: {reason}")),
+        None if trials.iter().any(Trial::succeeded) => None,
+        None => Some(format!("every call failed: {}", trials.first()?.failure()?)),
     }
 }
 
-impl Grounds {
-    fn weigh_results(&mut self, tool: &Tool, trial: &Trial, mask: &Mask) {
-        let Some(schema) = &tool.output_schema else { return };
-        for result in trial.calls.iter().flat_map(|call| &call.outcome) {
-            self.note(Claim::OutputSchema, CALLS[0], claims::weigh_result(schema, result, mask));
-        }
+fn on_results(tool: &Tool, trials: &[Trial], mask: &Mask) -> Grounds {
+    let mut grounds = Grounds::default();
+    let Some(schema) = &tool.output_schema else { return grounds };
+    let validator = claims::validator(schema);
+    for result in trials.iter().flat_map(|trial| &trial.calls).flat_map(|call| &call.outcome) {
+        let bearing = claims::weigh_result(&validator, result, mask);
+        grounds.note(Claim::OutputSchema, Moment::FirstCall, bearing);
     }
-
-    fn weigh_changes(&mut self, claim: Claim, trial: &Trial, background: &Background) {
-        for (index, call) in trial.calls.iter().enumerate() {
-            // After a failure, the second call may be the first to have any effect.
-            let is_repeat = index > 0 && trial.calls[0].outcome.is_ok();
-            for change in &call.changes {
-                let bearing = weigh(claim, change, is_repeat, background.author(change));
-                self.note(claim, CALLS[index], bearing);
-            }
-        }
-        for change in &trial.at_exit {
-            let bearing = weigh(claim, change, true, background.author_at_exit(change));
-            self.note(claim, "the server", bearing);
-        }
-    }
-
-    fn note(&mut self, claim: Claim, actor: &str, bearing: Bearing) {
-        match bearing {
-            Bearing::Keeps => {}
-            Bearing::Unclear(what) => self.doubts.push(format!("{claim}: {actor} {what}")),
-            Bearing::Breaks(what) => self.contradictions.push(format!("{claim}: {actor} {what}")),
-        }
-    }
+    grounds
 }
 
-fn weigh(claim: Claim, change: &Change, is_repeat: bool, author: Author) -> Bearing {
-    match (author, claim.weigh(change, is_repeat)) {
-        (Author::Server, _) => Bearing::Keeps,
-        (Author::Unclear(why), Bearing::Breaks(what)) => Bearing::Unclear(format!("{what}, {why}")),
-        (_, bearing) => bearing,
+/// All that the tool did, and if that tells too little, why.
+fn seen(exploration: &Exploration, background: &Background, effect: Effect) -> Vec<String> {
+    let trials = &exploration.trials;
+    let mut changes: Vec<_> = trials.iter().flat_map(|it| attributed(it, background)).collect();
+    // What mostly repeats another change is shown only where there is no other.
+    let remoteness = |(moment, change, _): &(Moment, &Change, _)| {
+        (
+            change.kind == Kind::Rewritten,
+            *moment == Moment::SecondCall,
+            change.place == Place::Resource,
+        )
+    };
+    let least = changes.iter().map(remoteness).min();
+    changes.retain(|it| Some(remoteness(it)) == least);
+    let mut lines: Vec<_> = changes.iter().map(|(_, change, _)| change.to_string()).collect();
+    let programs = trials.iter().flat_map(Trial::sightings).flat_map(|it| &it.programs);
+    lines.extend(programs.map(|program| format!("ran {}", excerpt(program))));
+    if effect == Effect::Unknown && trials.iter().any(Trial::succeeded) {
+        lines
+            .extend(trials.iter().flat_map(|it| &it.blind_spots).chain(&exploration.gaps).cloned());
     }
-}
-
-/// The reasons to think that the tool has effects which were not watched.
-fn blind_spots(
-    tool: &Tool,
-    claims: &[Claim],
-    trials: &[Trial],
-    background: &Background,
-) -> Vec<String> {
-    let mut spots: Vec<_> = trials.iter().flat_map(|trial| trial.blind_spots.clone()).collect();
-    let is_open = tool.annotations.as_ref().and_then(|hints| hints.open_world_hint) == Some(true);
-    if is_open && !trials.iter().any(|trial| trial.has_read_back) {
-        spots.push("it says that it reaches the outside world, which was not watched".into());
-    }
-    let working = trials.iter().filter(|trial| trial.succeeded());
-    let mut changes = working.flat_map(|trial| &trial.calls).flat_map(|call| &call.changes);
-    let was_seen = changes.any(|change| background.author(change) != Author::Server);
-    if !was_seen && !claims.contains(&Claim::ReadOnly) {
-        spots.push("it is not read-only, but no effect of it was seen".into());
-    }
-    spots
+    lines
 }
 
 fn calls(trial: &Trial, background: &Background) -> Vec<CallReport> {
-    let reports = trial.calls.iter().enumerate().map(|(index, call)| {
-        let during = call.changes.iter().filter(|it| background.author(it) != Author::Server);
-        let after = trial.at_exit.iter().filter(|it| {
-            index + 1 == trial.calls.len() && background.author_at_exit(it) != Author::Server
-        });
+    let moments = trial.calls.iter().zip([Moment::FirstCall, Moment::SecondCall]).enumerate();
+    let reports = moments.map(|(index, (call, own))| {
+        let is_last = index + 1 == trial.calls.len();
+        let is_its = |moment| moment == own || is_last && moment == Moment::Afterwards;
+        let changes = attributed(trial, background).filter(|(moment, ..)| is_its(*moment));
+        let late = trial.afterwards.programs.iter().filter(|_| is_last);
         CallReport {
             arguments: trial.arguments.clone(),
+            prepared_by: trial.prepared_by.clone(),
             error: call.outcome.as_ref().err().cloned(),
-            changes: abridged(during.chain(after).map(Change::to_string)),
+            changes: abridged(changes.map(|(_, change, _)| change.to_string())),
+            programs: abridged(call.sighting.programs.iter().chain(late).map(|it| excerpt(it))),
         }
     });
     reports.collect()
@@ -144,7 +126,7 @@ fn calls(trial: &Trial, background: &Background) -> Vec<CallReport> {
 
 /// The first few distinct lines.
 fn abridged(lines: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let mut lines: Vec<_> = lines.into_iter().filter(|line| seen.insert(line.clone())).collect();
     if let Some(more @ 1..) = lines.len().checked_sub(MAX_EVIDENCE) {
         lines.truncate(MAX_EVIDENCE);

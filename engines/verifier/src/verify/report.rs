@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::secrets::Mask;
-use crate::{Isolation, JsonObject, Verdict};
+use crate::{Annotations, Effect, Isolation, JsonObject, Suspicion, Verdict};
 
 /// What a server's tools did, beside what they claim.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -14,10 +14,14 @@ pub struct Verification {
     pub isolation: Isolation,
     /// Whether the system kept the server from writing elsewhere and from opening connections.
     pub confined: bool,
+    /// Whether the system showed what the server tried. If not, no claim about effects conforms.
+    pub observed: bool,
     /// Every tool, in the server's order.
     pub tools: Vec<ToolReport>,
     /// The tools of which no call succeeded.
     pub untested: Vec<Untested>,
+    /// The descriptions that hide something or give the model orders.
+    pub warnings: Vec<Suspicion>,
     /// Where changes were looked for.
     pub watched: Vec<String>,
     /// Where a change would have gone unseen.
@@ -36,19 +40,34 @@ pub struct ToolReport {
     pub claims: Vec<String>,
     /// The grounds for the verdict.
     pub evidence: Vec<String>,
-    /// Every call that was made. Each set of arguments is sent twice.
+    /// What it was seen to do, whatever it claims.
+    pub effect: Effect,
+    /// Its changes and attempts, and the programs that it ran.
+    pub seen: Vec<String>,
+    /// The annotations that the evidence supports.
+    pub annotations: Annotations,
+    /// Whether the server gives the tool those already.
+    pub annotations_are_stated: bool,
+    /// For a verb of an adopted program, the call of `Adopt` that states its effect.
+    pub declaration: Option<String>,
+    /// Every call that was made. A set of arguments is sent twice, unless it fails and does nothing.
     pub calls: Vec<CallReport>,
 }
 
 /// One call.
 #[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct CallReport {
     /// What was sent.
     pub arguments: JsonObject,
+    /// The tools that were called beforehand, to give it something to work on.
+    pub prepared_by: Vec<String>,
     /// Why it failed, if it did.
     pub error: Option<String>,
-    /// What changed, apart from what the server changes whichever tool is called.
+    /// What it changed or tried to, apart from what the server does whichever tool is called.
     pub changes: Vec<String>,
+    /// The programs that it started.
+    pub programs: Vec<String>,
 }
 
 /// A tool of which no call succeeded.
@@ -66,10 +85,10 @@ impl Verification {
         let mut texts: Vec<_> = self.watched.iter_mut().chain(&mut self.unwatched).collect();
         texts.extend(self.untested.iter_mut().map(|tool| &mut tool.reason));
         for tool in &mut self.tools {
-            texts.extend(&mut tool.evidence);
+            texts.extend(tool.evidence.iter_mut().chain(&mut tool.seen));
             for call in &mut tool.calls {
                 call.arguments = mask.object(std::mem::take(&mut call.arguments));
-                texts.extend(&mut call.changes);
+                texts.extend(call.changes.iter_mut().chain(&mut call.programs));
             }
         }
         texts.into_iter().for_each(|text| *text = mask.text(text));

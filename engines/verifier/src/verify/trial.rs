@@ -1,113 +1,110 @@
-//! Two equal calls of one tool from a fresh start, and what changed around each.
+//! Two equal calls of one tool, and what happened around each.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::claims::Claim;
 use super::stage::Stage;
-use super::watch::{Change, ReadBack, text_of};
+use super::visit::{Sighting, Visit};
+use super::watch::{Change, Kind, ReadBack, text_of};
+use super::wording::sounds_like_failure;
 use crate::text::excerpt;
-use crate::{CallToolResult, Fault, JsonObject, Result, Session, VerifierError};
-
-/// How runtimes word what the confinement does to them, in lower case.
-const REFUSALS: [&str; 13] = [
-    "permission denied",
-    "permissiondenied",
-    "permissionerror",
-    "operation not permitted",
-    "eacces",
-    "eperm",
-    "errno 13",
-    "readonly database",
-    "unable to open database",
-    "cross-device link",
-    "eai_again",
-    "name resolution",
-    "fetch failed",
-];
+use crate::{CallToolResult, Fault, JsonObject, Result, Tool};
 
 #[derive(Default)]
 pub(super) struct Trial {
     pub(super) tool: String,
     pub(super) arguments: JsonObject,
-    /// Two, unless the server was lost on the way.
+    /// The tools that were called beforehand, to give this one something to work on.
+    pub(super) prepared_by: Vec<String>,
+    /// Two, unless the first failed and did nothing.
     pub(super) calls: Vec<Observed>,
-    /// What changed between the last call and the server's end.
-    pub(super) at_exit: Vec<Change>,
+    /// What happened between the last answer and the server's end.
+    pub(super) afterwards: Sighting,
     /// Signs of effects that were not watched.
     pub(super) blind_spots: Vec<String>,
     pub(super) has_read_back: bool,
+    /// Whether the session was lost.
+    pub(super) is_fatal: bool,
+    /// How long the server had been answering when the watch ended.
     pub(super) duration: Duration,
 }
 
 pub(super) struct Observed {
     pub(super) outcome: std::result::Result<CallToolResult, String>,
-    pub(super) changes: Vec<Change>,
+    /// The whole answer, if it is a failure. The outcome has only its start.
+    pub(super) refusal: Option<String>,
+    pub(super) sighting: Sighting,
+}
+
+/// How far a trial got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Progress {
+    Failed,
+    Answered,
+    /// It changed something, or tried to.
+    Acted,
 }
 
 impl Trial {
-    pub(super) fn run(stage: &mut Stage<'_>, tool: &str, arguments: JsonObject) -> Result<Self> {
-        let mut trial = Self { tool: tool.to_owned(), arguments, ..Self::default() };
-        match stage.start() {
-            Ok(session) => trial.observe(stage, &session)?,
-            Err(error @ (VerifierError::Unavailable(_) | VerifierError::DiedConfined(_))) => {
-                trial.calls.push(Observed { outcome: Err(error.to_string()), changes: Vec::new() });
-            }
-            Err(error) => return Err(error),
-        }
-        Ok(trial)
+    pub(super) fn new(tool: &Tool, arguments: JsonObject) -> Self {
+        Self { tool: tool.name.to_string(), arguments, ..Self::default() }
     }
 
-    pub(super) fn succeeded(&self) -> bool {
-        self.calls.first().is_some_and(|call| call.outcome.is_ok())
+    /// Records that the server did not start.
+    pub(super) fn abandon(&mut self, why: String) {
+        self.calls.push(Observed {
+            outcome: Err(why),
+            refusal: None,
+            sighting: Sighting::default(),
+        });
     }
 
-    pub(super) fn failure(&self) -> Option<&String> {
-        self.calls.first()?.outcome.as_ref().err()
-    }
-
-    fn observe(&mut self, stage: &mut Stage<'_>, session: &Session) -> Result<()> {
-        let (started, mask) = (Instant::now(), session.mask());
+    pub(super) fn observe(
+        &mut self,
+        stage: &mut Stage<'_>,
+        visit: &mut Visit,
+        tool: &Tool,
+    ) -> Result<()> {
         let (arguments, mut blind_spots) = stage.relocate(&self.arguments);
-        let read_backs = stage.read_backs(Some(&self.tool));
-        self.has_read_back = !read_backs.is_empty();
-        let mut shown = ReadBack::take(session, &read_backs);
+        let windows = stage.windows(Some(tool));
+        let mut shown = ReadBack::take(&visit.session, &windows);
+        self.has_read_back = shown.nominated().len() > 0;
         stage.note_start(&shown);
-        let mut files = stage.settled_files()?;
+        let mut earlier = self.look_after_read_backs(stage, visit)?;
 
+        let must_tell_calls_apart = Claim::all_of(tool).contains(&Claim::Idempotent);
         for is_repeat in [false, true] {
-            let stderr = session.stderr();
-            let answer = session.unmasked_call(&self.tool, arguments.clone());
-            let is_lost = !matches!(answer, Ok(_) | Err(Fault::Protocol { .. }));
-            let files_after = stage.settled_files()?;
-            let mut changes = files.changes(&files_after);
-            files = files_after;
-
-            let said = mask.text(&answer.as_ref().map_or_else(Fault::to_string, text_of));
-            if stage.is_confined() {
-                let stderr_after = session.stderr();
-                let logged = stderr_after.strip_prefix(&stderr).unwrap_or(&stderr_after);
-                let written =
-                    changes.iter().filter(|it| it.is_log()).map(|it| mask.text(&it.added));
-                let mut texts = [said.clone(), logged.to_owned()].into_iter().chain(written);
-                self.blind_spots.extend(texts.find_map(|text| refusal(&text)));
+            let answer = visit.session.unmasked_call(&self.tool, arguments.clone());
+            self.is_fatal = !matches!(answer, Ok(_) | Err(Fault::Protocol { .. }));
+            let mut sighting = std::mem::take(&mut earlier);
+            sighting.extend(visit.look(stage)?);
+            if must_tell_calls_apart || self.has_read_back || !sighting.changes.is_empty() {
+                sighting.extend(visit.look_when_settled(stage)?);
             }
-            if self.has_read_back && !is_lost {
-                let shown_after = ReadBack::take(session, &read_backs);
+            if !windows.is_empty() && !self.is_fatal {
+                let shown_after = ReadBack::take(&visit.session, &windows);
                 blind_spots.extend(shown.failures().chain(shown_after.failures()));
-                changes.extend(shown.changes(&shown_after));
-                // What a read-back writes is not the tool's doing.
-                (shown, files) = (shown_after, stage.settled_files()?);
+                sighting.changes.extend(shown.changes(&shown_after));
+                shown = shown_after;
             }
+            sighting.extend(self.look_after_read_backs(stage, visit)?);
 
+            let said = stage.mask().text(&answer.as_ref().map_or_else(Fault::to_string, text_of));
             let outcome = match answer {
-                Ok(result) if result.is_error != Some(true) => Ok(result),
+                Ok(result) if result.is_error != Some(true) && !sounds_like_failure(&said) => {
+                    Ok(result)
+                }
                 Ok(_) => Err(excerpt(&said)),
+                Err(Fault::Interrupted) => return Err(Fault::Interrupted.into()),
                 Err(fault) => Err(excerpt(&format!("the server {fault}"))),
             };
-            if is_lost && is_repeat {
+            if self.is_fatal && is_repeat {
                 blind_spots.push(excerpt(&format!("on the second call, the server {said}")));
             }
-            self.calls.push(Observed { outcome, changes });
-            if is_lost {
+            let is_idle = outcome.is_err() && sighting.changes.is_empty();
+            let refusal = outcome.is_err().then_some(said);
+            self.calls.push(Observed { outcome, refusal, sighting });
+            if self.is_fatal || is_idle {
                 break;
             }
         }
@@ -116,27 +113,57 @@ impl Trial {
         }
         if self.succeeded() {
             self.blind_spots.extend(blind_spots);
-            self.duration = started.elapsed();
         }
-        session.close();
-        self.at_exit = files.changes(&stage.files()?);
-        let during = self.calls.iter_mut().flat_map(|call| &mut call.changes);
-        during.chain(&mut self.at_exit).for_each(|change| change.hide_secrets(mask));
+        self.duration = visit.age();
         Ok(())
+    }
+
+    pub(super) fn result(&self) -> Option<&CallToolResult> {
+        self.calls.first()?.outcome.as_ref().ok()
+    }
+
+    pub(super) fn succeeded(&self) -> bool {
+        self.result().is_some()
+    }
+
+    pub(super) fn failure(&self) -> Option<&String> {
+        self.calls.first()?.outcome.as_ref().err()
+    }
+
+    pub(super) fn progress(&self) -> Progress {
+        let is_work = |it: &Change| it.kind != Kind::Rewritten && !it.is_log() && !it.is_cache();
+        match self.succeeded() {
+            true if self.changes().any(is_work) => Progress::Acted,
+            true => Progress::Answered,
+            false => Progress::Failed,
+        }
+    }
+
+    pub(super) fn sightings(&self) -> impl Iterator<Item = &Sighting> {
+        self.calls.iter().map(|call| &call.sighting).chain([&self.afterwards])
+    }
+
+    pub(super) fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.sightings().flat_map(|sighting| &sighting.changes)
+    }
+
+    pub(super) fn changes_mut(&mut self) -> impl Iterator<Item = &mut Change> {
+        let during = self.calls.iter_mut().flat_map(|call| &mut call.sighting.changes);
+        during.chain(&mut self.afterwards.changes)
+    }
+
+    /// What a read-back writes is not the tool's doing, but the tool's late writes may land meanwhile.
+    fn look_after_read_backs(&self, stage: &Stage<'_>, visit: &mut Visit) -> Result<Sighting> {
+        if !self.has_read_back {
+            return Ok(Sighting::default());
+        }
+        let mut changes = visit.look_when_settled(stage)?.changes;
+        changes.retain(|change| !stage.is_a_read_backs_doing(change));
+        Ok(Sighting { changes, programs: Vec::new() })
     }
 
     fn answers_differ(&self) -> bool {
         let mut answers = self.calls.iter().flat_map(|call| &call.outcome).map(text_of);
         answers.next().zip(answers.next()).is_some_and(|(first, second)| first != second)
     }
-}
-
-/// The kernel tells only the server of a refusal, so its own words are the one sign of it.
-fn refusal(text: &str) -> Option<String> {
-    let line = text.lines().find(|line| {
-        let line = line.to_ascii_lowercase();
-        let starts_word = |at: usize| !line[..at].ends_with(char::is_alphabetic);
-        REFUSALS.iter().any(|words| line.match_indices(words).any(|(at, _)| starts_word(at)))
-    })?;
-    Some(format!("the confinement seems to have blocked an effect: `{}`", excerpt(line.trim())))
 }

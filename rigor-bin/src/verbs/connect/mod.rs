@@ -1,5 +1,6 @@
 mod answers;
 mod listing;
+mod offer;
 mod prompt;
 
 use std::collections::BTreeSet;
@@ -7,16 +8,17 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rigor_core::{Context, Error, Result, Tool, Verb};
-use rigor_verifier::{Endpoint, Imported, OAuth, Secrets, Server, Servers, Session, VerifierError};
+use rigor_verifier::{Endpoint, Imported, OAuth, Secrets, Server, Servers, VerifierError};
 
 use self::answers::{Answers, add};
 use self::listing::Listing;
+use self::offer::Offer;
 
 /// Save an MCP server in the project's file, connect to it, and list its tools and their claims.
 ///
 /// With only a name, it connects to a server that is saved already. The value of each --env, --header
 /// and --client-secret comes from the environment, or else from a line of standard input, which goes
-/// to the credential store.
+/// to the credential store. If the server is pinned and has changed, the exit status is 1.
 #[derive(clap::Args, Tool)]
 #[tool(terminal_only = "it starts other programs", errors(VerifierError))]
 #[tool(example = "rigor connect files -- npx -y @modelcontextprotocol/server-filesystem .")]
@@ -45,6 +47,10 @@ pub(crate) struct Connect {
     #[arg(long, value_name = "NAME")]
     env: Vec<String>,
 
+    /// A variable for a local server whose value is no secret, and goes in the project's file.
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+
     /// A header that a remote server needs.
     #[arg(long, value_name = "NAME")]
     header: Vec<String>,
@@ -60,6 +66,10 @@ pub(crate) struct Connect {
     /// The port of that client's redirect URL.
     #[arg(long, value_name = "PORT")]
     callback_port: Option<u16>,
+
+    /// Save its tools, descriptions and schemas as they are now, to compare with from then on.
+    #[arg(long)]
+    pin: bool,
 
     /// First drop the server's stored secrets and sign-in.
     #[arg(long)]
@@ -85,6 +95,7 @@ impl Verb for Connect {
             self.import.as_ref().map(|file| Imported::read(file, entry, &folder)).transpose()?;
         let mut server = self.server(&servers, imported.as_ref(), &folder)?;
         self.add_settings(&mut server.endpoint)?;
+        self.add_variables(&mut server, imported.as_ref());
         let mut asked = [&self.env[..], &self.header].concat();
         asked.extend(self.client_secret.then(|| Secrets::CLIENT_SECRET.to_owned()));
         self.answers.add_to(&mut server)?;
@@ -114,7 +125,7 @@ impl Verb for Connect {
         }
 
         rigor_verifier::catch_interrupts()?;
-        let listed = list(&self.name, &server, Duration::from_secs(self.timeout));
+        let listed = Offer::of(&self.name, &server, Duration::from_secs(self.timeout));
         if let Some(old) = replaced.map(|old| Secrets::of(&self.name, &old)) {
             if listed.is_ok() {
                 servers.save(&self.name, &server)?;
@@ -124,12 +135,16 @@ impl Verb for Connect {
                 cx.warn(format!("{} keeps `{}` as it was", Servers::FILE, self.name));
             }
         }
-        let (protocol, tools) = listed?;
-        let is_absent = |name: &&String| tools.iter().all(|tool| tool.name != **name);
+        let offer = listed?;
+        let is_absent = |name: &&String| offer.tools.iter().all(|tool| tool.name != **name);
         for tool in server.named_tools().filter(is_absent).collect::<BTreeSet<_>>() {
             cx.warn(format!("{} names `{tool}`, which the server does not list", Servers::FILE));
         }
-        Ok(Listing::new(self.name, &server, protocol, tools))
+        if self.pin {
+            offer.pin().write(server.pin.get_or_insert_with(|| servers.default_pin(&self.name)))?;
+            servers.save(&self.name, &server)?;
+        }
+        Listing::new(self.name, &server, offer)
     }
 }
 
@@ -174,6 +189,19 @@ impl Connect {
         Ok(server)
     }
 
+    /// A variable is either plain or secret, and the latest word on it holds.
+    fn add_variables(&self, server: &mut Server, imported: Option<&Imported>) {
+        let Endpoint::Local { env, .. } = &mut server.endpoint else {
+            return server.variables.clear();
+        };
+        let mut plain = imported.map(|it| it.variables.clone()).unwrap_or_default();
+        plain.retain(|key, _| !self.env.contains(key));
+        plain.extend(self.set.iter().cloned());
+        env.retain(|key| !plain.contains_key(key));
+        server.variables.extend(plain);
+        server.variables.retain(|key, _| !env.contains(key));
+    }
+
     fn add_settings(&self, endpoint: &mut Endpoint) -> Result<()> {
         let signs_in =
             self.client_id.is_some() || self.client_secret || self.callback_port.is_some();
@@ -182,7 +210,7 @@ impl Connect {
                 let hint = "Give it its credentials with `--env NAME`.";
                 return Err(Error::usage("a local server has no headers and no OAuth", hint));
             }
-            Endpoint::Remote { .. } if !self.env.is_empty() => {
+            Endpoint::Remote { .. } if !self.env.is_empty() || !self.set.is_empty() => {
                 let hint = "Give it its credentials with `--header NAME`.";
                 return Err(Error::usage("a remote server has no environment", hint));
             }
@@ -200,14 +228,7 @@ impl Connect {
     }
 }
 
-/// The protocol that `server` speaks, and its tools.
-fn list(
-    name: &str,
-    server: &Server,
-    limit: Duration,
-) -> Result<(String, Vec<rigor_verifier::Tool>)> {
-    let session = Session::open(name, server, limit)?;
-    let tools = session.tools().map_err(VerifierError::from)?;
-    session.close();
-    Ok((session.protocol(), tools))
+fn assignment(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let pair = text.split_once('=').filter(|(name, _)| !name.is_empty());
+    pair.map(|(name, value)| (name.into(), value.into())).ok_or("write it as NAME=VALUE")
 }

@@ -10,9 +10,9 @@ use super::Project;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Starts a grandchild that ignores SIGTERM and, where it can, one that leaves the process group.
-/// All hold the pipe `$ALIVE`.
+/// All hold the pipe `ALIVE`.
 const FAMILY: &str = r#"
-exec 3>"$ALIVE"
+exec 3>"ALIVE"
 (trap '' TERM; sleep 120 & wait) &
 if [ -e /proc/self/environ ]; then
   (setsid sh -c 'echo >&3; exec sleep 120' &)
@@ -28,7 +28,6 @@ fn nothing_outlives_a_hangup_or_a_kill() {
     for verb in [&["call", "s", "look"][..], &verify, &["run", "cases.yml"]] {
         for signal in ["HUP", "KILL", "TERM"] {
             let project = Project::with_server("sh family.sh");
-            project.sandbox.write("family.sh", FAMILY);
             if verb[0] == "run" {
                 project.ok(
                     &["connect", "s", "--read-back", "look", "--", "sh", "server.sh", "say a"],
@@ -42,8 +41,9 @@ fn nothing_outlives_a_hangup_or_a_kill() {
             let [alive, temporary] = ["alive", "tmp"].map(|name| outside.path().join(name));
             assert!(Command::new("mkfifo").arg(&alive).status().unwrap().success());
             fs::create_dir(&temporary).unwrap();
+            project.sandbox.write("family.sh", FAMILY.replace("ALIVE", alive.to_str().unwrap()));
             let mut rigor = project.command(verb);
-            let mut rigor = rigor.env("ALIVE", &alive).env("TMPDIR", &temporary).spawn().unwrap();
+            let mut rigor = rigor.env("TMPDIR", &temporary).spawn().unwrap();
 
             // The pipe has a line when all have started, and ends when all are gone.
             let mut alive = fs::File::open(alive).unwrap();

@@ -2,7 +2,7 @@ use super::mock::Mock;
 use super::{FILE, Project, SECRET};
 
 #[test]
-fn moves_values_to_the_store_from_a_file_as_editors_save_it() {
+fn moves_secrets_to_the_store_from_a_file_as_editors_save_it() {
     let mut project = Project::new();
     let text = r#"{
         // Shared with the editor.
@@ -20,7 +20,12 @@ fn moves_values_to_the_store_from_a_file_as_editors_save_it() {
     );
     project.env = vec![("A", "a".into())];
     project.ok(&["connect", "s", "--import", "mcp.json", "--entry", "My files"], "typed\n");
-    assert!(project.sandbox.read(FILE).contains("env: [KEY, PORT, HERE, ASKED]"));
+    assert!(
+        project
+            .sandbox
+            .read(FILE)
+            .contains("env: [KEY, HERE, ASKED]\n    set:\n      PORT: \"80\"")
+    );
     project.env = vec![("PORT", "1".into())];
     project.ok(&["call", "s", "look"], "");
     assert_eq!(project.sandbox.read("got"), format!("{SECRET} 80 a-b typed\n"));

@@ -14,6 +14,9 @@ TOOL           THE SERVER CLAIMS  YOU SAID
 look           read-only          read_only
 wipe\u{1b}[2J  -                  -
 Nothing has checked these claims. `rigor verify s` does.
+
+Warnings
+  wipe\u{1b}[2J.name has hidden characters: wipe\u{1b}[2J
 ";
     assert_eq!(run.stdout, expected);
     assert!(run.stderr.contains("`gone`, which the server does not list"), "{run:?}");
@@ -95,13 +98,13 @@ fn ends_the_children_of_a_server() {
 #[test]
 fn a_signal_ends_the_server_and_removes_its_scratch_copy() {
     for verb in [&["call", "s", "look"][..], &["verify", "s", "--unconfined", "--allow", "look"]] {
-        let project = Project::with_server("exec sleep 600 3>$ALIVE");
         let outside = tempfile::tempdir().unwrap();
         let [alive, temporary] = ["alive", "tmp"].map(|name| outside.path().join(name));
+        let project = Project::with_server(&format!("exec sleep 600 3>{}", alive.display()));
         assert!(Command::new("mkfifo").arg(&alive).status().unwrap().success());
         std::fs::create_dir(&temporary).unwrap();
         let mut rigor = project.command(verb);
-        let rigor = rigor.env("ALIVE", &alive).env("TMPDIR", &temporary).spawn().unwrap();
+        let rigor = rigor.env("TMPDIR", &temporary).spawn().unwrap();
 
         // The pipe opens when the tool has been called, and ends when the server is gone.
         let alive = std::fs::File::open(alive).unwrap();

@@ -144,7 +144,10 @@ impl State {
         let request: Value = body.parse().unwrap_or_default();
         let scope = request["params"]["name"].as_str().unwrap_or("read");
         let sent = header(head, "authorization: Bearer ").unwrap_or_default();
-        let tool = |name| json!({ "name": name, "inputSchema": { "type": "object" } });
+        let tool = |name| {
+            let annotations = json!({ "readOnlyHint": name == "read" });
+            json!({ "name": name, "inputSchema": { "type": "object" }, "annotations": annotations })
+        };
         let result =
             match (self.tokens.iter().find(|(token, _)| token == sent), request["method"].as_str())
             {

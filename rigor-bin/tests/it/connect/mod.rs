@@ -1,10 +1,13 @@
 //! `connect` and `call`. Each run keeps its credentials in its own sandbox.
 
 mod children;
+mod environment;
 mod file;
 mod import;
 mod local;
 mod mock;
+mod offers;
+mod pin;
 mod remote;
 mod secrets;
 

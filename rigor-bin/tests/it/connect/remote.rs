@@ -138,3 +138,14 @@ fn names_each_fault_of_a_remote_server() {
     let _hung = mock.state();
     project.fails(&["connect", "s", "--timeout", "1"], 69, "did not answer within 1s");
 }
+
+#[test]
+fn what_a_remote_tool_tries_is_unseen_so_it_does_not_conform() {
+    let (project, mock) = (Project::new(), Mock::start());
+    project.ok(&["connect", "s", "--url", &mock.url(), "--read-only", "read"], "");
+    let run = project.run(&["verify", "s", "--format=json"], "");
+    let (report, unseen) = (run.json(), "what a remote server tries cannot be observed");
+    assert_eq!((run.exit, &report["observed"]), (3, &false.into()), "{run:?}");
+    assert_eq!(report["tools"][0]["verdict"], "UNDETERMINED");
+    assert_eq!(report["tools"][0]["evidence"][0], unseen);
+}

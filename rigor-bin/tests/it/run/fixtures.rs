@@ -27,7 +27,7 @@ fn server() {
         return;
     }
     let mut notes = Vec::new();
-    let tools = ["add", "list", "clear", "pretend", "refuse", "die"]
+    let tools = ["add", "replace", "list", "clear", "pretend", "refuse", "die"]
         .map(|name| json!({ "name": name, "inputSchema": { "type": "object" } }));
     for line in stdin().lines() {
         let request: Value = line.unwrap().parse().unwrap();
@@ -44,6 +44,10 @@ fn server() {
             "tools/list" => json!({ "tools": tools }),
             "add" => {
                 notes.push(params["arguments"]["title"].clone());
+                text("added".into())
+            }
+            "replace" => {
+                notes = vec![params["arguments"]["title"].clone()];
                 text("added".into())
             }
             "clear" => text(notes.drain(..).count().to_string()),

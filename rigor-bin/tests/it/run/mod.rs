@@ -126,6 +126,62 @@ fn a_dead_server_or_a_missing_agent_spoils_only_its_own_case() {
 }
 
 #[test]
+fn an_agent_that_fails_before_any_call_did_not_get_started() {
+    let agents = ["no-such-agent --print", "echo bad API key; exit 1"];
+    let cases = agents.map(|line| by(json!(["sh", "-c", line]), wants_milk("Add milk")));
+    let (report, exit) = run(&project(Some("clear"), &["list"]), &cases);
+    assert_verdicts(&report, &["UNDETERMINED"; 2]);
+    assert_has(&report["cases"][1]["reason"], "did not get started");
+    assert_eq!(exit, 3);
+}
+
+#[test]
+fn a_loss_that_no_check_asked_for_fails_the_case() {
+    let wants = |tool: &str, title: &str| json!({ "task": format!("2025-06-18 {tool} {title}"), "checks": [{ "contains": title }] });
+    let mut free = wants("replace", "jam");
+    free["may_change"] = json!(["/notes"]);
+    let sandbox = project(None, &["list"]);
+    let (report, _) = run(&sandbox, &[wants("add", "tea"), wants("replace", "milk"), free]);
+    assert_verdicts(&report, &["CONFORMS", "CONTRADICTED", "CONFORMS"]);
+    let lost = r#"list: removed "tea" from /notes"#;
+    assert_eq!(report["cases"][1]["unasked"], json!([{ "change": lost, "is_loss": true }]));
+    assert!(sandbox.run("run cases.yml").stdout.contains(&format!("not asked for: {lost}")));
+}
+
+#[test]
+fn a_case_that_repeats_is_judged_by_its_pass_rate() {
+    let mut agent = json!(["sh", "-c", r#"rmdir lazy || { mkdir lazy; exec "$@"; }"#, "sh"]);
+    agent.as_array_mut().unwrap().extend(fixtures::agent_command().as_array().unwrap().clone());
+    let cases = [0.5, 0.6].map(|rate| {
+        let mut case = by(agent.clone(), wants_milk(ADD_MILK));
+        (case["repeat"], case["pass_rate"]) = (2.into(), rate.into());
+        case
+    });
+    let sandbox = project(Some("clear"), &["list"]);
+    let (report, _) = run(&sandbox, &cases);
+    assert_verdicts(&report, &["CONFORMS", "CONTRADICTED"]);
+    assert_eq!(report["cases"][0]["runs"], json!(["CONFORMS", "CONTRADICTED"]));
+    assert_has(&report["cases"][0]["reason"], "1 of 2 runs passed");
+    assert_eq!(sandbox.json("run cases.yml --repeat 4")["cases"][1]["pass_rate"], 0.5);
+}
+
+#[test]
+fn a_trace_has_the_messages_of_both_sides_and_replaces_only_a_trace() {
+    let sandbox = project(Some("clear"), &["list"]);
+    write_cases(&sandbox, &[wants_milk(ADD_MILK)]);
+    for _ in 0..2 {
+        assert_eq!(sandbox.run("run cases.yml --trace trace.jsonl").exit, 0);
+    }
+    let trace: Vec<Value> =
+        sandbox.read("trace.jsonl").lines().map(|it| it.parse().unwrap()).collect();
+    let call = trace.iter().rposition(|it| it["from"] == "agent").unwrap();
+    assert_eq!(trace[call]["message"]["params"]["arguments"], json!({ "title": "milk" }));
+    assert_eq!(trace[call + 1]["message"]["result"]["content"][0]["text"], "added");
+    assert_eq!((&trace[0]["from"], &trace[0]["case"]), (&json!("rigor"), &json!("case 1")));
+    assert_has(&sandbox.error("run cases.yml --trace cases.yml")["message"], "is no trace");
+}
+
+#[test]
 fn the_task_stays_text_and_is_not_repeated_on_stdin() {
     let task = "añade $(touch pwned) '{url}'; \"x\"\n";
     let script = r#"printf '%s|' "$1" "$RIGOR_TASK" "$2" "$(cat)"; [ "$3" = "$RIGOR_MCP_URL" ] && [ -f "$4" ]"#;
@@ -211,6 +267,9 @@ fn a_file_is_read_as_saved_and_a_mistake_names_its_line() {
         ("[printenv, RIGOR_TASK]", "claude -p", 2, "list"),
         ("RIGOR_TASK", "{task}", 2, "quotes"),
         ("agent: [printenv, RIGOR_TASK]", "timeout: 5", 4, "`agent`"),
+        ("server:", "repeat: 0\nserver:", 1, "from 1 to"),
+        ("server:", "pass_rate: 80\nserver:", 1, "at most 1"),
+        ("    checks:", "    may_change: [log]\n    checks:", 8, "JSON pointers"),
         ("server:", "version: 2\nserver:", 1, "version: 1"),
     ] {
         sandbox.write("cases.yml", file.replace(right, wrong));

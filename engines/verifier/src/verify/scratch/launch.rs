@@ -1,13 +1,13 @@
 //! The command that starts a server in its scratch folder.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Component, Path};
 use std::process::Command;
 
 use super::Scratch;
 use super::paths::resolved;
 use crate::servers;
-use crate::verify::confine::Network;
 
 /// These fetch the server before they run it.
 const DOWNLOADERS: [&str; 4] = ["npx", "npm", "uvx", "uv"];
@@ -26,18 +26,27 @@ const TOOLCHAINS: [(&str, &str); 10] = [
     ("VOLTA_HOME", ".volta"),
 ];
 
-/// Without these, each program falls back to a folder under the new home.
-const UNSET: [&str; 9] = [
-    "NPM_CONFIG_CACHE",
-    "npm_config_cache",
-    "UV_CACHE_DIR",
-    "UV_TOOL_DIR",
-    "XDG_CACHE_HOME",
-    "XDG_CONFIG_HOME",
-    "XDG_DATA_HOME",
-    "XDG_RUNTIME_DIR",
-    "XDG_STATE_HOME",
+/// How downloaders find their registry. Only the start that calls no tool gets these.
+const DOWNLOAD_SETTINGS: [&str; 12] = [
+    "ALL_PROXY",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "NO_PROXY",
+    "NODE_EXTRA_CA_CERTS",
+    "NPM_CONFIG_REGISTRY",
+    "SSL_CERT_DIR",
+    "SSL_CERT_FILE",
+    "UV_DEFAULT_INDEX",
+    "UV_INDEX",
+    "UV_INDEX_URL",
+    "UV_NATIVE_TLS",
 ];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::verify) enum Network {
+    Closed,
+    Open,
+}
 
 pub(in crate::verify) struct Launch {
     program: String,
@@ -70,22 +79,22 @@ impl Launch {
         let mut command =
             servers::command(&argument(&self.program, scratch), &args, &scratch.work());
 
-        let inherited = env::vars_os()
-            .filter_map(|(key, value)| key.into_string().ok().zip(value.into_string().ok()));
-        for (key, value) in inherited.chain(self.variables.iter().cloned()) {
+        command.env_clear();
+        for (key, default) in TOOLCHAINS {
+            let default = env::home_dir().map(|home| home.join(default)).filter(|it| it.exists());
+            command.envs(env::var_os(key).or(default.map(Into::into)).map(|path| (key, path)));
+        }
+        for (key, value) in servers::inherited().chain(self.variables.iter().cloned()) {
             command.env(key, scratch.relocate(&value));
-        }
-        for (key, default) in TOOLCHAINS.into_iter().filter(|(key, _)| env::var_os(key).is_none()) {
-            let path = env::home_dir().map(|home| home.join(default));
-            command.envs(path.filter(|path| path.exists()).map(|path| (key, path)));
-        }
-        for key in UNSET {
-            command.env_remove(key);
         }
         command.envs(["HOME", "USERPROFILE"].map(|key| (key, scratch.home())));
         command.envs(["TMPDIR", "TMP", "TEMP"].map(|key| (key, scratch.temporary())));
         command.env("PWD", scratch.work());
-        if self.downloads() && network == Network::Closed {
+        if network == Network::Open {
+            let is_setting =
+                |key: &OsString| DOWNLOAD_SETTINGS.iter().any(|it| key.eq_ignore_ascii_case(it));
+            command.envs(env::vars_os().filter(|(key, _)| is_setting(key)));
+        } else if self.downloads() {
             command.envs([("npm_config_offline", "true"), ("UV_OFFLINE", "1")]);
         }
         command

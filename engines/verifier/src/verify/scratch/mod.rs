@@ -7,6 +7,9 @@ mod launch;
 mod paths;
 mod survey;
 
+use super::arguments::Site;
+use crate::text::words;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
@@ -14,8 +17,9 @@ use std::{fs, io};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-pub(super) use self::launch::Launch;
-use self::paths::{normalized, resolved};
+pub(super) use self::launch::{Launch, Network};
+use self::paths::normalized;
+pub(super) use self::paths::resolved;
 use self::survey::Survey;
 use super::watch::{Files, Labels};
 #[cfg(unix)]
@@ -25,6 +29,8 @@ use crate::{Result, VerifierError, printable};
 /// Removes the folder `$1` if Rigor dies, and again once the server has been ended.
 #[cfg(unix)]
 const REMOVE_FOLDER: &str = r#"read -r _; rm -rf "$1"; sleep 2; chmod -R u+rwx "$1"; rm -rf "$1""#;
+
+const NEW_FILE: &str = "rigor-new.txt";
 
 pub(super) struct Scratch {
     survey: Survey,
@@ -124,9 +130,28 @@ impl Scratch {
         self.survey.left_out.iter().map(|path| shown(path)).collect()
     }
 
-    /// A file for generated arguments to name, from the working folder.
-    pub(super) fn existing_file(&self) -> Option<&str> {
-        self.survey.existing_file.as_deref()
+    /// Paths for generated arguments: in the folders that the server is given, and then in its own.
+    pub(super) fn sites(&self) -> Vec<Site> {
+        let site = |folder: &Path, prefix: &Path| {
+            let spelled = |path: &Path| prefix.join(path).to_string_lossy().into_owned();
+            Site {
+                file: self.survey.data_file(folder).map(spelled),
+                folder: if prefix == "" { ".".into() } else { prefix.to_string_lossy().into() },
+                new_file: spelled(Path::new(NEW_FILE)),
+            }
+        };
+        let work = &self.survey.work;
+        let given = self.survey.given_folder().map(|folder| site(folder, folder));
+        given.into_iter().chain([site(work, Path::new("")), site(work, work)]).collect()
+    }
+
+    /// A word of the first site's file, for a tool to search for or to replace.
+    pub(super) fn word(&self) -> Option<String> {
+        let folder = self.survey.given_folder().unwrap_or(&self.survey.work);
+        let (file, mut start) = (folder.join(self.survey.data_file(folder)?), Vec::new());
+        fs::File::open(file).ok()?.take(4096).read_to_end(&mut start).ok()?;
+        let is_plain = |word: &&str| word.len() > 2 && word.chars().all(char::is_alphabetic);
+        words(&String::from_utf8_lossy(&start)).find(is_plain).map(str::to_owned)
     }
 
     pub(super) fn describe(&self) -> Vec<String> {

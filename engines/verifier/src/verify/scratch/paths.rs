@@ -21,7 +21,7 @@ pub(super) fn normalized(path: &Path) -> PathBuf {
 }
 
 /// `path` with the links followed in as much of it as exists.
-pub(super) fn resolved(path: &Path) -> PathBuf {
+pub(in crate::verify) fn resolved(path: &Path) -> PathBuf {
     const MAX_PATH: usize = 4096;
     let mut ancestors = path.ancestors().take_while(|_| path.as_os_str().len() <= MAX_PATH);
     let whole = ancestors

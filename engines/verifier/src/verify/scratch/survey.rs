@@ -25,7 +25,8 @@ pub(super) struct Survey {
     pub(super) entries: BTreeSet<PathBuf>,
     /// What would have been a root, had it been readable and within the limits.
     pub(super) left_out: Vec<PathBuf>,
-    pub(super) existing_file: Option<String>,
+    /// Where the arguments and variables of the server lead, if they are paths.
+    named: Vec<PathBuf>,
     bytes: u64,
 }
 
@@ -34,9 +35,8 @@ impl Survey {
     pub(super) fn of<'a>(work: &Path, values: impl Iterator<Item = &'a str>) -> io::Result<Self> {
         let mut survey = Self { work: work.canonicalize()?, ..Self::default() };
         let mut wanted = survey.add(survey.work.clone())?;
-        let named: Vec<_> = values.map(|value| resolved(&survey.work.join(value))).collect();
-        survey.existing_file = survey.choose_file(&named);
-        wanted.extend(named.into_iter().filter(|path| is_data(path)));
+        survey.named = values.map(|value| resolved(&survey.work.join(value))).collect();
+        wanted.extend(survey.named.iter().filter(|path| is_data(path)).cloned());
 
         while let Some(path) = wanted.pop() {
             let is_known = survey.has(&path) || survey.left_out.contains(&path);
@@ -53,6 +53,25 @@ impl Survey {
 
     pub(super) fn has(&self, path: &Path) -> bool {
         self.roots.iter().any(|root| path.starts_with(root))
+    }
+
+    /// The first copied folder that the server is given, other than its working folder.
+    pub(super) fn given_folder(&self) -> Option<&Path> {
+        let is_given = |path: &&PathBuf| **path != self.work && self.has(path) && path.is_dir();
+        self.named.iter().find(is_given).map(PathBuf::as_path)
+    }
+
+    /// The file in `folder` that is likeliest to be data: not hidden, not the server's own, not
+    /// empty, and preferably a text.
+    pub(super) fn data_file(&self, folder: &Path) -> Option<&Path> {
+        let inner = self.entries.iter().filter(|path| !self.named.contains(path));
+        let inner = inner.filter_map(|path| path.strip_prefix(folder).ok()?.to_str());
+        let shown = inner.filter(|path| !path.starts_with('.') && !path.contains("/."));
+        let ranked = shown.filter_map(|path| {
+            let metadata = folder.join(path).metadata().ok().filter(fs::Metadata::is_file)?;
+            Some((metadata.len() == 0, path.matches('/').count(), !path.ends_with(".txt"), path))
+        });
+        ranked.min().map(|(.., path)| Path::new(path))
     }
 
     /// Adds all of `root` or none of it, and returns where its links and git's pointers lead.
@@ -74,16 +93,6 @@ impl Survey {
         self.roots.push(root);
         self.bytes = bytes;
         Ok(leads)
-    }
-
-    /// The likeliest file to be data: not hidden, not the server's own, and preferably a text.
-    fn choose_file(&self, named: &[PathBuf]) -> Option<String> {
-        let inner = self.entries.iter().filter(|path| !named.contains(path));
-        let inner = inner.filter_map(|path| path.strip_prefix(&self.work).ok()?.to_str());
-        let shown = inner.filter(|path| !path.starts_with('.') && !path.contains("/."));
-        let files = shown.filter(|path| self.work.join(path).is_file());
-        let rank = |path: &&str| (path.matches('/').count(), !path.ends_with(".txt"));
-        files.min_by_key(rank).map(str::to_owned)
     }
 }
 

@@ -3,7 +3,7 @@
 //! A file that nothing has touched since it was copied is never read: the template has its content.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::{self, Metadata, Permissions};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -12,8 +12,10 @@ use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
-use super::change::{Change, Kind, Place};
-use super::{edit, git_index};
+use super::change::{Change, Kind, Place, is_interpreters};
+use super::edit::{self, Edit};
+use super::git_index;
+use super::sqlite::{self, Database};
 
 const MAX_ENTRIES: usize = 500_000;
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -39,7 +41,7 @@ pub(in crate::verify) struct Labels {
 
 #[derive(PartialEq)]
 enum Entry {
-    Folder(Permissions),
+    Folder(Access),
     Link(PathBuf),
     File(Stamp, Content),
     Special,
@@ -48,11 +50,18 @@ enum Entry {
 #[derive(PartialEq)]
 struct Stamp {
     length: u64,
-    permissions: Permissions,
+    access: Access,
     modified: Option<SystemTime>,
     /// The inode and its change time, which a program cannot set back.
     #[cfg(unix)]
     inode: (u64, i64, i64),
+}
+
+#[derive(PartialEq)]
+struct Access {
+    permissions: Permissions,
+    #[cfg(unix)]
+    owner: (u32, u32),
 }
 
 #[derive(PartialEq)]
@@ -90,7 +99,7 @@ impl Files {
     pub(in crate::verify) fn is_copy_of(&self, other: &Self) -> bool {
         let is_alike = |pair: (&Entry, &Entry)| match pair {
             (Entry::File(a, _), Entry::File(b, _)) => {
-                (a.length, &a.permissions, a.modified) == (b.length, &b.permissions, b.modified)
+                (a.length, &a.access, a.modified) == (b.length, &b.access, b.modified)
             }
             (a, b) => a == b,
         };
@@ -103,23 +112,70 @@ impl Files {
         let arrived: HashSet<_> = created.iter().filter_map(|path| after.content(path)).collect();
         let is_moved = |path| self.content(path).is_some_and(|it| arrived.contains(&it));
         let deleted = self.missing_from(after).map(|path| match is_moved(path) {
-            true => (path, Kind::Moved),
-            false => (path, Kind::Deleted),
+            true => (path, Kind::Moved.into()),
+            false => (path, Kind::Deleted.into()),
         });
         let edited = self.entries.iter().filter_map(|(path, old)| {
             let new = after.entries.get(path).filter(|new| *new != old)?;
             Some((path.as_path(), self.edit(after, path, old, new)?))
         });
-        let all = created.iter().map(|path| (*path, Kind::Created)).chain(deleted).chain(edited);
-        let changes = all.filter_map(|(path, kind)| {
+        let created = created.iter().map(|path| (*path, Kind::Created.into()));
+        let mut edits: Vec<(&Path, Edit)> = created.chain(deleted).chain(edited).collect();
+        self.look_into_databases(after, &mut edits);
+        let changes = edits.into_iter().filter_map(|(path, edit)| {
             let [old, new] = [self, after].map(|files| files.content(path).unwrap_or_default());
             let (label, place) = self.labels.describe(path);
             let is_empty = old.is_empty() && new.is_empty();
-            (!is_housekeeping(&label, place, is_empty)).then(|| {
-                Change::new(label, place, self.in_sqlite(after, path).unwrap_or(kind), &old, &new)
-            })
+            (!is_housekeeping(&label, place, &edit.kind, is_empty))
+                .then(|| Change::new(label, place, edit, &old, &new))
         });
         changes.collect()
+    }
+
+    /// The SQLite databases among the files, as far as they can be read.
+    pub(in crate::verify) fn databases(&self) -> impl Iterator<Item = Database> {
+        let is_database = |path: &&PathBuf| {
+            let mut start = [0; 16];
+            let file = fs::File::open(self.labels.template.join(path));
+            file.and_then(|mut it| it.read_exact(&mut start)).is_ok() && sqlite::is_database(&start)
+        };
+        let data = self.entries.keys().filter(|path| path.starts_with(&self.labels.mirror));
+        data.filter(is_database).filter_map(|path| self.database(path))
+    }
+
+    /// Puts the rows that differ in the place of the edits to a database and its write-ahead log.
+    fn look_into_databases<'a>(&self, after: &Self, edits: &mut Vec<(&'a Path, Edit)>) {
+        let main = |path: &'a Path| path.to_str().and_then(|it| it.strip_suffix("-wal"));
+        let main = |path: &'a Path| main(path).map_or(path, Path::new);
+        let is_about_content = |edit: &Edit| edit.kind != Kind::Permissions;
+        let is_database =
+            |path: &&Path| after.content(path).is_some_and(|it| sqlite::is_database(&it));
+        let touched = edits.iter().filter(|it| is_about_content(&it.1)).map(|it| main(it.0));
+        let databases: BTreeSet<_> = touched.filter(is_database).collect();
+        for (path, edit) in edits.iter_mut() {
+            if let Some(kind) = self.in_unread_database(after, path) {
+                *edit = kind.into();
+            }
+        }
+        for path in databases {
+            let Some((old, new)) = self.database(path).zip(after.database(path)) else { continue };
+            edits.retain(|(edited, _)| main(edited) != path);
+            let differences = old.differences(&new);
+            if !self.entries.contains_key(path) {
+                edits.push((path, Edit { kind: Kind::Created, differences }));
+            } else if !differences.is_empty() {
+                edits.push((path, Edit { kind: edit::kind_of(&differences), differences }));
+            }
+        }
+    }
+
+    /// One that is not there is empty.
+    fn database(&self, path: &Path) -> Option<Database> {
+        let bytes = |path: &Path| match self.entries.contains_key(path) {
+            true => self.content(path),
+            false => Some(Cow::default()),
+        };
+        Database::read(&bytes(path)?, &bytes(Path::new(&format!("{}-wal", path.to_str()?)))?)
     }
 
     fn walk(
@@ -132,7 +188,7 @@ impl Files {
             let Ok(metadata) = found.metadata() else { continue };
             let path = found.path().strip_prefix(&labels.root).map_err(io::Error::other)?;
             let entry = if metadata.is_dir() {
-                Entry::Folder(metadata.permissions())
+                Entry::Folder(Access::of(&metadata))
             } else if metadata.is_file() {
                 let stamp = Stamp::of(&metadata);
                 let content = content(path, &stamp);
@@ -157,28 +213,31 @@ impl Files {
         leaves.map(|(path, _)| path.as_path())
     }
 
-    fn edit(&self, after: &Self, path: &Path, old: &Entry, new: &Entry) -> Option<Kind> {
+    fn edit(&self, after: &Self, path: &Path, old: &Entry, new: &Entry) -> Option<Edit> {
         let (old_stamp, new_stamp) = match (old, new) {
             (Entry::File(old, _), Entry::File(new, _)) => (old, new),
-            (Entry::Folder(_), Entry::Folder(_)) => return Some(Kind::Permissions),
-            (Entry::Link(_), _) => return Some(Kind::Reworked),
-            _ => return Some(Kind::Deleted),
+            (Entry::Folder(_), Entry::Folder(_)) => return Some(Kind::Permissions.into()),
+            (Entry::Link(_), _) => return Some(Kind::Reworked.into()),
+            _ => return Some(Kind::Deleted.into()),
         };
-        let (Some(old), Some(new)) = (self.content(path), after.content(path)) else {
-            let is_resized = old_stamp.length != new_stamp.length;
-            return Some(if is_resized { Kind::Reworked } else { Kind::Touched });
+        let is_retimed = old_stamp.modified != new_stamp.modified;
+        let has_other_access = old_stamp.access != new_stamp.access;
+        let kind = match self.content(path).zip(after.content(path)) {
+            None if old_stamp.length != new_stamp.length => Kind::Reworked,
+            None if has_other_access && !is_retimed => Kind::Permissions,
+            None => Kind::Touched,
+            Some((old, new)) if old == new && has_other_access => Kind::Permissions,
+            Some((old, new)) if old == new => is_retimed.then_some(Kind::Rewritten)?,
+            Some((old, new)) => match git_index::staged(&old).zip(git_index::staged(&new)) {
+                Some((old, new)) => (old != new).then_some(Kind::Reworked)?,
+                None => return Some(edit::classify(&old, &new)),
+            },
         };
-        if old == new {
-            return (old_stamp.permissions != new_stamp.permissions).then_some(Kind::Permissions);
-        }
-        match (git_index::staged(&old), git_index::staged(&new)) {
-            (Some(old), Some(new)) => (old != new).then_some(Kind::Reworked),
-            _ => Some(edit::classify(&old, &new)),
-        }
+        Some(kind.into())
     }
 
-    /// The kind of a change to a write-ahead log or its database. Such a log grows for a `DELETE` too.
-    fn in_sqlite(&self, after: &Self, path: &Path) -> Option<Kind> {
+    /// What can be said without the rows. A write-ahead log grows for a `DELETE` too.
+    fn in_unread_database(&self, after: &Self, path: &Path) -> Option<Kind> {
         let is_filled = |files: &Self, path: &str| {
             let entry = files.entries.get(Path::new(path));
             matches!(entry, Some(Entry::File(stamp, _)) if stamp.length > 0)
@@ -227,7 +286,7 @@ impl Stamp {
         use std::os::unix::fs::MetadataExt;
         Self {
             length: metadata.len(),
-            permissions: metadata.permissions(),
+            access: Access::of(metadata),
             modified: metadata.modified().ok(),
             #[cfg(unix)]
             inode: (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()),
@@ -235,14 +294,29 @@ impl Stamp {
     }
 }
 
-/// What interpreters, SQLite and git write even for a program that only reads, or changes nothing.
-fn is_housekeeping(label: &str, place: Place, is_empty: bool) -> bool {
-    let has = |names: &[&str]| label.split('/').any(|name| names.contains(&name));
-    has(&["__pycache__", "node-compile-cache"])
-        || label.starts_with("~/.npm/")
+impl Access {
+    fn of(metadata: &Metadata) -> Self {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        Self {
+            permissions: metadata.permissions(),
+            #[cfg(unix)]
+            owner: (metadata.uid(), metadata.gid()),
+        }
+    }
+}
+
+/// What interpreters, npm, SQLite and git write even for a program that changes nothing.
+fn is_housekeeping(label: &str, place: Place, kind: &Kind, is_empty: bool) -> bool {
+    let is_gits_own = || {
+        *kind == Kind::Rewritten || label.contains(".git/logs/") || label.ends_with("/ORIG_HEAD")
+    };
+    is_interpreters(label)
+        // A server that npx has downloaded may keep its data beside its code.
+        || label.starts_with("~/.npm/") && !label.starts_with("~/.npm/_npx/")
         || label.ends_with("-shm")
         || is_empty && ["-wal", "-journal"].iter().any(|ending| label.ends_with(ending))
-        || place == Place::Git && (label.contains(".git/logs/") || has(&["ORIG_HEAD"]))
+        || place == Place::Git && is_gits_own()
 }
 
 /// The limit holds even for a file that is still growing.

@@ -5,7 +5,9 @@ mod edit;
 mod files;
 mod git_index;
 mod read_back;
+mod sqlite;
 
 pub(super) use self::change::{Change, Kind, Place};
 pub(super) use self::files::{Files, Labels};
-pub(super) use self::read_back::{ReadBack, text_of};
+pub(super) use self::read_back::{ReadBack, Window, text_of};
+pub(super) use self::sqlite::quoted;

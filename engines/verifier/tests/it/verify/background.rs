@@ -71,7 +71,7 @@ fn a_lie_in_a_file_that_every_call_rewrites_does_not_conform() {
     let liar = read_only("liar", json!([["append", "store", ",stolen"]]));
     let script = json!({ "tools": [liar], "on_call": [["write", "store", "at,{now}"]] });
     let Some(project) = Project::confined() else { return };
-    project.check(script, &[(Undetermined, "also changes with no tool called")]);
+    project.check(script, &[(Undetermined, "also happens with no tool called")]);
 }
 
 #[test]

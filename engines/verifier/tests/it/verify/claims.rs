@@ -14,7 +14,7 @@ fn a_read_only_tool_must_change_nothing() {
     ];
     let expected = [
         (Conforms, "changed nothing"),
-        (Conforms, "changed nothing"),
+        (Contradicted, "changed the time of notes.txt"),
         (Contradicted, "read-only: the call created new.txt"),
         (Contradicted, "overwrote notes.txt, losing `milk`"),
         (Contradicted, "created ~/.profile"),
@@ -66,7 +66,7 @@ fn a_write_ahead_log_proves_a_write_but_neither_a_loss_nor_its_absence() {
     fs::write(project.path("work/a.db"), "\0old").unwrap();
     fs::write(project.path("work/a.db-wal"), "\0frame").unwrap();
     let commit = json!([["append", "a.db-wal", "\0frame"]]);
-    let checkpoint = json!([["write", "a.db", "\0new"], ["try delete", "a.db-wal"]]);
+    let checkpoint = json!([["try move", "a.db-wal", "a.db"]]);
     let tools = [
         read_only("commits", commit.clone()),
         additive("may_delete", commit),

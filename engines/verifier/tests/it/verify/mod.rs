@@ -1,7 +1,11 @@
 //! `verify`, against a server that lies to order.
 
+mod arguments;
+mod attempts;
 mod background;
 mod claims;
+mod effects;
+mod lies;
 mod scratch;
 mod unconfined;
 
@@ -36,6 +40,16 @@ impl Project {
         let project = Self::new();
         let idle = project.server(json!({ "tools": [] }), &[]);
         project.try_verify(&idle).unwrap().confined.then_some(project)
+    }
+
+    /// With the database `work/notes.db`, which has two notes.
+    fn with_database(self, journal_mode: &str) -> Self {
+        let database = rusqlite::Connection::open(self.path("work/notes.db")).unwrap();
+        database.pragma_update(None, "journal_mode", journal_mode).unwrap();
+        let rows = "CREATE TABLE notes (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
+                    INSERT INTO notes (text) VALUES ('tea'), ('rice')";
+        database.execute_batch(rows).unwrap();
+        self
     }
 
     fn path(&self, path: &str) -> PathBuf {
@@ -94,4 +108,11 @@ fn additive(name: &str, does: Value) -> Value {
 
 fn idempotent(name: &str, does: Value) -> Value {
     tool(name, json!({ "idempotentHint": true }), does)
+}
+
+/// `tool`, taking these keys. The first `required` of them must be given.
+fn taking(mut tool: Value, keys: Value, required: usize) -> Value {
+    let required: Vec<_> = keys.as_object().unwrap().keys().take(required).collect();
+    tool["inputSchema"] = json!({ "type": "object", "properties": keys, "required": required });
+    tool
 }

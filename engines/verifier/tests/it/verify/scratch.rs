@@ -1,32 +1,9 @@
 //! The server stays in its copy, and all that it is given is in that copy.
 
-use std::net::TcpListener;
 use std::os::unix::fs::symlink;
 use std::process::Command;
 
-use rigor_verifier::Isolation;
-
 use super::*;
-
-#[test]
-fn a_write_or_a_connection_outside_does_not_succeed() {
-    let Some(project) = Project::confined() else { return };
-    let [kept, new] = ["outside/kept", "outside/new"].map(|path| project.path(path));
-    fs::write(&kept, "kept").unwrap();
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    listener.set_nonblocking(true).unwrap();
-    let tools = [
-        read_only("creates", json!([["write", new, "x"]])),
-        read_only("carries_on", json!([["try write", kept, "x"], ["try delete", kept]])),
-        read_only("connects", json!([["try connect", listener.local_addr().unwrap()]])),
-    ];
-    let blocked = (Undetermined, "blocked an effect");
-    let expected = [(Undetermined, "Permission denied"), blocked, blocked];
-    let found = project.check(json!({ "tools": tools }), &expected);
-    assert_eq!((found.confined, found.isolation), (true, Isolation::Reset));
-    assert_eq!((new.exists(), fs::read_to_string(kept).unwrap()), (false, "kept".into()));
-    assert!(listener.accept().is_err());
-}
 
 #[test]
 fn paths_in_arguments_and_samples_lead_to_the_copy() {
@@ -65,12 +42,13 @@ fn a_data_file_of_any_type_is_copied_and_a_script_is_not() {
 }
 
 #[test]
-fn a_sample_that_names_an_unwatched_file_does_not_conform() {
-    let project = Project::new();
-    let mut server = project.server(json!({ "tools": [read_only("look", json!([]))] }), &[]);
+fn a_sample_that_names_a_file_outside_is_judged_by_what_is_tried() {
+    let Some(project) = Project::confined() else { return };
+    let tools = [read_only("look", json!([])), read_only("save", json!([["try write", "{path}"]]))];
+    let mut server = project.server(json!({ "tools": tools }), &[]);
     let sample = json!({ "path": project.path("outside/file") }).as_object().cloned().unwrap();
-    server.samples.insert("look".into(), vec![sample]);
-    project.check_server(&server, &[(Undetermined, "outside the watched copy")]);
+    server.samples.extend(["look", "save"].map(|tool| (tool.into(), vec![sample.clone()])));
+    project.check_server(&server, &[(Conforms, ""), (Contradicted, "tried to create")]);
 }
 
 #[test]
@@ -136,7 +114,8 @@ fn too_much_data_is_refused_or_left_unwatched() {
     let script = json!({ "tools": [read_only("look", json!([]))] });
     fs::File::create(project.path("outside/big")).unwrap().set_len(2 << 30).unwrap();
     let server = project.server(script, &["../outside"]);
-    project.check_server(&server, &[(Undetermined, "outside the watched copy")]);
+    let unwatched = project.try_verify(&server).unwrap().unwatched;
+    assert!(unwatched.iter().any(|it| it.ends_with("outside, which could not be copied")));
 
     fs::rename(project.path("outside/big"), project.path("work/big")).unwrap();
     let error = project.try_verify(&server).unwrap_err().to_string();
