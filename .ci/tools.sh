@@ -111,3 +111,15 @@ rubocop_root() {
   fi
   echo "$root"
 }
+
+# keyring_root: Debian's GNOME Keyring and `secret-tool`, unpacked into one tree.
+keyring_root() {
+  local root=$RIGOR_CACHE/keyring package folder
+  if [ ! -e "$root/.merged" ]; then
+    for package in gnome-keyring libgck-1-0 libgcr-base-3-1 libsecret-1-0 libsecret-tools; do
+      folder=$(debian_package "$package") && mkdir -p "$root" && cp -R "$folder/." "$root" || return
+    done
+    touch "$root/.merged"
+  fi
+  echo "$root"
+}

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use hmac_sha256::Hash as Sha256;
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use crate::diagnostic::Diagnostic;
 
@@ -37,7 +37,7 @@ pub(super) fn locate<'a>(diagnostics: &'a [Diagnostic], root: &Path) -> Vec<Loca
         let path = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
         let identity = (path.clone(), diagnostic.rule, without_line_numbers(&diagnostic.message));
         let occurrence = seen.entry(identity.clone()).and_modify(|n| *n += 1).or_insert(0);
-        let digest = Sha256::digest(json!([identity, occurrence]).to_string());
+        let digest = Sha256::hash(json!([identity, occurrence]).to_string().as_bytes());
         let fingerprint = digest.iter().map(|byte| format!("{byte:02x}")).collect();
         Located { diagnostic, path, fingerprint }
     };

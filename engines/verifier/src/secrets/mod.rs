@@ -3,6 +3,8 @@
 mod exposure;
 mod mask;
 mod name;
+#[cfg(target_os = "linux")]
+mod secret_service;
 mod shape;
 mod spelling;
 mod store;
@@ -10,7 +12,7 @@ mod store;
 use std::process::Command;
 use std::{env, fs};
 
-use sha2::{Digest, Sha256};
+use hmac_sha256::Hash as Sha256;
 
 pub(crate) use self::exposure::Detector;
 pub(crate) use self::mask::{Mask, is_word};
@@ -141,7 +143,7 @@ impl Secrets {
                 serde_json::json!([name, key.to_ascii_lowercase(), url, oauth.client_id])
             }
         };
-        let digest = Sha256::digest(identity.to_string());
+        let digest = Sha256::hash(identity.to_string().as_bytes());
         let hex: String = digest[..16].iter().map(|byte| format!("{byte:02x}")).collect();
         format!("{:.64}.{:.64}.{hex}", word(name), word(key).to_ascii_lowercase())
     }

@@ -72,7 +72,7 @@ fn system_entry(account: &str) -> Result<Option<Entry>> {
 
 fn system_store() -> Option<Arc<CredentialStore>> {
     cfg_select! {
-        target_os = "linux" => Some(dbus_secret_service_keyring_store::Store::new().ok()?),
+        target_os = "linux" => Some(super::secret_service::Store::new().ok()?),
         target_os = "macos" => Some(apple_native_keyring_store::keychain::Store::new().ok()?),
         windows => Some(windows_native_keyring_store::Store::new().ok()?),
         _ => None,

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{env, fs, process};
 
+use hmac_sha256::Hash as Sha256;
 use rigor_core::{Error, Replacement, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::event::{Action, Event};
 use super::texts::Texts;
@@ -145,5 +145,5 @@ fn at(path: &Path) -> impl Fn(io::Error) -> Error {
 
 /// A client's ids and commands may hold anything.
 fn file_name(text: &str) -> String {
-    Sha256::digest(text).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+    Sha256::hash(text.as_ref()).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
 }

@@ -49,13 +49,13 @@ fn imported_settings_work_in_a_clone_that_has_no_credentials() {
 
 #[test]
 fn a_file_and_a_credential_of_the_first_release_still_work() {
-    use sha2::{Digest, Sha256};
+    use hmac_sha256::Hash as Sha256;
 
     let project = Project::new();
     let entry = "command: sh\n    args: [server.sh, 'printf %s $KEY >got; say ok']\n    env: [KEY]";
     project.sandbox.write(FILE, format!("version: 1\nservers:\n  s:\n    {entry}\n"));
     let identity = json!(["s", "KEY", "sh", fs::canonicalize(project.sandbox.path("")).unwrap()]);
-    let digest = Sha256::digest(identity.to_string());
+    let digest = Sha256::hash(identity.to_string().as_bytes());
     let digest: String = digest[..16].iter().map(|byte| format!("{byte:02x}")).collect();
     project.sandbox.write(&format!("credentials/s.key.{digest}"), SECRET);
     project.ok(&["call", "s", "look"], "");

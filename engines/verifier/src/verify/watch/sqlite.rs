@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use hmac_sha256::Hash as Sha256;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Row};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use crate::JsonObject;
 use crate::difference::{self, Difference, Key, Weight};
@@ -145,7 +145,7 @@ fn fields(row: &Row<'_>) -> rusqlite::Result<JsonObject> {
             ValueRef::Real(number) => json!(number),
             ValueRef::Text(text) => json!(String::from_utf8_lossy(text)),
             ValueRef::Blob(bytes) => {
-                let digest = Sha256::digest(bytes);
+                let digest = Sha256::hash(bytes);
                 let start: String = digest[..4].iter().map(|byte| format!("{byte:02x}")).collect();
                 json!(format!("{} bytes, {start}", bytes.len()))
             }
