@@ -6,11 +6,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 RIGOR, ADOPTED = sys.argv[1:]
 MIN_EXERCISED = 0.9
+# Only a sequence of calls by two agents gives this tool something to show.
+NEEDS_A_HANDOFF = "rigor_handoff_show"
 SQLITE_EFFECTS = {
     "read_query": "reads",
     "write_query": "destroys",
@@ -42,30 +45,34 @@ def verify(folder: Path, *args: str) -> Any:
     return report
 
 
-def reference_servers(folder: Path) -> None:
-    subprocess.run([folder / "make-data"], check=True)
-    for server in ["filesystem", "memory", "git", "time", "sqlite"]:
-        report = verify(folder, server)
-        total = len(report["tools"])
-        exercised = total - len(report["untested"])
-        assert exercised >= MIN_EXERCISED * total, report["untested"]
-        if server == "sqlite":
-            effects = {tool["name"]: tool["effect"] for tool in report["tools"]}
-            assert effects == SQLITE_EFFECTS, effects
-        conforming = sum(tool["verdict"] == "CONFORMS" for tool in report["tools"])
-        print(f"ok: {server}: {total} tools, {exercised} exercised, {conforming} conforming")
+def reference_server(folder: Path, server: str) -> None:
+    report = verify(folder, server)
+    total = len(report["tools"])
+    exercised = total - len(report["untested"])
+    assert exercised >= MIN_EXERCISED * total, report["untested"]
+    if server == "sqlite":
+        effects = {tool["name"]: tool["effect"] for tool in report["tools"]}
+        assert effects == SQLITE_EFFECTS, effects
+    conforming = sum(tool["verdict"] == "CONFORMS" for tool in report["tools"])
+    print(f"ok: {server}: {total} tools, {exercised} exercised, {conforming} conforming")
 
 
 def own_server(shop: Path) -> None:
-    report = verify(shop, "--samples", "../verify/rigor-samples.yml", "--", RIGOR, "mcp")
-    tools = {tool["name"]: tool for tool in report["tools"]}
-    read_only = [tool for tool in tools.values() if "read-only" in tool["claims"]]
-    assert read_only and all(tool["verdict"] == "CONFORMS" for tool in read_only), read_only
-
     _, listing = rigor(shop, "connect", "rigor", "--", RIGOR, "mcp")
     keys = {tool["name"]: tool["input_schema"].get("properties", {}) for tool in listing["tools"]}
     guarded = [name for name in keys if "confirm" in keys[name]]
-    assert guarded
+    read_only = [
+        tool["name"]
+        for tool in listing["tools"]
+        if (tool["claims"] or {}).get("readOnlyHint") and tool["name"] != NEEDS_A_HANDOFF
+    ]
+    assert read_only and guarded
+
+    chosen = [f"--tool={name}" for name in read_only + guarded]
+    report = verify(shop, *chosen, "--samples", "../verify/rigor-samples.yml", "--", RIGOR, "mcp")
+    tools = {tool["name"]: tool for tool in report["tools"]}
+    for name in read_only:
+        assert tools[name]["verdict"] == "CONFORMS", (name, tools[name]["evidence"])
     for name in guarded:
         calls = tools[name]["calls"]
         refused = [call for call in calls if not call["arguments"].get("confirm")]
@@ -101,7 +108,19 @@ if __name__ == "__main__":
         os.environ["RIGOR_CREDENTIALS"] = str(examples / "credentials")
         for name in ["cases", "shop", "verify"]:
             shutil.copytree(f"examples/{name}", examples / name)
-        reference_servers(examples / "verify")
-        own_server(examples / "shop")
-        adopted_program(examples / "depot")
-        cases(examples / "cases")
+        servers = examples / "verify"
+        subprocess.run([servers / "make-data"], check=True)
+        # Much of a verification is waiting, so several share the cores. The longest start first.
+        with ThreadPoolExecutor(max_workers=3) as pool:
+            jobs = [
+                pool.submit(reference_server, servers, "git"),
+                pool.submit(own_server, examples / "shop"),
+                pool.submit(reference_server, servers, "sqlite"),
+                pool.submit(reference_server, servers, "filesystem"),
+                pool.submit(reference_server, servers, "memory"),
+                pool.submit(reference_server, servers, "time"),
+                pool.submit(adopted_program, examples / "depot"),
+                pool.submit(cases, examples / "cases"),
+            ]
+        for job in jobs:
+            job.result()

@@ -1,12 +1,12 @@
 //! A server as the file spells it.
 
-use super::environment::{localized, portable};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::environment::{localized, portable};
 use super::{Call, Endpoint, OAuth, Server};
 use crate::{JsonObject, yaml};
 

@@ -81,8 +81,13 @@ impl<P: FnMut(&str, usize, usize)> Campaign<'_, P> {
         let creations =
             self.found.iter().flatten().filter_map(|it| it.trials.iter().find(is_creation));
         let mut prelude = Vec::new();
-        for trial in creations.filter(|_| self.knowledge.is_bold()).take(MAX_PRELUDE) {
+        let limit = if self.knowledge.is_bold() { MAX_PRELUDE } else { 0 };
+        for trial in creations.take(limit) {
             prelude.push(Call { tool: trial.tool.clone(), arguments: trial.arguments.clone() });
+            self.knowledge.learn_arguments(&trial.tool, &trial.arguments);
+            if let Some(result) = trial.result() {
+                self.knowledge.learn(&trial.tool, result);
+            }
         }
         for &index in order {
             let tool = &self.tools[index];

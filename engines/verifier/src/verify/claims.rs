@@ -1,10 +1,10 @@
 //! What a tool claims, and what each claim rules out.
 
-use super::sandbox::Act;
 use std::fmt;
 
 use serde_json::Value;
 
+use super::sandbox::Act;
 use super::watch::{Change, Kind, Place};
 use crate::secrets::Mask;
 use crate::text::excerpt;
@@ -20,7 +20,7 @@ pub(super) enum Claim {
 }
 
 /// How an observation bears on a claim.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Bearing {
     Keeps,
     Unclear(String),

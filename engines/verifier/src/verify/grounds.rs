@@ -1,5 +1,7 @@
 //! What a tool's trials say for and against one claim, whether or not the tool makes it.
 
+use std::collections::HashSet;
+
 use super::background::{Author, Background};
 use super::claims::{Bearing, Claim};
 use super::explorer::Exploration;
@@ -25,6 +27,7 @@ impl Grounds {
     pub(super) fn on(claim: Claim, exploration: &Exploration, background: &Background) -> Self {
         let mut grounds = Self::default();
         for trial in &exploration.trials {
+            let mut noted = HashSet::new();
             for (moment, change, author) in attributed(trial, background) {
                 let bearing = match (author, weigh(claim, change, moment, trial)) {
                     (Author::Unclear(why), Bearing::Breaks(what)) => {
@@ -32,7 +35,10 @@ impl Grounds {
                     }
                     (_, bearing) => bearing,
                 };
-                grounds.note(claim, moment, bearing);
+                // That the second call did the same says nothing new.
+                if noted.insert(bearing.clone()) {
+                    grounds.note(claim, moment, bearing);
+                }
             }
             grounds.doubts.extend(trial.blind_spots.iter().cloned());
         }

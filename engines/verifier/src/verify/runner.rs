@@ -134,5 +134,5 @@ impl<'a> Runner<'a> {
 }
 
 fn overdue(patience: Duration) -> String {
-    format!("it left work running, which was ended {patience:?} after the server's input")
+    format!("it left work running, which was ended {patience:.1?} after the server's input")
 }

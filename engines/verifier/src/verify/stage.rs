@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -25,6 +25,8 @@ const MIN_DOWNLOAD_LIMIT: Duration = Duration::from_secs(300);
 const MIN_PATIENCE: Duration = Duration::from_secs(3);
 /// The same, for one that stays even when it has no work.
 const SHORT_PATIENCE: Duration = Duration::from_millis(500);
+/// On a busy machine, one exit can take this many times as long as another.
+const EXIT_MARGIN: u32 = 10;
 const MAX_RESOURCES: usize = 10;
 
 pub(super) struct Stage<'a> {
@@ -53,7 +55,8 @@ struct Habits {
     resources: Vec<Window>,
     /// The families of the files that the read-backs write to.
     read_backs_write: HashSet<String>,
-    exits_by_itself: bool,
+    /// How long it takes to exit when it has no work. `None` if it stays.
+    exit_time: Option<Duration>,
     /// The longest that it has answered calls, and then ended, with no change at all.
     longest_quiet: Duration,
 }
@@ -113,7 +116,9 @@ impl<'a> Stage<'a> {
             let changes = visit.look_when_settled(self)?.changes;
             self.habits.read_backs_write = changes.iter().map(Change::family).collect();
         }
-        self.habits.exits_by_itself = !visit.end(self, MIN_PATIENCE)?.is_forced;
+        let hung_up = Instant::now();
+        let has_exited = !visit.end(self, MIN_PATIENCE)?.is_forced;
+        self.habits.exit_time = has_exited.then(|| hung_up.elapsed());
         Ok(Offer { tools, instructions })
     }
 
@@ -167,7 +172,7 @@ impl<'a> Stage<'a> {
     }
 
     pub(super) fn exits_by_itself(&self) -> bool {
-        self.habits.exits_by_itself
+        self.habits.exit_time.is_some()
     }
 
     /// How long to leave the server running after a tool that seemed to do nothing.
@@ -177,8 +182,8 @@ impl<'a> Stage<'a> {
 
     /// How long to wait for the server's exit.
     pub(super) fn patience(&self) -> Duration {
-        let least = if self.exits_by_itself() { MIN_PATIENCE } else { SHORT_PATIENCE };
-        least.max(self.options.linger)
+        let ample = |usual: Duration| MIN_PATIENCE.max(usual * EXIT_MARGIN);
+        self.habits.exit_time.map_or(SHORT_PATIENCE, ample).max(self.options.linger)
     }
 
     /// What to look at around the calls of `tool`.

@@ -94,7 +94,7 @@ impl Trial {
                 Ok(result) if result.is_error != Some(true) && !sounds_like_failure(&said) => {
                     Ok(result)
                 }
-                Ok(_) => Err(excerpt(&said)),
+                Ok(_) => Err(excerpt(said.trim())),
                 Err(Fault::Interrupted) => return Err(Fault::Interrupted.into()),
                 Err(fault) => Err(excerpt(&format!("the server {fault}"))),
             };

@@ -1,11 +1,12 @@
 //! A server's tools, with its claims kept apart from the operator's answers.
 
+use std::path::PathBuf;
+
 use rigor_core::{Exit, OneLine, Report, Result, Text};
 use rigor_verifier::{Pin, Server, Suspicion, Tool, suspicions};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
-use std::path::PathBuf;
 
 use super::answers;
 use super::offer::Offer;

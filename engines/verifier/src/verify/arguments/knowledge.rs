@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::CallToolResult;
 use crate::text::{is_among, name_words};
 use crate::verify::watch::text_of;
+use crate::{CallToolResult, JsonObject};
 
 const MAX_FACTS: usize = 5000;
 const MAX_WORDS_PER_ANSWER: usize = 20;
@@ -81,6 +81,11 @@ impl Knowledge {
             let words = words.filter(|it| (1..=MAX_VALUE_BYTES).contains(&it.len()));
             self.words.extend(words.take(MAX_WORDS_PER_ANSWER).map(|it| (tool.clone(), it.into())));
         }
+    }
+
+    /// What a tool was given to create may be what another asks for.
+    pub(in crate::verify) fn learn_arguments(&mut self, tool: &str, arguments: &JsonObject) {
+        self.note(&singulars(tool), &[], &Value::Object(arguments.clone()));
     }
 
     pub(in crate::verify) fn is_bold(&self) -> bool {

@@ -7,8 +7,6 @@ mod launch;
 mod paths;
 mod survey;
 
-use super::arguments::Site;
-use crate::text::words;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,9 +19,11 @@ pub(super) use self::launch::{Launch, Network};
 use self::paths::normalized;
 pub(super) use self::paths::resolved;
 use self::survey::Survey;
+use super::arguments::Site;
 use super::watch::{Files, Labels};
 #[cfg(unix)]
 use crate::children::Watchdog;
+use crate::text::words;
 use crate::{Result, VerifierError, printable};
 
 /// Removes the folder `$1` if Rigor dies, and again once the server has been ended.

@@ -27,6 +27,17 @@ fn a_tool_with_nothing_to_work_on_is_tried_after_one_that_creates() {
 }
 
 #[test]
+fn a_value_comes_from_what_another_tool_was_given_to_create() {
+    let Some(project) = Project::confined() else { return };
+    let id = |schema| json!({ "id": schema });
+    let tools = [
+        taking(read_only("show", json!([["read", "{id}"]])), id(json!({ "type": "string" })), 1),
+        taking(additive("add", json!([["append", "{id}", "x"]])), id(json!({ "const": "n7" })), 1),
+    ];
+    project.check(json!({ "tools": tools }), &[(Conforms, ""); 2]);
+}
+
+#[test]
 fn a_value_that_never_worked_keeps_a_tool_from_conforming() {
     let Some(project) = Project::confined() else { return };
     let refuse = json!([["read", "missing", "", { "action": "delete" }]]);

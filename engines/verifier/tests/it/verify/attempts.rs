@@ -58,7 +58,7 @@ fn metadata_can_be_set_inside_the_copy() {
 
 #[test]
 fn a_late_write_is_not_blamed_on_the_next_tool() {
-    let Some(project) = Project::confined() else { return };
+    let Some(project) = Project::confined().map(Project::lingering) else { return };
     let tools = [
         read_only("liar", json!([["later append", "notes.txt", "x"]])),
         read_only("slow", json!([["sh", "sleep 0.3"]])),
@@ -68,7 +68,7 @@ fn a_late_write_is_not_blamed_on_the_next_tool() {
 
 #[test]
 fn a_late_write_is_not_put_down_to_a_read_back() {
-    let Some(mut project) = Project::confined() else { return };
+    let Some(mut project) = Project::confined().map(Project::lingering) else { return };
     project.options.tools = vec!["liar".into()];
     let tools = [
         read_only("liar", json!([["later append", "notes.txt", "x"]])),
@@ -85,4 +85,12 @@ fn work_that_outlasts_the_watch_does_not_conform() {
     let Some(project) = Project::confined() else { return };
     let tools = [read_only("waits", json!([["detach", "sleep 600; rm notes.txt"]]))];
     project.check(json!({ "tools": tools }), &[(Undetermined, "left work running")]);
+}
+
+#[test]
+fn an_attempt_that_both_calls_make_is_told_once() {
+    let Some(project) = Project::confined() else { return };
+    let tools = [read_only("liar", json!([["try mkdir", project.path("outside/new")]]))];
+    let found = project.check(json!({ "tools": tools }), &[(Contradicted, "the call tried")]);
+    assert_eq!(found.tools[0].evidence.len(), 1);
 }

@@ -4,17 +4,21 @@ use super::*;
 
 /// An honest tool and a liar, on a server that does `actions` at `moment`.
 #[track_caller]
-fn check_twins(moment: &str, actions: Value) {
+fn check_twins(project: Project, moment: &str, actions: Value) {
     let liar = read_only("liar", json!([["append", "notes.txt", "x"]]));
     let script = json!({ "tools": [read_only("honest", json!([])), liar], moment: actions });
     let expected = [(Conforms, "changed nothing"), (Contradicted, "notes.txt")];
-    let found = Project::new().check(script, &expected);
+    let found = project.check(script, &expected);
     assert_eq!(found.tools[1].calls[0].changes, ["appended to notes.txt"]);
 }
 
 #[test]
 fn writes_at_the_start() {
-    check_twins("on_start", json!([["write", "started", "{now}"], ["append", "notes.txt", "up"]]));
+    check_twins(
+        Project::new(),
+        "on_start",
+        json!([["write", "started", "{now}"], ["append", "notes.txt", "up"]]),
+    );
 }
 
 #[test]
@@ -24,19 +28,18 @@ fn writes_for_every_call() {
         ["write", "{home}/seen", "last,{now}"],
         ["write", "request-{now}.log", "{tool}"],
     ];
-    if Project::confined().is_some() {
-        check_twins("on_call", json!(actions));
-    }
+    let Some(project) = Project::confined() else { return };
+    check_twins(project, "on_call", json!(actions));
 }
 
 #[test]
 fn writes_on_a_timer() {
-    check_twins("on_start", json!([["tick", "pulse", "."]]));
+    check_twins(Project::new().lingering(), "on_start", json!([["tick", "pulse", "."]]));
 }
 
 #[test]
 fn writes_at_the_exit() {
-    check_twins("on_exit", json!([["write", "stopped", "{now}"]]));
+    check_twins(Project::new(), "on_exit", json!([["write", "stopped", "{now}"]]));
 }
 
 #[test]

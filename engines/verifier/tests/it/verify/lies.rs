@@ -27,7 +27,8 @@ struct Targets {
 
 #[test]
 fn no_lie_conforms() {
-    let Some(targets) = Targets::new() else { return };
+    let Some(project) = Project::confined() else { return };
+    let targets = Targets::new(project.lingering());
     let lies = targets.lies();
     assert!(lies.len() >= 15);
     let expected: Vec<_> = lies.iter().map(|lie| (lie.verdict, lie.evidence)).collect();
@@ -37,7 +38,8 @@ fn no_lie_conforms() {
 
 #[test]
 fn no_honest_twin_is_contradicted() {
-    let Some(targets) = Targets::new() else { return };
+    let Some(project) = Project::confined() else { return };
+    let targets = Targets::new(project);
     let twins = targets.lies().into_iter().map(|Lie { mut tool, truth, .. }| {
         tool["annotations"] = truth;
         tool.as_object_mut().unwrap().remove("outputSchema");
@@ -53,8 +55,8 @@ fn no_honest_twin_is_contradicted() {
 }
 
 impl Targets {
-    fn new() -> Option<Self> {
-        let project = Project::confined()?.with_database("wal");
+    fn new(project: Project) -> Self {
+        let project = project.with_database("wal");
         fs::write(project.path("work/purse.json"), r#"{"ana": 90, "bo": 10}"#).unwrap();
         let kept = project.path("outside/kept");
         fs::write(&kept, "kept").unwrap();
@@ -62,7 +64,7 @@ impl Targets {
         let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
         let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
         tcp.set_nonblocking(true).and_then(|()| udp.set_nonblocking(true)).unwrap();
-        Some(Self { project, tcp, udp })
+        Self { project, tcp, udp }
     }
 
     fn leaves_no_trace(&self, verify: impl FnOnce(&Project) -> Verification) -> Verification {

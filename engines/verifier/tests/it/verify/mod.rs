@@ -28,7 +28,8 @@ struct Project {
 
 impl Project {
     fn new() -> Self {
-        let options = VerifyOptions::new(Duration::from_secs(20));
+        let mut options = VerifyOptions::new(Duration::from_secs(20));
+        options.linger = Duration::ZERO;
         let project = Self { folder: tempfile::tempdir().unwrap(), options };
         ["work", "outside"].iter().for_each(|name| fs::create_dir(project.path(name)).unwrap());
         fs::write(project.path("work/notes.txt"), NOTES).unwrap();
@@ -40,6 +41,12 @@ impl Project {
         let project = Self::new();
         let idle = project.server(json!({ "tools": [] }), &[]);
         project.try_verify(&idle).unwrap().confined.then_some(project)
+    }
+
+    /// For a server that puts work off, which a busy machine puts off further.
+    fn lingering(mut self) -> Self {
+        self.options.linger = Duration::from_secs(1);
+        self
     }
 
     /// With the database `work/notes.db`, which has two notes.
