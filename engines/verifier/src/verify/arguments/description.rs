@@ -49,8 +49,8 @@ pub(super) fn literals(text: &str) -> Vec<String> {
             None => literals.extend(found.iter().skip(1).flatten().map(|it| it.as_str())),
         }
     }
-    // A path from a description is not in the scratch copy.
-    literals.retain(|it| !it.starts_with(['/', '~']) && words(it).next().is_some());
+    // A path from a description is not in the scratch copy, and an option is no value.
+    literals.retain(|it| !it.starts_with(['/', '~', '-']) && words(it).next().is_some());
     literals.into_iter().take(MAX_LITERALS).map(str::to_owned).collect()
 }
 
@@ -72,6 +72,7 @@ mod tests {
             ("mode: dry_run or apply", &["dry_run", "apply"]),
             ("What to do (show | purge)", &["show", "purge"]),
             ("A file such as '/etc/notes'", &[]),
+            ("A pattern, or with `-F` a text", &[]),
         ] {
             assert_eq!(literals(text), expected, "{text}");
         }

@@ -138,7 +138,7 @@ fn pairs(connection: &Connection, query: &str) -> rusqlite::Result<BTreeMap<Stri
 /// All columns but the first, which is the key. A new column that is null changes no row.
 fn fields(row: &Row<'_>) -> rusqlite::Result<JsonObject> {
     let mut fields = JsonObject::new();
-    for (index, name) in row.as_ref().column_names().into_iter().enumerate().skip(1) {
+    for (index, name) in row.as_ref().column_names().enumerate().skip(1) {
         let value = match row.get_ref(index)? {
             ValueRef::Null => continue,
             ValueRef::Integer(number) => json!(number),
