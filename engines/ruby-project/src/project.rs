@@ -4,13 +4,11 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rigor_core::Root;
-use rigor_ruby_analysis::{RubyVersion, Settings};
+use rigor_ruby_analysis::RubyVersion;
 
 use crate::config::{self, Config, PathEntry};
 use crate::error::did_you_mean;
 use crate::files::{self, Found};
-use crate::gems::Bundle;
-use crate::inventory::Inventory;
 use crate::pinned::Pin;
 use crate::{Buffer, ProjectError, ReportedFile, Result, baseline, gems, layout};
 
@@ -218,23 +216,6 @@ impl Project {
         let file = files::normalize(&self.root.join(files::unslashed(key)));
         self.test_paths().iter().any(|tests| file.starts_with(tests))
             || layout::test_folder(key, &self.root).is_some()
-    }
-
-    pub(crate) fn settings(&self, inventory: &Inventory, bundle: &Bundle) -> Settings {
-        let mut test_paths = inventory.test_folders.clone();
-        test_paths.extend(self.test_paths().iter().map(|it| self.key(it)));
-        Settings {
-            target_ruby: self.target_ruby(),
-            libraries: self.config.libraries.clone().unwrap_or_default(),
-            packaged: bundle.manifest.is_some(),
-            has_gemspec: bundle.manifest.as_ref().is_some_and(|it| it.has_gemspec),
-            macros: self.config.macros.iter().cloned().collect(),
-            gems: bundle.manifest.as_ref().map(|it| it.names.clone()).unwrap_or_default(),
-            installed: bundle.installed.clone(),
-            native_words: bundle.native_words.clone(),
-            gem_versions: bundle.minor_versions(),
-            test_paths: Vec::from_iter(test_paths),
-        }
     }
 
     fn paths_or(&self, entries: Option<&[PathEntry]>, defaults: &[&str]) -> Vec<PathBuf> {

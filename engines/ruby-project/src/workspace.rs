@@ -1,12 +1,13 @@
 //! A project that has been read and analysed, as of one moment.
 
+use crate::finding::{Finding, ReportedFile, is_template};
 use rigor_ruby_analysis::CallCount;
 use std::collections::HashMap;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rigor_ruby_analysis::{Analysis, Diagnostic, FileView, InstalledGems, Rule, Severity};
+use rigor_ruby_analysis::{Analysis, FileView, InstalledGems};
 
 use crate::config::Severities;
 use crate::gems::Bundle;
@@ -24,47 +25,6 @@ pub struct Workspace {
     pub(crate) bundle: Arc<Bundle>,
     /// What the disk has for the files that have unsaved text.
     pub(crate) saved: Replacements,
-}
-
-/// Unsaved text that stands in for a file, which need not exist.
-#[derive(Debug, Clone)]
-pub struct Buffer {
-    pub(crate) path: PathBuf,
-    pub(crate) bytes: Arc<[u8]>,
-}
-
-/// A file that the user asked about.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct ReportedFile {
-    /// The path as the user would write it.
-    pub path: String,
-    /// The path relative to the project's root.
-    pub key: String,
-    /// Why the file could not be read.
-    pub fault: Option<String>,
-    pub(crate) real: PathBuf,
-}
-
-/// A diagnostic in a reported file, with the severity that the config gives it.
-#[non_exhaustive]
-pub struct Finding<'a> {
-    /// The file.
-    pub file: &'a ReportedFile,
-    /// How much it matters.
-    pub severity: Severity,
-    /// The rule, or `None` for a file that could not be read or parsed.
-    pub rule: Option<Rule>,
-    /// The line and column of the first character, counted from 1.
-    pub start: (u32, u32),
-    /// The line and column after the last character.
-    pub end: (u32, u32),
-    /// What is wrong.
-    pub message: String,
-    /// The name that was probably meant.
-    pub suggestion: Option<String>,
-    pub(crate) receiver: Option<String>,
-    pub(crate) method: Option<String>,
 }
 
 impl Workspace {
@@ -189,65 +149,5 @@ impl Workspace {
         let found = found
             .filter_map(move |it| Some(Finding::new(file, severities.of(it.rule, is_test)?, it)));
         found.chain(Finding::unreadable(file))
-    }
-}
-
-/// Such a file does not parse, and yet the analysis reports nothing in it.
-pub(crate) fn is_template(analysis: &Analysis, file: &ReportedFile) -> bool {
-    let view = analysis.file(&file.key);
-    view.is_some_and(|view| view.syntax_error().is_some() && view.diagnostics().is_empty())
-}
-
-impl Buffer {
-    /// `bytes` in place of the file at `path`.
-    pub fn new(path: PathBuf, bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { path, bytes: bytes.into() }
-    }
-
-    /// The contents of `copy` in place of the file at `path`.
-    pub fn read(path: PathBuf, copy: &Path) -> Result<Self> {
-        let bytes = files::read_stream(copy).map_err(|cause| match cause.kind() {
-            ErrorKind::NotFound => ProjectError::PathNotFound {
-                path: copy.to_owned(),
-                hint: "Name the file that holds the unsaved text.".to_owned(),
-            },
-            _ => ProjectError::Unreadable { path: copy.to_owned(), cause },
-        })?;
-        Ok(Self::new(path, bytes))
-    }
-}
-
-impl<'a> Finding<'a> {
-    /// The id of the rule.
-    pub fn rule_id(&self) -> Option<&'static str> {
-        self.rule.map(|rule| rule.id())
-    }
-
-    fn new(file: &'a ReportedFile, severity: Severity, diagnostic: Diagnostic) -> Self {
-        Self {
-            file,
-            severity,
-            rule: diagnostic.rule,
-            start: (diagnostic.line, diagnostic.column),
-            end: (diagnostic.end_line, diagnostic.end_column),
-            message: diagnostic.message,
-            suggestion: diagnostic.suggestion,
-            receiver: diagnostic.receiver,
-            method: diagnostic.method,
-        }
-    }
-
-    fn unreadable(file: &'a ReportedFile) -> Option<Self> {
-        Some(Self {
-            file,
-            severity: Severity::Error,
-            rule: None,
-            start: (1, 1),
-            end: (1, 1),
-            message: format!("cannot read this path: {}", file.fault.as_ref()?),
-            suggestion: None,
-            receiver: None,
-            method: None,
-        })
     }
 }

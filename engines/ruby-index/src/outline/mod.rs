@@ -3,11 +3,13 @@
 //! An outline holds no positions, so most edits leave it equal and the index stands. It resolves
 //! nothing either: `include Foo` records the path `Foo`, and the index finds out what that is.
 
+mod assignments;
 mod dialect;
 mod interface;
 mod literal;
 mod names;
 mod origins;
+mod place;
 mod references;
 mod rewriters;
 mod salvage;

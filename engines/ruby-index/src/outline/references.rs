@@ -6,7 +6,8 @@ use rigor_ruby_syntax::{Call, ConstantScope, Expr, ExprId, LocalId, Variable, na
 
 use super::literal::{Literal, concatenations};
 use super::names::{HOLE, Spelling};
-use super::walk::{Binding, Place, Walker};
+use super::place::Place;
+use super::walk::{Binding, Walker};
 use super::{ConstantPath, Hook, PathStart, Target, TargetId};
 
 impl<'a> Walker<'a> {

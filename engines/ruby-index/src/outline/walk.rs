@@ -1,11 +1,9 @@
 //! The walk that collects a file's outline.
 
 use super::interface::is_led_by_arguments;
-use crate::spelling::is_misspelt_initialize;
+use super::place::{DefaultVisibility, Place};
 use rigor_ruby_signatures::Visibility;
-use rigor_ruby_syntax::{
-    Body, BodyId, Call, Expr, ExprId, LocalId, Name, SourceFile, Variable, name,
-};
+use rigor_ruby_syntax::{Body, BodyId, Call, Expr, ExprId, LocalId, Name, SourceFile, name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dialect::Dialect;
@@ -15,7 +13,7 @@ use super::origins::{Origin, Origins};
 use super::rewriters::DefiningCall;
 use super::{
     BodyContext, ClassBlock, ConstantPath, Definition, Hook, MethodSource, ModuleKind, NestingId,
-    Outline, Overwrite, PathStart, Target, TargetId, rewriters, salvage,
+    Outline, Overwrite, Target, TargetId, rewriters, salvage,
 };
 use crate::environment_test::is_environment_test;
 
@@ -86,67 +84,12 @@ pub(super) struct Walker<'a> {
     /// Constants that hold lists of names, by their last segment. `None` if two share that.
     pub(super) lists: FxHashMap<Name, Option<Vec<String>>>,
     /// Each variable is recorded once, so that one more assignment leaves the outline equal.
-    written: FxHashSet<(TargetId, Name, bool)>,
+    pub(super) written: FxHashSet<(TargetId, Name, bool)>,
 }
 
 pub(super) enum Binding {
     Module(TargetId),
     OneOf(Vec<String>),
-}
-
-/// Where the walk stands.
-#[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    pub(super) body: &'a Body,
-    pub(super) body_id: BodyId,
-    /// The innermost [`BlockScope::Subclass`] around the code.
-    pub(super) subclass: Option<TargetId>,
-    pub(super) nesting: NestingId,
-    /// The class of `self`.
-    pub(super) this: TargetId,
-    /// Where a `def` puts its method.
-    pub(super) definee: TargetId,
-    pub(super) default: DefaultVisibility,
-    pub(super) in_method: bool,
-    /// The `def` that the code stands in.
-    pub(super) method: Option<Name>,
-    /// The constant whose method is given the block that the code stands in.
-    pub(super) block_receiver: Option<ExprId>,
-    /// The code may never run.
-    pub(super) tentative: bool,
-    /// Inside a block that may run with another `self`.
-    pub(super) in_unknown_block: bool,
-    pub(super) guarded: bool,
-    /// See [`Macro::within`].
-    pub(super) within_macro: Option<Name>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum DefaultVisibility {
-    Set(Visibility),
-    ModuleFunction,
-}
-
-impl<'a> Place<'a> {
-    /// The place inside a class body, or a block that is evaluated as one.
-    pub(super) fn within(self, module: TargetId, singleton: TargetId) -> Self {
-        let default = DefaultVisibility::Set(Visibility::Public);
-        Self {
-            this: singleton,
-            definee: module,
-            default,
-            in_unknown_block: false,
-            within_macro: None,
-            ..self
-        }
-    }
-
-    pub(super) fn visibility(self) -> Visibility {
-        match self.default {
-            DefaultVisibility::Set(visibility) => visibility,
-            DefaultVisibility::ModuleFunction => Visibility::Private,
-        }
-    }
 }
 
 impl<'a> Walker<'a> {
@@ -250,7 +193,7 @@ impl<'a> Walker<'a> {
         None
     }
 
-    fn walk_children(&mut self, id: ExprId, place: &mut Place<'a>) {
+    pub(super) fn walk_children(&mut self, id: ExprId, place: &mut Place<'a>) {
         for child in place.body.children(id) {
             self.walk(child, place);
         }
@@ -285,94 +228,8 @@ impl<'a> Walker<'a> {
         self.body(body, None, Place { nesting, ..place.within(module, singleton) });
     }
 
-    fn assign(&mut self, target: ExprId, value: Option<ExprId>, place: &mut Place<'a>) {
-        let body = place.body;
-        match &body[target] {
-            Expr::Constant { .. } => return self.assign_constant(target, value, place),
-            Expr::Variable(Variable::Instance(name)) => self.assign_variable(*name, *place),
-            Expr::Variable(Variable::Local(local)) if body.locals[local.index()].writes == 1 => {
-                let Some(value) = value else { return };
-                let made = self.walk(value, place);
-                let binding = match made {
-                    Some(module) => Binding::Module(module),
-                    None if body[value] == Expr::SelfRef => {
-                        Binding::Module(self.self_module(*place))
-                    }
-                    // Read only once, the text cannot have been added to before it is used.
-                    None if body.locals[local.index()].reads == 1
-                        && matches!(body[value], Expr::String(_) | Expr::Interpolated { .. }) =>
-                    {
-                        Binding::OneOf(self.texts(value, *place))
-                    }
-                    None => return,
-                };
-                return self.bindings.push((*local, binding));
-            }
-            Expr::Destructure { .. } => {
-                body.children(target).for_each(|part| self.assign(part, None, place));
-            }
-            _ => self.walk_children(target, place),
-        }
-        if let Some(value) = value {
-            self.walk(value, place);
-        }
-    }
-
-    fn assign_variable(&mut self, name: Name, mut place: Place<'a>) {
-        if place.method.is_some_and(is_misspelt_initialize) {
-            return;
-        }
-        // Inside a class, a block's variables are nearly always that class's.
-        let in_unknown_block = place.in_unknown_block && place.this == TargetId::MAIN;
-        // A block that a class keeps is usually run on its instances.
-        let instances = match *self.target(place.this) {
-            Target::Singleton(class) if place.in_unknown_block || place.within_macro.is_some() => {
-                Some(class)
-            }
-            _ => None,
-        };
-        for owner in instances.into_iter().chain([place.this]) {
-            if self.written.insert((owner, name, in_unknown_block)) {
-                self.define(
-                    owner,
-                    Definition::WritesVariable(name),
-                    Place { in_unknown_block, ..place },
-                );
-            }
-        }
-        if let Some(receiver) = place.block_receiver.filter(|_| !in_unknown_block) {
-            let (class, names) = (self.module(receiver, &mut place), Spelling::Exact(name));
-            let definition = Definition::UnknownVariables(names.into_pattern());
-            self.outline.definitions.push((class, definition));
-        }
-    }
-
-    fn assign_constant(&mut self, target: ExprId, value: Option<ExprId>, place: &mut Place<'a>) {
-        let Some(mut path) = self.path(target, place) else { return };
-        let body = place.body;
-        if let Some(Expr::Call(call)) = value.map(|value| &body[value]) {
-            if self.call(call, Some(path.clone()), place).is_some() {
-                return;
-            }
-        } else if let Some(value) = value {
-            self.walk(value, place);
-        }
-        let Some(name) = path.segments.pop() else { return };
-        if let Some(list) = value.and_then(|value| self.list(value, *place)) {
-            self.lists.entry(name).and_modify(|known| *known = None).or_insert(Some(list));
-        }
-        let owner = match path.start {
-            _ if !path.segments.is_empty() => self.outline.add_target(Target::Named(path)),
-            PathStart::Lexical(nesting) => self.outline.nestings[nesting.0 as usize].target,
-            PathStart::Within(owner) => owner,
-        };
-        let alias = value.filter(|&value| matches!(body[value], Expr::Constant { .. }));
-        let alias = alias.map(|value| self.module(value, place));
-        self.outline.definitions.push((owner, Definition::Constant { name, alias }));
-    }
-
     /// `named` is the constant that the call's value is assigned to.
-    fn call(
+    pub(super) fn call(
         &mut self,
         call: &'a Call,
         named: Option<ConstantPath>,

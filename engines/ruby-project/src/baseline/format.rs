@@ -6,16 +6,13 @@ use std::fmt;
 use regex_lite::Regex;
 use rigor_ruby_analysis::Rule;
 
-use super::notes::Notes;
+use super::notes::{FIRST_KEY, Notes};
 use super::{Baseline, Bucket};
 use crate::error::did_you_mean;
 use crate::yaml::{self, Comment, Node, Problem};
 
 const TOP_KEYS: [&str; 2] = ["version", "ignored"];
 const BUCKET_KEYS: [&str; 4] = ["file", "rule", "count", "message"];
-
-/// The key that a bucket is written with first.
-pub(super) const FIRST_KEY: &str = "file";
 
 /// Whether this is a baseline, be it damaged as by a merge conflict.
 pub(crate) fn recognises(bytes: &[u8]) -> bool {

@@ -135,7 +135,7 @@ impl Baseline {
             if bucket.count == 0 {
                 comments.extend(bucket.notes.orphaned());
             } else {
-                bucket.notes.prepend(format::FIRST_KEY, comments.drain(..));
+                bucket.notes.prepend(notes::FIRST_KEY, comments.drain(..));
                 kept.push(bucket);
             }
         }

@@ -2,6 +2,9 @@
 
 use crate::yaml::Comment;
 
+/// The key that a bucket is written with first.
+pub(super) const FIRST_KEY: &str = "file";
+
 /// The notes on one map: the file's top level, or a bucket.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Notes {

@@ -6,15 +6,24 @@ mod severities;
 use std::path::{Path, PathBuf};
 
 use rigor_core::Root;
-use rigor_ruby_analysis::{Profile, RubyVersion};
+use rigor_ruby_analysis::{Profile, RubyVersion, Severity};
 
 pub(crate) use reader::{read, recognises};
-pub(crate) use severities::{Override, Severities};
+pub(crate) use severities::Severities;
 
 use crate::Position;
 
 /// The names that a config is found by, the preferred one first.
 pub(crate) const FILE_NAMES: [&str; 2] = [".rigor.yml", ".rigor.dist.yml"];
+
+/// One entry of `severity_overrides`.
+#[derive(Debug, Clone)]
+pub(crate) struct Override {
+    /// An id, short id, alias, family or `all`.
+    pub(crate) rules: String,
+    /// `None` turns the rules off.
+    pub(crate) severity: Option<Severity>,
+}
 
 /// What a config says. A key that it leaves out is `None`.
 #[derive(Debug, Clone, Default)]

@@ -4,16 +4,7 @@ use std::collections::BTreeMap;
 
 use rigor_ruby_analysis::{Profile, Rule, Severity};
 
-use super::Config;
-
-/// One entry of `severity_overrides`.
-#[derive(Debug, Clone)]
-pub(crate) struct Override {
-    /// An id, short id, alias, family or `all`.
-    pub(crate) rules: String,
-    /// `None` turns the rules off.
-    pub(crate) severity: Option<Severity>,
-}
+use super::{Config, Override};
 
 /// In a test, a nil fails the test itself, and a variable may be there only to name a record.
 const NOT_FOR_TESTS: [&str; 2] = ["call.possible-nil-receiver", "flow.dead-assignment"];

@@ -1,9 +1,9 @@
 //! Which Gemfile and lock file a project has.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::bundler_config;
-use super::manifest::gemspecs;
 use super::reader::Reader;
 use crate::files;
 
@@ -57,6 +57,12 @@ impl Gemfile {
         }
         Some(Self { package: folder.to_owned(), source, lock })
     }
+}
+
+pub(crate) fn gemspecs(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let paths = entries.map(|entry| entry.path());
+    paths.filter(|path| path.extension().is_some_and(|it| it == "gemspec")).collect()
 }
 
 fn lock_of(gemfile: &Path) -> PathBuf {

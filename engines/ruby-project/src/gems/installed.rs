@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use globset::GlobSet;
 use rigor_core::Root;
 
+use super::gemfile::gemspecs;
 use super::homes::children;
 use super::lock::{Locked, Origin};
-use super::manifest::{gemspecs, is_of, text};
+use super::manifest::{is_of, text};
 use crate::files::{Found, Kind, Trail, Walker};
 
 /// How many characters of a revision Bundler puts in the name of a checkout.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rigor_core::Root;
 
-use super::gemfile::Gemfile;
+use super::gemfile::{Gemfile, gemspecs};
 use super::lock::{Lock, Locked};
 use super::reader::Reader;
 use crate::files::{self, Trail};
@@ -89,12 +89,6 @@ fn other_locks(folder: &Path, main: Option<&Path>, reader: &mut Reader<'_>) -> V
 
 pub(super) fn is_of(gemspec: &Path, gem: &str) -> bool {
     gemspec.file_stem().is_some_and(|stem| stem == gem)
-}
-
-pub(crate) fn gemspecs(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let paths = entries.map(|entry| entry.path());
-    paths.filter(|path| path.extension().is_some_and(|it| it == "gemspec")).collect()
 }
 
 pub(super) fn text(file: &Path, bounds: &Root, trail: &mut Trail) -> Option<String> {

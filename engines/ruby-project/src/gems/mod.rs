@@ -22,8 +22,9 @@ use rayon::prelude::*;
 use rigor_core::Root;
 use rigor_ruby_analysis::{Gem, InstalledGems, RailsPart, Reading, Source, reading_of};
 
+pub(crate) use gemfile::gemspecs;
 pub(crate) use kept::KeptBundle;
-pub(crate) use manifest::{Manifest, gemspecs};
+pub(crate) use manifest::Manifest;
 pub(crate) use ruby::{RubyRequirements, ruby_requirements};
 
 use crate::files::{self, Trail};

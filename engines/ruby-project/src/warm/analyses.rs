@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rigor_ruby_analysis::{Analysis, Observer, Settings, Source};
 
-use super::lock;
+use super::locking::lock;
 use crate::{ProjectError, Result};
 
 /// How often a call that waits for its turn looks whether it has been cancelled.

@@ -6,21 +6,23 @@
 
 mod analyses;
 mod disk;
+mod held;
+mod locking;
 
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 use rigor_ruby_analysis::{Observer, Source};
 
-pub(crate) use analyses::Analyses;
-use disk::{Contents, Disk};
+use disk::Contents;
+pub(crate) use held::{Held, Replacements};
+use locking::lock;
 
-use crate::gems::KeptBundle;
+use crate::finding::is_template;
 use crate::inventory::{Entry, Scope};
 use crate::selection::{left_out, select};
-use crate::workspace::is_template;
 use crate::{Project, Result, Workspace, files};
 
 /// How many projects are kept. The one that was used longest ago goes first.
@@ -35,17 +37,6 @@ pub struct Workspaces {
     /// The latest first.
     held: Mutex<VecDeque<Arc<Held>>>,
 }
-
-pub(crate) struct Held {
-    pub(crate) scope: Scope,
-    pub(crate) analyses: Analyses,
-    disk: Mutex<Disk>,
-    bundle: Mutex<KeptBundle>,
-    source_bytes: AtomicUsize,
-}
-
-/// The text that each path, relative to the root, is to have. `None` leaves the file out.
-pub(crate) type Replacements = BTreeMap<String, Option<Arc<[u8]>>>;
 
 impl Workspaces {
     /// The project as it is now. The result is the same whatever was loaded before.
@@ -129,9 +120,4 @@ impl Workspaces {
         let kept = 1 + totals.take_while(|total| *total <= MAX_SOURCE_BYTES).count();
         projects.truncate(kept.min(MAX_PROJECTS));
     }
-}
-
-/// Each value under a lock here is whole at every step, so a panic elsewhere has not spoilt it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

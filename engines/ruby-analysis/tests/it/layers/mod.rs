@@ -15,7 +15,7 @@ const LAYERS: [&str; 6] =
 
 static CRATES: LazyLock<Vec<Crate>> = LazyLock::new(|| {
     let engines = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    LAYERS.map(|name| Crate::read(&engines.join(name))).into()
+    LAYERS.iter().chain(&["ruby-project"]).map(|name| Crate::read(&engines.join(name))).collect()
 });
 
 /// Each module of these crates, with its name.

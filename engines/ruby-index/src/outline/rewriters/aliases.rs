@@ -4,7 +4,8 @@ use rigor_ruby_syntax::{Expr, ExprId, Variable};
 
 use super::DefiningCall;
 use crate::outline::names::Spelling;
-use crate::outline::walk::{Place, Walker};
+use crate::outline::place::Place;
+use crate::outline::walk::Walker;
 use crate::outline::{Definition, MethodSource, TargetId};
 
 pub(super) fn rewrite(site: &mut DefiningCall<'_, '_>) -> bool {

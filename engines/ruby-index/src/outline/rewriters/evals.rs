@@ -4,7 +4,7 @@ use rigor_ruby_syntax::Expr;
 
 use super::DefiningCall;
 use crate::outline::names::{HOLE, NamePattern, Spelling};
-use crate::outline::walk::Place;
+use crate::outline::place::Place;
 use crate::outline::{Definition, MethodSource, TargetId};
 
 pub(super) fn rewrite(site: &mut DefiningCall<'_, '_>) -> bool {

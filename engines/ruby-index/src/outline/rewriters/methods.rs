@@ -5,7 +5,7 @@ use rigor_ruby_syntax::Expr;
 
 use super::DefiningCall;
 use crate::outline::interface::arity;
-use crate::outline::walk::{DefaultVisibility, Place};
+use crate::outline::place::{DefaultVisibility, Place};
 use crate::outline::{MethodSource, TargetId};
 
 pub(super) fn rewrite(site: &mut DefiningCall<'_, '_>) -> bool {

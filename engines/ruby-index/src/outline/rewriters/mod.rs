@@ -26,7 +26,8 @@ pub(super) use variables::yaml_objects;
 use rigor_ruby_syntax::{Call, Expr, ExprId, Name, Variable};
 
 use super::names::Spelling;
-use super::walk::{Place, Walker};
+use super::place::Place;
+use super::walk::Walker;
 use super::written_call::WrittenCall;
 use super::{ClassBlock, ConstantPath, Definition, Macro, MethodSource, TargetId};
 

@@ -6,7 +6,7 @@ use rigor_ruby_syntax::Expr;
 use super::DefiningCall;
 use crate::outline::Definition;
 use crate::outline::names::{NamePattern, Spelling};
-use crate::outline::walk::DefaultVisibility;
+use crate::outline::place::DefaultVisibility;
 
 pub(super) fn rewrite(site: &mut DefiningCall<'_, '_>) -> bool {
     let setting = match site.name.as_str() {
