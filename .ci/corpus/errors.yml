@@ -2,40 +2,9 @@
 # Each is a line that fails whenever it is reached, or that contradicts a declared signature.
 # The reasons are model-labelled. `count` is how often the file has the error, if more than once.
 
-- file: debug/lib/debug/server_dap.rb
-  rule: call.undefined-method
-  message: "undefined method `size` for nil"
-  reason: "`l` is assigned only in another `when`, so building the message for an unknown line raises."
-
-- file: debug/lib/debug/server.rb
-  rule: call.undefined-method
-  message: "undefined method `unix_domain_socket_tmpdir` for singleton(DEBUGGER__::Config)"
-  reason: "It is a method of the module DEBUGGER__, so the retry after a refused connection raises."
-
-- file: debug/lib/debug/server.rb
-  rule: call.undefined-method
-  message: "undefined method `create_unix_domain_socket_name` for singleton(DEBUGGER__::Config)"
-  reason: "It is a method of the module DEBUGGER__, so the retry after a refused connection raises."
-
-- file: debug/lib/debug/server.rb
-  rule: call.self-undefined-method
-  message: "undefined local variable or method `unix_domain_socket_homedir` for DEBUGGER__::UI_UnixDomainServer"
-  reason: "It is a method of the module DEBUGGER__, so the retry after a refused connection raises."
-
-- file: fiddle/lib/fiddle/struct.rb
-  rule: call.self-undefined-method
-  message: "undefined local variable or method `__function__` for Fiddle::CStruct"
-  count: 2
-  reason: "A slip for `__method__`, so `each` and `each_pair` raise without a block."
-
 - file: fiddle/lib/fiddle/value.rb
   rule: call.undefined-method
   message: "undefined method `bind_at_call` for Fiddle::Function"
-  reason: "Neither the gem's Ruby nor its extension defines it."
-
-- file: fiddle/lib/fiddle/value.rb
-  rule: call.undefined-method
-  message: "undefined method `bound?` for Fiddle::Function"
   reason: "Neither the gem's Ruby nor its extension defines it."
 
 - file: irb/lib/irb/input-method.rb
@@ -217,11 +186,6 @@
   message: "undefined local variable or method `path` for REXML::XPathParser"
   count: 11
   reason: "The parameter is `path_stack`."
-
-- file: stdlib/bundler/vendor/net-http-persistent/lib/net/http/persistent.rb
-  rule: call.self-undefined-method
-  message: "undefined local variable or method `sleep_time` for singleton(Gem::Net::HTTP::Persistent)"
-  reason: "The variable is local to a block, and the `ensure` reads it outside."
 
 - file: typeprof/lib/typeprof/core/service.rb
   rule: call.undefined-method
