@@ -61,6 +61,10 @@ impl Model {
                     Some((CallTarget::Doubted(owner) | CallTarget::Missing(owner), name)) => {
                         (Provenance::Doubt(owner, name), None)
                     }
+                    // What one of Ruby's own methods gives follows from its receiver.
+                    Some((CallTarget::Method(owner), _)) if self.is_core(owner) => {
+                        within(call.receiver)
+                    }
                     Some((CallTarget::Method(owner), name)) => {
                         let result =
                             self.own_body(owner, name).map(|it| (it, self.files.body(it).root));
@@ -103,10 +107,16 @@ impl Model {
     fn delegator_at(&self, at: BodyRef, id: ExprId) -> Provenance {
         let edges = self.solution.calls_in(at).iter().filter(|edge| edge.expr == id);
         let mut methods = edges.filter_map(|edge| match edge.target {
-            CallTarget::Method(owner) => Some(Provenance::Method(owner, edge.name)),
+            CallTarget::Method(owner) if !self.is_core(owner) => {
+                Some(Provenance::Method(owner, edge.name))
+            }
             _ => None,
         });
         methods.next().unwrap_or(Provenance::Other)
+    }
+
+    fn is_core(&self, owner: Owner) -> bool {
+        self.index.builtin(owner.class).is_some_and(|class| class.is_core())
     }
 
     fn own_body(&self, owner: Owner, name: Name) -> Option<BodyRef> {

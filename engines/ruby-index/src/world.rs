@@ -159,12 +159,16 @@ impl World {
             && (self.kind, self.has_unknown_code) == (other.kind, other.has_unknown_code)
     }
 
-    /// Whether the project's own native code may define a method or a constant of this name.
+    /// Whether the source of the project's own native code spells this method or constant.
     pub fn may_be_native(&self, name: Name) -> bool {
         let word = name.as_str().trim_end_matches(['?', '!', '=']);
         let is_operator = !word.starts_with(|c: char| c.is_alphabetic() || c == '_');
-        self.has_native_code
-            && (self.native_words.is_empty() || is_operator || self.native_words.contains(word))
+        self.has_native_code && (is_operator || self.native_words.contains(word))
+    }
+
+    /// Whether there is native code whose source was not found, which may define any name.
+    pub fn has_unread_native_code(&self) -> bool {
+        self.has_native_code && self.native_words.is_empty()
     }
 
     /// Whether a library's users may hand it objects of some other gem that has such a method.

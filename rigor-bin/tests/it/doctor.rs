@@ -114,3 +114,9 @@ Till.total.round
         "{report}"
     );
 }
+
+#[test]
+fn none_of_rubys_own_methods_is_blamed_for_what_it_is_given() {
+    let sandbox = Sandbox::new(&[("a.rb", "def price(key) = { key => key }[key].round.abs\n")]);
+    assert_eq!(sandbox.json("doctor")["blind_spots"], serde_json::json!([]));
+}

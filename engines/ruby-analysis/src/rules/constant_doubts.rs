@@ -34,7 +34,8 @@ impl<'a> MissingConstant<'a> {
             true => self.doubt_of_closed_scopes(),
             false => Some(self.doubt_of_open_scopes()),
         };
-        of_libraries.max(of_scopes)
+        let of_native = self.index().world.has_unread_native_code().then_some(Weight::Weakens);
+        of_libraries.max(of_scopes).max(of_native)
     }
 
     fn index(self) -> &'a Index {

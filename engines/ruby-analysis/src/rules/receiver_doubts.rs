@@ -131,8 +131,10 @@ impl Evidence<'_> {
         let index = &self.model.index;
         let may_be_native = index.world.has_native_code
             && (index.is_own(owner.class) || owner.side == Side::Singleton);
-        (may_be_native || index.is_added_by_gem(self.name) && !self.is_core_name())
-            && !self.is_defined_by_project()
+        let is_ours = index.is_own(owner.class) || index.is_written_here(owner.class);
+        is_ours && index.world.has_unread_native_code()
+            || (may_be_native || index.is_added_by_gem(self.name) && !self.is_core_name())
+                && !self.is_defined_by_project()
     }
 
     fn may_come_from_unknown_code(self, member: Type, owner: Owner, is_self: bool) -> bool {

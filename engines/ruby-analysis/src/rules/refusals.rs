@@ -89,7 +89,7 @@ fn doubt_of_refusal(member: Type, definer: Owner, evidence: Evidence<'_>) -> Opt
     });
     let is_of_framework = index.builtin(definer.class).is_some_and(|it| it.is_of_framework());
     let is_native = definer.is_universal()
-        && index.world.may_be_native(method)
+        && (index.world.may_be_native(method) || index.world.has_unread_native_code())
         && !index.builtin(owner.class).is_some_and(|it| it.is_core());
     let is_shadowed = index.is_shadowed_in(owner.class, evidence.file);
     if index.may_be_on_any_object(name)
