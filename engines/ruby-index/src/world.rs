@@ -113,16 +113,6 @@ impl World {
         let shared: FxHashSet<_> =
             roots.iter().filter(|it| foreign_words.contains(&squash(it))).collect();
         let shared = own_features.iter().filter(|feature| shared.contains(&root_of(feature)));
-        let is_own_extension = |feature: &String| {
-            let is_binary = [".so", ".bundle", "_ext"].iter().any(|it| feature.ends_with(it));
-            let is_named_after_project = roots.iter().any(|root| {
-                feature.trim_start_matches("./").strip_prefix(*root).is_some_and(|rest| {
-                    rest.starts_with(['/', '_'])
-                        && (rest.contains(*root) || NATIVE_WORDS.iter().any(|it| rest.contains(it)))
-                })
-            });
-            dependencies.needed_features.contains(feature) && (is_binary || is_named_after_project)
-        };
         Self {
             version: settings.target_ruby,
             kind: dependencies.kind,
@@ -134,7 +124,10 @@ impl World {
                 || dependencies.has_unlisted_framework
                 || !unknown_gems.is_empty(),
             has_native_code: !settings.native_words.is_empty()
-                || dependencies.outside_features.iter().any(is_own_extension),
+                || dependencies.outside_features.iter().any(|feature| {
+                    dependencies.needed_features.contains(feature)
+                        && is_own_extension(feature, &roots)
+                }),
             native_words: settings.native_words.clone(),
             has_framework: dependencies.has_framework,
             test_paths: settings.test_paths.clone(),
@@ -249,6 +242,23 @@ impl World {
         let root = class.as_str().split("::").next().unwrap_or_default();
         self.foreign_words.contains(&squash(root))
     }
+}
+
+/// Whether a feature that no file provides is named as the project's native extension would be.
+/// The `roots` are the project's files and folders at the top of a load path.
+fn is_own_extension(feature: &str, roots: &FxHashSet<&str>) -> bool {
+    let feature = feature.trim_start_matches("./");
+    let is_binary = [".so", ".bundle"].iter().any(|it| feature.ends_with(it));
+    let is_named_after_project = roots.iter().any(|root| {
+        let rest = feature.strip_prefix(root).and_then(|it| it.strip_prefix(['/', '_']));
+        rest.is_some_and(|rest| {
+            is_binary
+                || rest.contains(root)
+                || !rest.contains('/') && NATIVE_WORDS.iter().any(|it| rest.contains(it))
+        })
+    });
+    let is_bare = !feature.contains('/') && (is_binary || feature.ends_with("_ext"));
+    is_named_after_project || is_bare && ListedGem::providing(feature).is_none()
 }
 
 fn root_of(feature: &str) -> &str {
