@@ -1,10 +1,10 @@
 //! The parity of `rigor` and of fixture programs, and proof that each leg can fail.
 
 mod corners;
-mod docs;
 mod drift;
 mod generated;
 mod grammar;
+mod manual;
 mod nesting;
 mod promises;
 mod rigor;
