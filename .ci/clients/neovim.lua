@@ -18,10 +18,14 @@ wait_for("a diagnostic", function() return #vim.diagnostic.get(0) > 0 end)
 local client = vim.lsp.get_clients({ name = "rigor" })[1]
 expect(client.offset_encoding, encoding)
 
-local function request(method, params)
-  local reply = assert(client:request_sync(method, params, 20000, 0))
+local function request_in(buffer, method, params)
+  local reply = assert(client:request_sync(method, params, 20000, buffer))
   expect(reply.err, nil)
   return reply.result
+end
+
+local function request(method, params)
+  return request_in(0, method, params)
 end
 
 local function at(column)
@@ -37,6 +41,38 @@ expect(hover.contents.value, "```rbs\nString\n\nShop::Product#slug: () -> String
 
 local place = vim.lsp.util.locations_to_items(request("textDocument/definition", at(#start)), encoding)[1]
 expect({ vim.fs.basename(place.filename), place.text:sub(place.col) }, { "product.rb", "slug" })
+
+local function names(list, get)
+  return vim.iter(list):map(get):totable()
+end
+
+local asked = vim.tbl_extend("error", at(#start), { context = { includeDeclaration = false } })
+local uses = vim.lsp.util.locations_to_items(request("textDocument/references", asked), encoding)
+expect(names(uses, function(use) return use.text:sub(use.col, use.end_col - 1) end), { "slug", "slug", "slug" })
+
+expect(request("workspace/symbol", { query = "slug" })[1].name, "Shop::Product#slug")
+
+local help = request("textDocument/signatureHelp", at(#start - 3))
+local signature = help.signatures[1]
+local from, to = unpack(signature.parameters[help.activeParameter + 1].label)
+expect(signature.label:sub(from + 1, to):match("%w+$"), "cents")
+
+local item = request("textDocument/prepareCallHierarchy", at(#start))[1]
+local callers = request("callHierarchy/incomingCalls", { item = item })
+expect(callers[#callers].from.name, "lib/émoji.rb")
+local callees = request("callHierarchy/outgoingCalls", { item = item })
+expect(names(callees, function(call) return call.to.name end), { "Shop::Product#name" })
+
+-- The second rename starts from the unsaved buffers of the first.
+for _, name in ipairs({ "clé", "slug" }) do
+  local edit = request("textDocument/rename", vim.tbl_extend("error", at(#start), { newName = name }))
+  vim.lsp.util.apply_workspace_edit(edit, encoding)
+  expect({ vim.api.nvim_get_current_line(), vim.tbl_count(edit.changes) }, { start .. name .. ".lenght", 3 })
+  vim.iter(vim.tbl_keys(edit.changes)):map(vim.uri_to_bufnr):each(function(buffer)
+    vim.lsp.buf_attach_client(buffer, client.id)
+    request_in(buffer, "textDocument/documentSymbol", { textDocument = { uri = vim.uri_from_bufnr(buffer) } })
+  end)
+end
 
 local params = vim.lsp.util.make_range_params(0, encoding)
 params.context = { diagnostics = {} }

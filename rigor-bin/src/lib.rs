@@ -5,6 +5,7 @@ mod coordination;
 mod diagnostic;
 mod fitted;
 mod formats;
+mod names;
 mod paging;
 mod projects;
 mod ruby;
@@ -41,6 +42,10 @@ struct Cli {
 enum Verbs {
     Check(verbs::Check),
     TypeOf(verbs::TypeOf),
+    Describe(verbs::Describe),
+    References(verbs::References),
+    Rename(verbs::Rename),
+    Unused(verbs::Unused),
     Annotate(verbs::Annotate),
     Triage(verbs::Triage),
     Coverage(verbs::Coverage),

@@ -22,6 +22,7 @@ pub mod editor;
 mod listing;
 mod model;
 mod provenance;
+pub mod queries;
 mod rules;
 mod siggen;
 mod survey;

@@ -1,5 +1,6 @@
 //! The list of packs, and those of them that one project uses.
 
+use crate::convention::{ArgumentRole, Candidate, Convention, Naming, OtherSpelling, Reliance};
 use crate::devise;
 use crate::pack::Suspect;
 use crate::{action_view, routing};
@@ -98,6 +99,25 @@ impl Frameworks {
     /// The strongest doubt that any pack has.
     pub fn doubt(&self, suspect: &Suspect<'_>) -> Option<Weight> {
         self.packs.iter().filter_map(|pack| pack.doubt(&self.project, suspect)).max()
+    }
+
+    /// How a framework depends on the name of a definition. A use comes before any other way.
+    pub fn reliance(&self, candidate: &Candidate<'_>) -> Option<Reliance> {
+        self.conventions().filter_map(|it| it.reliance(candidate)).min_by_key(|it| !it.is_use)
+    }
+
+    /// What a symbol or a string means in this place of a call, if a framework says.
+    pub fn naming(&self, call: Name, role: ArgumentRole<'_>) -> Option<Naming> {
+        self.conventions().find_map(|it| it.naming(call, role))
+    }
+
+    /// The other words by which the project may mean a method or a class of this name.
+    pub fn spellings(&self, name: Name) -> Vec<OtherSpelling> {
+        self.conventions().flat_map(|it| it.spellings(name)).collect()
+    }
+
+    fn conventions(&self) -> impl Iterator<Item = &'static Convention> {
+        self.packs.iter().flat_map(|pack| pack.conventions())
     }
 
     /// `None` if there is no pack to ask.

@@ -13,6 +13,7 @@ mod active_model;
 mod active_record;
 mod active_support;
 mod catalogue;
+mod convention;
 mod declared;
 mod devise;
 mod expander;
@@ -27,9 +28,13 @@ mod routing;
 mod rspec;
 mod test_data;
 
-pub use active_record::{SchemaSource, is_migration, is_model, model_of};
+pub use active_record::{
+    MacroKind, SchemaSource, column_place, columns_of, is_migration, is_model,
+    is_taken_by_relations, model_of,
+};
 pub use active_support::is_active_support_method;
 pub use catalogue::reading_of;
+pub use convention::{ArgumentRole, Candidate, Naming, OtherSpelling, Reliance};
 pub use frameworks::{DIALECT, Frameworks};
 pub use pack::Suspect;
 pub use project::{Project, Rails, Release};

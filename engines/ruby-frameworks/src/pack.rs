@@ -8,6 +8,7 @@ use rigor_ruby_infer::{BlockRole, Message, Redirect, Typing};
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::Type;
 
+use crate::convention::Convention;
 use crate::project::Project;
 
 /// One framework, or one part of one. It has five hooks, and implements those that it needs.
@@ -71,6 +72,11 @@ pub(crate) trait Pack: Sync {
 
     fn reviews(&self, name: &str) -> bool {
         false
+    }
+
+    /// Hook 3, for those who look for a name's uses: what the framework finds by name.
+    fn conventions(&self) -> &'static [Convention] {
+        &[]
     }
 
     /// Hook 5, for the methods whose results take any name for a setting, whatever the receiver.

@@ -48,7 +48,9 @@ pub use file::{RubyFile, Source};
 pub use files::Files;
 pub use fit::{Fit, fits};
 pub use gems::{Gem, InstalledGems, Reading};
-pub use hierarchy::{Callable, Constant, Dispatch, ExpectedCall, Hierarchy, Lookup, Method};
+pub use hierarchy::{
+    Callable, Constant, Dispatch, ExpectedCall, Hierarchy, Landmark, Lookup, Method,
+};
 pub use ids::{BodyNumber, BodyRef, FileId, Owner};
 pub use index::Index;
 pub use inquiry::{Inquiry, Question};

@@ -11,6 +11,8 @@ pub(crate) struct Client {
     pub(crate) nests_symbols: bool,
     pub(crate) watches_files: bool,
     pub(crate) refreshes_hints: bool,
+    pub(crate) moves_files: bool,
+    pub(crate) takes_label_offsets: bool,
 }
 
 impl Client {
@@ -30,6 +32,11 @@ impl Client {
             nests_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
+            moves_files: list("/workspace/workspaceEdit/resourceOperations")
+                .any(|it| it == "rename"),
+            takes_label_offsets: has(
+                "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport",
+            ),
         }
     }
 }

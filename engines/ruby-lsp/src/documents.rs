@@ -17,8 +17,9 @@ pub(crate) struct Open {
     pub(crate) documents: BTreeMap<Uri, Arc<Document>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Folder {
+    uri: Uri,
     /// As the client spells it.
     pub(crate) path: PathBuf,
     pub(crate) real: PathBuf,
@@ -37,8 +38,8 @@ pub(crate) struct Document {
 impl Open {
     /// The URI of a file, spelled as the client spells the folder that it is in.
     pub(crate) fn uri_of(&self, path: &Path) -> Uri {
-        let below = |folder: &Folder| Some(folder.path.join(path.strip_prefix(&folder.real).ok()?));
-        Uri::of(self.folders.iter().find_map(below).as_deref().unwrap_or(path))
+        let below = |folder: &Folder| Some(folder.uri.join(path.strip_prefix(&folder.real).ok()?));
+        self.folders.iter().find_map(below).unwrap_or_else(|| Uri::of(path))
     }
 
     pub(crate) fn document_at(&self, path: &Path) -> Option<&Arc<Document>> {
@@ -49,7 +50,7 @@ impl Open {
 
 impl Folder {
     pub(crate) fn at(uri: &Uri) -> Option<Self> {
-        uri.path().map(|path| Self { real: real(&path), path })
+        uri.path().map(|path| Self { uri: uri.clone(), real: real(&path), path })
     }
 }
 

@@ -6,12 +6,14 @@
 mod background;
 mod client;
 mod documents;
+mod locations;
 mod notifications;
 mod protocol;
 mod requests;
 mod session;
 mod snapshot;
 mod stdio;
+mod survey;
 mod text;
 mod uri;
 

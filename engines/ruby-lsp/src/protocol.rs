@@ -1,6 +1,7 @@
 //! The few of the protocol's types that several messages share.
 
 use lsp_server::{ErrorCode, Message, Notification, ResponseError};
+use rigor_ruby_analysis::editor::Kind;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -49,11 +50,32 @@ pub(crate) fn parse<T: DeserializeOwned>(params: &Value) -> Answer<T> {
 
 /// An error for the user to see.
 pub(crate) fn show_error(message: &str) -> Message {
-    let params = json!({ "type": 1, "message": format!("Rigor: {message}") });
+    show(1, message)
+}
+
+pub(crate) fn show_warning(message: &str) -> Message {
+    show(2, message)
+}
+
+fn show(kind: u8, message: &str) -> Message {
+    let params = json!({ "type": kind, "message": format!("Rigor: {message}") });
     Notification::new("window/showMessage".into(), params).into()
 }
 
 /// A warning for the editor's log.
 pub(crate) fn log_warning(message: &str) -> Message {
     Notification::new("window/logMessage".into(), json!({ "type": 2, "message": message })).into()
+}
+
+/// The protocol's `SymbolKind`.
+pub(crate) fn symbol_kind(kind: Kind) -> u8 {
+    match kind {
+        Kind::Module => 2,
+        Kind::Class => 5,
+        Kind::Method => 6,
+        Kind::Attribute => 7,
+        Kind::InstanceVariable => 8,
+        Kind::LocalVariable => 13,
+        Kind::Constant => 14,
+    }
 }

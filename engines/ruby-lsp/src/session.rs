@@ -12,8 +12,9 @@ use crate::background::{Background, Event};
 use crate::client::Client;
 use crate::documents::Open;
 use crate::protocol::{Answer, DocumentParams, failure, log_warning, parse};
-use crate::requests::{self, Query, execute_command, initialize};
+use crate::requests::{self, Handler, Query, contained, execute_command, initialize};
 use crate::snapshot::Snapshot;
+use crate::survey::Survey;
 use crate::uri::Uri;
 use crate::{Ending, Server, notifications};
 
@@ -28,8 +29,8 @@ struct Session<'a> {
     snapshot: Arc<Snapshot>,
     background: Background,
     commands: Sender<execute_command::Job>,
-    /// Requests about a document that no snapshot has yet, as while a project is first read.
-    early: Vec<(Uri, Request)>,
+    /// The requests that no snapshot can answer yet, each with the document that it is about.
+    early: Vec<(Option<Uri>, Request)>,
     running_commands: usize,
     requests_sent: i32,
     is_shut_down: bool,
@@ -159,18 +160,28 @@ impl<'a> Session<'a> {
         self.answer(request.id, answer);
     }
 
-    /// `None` if the request is kept for the first snapshot of its document.
+    /// `None` if the request is kept for a snapshot that can answer it.
     fn query(&mut self, request: &Request) -> Answer<Option<Value>> {
-        let handler = requests::handler(&request.method)?;
-        let uri = parse::<DocumentParams>(&request.params)?.text_document.uri;
-        let Some(document) = self.open.documents.get(&uri) else { return Ok(Some(Value::Null)) };
-        if handler.needs_analysis && !self.snapshot.has_seen(document) {
-            self.early.push((uri, request.clone()));
+        let (client, snapshot, open) = (self.client, &*self.snapshot, &self.open);
+        let uri = parse::<DocumentParams>(&request.params).map(|it| it.text_document.uri);
+        let (handle, needs_analysis) = match requests::handler(&request.method)? {
+            Handler::Text(handle) => (handle, false),
+            Handler::Analysis(handle) => (handle, true),
+            Handler::Project(_) if !snapshot.is_of(open) => {
+                self.early.push((uri.ok(), request.clone()));
+                return Ok(None);
+            }
+            Handler::Project(handle) => {
+                let survey = Survey { client, snapshot, open, tell: &|message| self.send(message) };
+                return contained(|| handle(&survey, &request.params)).map(Some);
+            }
+        };
+        let Some(document) = open.documents.get(&uri?) else { return Ok(Some(Value::Null)) };
+        if needs_analysis && !snapshot.has_seen(document) {
+            self.early.push((Some(document.uri.clone()), request.clone()));
             return Ok(None);
         }
-        let query =
-            Query { client: self.client, snapshot: &self.snapshot, open: &self.open, document };
-        handler.answer(&query, &request.params).map(Some)
+        contained(|| handle(&Query { client, snapshot, open, document }, &request.params)).map(Some)
     }
 
     fn notification(&mut self, notification: &Notification) {
@@ -182,7 +193,7 @@ impl<'a> Session<'a> {
             }
             "$/cancelRequest" => {
                 let cancelled = parse::<RequestId>(&params["id"]).ok();
-                let is_meant = |_: &Uri, id: &RequestId| cancelled.as_ref() == Some(id);
+                let is_meant = |_: Option<&Uri>, id: &RequestId| cancelled.as_ref() == Some(id);
                 self.refuse_early(
                     ErrorCode::RequestCanceled,
                     "the request was cancelled",
@@ -190,8 +201,9 @@ impl<'a> Session<'a> {
                 );
             }
             "textDocument/didChange" | "textDocument/didClose" => {
-                let is_about =
-                    |uri: &Uri, _: &RequestId| params["textDocument"]["uri"] == uri.as_str();
+                let is_about = |uri: Option<&Uri>, _: &RequestId| {
+                    uri.is_some_and(|it| params["textDocument"]["uri"] == it.as_str())
+                };
                 self.refuse_early(ErrorCode::ContentModified, "the document has changed", is_about);
             }
             _ => {}
@@ -218,10 +230,10 @@ impl<'a> Session<'a> {
         &mut self,
         code: ErrorCode,
         why: &str,
-        is_meant: impl Fn(&Uri, &RequestId) -> bool,
+        is_meant: impl Fn(Option<&Uri>, &RequestId) -> bool,
     ) {
         let refused: Vec<_> =
-            self.early.extract_if(.., |(uri, it)| is_meant(uri, &it.id)).collect();
+            self.early.extract_if(.., |(uri, it)| is_meant(uri.as_ref(), &it.id)).collect();
         for (_, request) in refused {
             self.answer(request.id, Err(failure(code, why)));
         }

@@ -7,7 +7,7 @@ use rigor_ruby_analysis::{FileView, Rule, Severity, editor};
 use rigor_ruby_project::{Finding, Workspace};
 use serde_json::{Value, json};
 
-use crate::documents::Document;
+use crate::documents::{Document, Folder, Open};
 use crate::protocol::Range;
 use crate::uri::Uri;
 
@@ -17,6 +17,8 @@ pub(crate) struct Snapshot {
     pub(crate) workspaces: Vec<Arc<Workspace>>,
     /// One for each document that was open.
     pub(crate) checked: HashMap<Uri, Checked>,
+    /// The workspace folders that were open; `None` before the first analysis.
+    pub(crate) folders: Option<Vec<Folder>>,
 }
 
 /// A version of a document, and what is wrong in it.
@@ -45,6 +47,16 @@ impl Snapshot {
     /// Whether it can answer for the document, or has found that it cannot.
     pub(crate) fn has_seen(&self, document: &Document) -> bool {
         self.checked.contains_key(&document.uri) || self.find(document).is_some()
+    }
+
+    /// Whether it was made from just these folders and texts.
+    pub(crate) fn is_of(&self, open: &Open) -> bool {
+        let is_checked = |(uri, document): (&Uri, &Arc<Document>)| {
+            self.checked.get(uri).is_some_and(|it| Arc::ptr_eq(&it.document, document))
+        };
+        self.folders.as_ref() == Some(&open.folders)
+            && self.checked.len() == open.documents.len()
+            && open.documents.iter().all(is_checked)
     }
 
     pub(crate) fn has_same_types_as(&self, other: &Self) -> bool {

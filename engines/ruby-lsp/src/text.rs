@@ -51,7 +51,7 @@ impl Encoding {
         Range { start: convert(range.start), end: convert(range.end) }
     }
 
-    fn units(self, characters: impl IntoIterator<Item = char>) -> u32 {
+    pub(crate) fn units(self, characters: impl IntoIterator<Item = char>) -> u32 {
         let width = |character: char| match self {
             Self::Utf8 => character.len_utf8(),
             Self::Utf16 => character.len_utf16(),

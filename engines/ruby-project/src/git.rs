@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io::{BufRead, Read, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::{io, thread};
 
 use crate::{ProjectError, Result, files};
@@ -77,30 +77,8 @@ impl<'a> Tree<'a> {
     }
 
     fn git(&self, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Vec<u8>> {
-        let run = || {
-            let mut git = Command::new("git");
-            for name in HOOK_VARIABLES {
-                git.env_remove(name);
-            }
-            let mut child = git
-                .args(OPTIONS)
-                .args(arguments)
-                .current_dir(self.folder)
-                // A partial clone would fetch what it lacks, and store it.
-                .env("GIT_NO_LAZY_FETCH", "1")
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped())
-                .spawn()?;
-            let stdin = child.stdin.take();
-            thread::scope(|scope| {
-                // If git stops reading, its status says why.
-                scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
-                child.wait_with_output()
-            })
-        };
-        let output =
-            run().map_err(|cause: io::Error| self.failure(format!("cannot run git: {cause}")))?;
+        let output = run(self.folder, arguments, input)
+            .map_err(|cause| self.failure(format!("cannot run git: {cause}")))?;
         if !output.status.success() {
             let said = String::from_utf8_lossy(&output.stderr);
             return Err(self.failure(match said.lines().next() {
@@ -115,6 +93,35 @@ impl<'a> Tree<'a> {
     fn failure(&self, problem: String) -> ProjectError {
         ProjectError::RevisionUnreadable { revision: self.revision.to_owned(), problem }
     }
+}
+
+/// The files that git tracks in a folder, relative to it. There are none outside a repository.
+pub(crate) fn tracked(folder: &Path) -> Vec<String> {
+    let listing = run(folder, &["ls-files", "-z"], b"").map(|it| it.stdout).unwrap_or_default();
+    files::escaped(&listing).split_terminator('\0').map(str::to_owned).collect()
+}
+
+fn run(folder: &Path, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> io::Result<Output> {
+    let mut git = Command::new("git");
+    for name in HOOK_VARIABLES {
+        git.env_remove(name);
+    }
+    let mut child = git
+        .args(OPTIONS)
+        .args(arguments)
+        .current_dir(folder)
+        // A partial clone would fetch what it lacks, and store it.
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
+    let stdin = child.stdin.take();
+    thread::scope(|scope| {
+        // If git stops reading, its status says why.
+        scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
+        child.wait_with_output()
+    })
 }
 
 /// Takes a line with a size, that many bytes, and a line break.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use globset::GlobSet;
 use rigor_core::Root;
@@ -48,6 +49,8 @@ pub(crate) struct Inventory {
     pub(crate) test_folders: BTreeSet<String>,
     /// Searches further folders under the project's rules.
     pub(crate) walker: Walker,
+    /// The code that git tracks and the search has passed over. Only questions about names ask.
+    pub(crate) passed_over: OnceLock<Vec<PathBuf>>,
     positions: HashMap<PathBuf, usize>,
 }
 
@@ -143,6 +146,7 @@ impl Scope {
             gemspecs,
             test_folders,
             walker,
+            passed_over: OnceLock::new(),
             positions,
         })
     }

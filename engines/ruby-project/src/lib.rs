@@ -18,6 +18,7 @@ mod gems;
 mod git;
 mod inventory;
 mod layout;
+mod navigation;
 mod pinned;
 mod project;
 mod selection;

@@ -38,6 +38,8 @@ pub(crate) struct Method {
     /// Of its first statement.
     pub(crate) line: usize,
     pub(crate) column: usize,
+    /// The line and the column of its name.
+    pub(crate) name: (usize, usize),
     /// The offsets of its first statement, and of its `end`.
     first: usize,
     end: usize,
@@ -206,8 +208,11 @@ impl<'pr> Visit<'pr> for MethodFinder<'_> {
             && starts_line(end)
             && ends_line
         {
-            let line = self.text[..first].matches('\n').count() + 1;
-            self.found.push(Method { line, column: lead(first).len() + 1, first, end });
+            let position =
+                |at: usize| (self.text[..at].matches('\n').count() + 1, lead(at).len() + 1);
+            let ((line, column), name) =
+                (position(first), position(node.name_loc().start() as usize));
+            self.found.push(Method { line, column, name, first, end });
         }
     }
 }

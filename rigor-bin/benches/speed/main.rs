@@ -15,7 +15,7 @@ use std::{env, fs};
 use serde_json::json;
 use wait4::Wait4;
 
-use corpus::{Corpus, Edit, File};
+use corpus::{Corpus, Edit, File, Method};
 use server::Server;
 
 const RIGOR: &str = env!("CARGO_BIN_EXE_rigor");
@@ -128,6 +128,14 @@ fn warm(corpus: &Corpus, cold: f64, table: &mut Table) {
             json!({ "file": file.path, "line": method.line, "col": method.column }),
         )
     });
+    for (verb, of_class) in [("references", false), ("describe", false), ("describe", true)] {
+        let label = format!("{verb} of a {}", if of_class { "class" } else { "method" });
+        row(&label, [2.0, none], &mut |random| {
+            let name = std::iter::repeat_with(|| name_in(corpus, of_class, &mut server, random));
+            let name = name.flatten().next();
+            server.call(&format!("rigor_{verb}"), json!({ "name": name }))
+        });
+    }
     // These targets are set for a project without gems.
     let [for_method, for_class] = if corpus.has_gems() { [none; 2] } else { [5.0, 10.0] };
     for (name, targets, edits) in [
@@ -166,6 +174,20 @@ fn warm(corpus: &Corpus, cold: f64, table: &mut Table) {
             json!({ "source": text, "instead_of": file.path, "changes": true }),
         )
     });
+}
+
+/// The position of some method, or the name of its class. `None` if that class is unknown.
+fn name_in(
+    corpus: &Corpus,
+    of_class: bool,
+    server: &mut Server,
+    random: &mut fastrand::Rng,
+) -> Option<String> {
+    let (file, Method { name: (line, column), .. }) = corpus.method(random);
+    let position = format!("{}:{line}:{column}", file.path.display());
+    let described = server.result("rigor_describe", json!({ "name": position }));
+    let (class, _) = described["structuredContent"]["name"].as_str()?.split_once(['#', '.'])?;
+    Some(if of_class { class.to_owned() } else { position })
 }
 
 /// Saves a file's new text, times its check, and undoes the edit.

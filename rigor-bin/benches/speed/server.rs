@@ -31,10 +31,14 @@ impl Server {
     /// The time from sending a call to having read its reply.
     pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Duration {
         let start = Instant::now();
-        let reply = self.request("tools/call", json!({ "name": tool, "arguments": arguments }));
+        let result = self.result(tool, arguments);
         let time = start.elapsed();
-        assert_eq!(reply["result"]["isError"], false, "{reply}");
+        assert_eq!(result["isError"], false, "{result}");
         time
+    }
+
+    pub(crate) fn result(&mut self, tool: &str, arguments: Value) -> Value {
+        self.request("tools/call", json!({ "name": tool, "arguments": arguments }))["result"].take()
     }
 
     /// Its resident memory.

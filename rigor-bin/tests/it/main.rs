@@ -26,6 +26,7 @@ mod install;
 #[cfg(target_os = "linux")]
 mod limits;
 mod lsp;
+mod names;
 mod reply_size;
 mod root;
 mod ruby_version;

@@ -14,11 +14,14 @@ use rigor_ruby_syntax::{
 use rigor_ruby_types::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::document::{Document, Kind, Range, is_word, range};
+use super::document::Document;
 use super::hover::{method_label, param_type};
 use super::methods::{reached, receivers};
-use super::signature::{Signatures, spelled};
-use super::subject::{local_of, module_of, name_span, params};
+use crate::queries::place::{Kind, Range, range};
+use crate::queries::signature::{Signatures, spelled};
+use crate::queries::syntax::{
+    closes_erb_tag, is_in_erb_tag, is_word, local_of, module_of, name_span, params,
+};
 
 /// The names that may stand in one place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +62,11 @@ impl Document<'_> {
             return None;
         }
         let placeholder = if lead.ends_with(b"::") { "Placeholder" } else { "placeholder" };
-        let patched = self.with(Span { start: start as u32, end: end as u32 }, placeholder);
+        let is_unclosed = self.file().syntax.is_template
+            && is_in_erb_tag(&bytes[..start])
+            && !closes_erb_tag(&bytes[end..]);
+        let patch = [placeholder, if is_unclosed { " %>" } else { "" }].concat();
+        let patched = self.with(Span { start: start as u32, end: end as u32 }, &patch);
         let start = (start - usize::from(lead.ends_with(b"@"))) as u32;
         let items = Completer::at(&patched, start)?.items(first)?;
         Some(Completions { range: range(self.text(), Span { start, end: cursor as u32 }), items })

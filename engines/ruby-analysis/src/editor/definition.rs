@@ -1,19 +1,17 @@
-//! Where a method, a constant or a variable is defined.
+//! Where the name at a position is defined.
 
-use rigor_ruby_frameworks::DIALECT;
-use rigor_ruby_index::{
-    BodyRef, Callable, Constant, Definition, MethodSource, Origin, Origins, Owner, RubyFile,
-    Target, TargetId,
-};
+use rigor_ruby_index::{BodyRef, Callable, Constant, Inquiry, Lookup, Method, Owner};
+use rigor_ruby_infer::{CallHooks, Message, Review, Typed};
 use rigor_ruby_signatures::Side;
-use rigor_ruby_syntax::{
-    Body, BodyId, Expr, ExprId, LocalId, Name, Position, Span, Variable, name,
-};
+use rigor_ruby_syntax::{BodyId, Expr, ExprId, Name, Position, Span, Variable};
 
-use super::document::{Document, Range, range};
+use super::document::Document;
 use super::methods::{Callees, receivers};
-use super::rbs::{Listing, RbsItem};
-use super::subject::{SubjectKind, mentions, name_span, params, spelling_in};
+use crate::queries::place::{Range, Spot, range};
+use crate::queries::rbs::RbsItem;
+use crate::queries::resolve::{Code, Meaning};
+use crate::queries::syntax::{SubjectKind, argument_of, binding, name_span, word_of};
+use crate::queries::{Entity, EntityKind, Navigator};
 
 /// With an unknown receiver, a name that has more definitions than this leads nowhere.
 const MAX_GUESSES: usize = 32;
@@ -29,129 +27,178 @@ pub struct DefinitionSite {
     pub range: Range,
 }
 
-impl<'a> Document<'a> {
+/// One body of a document, in which a name is looked up.
+struct DefinitionSearch<'d, 'a> {
+    document: &'d Document<'a>,
+    navigator: Navigator<'a>,
+    at: BodyId,
+    typed: Typed,
+}
+
+impl Document<'_> {
     /// The definitions in Ruby or, if there are none, the declarations in the project's RBS.
     pub fn definitions(&self, position: Position) -> Vec<DefinitionSite> {
         let Some(subject) = self.subject(position) else { return Vec::new() };
         let (at, body) = (subject.body, &self.file().syntax[subject.body]);
         let here = |span| vec![DefinitionSite { path: None, range: range(self.text(), span) }];
         let SubjectKind::Expr(id) = subject.kind else { return here(subject.span) };
-        let typed = || self.typed(&self.view.model.context(), at);
-        let found = match body[id] {
-            Expr::Variable(Variable::Local(local)) => binding(body, local).map(here),
-            Expr::Def { .. } | Expr::Pattern(_) => Some(here(subject.span)),
-            Expr::Variable(variable) => Some(self.of_variable(at, variable)),
-            Expr::Constant { scope, name } => {
-                self.constant(at, &typed(), scope, name).map(|it| self.of_constant(it, name))
+        match body[id] {
+            Expr::Variable(Variable::Local(local)) => {
+                return binding(body, local).map(here).unwrap_or_default();
             }
-            _ => self.callees(at, &typed(), id).map(|callees| self.of_call(&callees)),
-        };
+            Expr::Def { .. } | Expr::Pattern(_) => return here(subject.span),
+            _ => {}
+        }
+        let navigator = self.navigator();
+        let typed = self.typed(&navigator.signatures().context, at);
         let mut distinct = Vec::new();
-        for definition in found.into_iter().flatten() {
-            if !distinct.contains(&definition) {
-                distinct.push(definition);
+        for spot in (DefinitionSearch { document: self, navigator, at, typed }).of(id) {
+            let site = DefinitionSite {
+                path: Some(spot.path.to_owned()),
+                range: range(spot.text, spot.span),
+            };
+            if !distinct.contains(&site) {
+                distinct.push(site);
             }
         }
         distinct
     }
+}
 
-    fn of_call(&self, Callees { name, receiver, methods }: &Callees) -> Vec<DefinitionSite> {
-        let mut found = Vec::new();
-        for method in methods {
-            found.extend(match method.callable {
-                Callable::Body(body) => self.of_body(body).into_iter().collect(),
-                _ => self.of_method(method.name, |owner| owner == Some(method.owner)),
-            });
+impl<'a> DefinitionSearch<'_, 'a> {
+    fn of(&self, id: ExprId) -> Vec<Spot<'a>> {
+        let (document, body) = (self.document, &self.document.file().syntax[self.at]);
+        let found = match body[id] {
+            Expr::Variable(variable) => Some(self.of_variable(variable)),
+            Expr::Constant { scope, name } => document
+                .constant(self.at, &self.typed, scope, name)
+                .map(|it| self.of_constant(it, name)),
+            Expr::Symbol(_) | Expr::String(_) => self.of_word(id),
+            _ => {
+                let templates = Some(self.rendered_by(id)).filter(|it| !it.is_empty());
+                templates
+                    .or_else(|| Some(self.of_call(&document.callees(self.at, &self.typed, id)?)))
+            }
+        };
+        found.unwrap_or_default()
+    }
+
+    /// A symbol or a string may name a method, a class or a template.
+    fn of_word(&self, id: ExprId) -> Option<Vec<Spot<'a>>> {
+        let (document, navigator) = (self.document, &self.navigator);
+        let code = Code {
+            file: document.file(),
+            position: self.at,
+            edges: &self.typed.calls,
+            owner_of: Box::new(|target| document.owner(target)),
+            type_of: Box::new(|expr| self.typed.exprs[expr.index()]),
+        };
+        let word = word_of(&code.body()[id])?;
+        if word.trim_start_matches(':').starts_with(char::is_uppercase) {
+            let find = |first| navigator.index.constant_in(document.stand_in(self.at), first);
+            let Lookup::Found(constant) = navigator.constant_by_path(word, find) else {
+                return None;
+            };
+            return Some(self.of_constant(constant, Name::new(word.rsplit("::").next()?)));
         }
-        let owners = receivers(*receiver);
-        let ancestors: Vec<_> = owners.iter().flat_map(|it| self.index().chain(it.0)).collect();
+        // A key may stand for a writer.
+        let edge = self.typed.calls.iter().find(|edge| edge.expr == id);
+        let name = edge.map_or_else(|| Name::new(word), |edge| edge.name);
+        match navigator.meaning(&code, id, name) {
+            Meaning::Called(reached) | Meaning::Mentioned(reached) => {
+                let methods = reached.owners.iter().flat_map(|&it| navigator.own_methods(it, name));
+                Some(methods.flat_map(|method| self.of_method(&method)).collect())
+            }
+            _ => Some(self.rendered_by(argument_of(code.body(), id)?.0)),
+        }
+    }
+
+    /// The start of each template that a call renders.
+    fn rendered_by(&self, id: ExprId) -> Vec<Spot<'a>> {
+        let (model, file) = (self.document.view.model, self.document.file());
+        let (body, types) = (&file.syntax[self.at], &self.typed.exprs);
+        let Expr::Call(call) = body[id] else { return Vec::new() };
+        let (written, type_of) = (&body[call.args], |id: &ExprId| types[id.index()]);
+        let keywords =
+            written.last().filter(|&&it| matches!(body[it], Expr::Hash { braces: false, .. }));
+        let positional: Vec<_> =
+            written.iter().filter(|it| Some(*it) != keywords).map(type_of).collect();
+        let message = Message {
+            name: call.name,
+            receiver: call.receiver.as_ref().map_or_else(|| self.document.this(self.at), type_of),
+            is_on_self: call.receiver.is_none(),
+            positional: &positional,
+            has_splat: false,
+            keywords: keywords.map(type_of),
+            has_block: call.block.is_some(),
+            body,
+            written,
+            types,
+            expr: id,
+            path: &file.path,
+        };
+        let mut review = Review::default();
+        model.frameworks.review(&Inquiry::new(&model.index), &message, &mut review);
+        let paths = review.locals.iter().filter_map(|(local, _)| local.template);
+        let files = paths.filter_map(|path| model.files.find(path.as_str()));
+        files.map(|file| Spot::new(model.files.get(file), Span::default())).collect()
+    }
+
+    fn of_call(&self, Callees { name, receiver, methods }: &Callees) -> Vec<Spot<'a>> {
+        let (navigator, owners) = (&self.navigator, receivers(*receiver));
+        let mut found: Vec<_> = methods.iter().flat_map(|it| self.in_ruby(it)).collect();
+        let ancestors: Vec<_> = owners.iter().flat_map(|it| navigator.index.chain(it.0)).collect();
         if found.is_empty() && methods.iter().any(|method| method.name != *name) {
             // An alias of one of Ruby's own methods.
-            found = self.of_method(*name, |owner| owner.is_some_and(|it| ancestors.contains(&&it)));
+            found =
+                navigator.method_spots(*name, |it| it.is_some_and(|it| ancestors.contains(&&it)));
         }
         if found.is_empty() {
-            found = self.in_rbs(methods.iter().map(|it| RbsItem::Member(it.owner, it.name)));
+            found = methods.iter().flat_map(|it| self.of_method(it)).collect();
         }
         if owners.is_empty() || methods.is_empty() && receiver.is_dynamic() {
-            found = self.of_method(*name, |_| true);
+            found = navigator.method_spots(*name, |_| true);
             found.truncate(if found.len() > MAX_GUESSES { 0 } else { MAX_GUESSES });
         }
         found
     }
 
-    fn of_body(&self, at: BodyRef) -> Option<DefinitionSite> {
-        let file = self.view.model.files.get(at.file);
+    fn of_method(&self, method: &Method) -> Vec<Spot<'a>> {
+        let declared = || self.navigator.rbs_spots(RbsItem::Member(method.owner, method.name));
+        Some(self.in_ruby(method)).filter(|it| !it.is_empty()).unwrap_or_else(declared)
+    }
+
+    fn in_ruby(&self, &Method { owner, name, ref callable, .. }: &Method) -> Vec<Spot<'a>> {
+        if let Callable::Body(body) = *callable {
+            return self.of_body(body).into_iter().collect();
+        }
+        let written = self.navigator.method_spots(name, |it| it == Some(owner));
+        if written.is_empty() { self.navigator.made_spots(owner, name) } else { written }
+    }
+
+    fn of_body(&self, at: BodyRef) -> Option<Spot<'a>> {
+        let file = self.navigator.model.files.get(at.file);
         let defines = |expr: &Expr| matches!(*expr, Expr::Def { body, .. } if body == file.position(at.number));
         let span = file.syntax.bodies.iter().find_map(|outer| {
             name_span(&file.syntax, outer, outer.exprs().find(|(_, expr)| defines(expr))?.0)
         })?;
-        Some(DefinitionSite::new(file, span))
+        Some(Spot::new(file, span))
     }
 
-    fn of_method(
-        &self,
-        name: Name,
-        is_owner: impl Fn(Option<Owner>) -> bool,
-    ) -> Vec<DefinitionSite> {
-        let mut found = self.in_outlines(name, |owner, definition| {
-            !matches!(definition, Definition::Method { source: MethodSource::Undefined, .. })
-                && definition.method() == Some(name)
-                && is_owner(owner)
-        });
-        for (_, at, ordinal) in self.index().generators_of(name).filter(|it| is_owner(Some(it.0))) {
-            let file = self.view.model.files.get(at);
-            let origins = Origins::of(&file.syntax, DIALECT).definitions;
-            let definitions = file.outline.definitions.iter().zip(origins);
-            let mut macros = definitions.filter(|(it, _)| matches!(it.1, Definition::Macro(_)));
-            found.extend(
-                macros.nth(ordinal).map(|(_, origin)| DefinitionSite::spelling(file, origin, name)),
-            );
-        }
-        found
-    }
-
-    fn of_constant(&self, constant: Constant, name: Name) -> Vec<DefinitionSite> {
-        let (found, full) = match constant {
-            Constant::Builtin(_) => return Vec::new(),
-            Constant::Module(module) => (self.of_module(module), module),
-            Constant::Value { owner, .. } => {
-                let found = self.in_outlines(name, |scope, definition| {
-                    matches!(definition, Definition::Constant { name: it, .. } if *it == name)
-                        && scope.is_some_and(|scope| scope.class == owner)
-                });
-                let is_top = owner == name!("Object");
-                (found, if is_top { name } else { Name::new(&format!("{owner}::{name}")) })
-            }
+    fn of_constant(&self, constant: Constant, name: Name) -> Vec<Spot<'a>> {
+        // Another name for a class leads to the class itself.
+        let entity = match constant {
+            Constant::Module(module) => Entity::module(module),
+            _ => Entity { name, kind: EntityKind::Constant(constant) },
         };
-        if found.is_empty() { self.in_rbs([RbsItem::Constant(full)]) } else { found }
+        let found = self.navigator.constant_spots(constant, entity.name);
+        let item = RbsItem::Constant(Name::new(&entity.to_string()));
+        if found.is_empty() { self.navigator.rbs_spots(item) } else { found }
     }
 
-    fn of_module(&self, module: Name) -> Vec<DefinitionSite> {
-        let mut found = Vec::new();
-        // Many gems reopen Ruby's own classes, but none of them defines one.
-        let is_builtin = self.index().builtin(module).is_some();
-        let outlines = self.index().written_outlines();
-        for (at, outline) in outlines.filter(|(at, _)| !is_builtin || !self.index().is_gem(*at)) {
-            let mut origins = None;
-            for (id, target) in (0..).map(TargetId).zip(&outline.targets) {
-                if let Target::Declared { path, .. } = target
-                    && self.index().target(at, id) == Some(Owner::instance(module))
-                {
-                    let file = self.view.model.files.get(at);
-                    let origins = origins.get_or_insert_with(|| Origins::of(&file.syntax, DIALECT));
-                    let origin = origins.targets[id.0 as usize];
-                    let name =
-                        path.segments.last().and_then(|&it| spelling_in(origin, &file.syntax, it));
-                    found.push(DefinitionSite::new(file, name.unwrap_or(origin.span())));
-                }
-            }
-        }
-        found
-    }
-
-    /// Each assignment, with those in an `initialize` first.
-    fn of_variable(&self, at: BodyId, variable: Variable) -> Vec<DefinitionSite> {
-        let (index, this) = (self.index(), Owner::of(self.this(at)));
+    fn of_variable(&self, variable: Variable) -> Vec<Spot<'a>> {
+        let (navigator, this) = (&self.navigator, Owner::of(self.document.this(self.at)));
+        let index = navigator.index;
         let (name, writers) = match (variable, this) {
             (Variable::Instance(name), Some(this)) => {
                 (name, &index.variable(this, name).writers[..])
@@ -159,89 +206,22 @@ impl<'a> Document<'a> {
             (Variable::Class(name) | Variable::Global(name), _) => (name, &[][..]),
             _ => return Vec::new(),
         };
-        let shares = |other: Option<Owner>| match (variable, this, other) {
+        let mut found = navigator.assignments(variable, |other| match (variable, this, other) {
             (Variable::Global(_), ..) => true,
             (Variable::Class(_), Some(this), Some(other)) => {
                 index.is_a(Owner { side: Side::Instance, ..this }, other.class) == Some(true)
             }
             (.., other) => other.is_some_and(|other| writers.contains(&other)),
-        };
-        let mut found = Vec::new();
-        for (id, file) in self.view.model.files.iter() {
-            for (at, body) in self.view.model.files.bodies(id) {
-                if shares(index.this(at)) {
-                    let is_later = index.context(at).method != Some(name!("initialize"));
-                    let writes = targets(body).filter(|&it| body[it] == Expr::Variable(variable));
-                    found.extend(
-                        writes.map(|it| (is_later, DefinitionSite::new(file, body.span(it)))),
-                    );
-                }
-            }
-        }
-        found.sort_by_key(|(is_later, _)| *is_later);
-        let mut found: Vec<_> = found.into_iter().map(|(_, definition)| definition).collect();
+        });
         if found.is_empty() {
             let setter = Name::new(&format!("{}=", name.as_str().trim_start_matches('@')));
-            found = self.of_method(setter, |owner| owner.is_some_and(|it| writers.contains(&it)));
+            found = navigator.method_spots(setter, |it| it.is_some_and(|it| writers.contains(&it)));
         }
         if found.is_empty() {
             let ancestors = this.into_iter().flat_map(|this| index.chain(this));
-            found = self.in_rbs(ancestors.map(|&owner| RbsItem::Member(owner, name)));
+            found =
+                ancestors.flat_map(|&it| navigator.rbs_spots(RbsItem::Member(it, name))).collect();
         }
         found
     }
-
-    /// Where the definitions that `is_wanted` accepts spell `name`.
-    fn in_outlines(
-        &self,
-        name: Name,
-        is_wanted: impl Fn(Option<Owner>, &Definition) -> bool,
-    ) -> Vec<DefinitionSite> {
-        let mut found = Vec::new();
-        for (at, outline) in self.index().written_outlines() {
-            let mut origins = None;
-            for (position, (target, definition)) in outline.definitions.iter().enumerate() {
-                if is_wanted(self.index().target(at, *target), definition) {
-                    let file = self.view.model.files.get(at);
-                    let origins = origins.get_or_insert_with(|| Origins::of(&file.syntax, DIALECT));
-                    // What is only guessed from the text of a broken file has no origin.
-                    let Some(origin) = origins.definitions.get(position) else { break };
-                    found.push(DefinitionSite::spelling(file, *origin, name));
-                }
-            }
-        }
-        found
-    }
-
-    fn in_rbs(&self, items: impl IntoIterator<Item = RbsItem>) -> Vec<DefinitionSite> {
-        let listing = Listing::of(self.view.model);
-        let declared = items.into_iter().flat_map(|item| listing.get(item));
-        declared.map(|declared| DefinitionSite::new(declared.file, declared.span)).collect()
-    }
-}
-
-impl DefinitionSite {
-    fn new(file: &RubyFile, span: Span) -> Self {
-        Self { path: Some(file.path.clone()), range: range(&file.syntax.text, span) }
-    }
-
-    fn spelling(file: &RubyFile, origin: Origin<'_>, name: Name) -> Self {
-        Self::new(file, spelling_in(origin, &file.syntax, name).unwrap_or(origin.span()))
-    }
-}
-
-/// Where a local variable is first written, which is where Ruby makes it.
-fn binding(body: &Body, local: LocalId) -> Option<Span> {
-    let param = params(body).find(|param| param.local == local).map(|param| param.span);
-    param.or_else(|| mentions(body, local).map(|id| body.span(id)).min())
-}
-
-/// What a body assigns to.
-fn targets(body: &Body) -> impl Iterator<Item = ExprId> {
-    body.exprs().flat_map(|(id, expr)| match expr {
-        Expr::Assign { target, .. } | Expr::OpAssign { target, .. } => vec![*target],
-        Expr::Destructure { .. } => body.children(id).collect(),
-        Expr::Begin(begin) => begin.rescues.iter().filter_map(|rescue| rescue.target).collect(),
-        _ => Vec::new(),
-    })
 }

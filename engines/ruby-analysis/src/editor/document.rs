@@ -6,6 +6,7 @@ use rigor_ruby_frameworks::DIALECT;
 use rigor_ruby_index::{Index, Owner, RubyFile, Source};
 use rigor_ruby_syntax::{Position, SourceText, Span, as_saved};
 
+use crate::queries::Navigator;
 use crate::view::FileView;
 
 /// A file as an editor has it.
@@ -15,22 +16,6 @@ pub struct Document<'a> {
     pub(super) draft: Option<RubyFile>,
     /// The class of each target in the draft's outline, unless that is the one that was analysed.
     pub(super) owners: Option<Vec<Option<Owner>>>,
-}
-
-/// From one position to just before another.
-pub type Range = std::ops::Range<Position>;
-
-/// What a name stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "Ruby's own terms")]
-pub enum Kind {
-    Class,
-    Module,
-    Constant,
-    Method,
-    Attribute,
-    LocalVariable,
-    InstanceVariable,
 }
 
 impl<'a> FileView<'a> {
@@ -72,19 +57,14 @@ impl<'a> Document<'a> {
         &self.view.model.index
     }
 
+    pub(super) fn navigator(&self) -> Navigator<'a> {
+        Navigator::new(self.view.model, &[])
+    }
+
     /// The same document, with `replacement` in the place of `span`.
     pub(super) fn with(&self, span: Span, replacement: &str) -> Self {
         let mut bytes = self.text().bytes().to_vec();
         bytes.splice(span.start as usize..span.end as usize, replacement.bytes());
         Self::new(self.view, bytes)
     }
-}
-
-pub(super) fn range(text: &SourceText, span: Span) -> Range {
-    text.position(span.start)..text.position(span.end)
-}
-
-/// Whether the byte may be part of a name, in any encoding that Ruby reads.
-pub(super) fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }

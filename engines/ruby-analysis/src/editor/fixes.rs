@@ -2,7 +2,9 @@
 
 use rigor_ruby_syntax::{Body, Call, Expr, ExprId, Position, Span, Template};
 
-use super::document::{Document, Range, is_word, range};
+use super::document::Document;
+use crate::queries::place::{Range, range};
+use crate::queries::syntax::is_word;
 use crate::rules::{MARKER, Rule, directive};
 
 /// New text for a range, which is empty if the text is only inserted.

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use rigor_ruby_syntax::{Body, Expr, ParamKind, Position, SourceFile, Span, name};
 
 use super::document::Document;
-use super::signature::spelled;
-use super::subject::name_span;
+use crate::queries::signature::spelled;
+use crate::queries::syntax::name_span;
 
 /// The inferred result of one `def`.
 #[derive(Clone, Debug, PartialEq, Eq)]

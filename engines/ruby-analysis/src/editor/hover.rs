@@ -5,13 +5,14 @@ use rigor_ruby_infer::Typed;
 use rigor_ruby_syntax::{Body, BodyId, Expr, ExprId, LocalId, Name, Position, name};
 use rigor_ruby_types::Type;
 
-use super::document::{Document, Range, range};
-use super::signature::{Signatures, inferred};
-use super::subject::{SubjectKind, mentions};
+use super::document::Document;
 use crate::listing::is_named;
+use crate::queries::place::{Range, range};
+use crate::queries::signature::{Signatures, inferred};
+use crate::queries::syntax::{SubjectKind, mentions};
 
 /// A call that may reach more methods than this shows only the first of them.
-const MAX_METHODS: usize = 5;
+pub(super) const MAX_METHODS: usize = 5;
 
 /// What is known of a name or a literal.
 #[derive(Clone, Debug, PartialEq, Eq)]

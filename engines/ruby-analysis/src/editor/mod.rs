@@ -11,17 +11,19 @@ mod fixes;
 mod hints;
 mod hover;
 mod methods;
-mod rbs;
-mod signature;
+mod signature_help;
 mod subject;
 mod surroundings;
 mod symbols;
 
 pub use completion::{Completion, Completions};
 pub use definition::DefinitionSite;
-pub use document::{Document, Kind, Range};
+pub use document::Document;
 pub use fixes::Replacement;
 pub use hints::ReturnHint;
 pub use hover::Hover;
 pub use rigor_ruby_syntax::{Position, STACK_BYTES, as_saved};
+pub use signature_help::{SignatureHelp, SignatureLabel};
 pub use symbols::{Symbol, symbols};
+
+pub use crate::queries::{Kind, Range};

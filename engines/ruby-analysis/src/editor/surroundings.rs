@@ -1,6 +1,6 @@
 //! Giving the bodies of an edited text a place in an analysis that has not read them.
 
-use rigor_ruby_index::{BodyRef, NestingId, Owner, TargetId};
+use rigor_ruby_index::{BodyRef, NestingId, Outline, Owner, Target, TargetId};
 use rigor_ruby_infer::{Context, Typed};
 use rigor_ruby_syntax::BodyId;
 use rigor_ruby_types::{Bound, Type};
@@ -51,7 +51,13 @@ impl Document<'_> {
 
     /// The class that a target of the text's own outline is.
     pub(super) fn owner(&self, target: TargetId) -> Option<Owner> {
+        // Only a framework can say what a template's `self` is.
+        let is_view =
+            |outline: &Outline| outline.targets.get(target.0 as usize) == Some(&Target::View);
         match &self.owners {
+            Some(_) if is_view(&self.file().outline) && is_view(&self.view.file.outline) => {
+                self.index().target(self.view.id, target)
+            }
             Some(owners) => *owners.get(target.0 as usize)?,
             None => self.index().target(self.view.id, target),
         }

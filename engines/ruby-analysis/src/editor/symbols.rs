@@ -7,8 +7,8 @@ use rigor_ruby_index::{Definition, MethodSource, ModuleKind, Origins, Outline, T
 use rigor_ruby_signatures::RubyVersion;
 use rigor_ruby_syntax::{Body, Expr, ExprId, SourceFile, Span, as_saved, parse};
 
-use super::document::{Kind, Range, range};
-use super::subject::{name_span, spelling_in};
+use crate::queries::place::{Kind, Range, range};
+use crate::queries::syntax::{name_span, spelling_in};
 
 /// Clients read the nesting by recursion, so anything deeper is listed beside its parent.
 const MAX_NESTING: usize = 32;

@@ -4,6 +4,7 @@ mod editor;
 mod edits;
 mod layers;
 mod markdown;
+mod queries;
 mod rules;
 mod signatures;
 mod specs;

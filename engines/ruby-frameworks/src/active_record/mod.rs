@@ -9,6 +9,7 @@ mod doubts;
 mod enums;
 mod keys;
 mod migrations;
+mod navigation;
 mod queries;
 mod relation;
 mod schema;
@@ -20,10 +21,12 @@ mod targets;
 
 pub use database::SchemaSource;
 pub use migrations::is_migration;
+pub use navigation::{MacroKind, column_place, columns_of, is_taken_by_relations};
 pub(crate) use relation::records;
 pub use relation::{is_model, model_of};
 pub(crate) use tags::tables_scope;
 
+use crate::convention::Convention;
 use crate::pack::Suspect;
 use crate::rails::inflector;
 use rigor_ruby_index::GivenModule;
@@ -115,6 +118,10 @@ impl Pack for ActiveRecord {
         keys::review(index, message, review);
         declarations::review(index, message, review);
         migrations::review(index, message, review);
+    }
+
+    fn conventions(&self) -> &'static [Convention] {
+        navigation::CONVENTIONS
     }
 
     fn doubt(&self, _: &Project, suspect: &Suspect<'_>) -> Option<Weight> {

@@ -29,7 +29,7 @@ pub(super) fn role(index: &Inquiry<'_>, receiver: Type, name: Name) -> Option<Bl
 }
 
 /// Whether a macro of this name, if it is Rails's, takes methods or blocks to run on an instance.
-fn is_callback(name: &str) -> bool {
+pub(crate) fn is_callback(name: &str) -> bool {
     let name = name.trim_start_matches("prepend_").trim_start_matches("append_");
     name == "validate"
         || ["before_", "after_", "around_"].iter().any(|it| name.starts_with(it))

@@ -1,14 +1,17 @@
 //! What all parts of Rails share: callbacks, and the macros that make no method or only names.
 
 mod callbacks;
+mod conventions;
 mod doubts;
 mod inflection;
 mod load_hooks;
 mod receivers;
 
+pub(crate) use callbacks::is_callback;
 pub(crate) use inflection::inflector;
 pub(crate) use receivers::{classes_below, instances_of, is_of_rails};
 
+use crate::convention::Convention;
 use crate::pack::Suspect;
 use rigor_ruby_index::{BlockCall, BlockScope};
 use rigor_ruby_index::{Inquiry, Weight};
@@ -85,6 +88,10 @@ impl Pack for Common {
 
     fn review(&self, index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
         callbacks::review(index, message, review);
+    }
+
+    fn conventions(&self) -> &'static [Convention] {
+        conventions::CONVENTIONS
     }
 
     fn gives_settings(&self, name: &str) -> bool {

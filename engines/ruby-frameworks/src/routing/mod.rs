@@ -2,8 +2,10 @@
 
 mod actions;
 mod helpers;
+mod landmarks;
 mod reading;
 
+use crate::convention::{Classes, Convention, Methods};
 use rigor_ruby_index::Hierarchy;
 use rigor_ruby_index::{Builder, GivenModule, Inquiry, Owner, Weight};
 use rigor_ruby_infer::{Message, Review};
@@ -27,6 +29,18 @@ impl Pack for Routing {
         let (reading, files) = reading::read(builder, &inflector);
         helpers::add(builder, project, &reading, &files);
         actions::expect(builder, &reading, &files, &inflector);
+        landmarks::add(builder, &reading, &files, &inflector);
+    }
+
+    fn conventions(&self) -> &'static [Convention] {
+        &[Convention::Calls(
+            Classes::Matching(|hierarchy, class| {
+                hierarchy.is_below(class, name!("ActionController::Metal"))
+                    && landmarks::has_unread_routes(hierarchy, class)
+            }),
+            Methods::Public,
+            "a route that could not be read may lead to it",
+        )]
     }
 
     fn module_given_by(&self, _: Option<Name>, name: Name) -> Option<GivenModule> {

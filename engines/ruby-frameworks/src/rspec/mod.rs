@@ -3,6 +3,7 @@
 //! An example group is a class. Its examples and hooks run on an instance, and each `let` is a
 //! method. Matchers and helpers come from an ancestor that we do not know.
 
+use crate::convention::{ArgumentRole, Convention, Naming};
 use crate::pack::Suspect;
 use rigor_ruby_index::Weight;
 use rigor_ruby_index::{
@@ -35,6 +36,22 @@ pub(crate) struct RSpec;
 impl Pack for RSpec {
     fn is_used(&self, project: &Project) -> bool {
         project.has_example_groups
+    }
+
+    fn conventions(&self) -> &'static [Convention] {
+        const STUBS: &[&str] = &["*double", "have_attributes", "receive_messages", "*spy"];
+        &[
+            Convention::Argument(HELPERS, ArgumentRole::First, Naming::Definition),
+            Convention::Argument(STUBS, ArgumentRole::Key, Naming::AnyMethod),
+            Convention::Argument(GROUPS, ArgumentRole::First, Naming::Other),
+            Convention::Spells(&[], |name| match name.strip_suffix('?') {
+                Some(stem) if let Some(had) = stem.strip_prefix("has_") => {
+                    vec![format!("have_{had}")]
+                }
+                Some(stem) => ["be_", "be_a_", "be_an_"].map(|it| format!("{it}{stem}")).into(),
+                None => Vec::new(),
+            }),
+        ]
     }
 
     fn expand(&self, builder: &mut Builder<'_>, _: &Project) {

@@ -3,7 +3,7 @@
 use crate::doubt::Cause;
 use crate::doubt::{Doubt, Extent};
 use crate::file::RubyFile;
-use crate::hierarchy::ExpectedCall;
+use crate::hierarchy::{ExpectedCall, Landmark};
 use crate::outline::MethodSource;
 use std::sync::Arc;
 
@@ -305,6 +305,11 @@ impl<'a> Builder<'a> {
 
     pub fn expect(&mut self, call: ExpectedCall) {
         self.hierarchy.expected_calls.push(call);
+    }
+
+    /// Notes a line for those who look for a method's definitions and uses.
+    pub fn mark(&mut self, landmark: Landmark) {
+        self.hierarchy.landmarks.push(landmark);
     }
 
     /// The modules that extend `module`, in no order.

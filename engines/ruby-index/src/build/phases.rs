@@ -84,6 +84,7 @@ impl Hierarchy {
             watched_files: Default::default(),
             tags: Default::default(),
             expected_calls: Default::default(),
+            landmarks: Default::default(),
             caches: Default::default(),
         }
     }

@@ -221,7 +221,7 @@ impl Hierarchy {
     }
 
     /// The namespace of the listed gems, if the owner stands for one of their modules.
-    pub(crate) fn listed_as(&self, owner: Owner) -> Option<Name> {
+    pub fn listed_as(&self, owner: Owner) -> Option<Name> {
         self.members(owner)?.listed_as
     }
 

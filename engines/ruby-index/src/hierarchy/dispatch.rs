@@ -82,3 +82,15 @@ pub struct ExpectedCall {
     /// What to say if the receiver lacks the method.
     pub message: String,
 }
+
+/// A line that makes or calls a method without being a macro or a call of it, such as a route.
+/// Its file must be watched, so that the span stays true.
+#[derive(Clone, Copy)]
+pub struct Landmark {
+    pub file: FileId,
+    pub span: Span,
+    /// The method's owner for a definition, and otherwise the receiver's.
+    pub owner: Owner,
+    pub name: Name,
+    pub is_definition: bool,
+}

@@ -12,7 +12,7 @@ mod signatures;
 
 pub(crate) use ancestry::MAX_ANCESTORS;
 pub(crate) use class::{Class, Declaration, Members, MethodEntry, Unplaced};
-pub use dispatch::{Callable, Dispatch, ExpectedCall, Method};
+pub use dispatch::{Callable, Dispatch, ExpectedCall, Landmark, Method};
 pub use lookup::{Constant, Lookup};
 pub use model::Hierarchy;
 pub(crate) use model::{Caches, Placed};

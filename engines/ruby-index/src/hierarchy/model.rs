@@ -1,7 +1,7 @@
 //! The tables of the hierarchy, and the simplest questions to them.
 
 use super::Callable;
-use super::ExpectedCall;
+use super::{ExpectedCall, Landmark};
 use crate::dependencies::ProjectKind;
 use crate::doubt::Cause;
 use crate::doubt::{Doubt, DoubtedNames};
@@ -50,6 +50,7 @@ pub struct Hierarchy {
     /// What frameworks have recorded, by a scope and a name of their choosing.
     pub(crate) tags: FxHashMap<(Name, Name), Type>,
     pub(crate) expected_calls: Vec<ExpectedCall>,
+    pub(crate) landmarks: Vec<Landmark>,
     pub(crate) caches: Caches,
 }
 
@@ -163,6 +164,10 @@ impl Hierarchy {
 
     pub fn expected_calls_in(&self, file: FileId) -> impl Iterator<Item = &ExpectedCall> {
         self.expected_calls.iter().filter(move |call| call.file == file)
+    }
+
+    pub fn landmarks(&self) -> &[Landmark] {
+        &self.landmarks
     }
 
     pub fn is_from_gem(&self, class: Name) -> bool {

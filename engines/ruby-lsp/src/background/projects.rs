@@ -86,7 +86,8 @@ impl Projects {
             (uri.clone(), Checked { document: document.clone(), problems })
         });
         let workspaces = latest.iter().map(|(_, workspace)| workspace.clone()).collect();
-        let snapshot = Arc::new(Snapshot { workspaces, checked: checked.collect() });
+        let folders = Some(open.folders.clone());
+        let snapshot = Arc::new(Snapshot { workspaces, checked: checked.collect(), folders });
         self.latest = latest.into_iter().collect();
         let warnings =
             sound.iter().flat_map(|it| it.workspace.project().warnings()).cloned().collect();

@@ -1,11 +1,11 @@
 //! `textDocument/documentSymbol`.
 
-use rigor_ruby_analysis::editor::{Kind, Symbol, symbols};
+use rigor_ruby_analysis::editor::{Symbol, symbols};
 use serde_json::{Value, json};
 
 use super::Query;
 use crate::documents::Document;
-use crate::protocol::Answer;
+use crate::protocol::{Answer, symbol_kind};
 
 pub(super) fn answer(query: &Query<'_>, _: &Value) -> Answer<Option<Value>> {
     let document = query.document;
@@ -24,7 +24,7 @@ fn nested(symbols: &[Symbol], document: &Document) -> Value {
     let convert = |symbol: &Symbol| {
         json!({
             "name": symbol.name,
-            "kind": kind(symbol.kind),
+            "kind": symbol_kind(symbol.kind),
             "range": document.text.range(&symbol.range),
             "selectionRange": document.text.range(&symbol.name_range),
             "children": nested(&symbol.children, document),
@@ -38,24 +38,11 @@ fn flat(symbols: &[Symbol], container: &str, document: &Document) -> Vec<Value> 
     for symbol in symbols {
         all.push(json!({
             "name": symbol.name,
-            "kind": kind(symbol.kind),
+            "kind": symbol_kind(symbol.kind),
             "location": { "uri": document.uri, "range": document.text.range(&symbol.range) },
             "containerName": container,
         }));
         all.extend(flat(&symbol.children, &symbol.name, document));
     }
     all
-}
-
-/// The protocol's `SymbolKind`.
-fn kind(kind: Kind) -> u8 {
-    match kind {
-        Kind::Module => 2,
-        Kind::Class => 5,
-        Kind::Method => 6,
-        Kind::Attribute => 7,
-        Kind::InstanceVariable => 8,
-        Kind::LocalVariable => 13,
-        Kind::Constant => 14,
-    }
 }

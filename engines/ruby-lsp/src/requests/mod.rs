@@ -1,13 +1,23 @@
-//! One file for each request. Those about a document are pure functions of a [`Query`].
+//! One file for each request. Each is a pure function of a [`Query`], if it is about the text of
+//! one document, or else of a [`Survey`].
 
+mod call_hierarchy;
 mod code_action;
 mod completion;
 mod definition;
 mod document_symbol;
 pub(crate) mod execute_command;
 mod hover;
+mod incoming_calls;
 pub(crate) mod initialize;
 mod inlay_hint;
+mod outgoing_calls;
+mod prepare_call_hierarchy;
+mod prepare_rename;
+mod references;
+mod rename;
+mod signature_help;
+mod workspace_symbol;
 
 use lsp_server::ErrorCode;
 use rigor_ruby_analysis::editor;
@@ -18,6 +28,7 @@ use crate::contain;
 use crate::documents::{Document, Open};
 use crate::protocol::{Answer, PositionParams, failure, parse};
 use crate::snapshot::Snapshot;
+use crate::survey::Survey;
 
 /// A document as it is now, and a snapshot that may be older.
 pub(crate) struct Query<'a> {
@@ -27,34 +38,45 @@ pub(crate) struct Query<'a> {
     pub(crate) document: &'a Document,
 }
 
-pub(crate) struct Handler {
-    run: fn(&Query<'_>, &Value) -> Answer<Option<Value>>,
-    pub(crate) needs_analysis: bool,
+type OnDocument = fn(&Query<'_>, &Value) -> Answer<Option<Value>>;
+
+/// What answers a request, by what that needs.
+pub(crate) enum Handler {
+    /// The document's text alone.
+    Text(OnDocument),
+    /// Also an analysis that has the document, in any version.
+    Analysis(OnDocument),
+    /// An analysis of all the documents as they are now.
+    Project(fn(&Survey<'_>, &Value) -> Answer<Option<Value>>),
 }
 
 pub(crate) fn handler(method: &str) -> Answer<Handler> {
-    let run = match method {
-        "textDocument/codeAction" => code_action::answer,
-        "textDocument/completion" => completion::answer,
-        "textDocument/definition" => definition::answer,
-        "textDocument/hover" => hover::answer,
-        "textDocument/inlayHint" => inlay_hint::answer,
-        "textDocument/documentSymbol" => {
-            return Ok(Handler { run: document_symbol::answer, needs_analysis: false });
-        }
+    Ok(match method {
+        "textDocument/documentSymbol" => Handler::Text(document_symbol::answer),
+        "textDocument/codeAction" => Handler::Analysis(code_action::answer),
+        "textDocument/completion" => Handler::Analysis(completion::answer),
+        "textDocument/definition" => Handler::Analysis(definition::answer),
+        "textDocument/hover" => Handler::Analysis(hover::answer),
+        "textDocument/inlayHint" => Handler::Analysis(inlay_hint::answer),
+        "textDocument/signatureHelp" => Handler::Analysis(signature_help::answer),
+        "callHierarchy/incomingCalls" => Handler::Project(incoming_calls::answer),
+        "callHierarchy/outgoingCalls" => Handler::Project(outgoing_calls::answer),
+        "textDocument/prepareCallHierarchy" => Handler::Project(prepare_call_hierarchy::answer),
+        "textDocument/prepareRename" => Handler::Project(prepare_rename::answer),
+        "textDocument/references" => Handler::Project(references::answer),
+        "textDocument/rename" => Handler::Project(rename::answer),
+        "workspace/symbol" => Handler::Project(workspace_symbol::answer),
         _ => {
             return Err(failure(ErrorCode::MethodNotFound, format!("there is no method {method}")));
         }
-    };
-    Ok(Handler { run, needs_analysis: true })
+    })
 }
 
-impl Handler {
-    pub(crate) fn answer(&self, query: &Query<'_>, params: &Value) -> Answer {
-        let answer = contain(|| (self.run)(query, params));
-        let answer = answer.map_err(|panic| failure(ErrorCode::InternalError, panic.message()))?;
-        Ok(answer?.unwrap_or_default())
-    }
+/// Runs a handler. A panic fails only its request, and no answer is `null`.
+pub(crate) fn contained(handle: impl FnOnce() -> Answer<Option<Value>>) -> Answer {
+    let answer =
+        contain(handle).map_err(|panic| failure(ErrorCode::InternalError, panic.message()))?;
+    Ok(answer?.unwrap_or_default())
 }
 
 impl Query<'_> {
@@ -78,10 +100,9 @@ mod tests {
         let document = &Document::untitled("A = 1");
         let (snapshot, open) = (&Snapshot::default(), &Open::default());
         let query = Query { client: Client::default(), snapshot, open, document };
-        let faulty = Handler { run: |_, _| panic!("a bug"), needs_analysis: false };
-        let error = faulty.answer(&query, &Value::Null).unwrap_err();
+        let error = contained(|| panic!("a bug")).unwrap_err();
         assert_eq!((error.code, error.message.as_str()), (-32603, "internal error: a bug"));
-        let sound = handler("textDocument/documentSymbol").unwrap();
-        assert_eq!(sound.answer(&query, &Value::Null).unwrap()[0]["name"], "A");
+        let symbols = contained(|| document_symbol::answer(&query, &Value::Null));
+        assert_eq!(symbols.unwrap()[0]["name"], "A");
     }
 }

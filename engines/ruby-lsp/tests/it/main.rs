@@ -4,6 +4,7 @@ mod commands;
 mod diagnostics;
 mod editor;
 mod lifecycle;
+mod navigation;
 mod projects;
 mod requests;
 mod templates;

@@ -22,7 +22,7 @@ pub use names::real;
 pub(crate) use names::{common_folder, escaped, normalize, relative, shown, slashed, unslashed};
 pub(crate) use stamp::Stamp;
 pub(crate) use trail::Trail;
-pub(crate) use walk::{Found, Walker};
+pub(crate) use walk::{DEPENDENCY_FOLDERS, Found, Walker};
 pub(crate) use watch::Watch;
 
 /// Whether a file is Ruby, by its name or its first line.

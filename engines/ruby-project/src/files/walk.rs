@@ -12,7 +12,7 @@ use rigor_core::Root;
 use super::{Kind, Trail, is_script, real, slashed};
 
 /// Folders of other people's code, which a search never enters.
-const DEPENDENCY_FOLDERS: [&str; 2] = ["node_modules", "vendor/bundle"];
+pub(crate) const DEPENDENCY_FOLDERS: [&str; 2] = ["node_modules", "vendor/bundle"];
 
 /// Searches folders under one set of rules.
 #[derive(Debug, Clone)]

@@ -24,6 +24,7 @@ pub(super) struct PackageFlags {
 }
 
 pub(super) struct Package {
+    #[cfg(feature = "bundle")]
     pub(super) name: String,
     pub(super) version: String,
     pub(super) description: String,
@@ -53,6 +54,7 @@ impl PackageFlags {
             .find(|entry| entry.node().types.contains(&TypeId::of::<Mcp>()))
             .ok_or_else(|| Error::usage("this program has no server", "Add `verbs::Mcp` to it."))?;
         Ok(Package {
+            #[cfg(feature = "bundle")]
             name: root.get_name().to_owned(),
             version: version.ok_or_else(|| lacks("version", "--server-version"))?,
             description: (self.description.or(about))

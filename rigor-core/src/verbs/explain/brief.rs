@@ -18,14 +18,24 @@ const KEPT_KEYS: [&str; 8] = [
     "suppression",
 ];
 
-pub(super) fn fit_whole(entries: &[Explanation]) -> bool {
-    entries.len() <= 1 || json!(entries).to_string().len() <= MAX_BYTES
+/// The longest of those, which go next.
+const LONG_KEYS: [&str; 3] = ["fires_when", "does_not_fire_when", "suppression"];
+
+/// `None` if the entries fit whole.
+pub(super) fn fitted(entries: &[Explanation]) -> Option<Value> {
+    let fits = |list: &Value| list.to_string().len() <= MAX_BYTES;
+    if entries.len() <= 1 || fits(&json!(entries)) {
+        return None;
+    }
+    let without =
+        |keys: &[&str]| -> Value { entries.iter().map(|entry| shortened(entry, keys)).collect() };
+    Some(without(&[])).filter(fits).or_else(|| Some(without(&LONG_KEYS)))
 }
 
-pub(super) fn shortened(entry: &Explanation) -> Value {
+fn shortened(entry: &Explanation, dropped: &[&str]) -> Value {
     let mut entry = json!(entry);
     if let Some(keys) = entry.as_object_mut() {
-        keys.retain(|key, _| KEPT_KEYS.contains(&key.as_str()));
+        keys.retain(|key, _| KEPT_KEYS.contains(&key.as_str()) && !dropped.contains(&key.as_str()));
     }
     entry["details"] = json!("Explain this id for the rest.");
     entry

@@ -34,9 +34,9 @@ pub struct Explanations {
     /// People get a line for each entry of a list, and the whole of what they searched for.
     #[serde(skip)]
     is_list: bool,
-    /// Whether the whole entries are too much for a tool's reply.
+    /// What a tool replies with, if the whole entries are too much.
     #[serde(skip)]
-    is_brief: bool,
+    shortened: Option<serde_json::Value>,
 }
 
 #[derive(Debug, thiserror::Error, crate::Explain)]
@@ -65,16 +65,16 @@ impl Verb for Explain {
             entries.retain(|entry| entry.answers_to(name));
         }
         let is_list = name.is_none();
-        let is_brief = cx.is_tool() && !brief::fit_whole(&entries);
-        Ok(Explanations { entries, is_list, is_brief })
+        let shortened = cx.is_tool().then(|| brief::fitted(&entries)).flatten();
+        Ok(Explanations { entries, is_list, shortened })
     }
 }
 
 impl Serialize for Explanations {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        match self.is_brief {
-            true => serializer.collect_seq(self.entries.iter().map(brief::shortened)),
-            false => self.entries.serialize(serializer),
+        match &self.shortened {
+            Some(shortened) => shortened.serialize(serializer),
+            None => self.entries.serialize(serializer),
         }
     }
 }

@@ -24,7 +24,7 @@ impl Page {
         };
         let (id, summary) = (entry.id().to_owned(), entry.summary().to_owned());
         let mut text = Text::default();
-        Explanations { entries: vec![entry], is_list: false, is_brief: false }.render(&mut text);
+        Explanations { entries: vec![entry], is_list: false, shortened: None }.render(&mut text);
         Self { kind, id, summary, text: text.into() }
     }
 }

@@ -5,6 +5,7 @@ mod definition;
 mod fixes;
 mod hover;
 mod outline;
+mod signature_help;
 
 use rigor_ruby_analysis::editor::{Document, Position, Range, STACK_BYTES};
 use rigor_ruby_analysis::{Analysis, Settings, Source};
@@ -97,6 +98,7 @@ fn no_query_fails_at_any_point_of_typing_a_file() {
             let cursor = Position { line, column };
             answers += usize::from(document.hover(cursor).is_some())
                 + document.definitions(cursor).len()
+                + usize::from(document.signature_help(cursor).is_some())
                 + document.return_hints(1..=line).len()
                 + rigor_ruby_analysis::editor::symbols(typed).len()
                 + usize::from(document.completions(cursor).is_some());

@@ -12,19 +12,19 @@ use super::rbs::{Listing, RbsItem};
 use crate::model::Model;
 
 /// Spells the signatures that one query needs.
-pub(super) struct Signatures<'a> {
+pub(crate) struct Signatures<'a> {
     model: &'a Model,
-    pub(super) context: Context<'a>,
+    pub(crate) context: Context<'a>,
     listing: OnceCell<Listing<'a>>,
 }
 
 impl<'a> Signatures<'a> {
-    pub(super) fn new(model: &'a Model) -> Self {
+    pub(crate) fn new(model: &'a Model) -> Self {
         Self { model, context: model.context(), listing: OnceCell::new() }
     }
 
     /// Each overload. There are none if nothing is known but the name.
-    pub(super) fn of(&self, method: &Method) -> Vec<String> {
+    pub(crate) fn of(&self, method: &Method) -> Vec<String> {
         if let Some(overloads) = self.in_rbs_file(method.owner, method.name) {
             return overloads;
         }
@@ -64,16 +64,20 @@ impl<'a> Signatures<'a> {
         vec![only]
     }
 
-    pub(super) fn in_rbs_file(&self, owner: Owner, name: Name) -> Option<Vec<String>> {
+    pub(crate) fn listing(&self) -> &Listing<'a> {
+        self.listing.get_or_init(|| Listing::of(self.model))
+    }
+
+    pub(crate) fn in_rbs_file(&self, owner: Owner, name: Name) -> Option<Vec<String>> {
         self.model.index.declared.method(owner, name)?;
-        let listing = self.listing.get_or_init(|| Listing::of(self.model));
-        let declared = listing.get(RbsItem::Member(owner, name)).iter().flat_map(|it| it.overloads);
+        let declared = self.listing().get(RbsItem::Member(owner, name));
+        let declared = declared.iter().flat_map(|it| it.overloads);
         Some(declared.map(written).collect::<Vec<_>>()).filter(|all| !all.is_empty())
     }
 }
 
 /// The signature of a `def`, from the types in its body and any `annotation` on it.
-pub(super) fn inferred(
+pub(crate) fn inferred(
     name: Name,
     body: &Body,
     typed: &Typed,
@@ -110,7 +114,7 @@ pub(super) fn inferred(
 }
 
 /// A type as part of an interface, of which symbols are the only values that tend to be.
-pub(super) fn spelled(ty: Type) -> String {
+pub(crate) fn spelled(ty: Type) -> String {
     let promised = ty.map(|member| match member.data() {
         Data::Symbol(_) => member,
         _ => member.widen(),

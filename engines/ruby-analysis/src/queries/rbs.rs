@@ -1,5 +1,7 @@
 //! What the project's `.rbs` files declare, and where.
 
+use super::place::Spot;
+use super::syntax::stem;
 use rigor_ruby_index::{Owner, RubyFile};
 use rigor_ruby_signatures::rbs::{
     self, AttributeKind, Declaration, DeclarationKind, Member, MemberKind, MethodKind,
@@ -11,25 +13,27 @@ use crate::model::Model;
 
 /// Something that a signature may declare.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum RbsItem {
+pub(crate) enum RbsItem {
     /// A method or an instance variable.
     Member(Owner, Name),
     /// A class, a module or another constant, by its full name.
     Constant(Name),
+    /// The old name in an `alias`.
+    Aliased(Owner, Name),
 }
 
-pub(super) struct Declared<'a> {
-    pub(super) file: &'a RubyFile,
-    pub(super) span: Span,
+pub(crate) struct Declared<'a> {
+    pub(crate) file: &'a RubyFile,
+    pub(crate) span: Span,
     /// Empty for all but a `def`.
-    pub(super) overloads: &'a [rbs::Overload],
+    pub(crate) overloads: &'a [rbs::Overload],
 }
 
 #[derive(Default)]
-pub(super) struct Listing<'a>(FxHashMap<RbsItem, Vec<Declared<'a>>>);
+pub(crate) struct Listing<'a>(FxHashMap<RbsItem, Vec<Declared<'a>>>);
 
 impl<'a> Listing<'a> {
-    pub(super) fn of(model: &'a Model) -> Self {
+    pub(crate) fn of(model: &'a Model) -> Self {
         let mut listing = Self::default();
         for (_, file) in model.files.iter() {
             for declaration in &file.signatures.rbs.declarations {
@@ -39,8 +43,36 @@ impl<'a> Listing<'a> {
         listing
     }
 
-    pub(super) fn get(&self, item: RbsItem) -> &[Declared<'a>] {
+    pub(crate) fn get(&self, item: RbsItem) -> &[Declared<'a>] {
         self.0.get(&item).map_or(&[], Vec::as_slice)
+    }
+
+    /// The NAME of the class or method whose own name stands at an offset, and where.
+    pub(crate) fn declared_at(&self, file: &RubyFile, offset: u32) -> Option<(String, Span)> {
+        let named = self.0.iter().flat_map(|(item, all)| all.iter().map(move |it| (item, it)));
+        let here = named.filter(|(_, it)| it.file.path == file.path && it.span.contains(offset));
+        let spelt = here.filter_map(|(&item, declared)| {
+            let (label, word) = match item {
+                RbsItem::Member(owner, name) => (owner.label(name), stem(name)),
+                RbsItem::Constant(path) => (path.to_string(), path.as_str().rsplit("::").next()?),
+                RbsItem::Aliased(..) => return None,
+            };
+            let span = Spot::new(file, declared.span).narrowed_to_first(word).span;
+            (span.start..=span.end).contains(&offset).then_some((label, span))
+        });
+        spelt.min()
+    }
+
+    /// The classes and modules whose declarations stand around a place, innermost first.
+    pub(crate) fn scopes_at(&self, file: &RubyFile, offset: u32) -> Vec<Name> {
+        let is_around = |it: &&Declared<'_>| it.file.path == file.path && it.span.contains(offset);
+        let around = self.0.iter().filter_map(|(item, declared)| match *item {
+            RbsItem::Constant(name) => Some((declared.iter().find(is_around)?.span.start, name)),
+            _ => None,
+        });
+        let mut around: Vec<_> = around.collect();
+        around.sort_unstable();
+        around.into_iter().rev().map(|(_, name)| name).collect()
     }
 
     fn declare(&mut self, file: &'a RubyFile, declaration: &'a Declaration, outer: Option<Name>) {
@@ -61,9 +93,11 @@ impl<'a> Listing<'a> {
     }
 
     fn add_member(&mut self, file: &'a RubyFile, member: &'a Member, class: Name) {
+        let owner =
+            |singleton| if singleton { Owner::singleton(class) } else { Owner::instance(class) };
         let mut add = |singleton: bool, name: &str, overloads| {
-            let owner = if singleton { Owner::singleton(class) } else { Owner::instance(class) };
-            self.add(RbsItem::Member(owner, Name::new(name)), file, &member.span, overloads);
+            let item = RbsItem::Member(owner(singleton), Name::new(name));
+            self.add(item, file, &member.span, overloads);
         };
         match &member.kind {
             MemberKind::Method(method) => {
@@ -82,8 +116,12 @@ impl<'a> Listing<'a> {
                     add(attribute.singleton, &format!("{}=", attribute.name), &[]);
                 }
             }
-            MemberKind::Alias { new_name: name, singleton, .. }
-            | MemberKind::Variable { name, singleton, .. } => add(*singleton, name, &[]),
+            MemberKind::Alias { new_name, old_name, singleton } => {
+                add(*singleton, new_name, &[]);
+                let old = RbsItem::Aliased(owner(*singleton), Name::new(old_name));
+                self.add(old, file, &member.span, &[]);
+            }
+            MemberKind::Variable { name, singleton, .. } => add(*singleton, name, &[]),
             MemberKind::Declaration(inner) => self.declare(file, inner, Some(class)),
             MemberKind::Mixin { .. } | MemberKind::Visibility(_) => {}
         }

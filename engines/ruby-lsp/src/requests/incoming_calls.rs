@@ -1,0 +1,18 @@
+//! `callHierarchy/incomingCalls`.
+
+use rigor_ruby_analysis::queries::Calls;
+use serde_json::{Value, json};
+
+use super::call_hierarchy::{cursor, item, ranges};
+use crate::protocol::Answer;
+use crate::survey::Survey;
+
+pub(super) fn answer(survey: &Survey<'_>, params: &Value) -> Answer<Option<Value>> {
+    let Some(cursor) = cursor(survey, params)? else { return Ok(None) };
+    let convert = |calls: &Calls| {
+        let ranges = ranges(cursor.locator, &calls.routine.location.path, calls);
+        Some(json!({ "from": item(cursor.locator, &calls.routine)?, "fromRanges": ranges }))
+    };
+    let found = cursor.ask(|navigator, entity, _| navigator.callers(entity));
+    Ok(found.map(|found| found.iter().filter_map(convert).collect()))
+}
