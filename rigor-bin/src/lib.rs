@@ -17,7 +17,6 @@ mod words;
 
 use rigor_core::{App, Tool};
 use rigor_ruby_analysis::Rule;
-
 pub use timings::print_timings;
 
 /// Find bugs in unannotated Ruby, on the command line and over MCP.

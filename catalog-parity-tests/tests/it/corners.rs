@@ -4,7 +4,8 @@ use std::num::NonZero;
 
 use clap::ArgAction;
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
-use rigor_core::{App, Tool, parity::Parity};
+use rigor_core::parity::Parity;
+use rigor_core::{App, Tool};
 
 /// Uses rare settings.
 #[derive(clap::Parser, Tool)]

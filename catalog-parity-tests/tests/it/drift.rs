@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rigor_core::{App, Confirmed, Context, Guarded, Plan, Result, Tool, Verb};
-use rigor_core::{parity::Parity, verbs};
+use rigor_core::parity::Parity;
+use rigor_core::{App, Confirmed, Context, Guarded, Plan, Result, Tool, Verb, verbs};
 
 const SNAPSHOT: &str = "snapshots/depot.json";
 

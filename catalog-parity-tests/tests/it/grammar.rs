@@ -5,7 +5,8 @@ use std::net::Ipv4Addr;
 use std::path::PathBuf;
 
 use clap::{ArgAction, ArgGroup};
-use rigor_core::{App, Tool, parity::Parity, verbs};
+use rigor_core::parity::Parity;
+use rigor_core::{App, Tool, verbs};
 use serde_json::{Value, json};
 
 /// Takes arguments in every way.

@@ -1,7 +1,7 @@
 //! A program with nested verbs, inherited arguments and each kind of effect.
 
-use rigor_core::{App, Context, Result, Tool, Verb};
-use rigor_core::{parity::Parity, verbs};
+use rigor_core::parity::Parity;
+use rigor_core::{App, Context, Result, Tool, Verb, verbs};
 use serde_json::json;
 
 use crate::{refused, same};

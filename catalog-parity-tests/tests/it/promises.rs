@@ -5,7 +5,8 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use fixtures::faithless::Faithless;
-use rigor_core::{App, parity::Parity};
+use rigor_core::App;
+use rigor_core::parity::Parity;
 
 use crate::drift::{failure, reports, sound};
 

@@ -1,6 +1,5 @@
 //! Agents, and their leases on scopes.
 
-use crate::worktree::Checkout;
 use std::fmt;
 
 use rusqlite::{OptionalExtension, Row, params};
@@ -11,6 +10,7 @@ use serde_json::json;
 use crate::board::{MILLISECONDS, Moment};
 use crate::scope::Claim;
 use crate::store::{Json, Outcome};
+use crate::worktree::Checkout;
 use crate::{Board, CoordinationError, Result, worktree};
 
 /// An agent whose lease ran out longer ago than this is no longer listed.

@@ -2,11 +2,11 @@
 //!
 //! It uses the rollback journal, because with a write-ahead log even a reader creates files.
 
-use rusqlite::backup::Backup;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use rusqlite::backup::Backup;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 use serde::de::DeserializeOwned;

@@ -1,18 +1,16 @@
 //! All that the engine knows of a project, for rules and queries to read.
 
-use rigor_ruby_infer::Problem;
-use rigor_ruby_syntax::Name;
-use rigor_ruby_types::Type;
-use rustc_hash::FxHashMap;
-use std::sync::Arc;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rigor_ruby_frameworks::{DIALECT, Frameworks, Rails};
 use rigor_ruby_index::{
     Dependencies, Files, Hierarchy, Index, RubyFile, Settings, Source, Usage, World,
 };
-use rigor_ruby_infer::{Cancelled, Context, EditScope, Facts, Observer, Reach, Solution};
+use rigor_ruby_infer::{Cancelled, Context, EditScope, Facts, Observer, Problem, Reach, Solution};
+use rigor_ruby_syntax::Name;
+use rigor_ruby_types::Type;
+use rustc_hash::FxHashMap;
 
 pub(crate) struct Model {
     pub(crate) settings: Settings,

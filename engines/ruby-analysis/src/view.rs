@@ -1,6 +1,5 @@
 //! What an analysis says of one file, as plain data.
 
-use crate::blind_spots::why_parameter;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
@@ -13,6 +12,7 @@ use rigor_ruby_syntax::{Body, BodyId, Expr, ExprId, Position, SourceText, Span, 
 use rigor_ruby_types::{Tier, Type};
 
 use crate::analysis::Analysis;
+use crate::blind_spots::why_parameter;
 use crate::diagnostic::Diagnostic;
 use crate::model::Model;
 use crate::rules;

@@ -1,27 +1,21 @@
 //! The list of packs, and those of them that one project uses.
 
-use crate::convention::{ArgumentRole, Candidate, Convention, Naming, OtherSpelling, Reliance};
-use crate::devise;
-use crate::pack::Suspect;
-use crate::{action_view, routing};
-use crate::{declared, gems, i18n, test_data};
-use rigor_ruby_index::Hierarchy;
-use rigor_ruby_index::Weight;
-use rigor_ruby_infer::Review;
-use rigor_ruby_syntax::Memo;
 use std::sync::LazyLock;
 
-use rigor_ruby_index::{Builder, Dependencies, Dialect, Dispatch, Inquiry, Method};
-use rigor_ruby_infer::{BlockRole, CallHooks, Message, Redirect, Typing};
-use rigor_ruby_syntax::Name;
+use rigor_ruby_index::{
+    Builder, Dependencies, Dialect, Dispatch, Hierarchy, Inquiry, Method, Weight,
+};
+use rigor_ruby_infer::{BlockRole, CallHooks, Message, Redirect, Review, Typing};
+use rigor_ruby_syntax::{Memo, Name};
 use rigor_ruby_types::Type;
 use rustc_hash::FxHashSet;
 
-use crate::pack::Pack;
+use crate::convention::{ArgumentRole, Candidate, Convention, Naming, OtherSpelling, Reliance};
+use crate::pack::{Pack, Suspect};
 use crate::project::Project;
 use crate::{
-    action_mailer, action_pack, active_job, active_model, active_record, active_support, rails,
-    rspec,
+    action_mailer, action_pack, action_view, active_job, active_model, active_record,
+    active_support, declared, devise, gems, i18n, rails, routing, rspec, test_data,
 };
 
 /// In the order in which they are asked.

@@ -1,10 +1,10 @@
 //! The seam between the engine and a framework.
 
-use rigor_ruby_index::GivenModule;
-use rigor_ruby_index::{BlockCall, BlockScope, Builder, Dispatch, Inquiry, Method};
-use rigor_ruby_index::{Files, Hierarchy, Owner, RubyFile, Usage, Weight};
-use rigor_ruby_infer::Review;
-use rigor_ruby_infer::{BlockRole, Message, Redirect, Typing};
+use rigor_ruby_index::{
+    BlockCall, BlockScope, Builder, Dispatch, Files, GivenModule, Hierarchy, Inquiry, Method,
+    Owner, RubyFile, Usage, Weight,
+};
+use rigor_ruby_infer::{BlockRole, Message, Redirect, Review, Typing};
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::Type;
 

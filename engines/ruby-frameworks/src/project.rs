@@ -1,13 +1,14 @@
 //! Which frameworks a project uses, by its gems, its `require`s and its superclasses.
 
-use rigor_ruby_index::ProjectKind;
-use rigor_ruby_index::{Dependencies, ModuleKind, Outline, RubyFile, Target, TargetId, squash};
-use rigor_ruby_signatures::RailsPart;
-use rigor_ruby_signatures::RailsVersion;
-use rigor_ruby_syntax::Name;
-use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
+
+use rigor_ruby_index::{
+    Dependencies, ModuleKind, Outline, ProjectKind, RubyFile, Target, TargetId, squash,
+};
+use rigor_ruby_signatures::{RailsPart, RailsVersion};
+use rigor_ruby_syntax::Name;
+use rustc_hash::FxHashSet;
 
 /// What decides which packs are on, and how they act.
 #[derive(PartialEq)]

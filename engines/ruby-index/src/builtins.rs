@@ -1,12 +1,13 @@
 //! The built-in table, asked by interned names.
 
-use crate::naming::words_of;
+use std::sync::OnceLock;
+
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_signatures::{Builtins, Side};
 use rigor_ruby_syntax::{Memo, Name};
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
-use std::sync::OnceLock;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::naming::words_of;
 
 /// What Ruby and its libraries define for one project. It outlasts the project's edits.
 pub struct NamedBuiltins {

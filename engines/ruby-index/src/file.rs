@@ -1,16 +1,15 @@
 //! All that is known of one file by itself.
 
-use crate::language::Language;
-use rigor_ruby_syntax::parse_template;
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use rigor_ruby_signatures::RubyVersion;
-use rigor_ruby_syntax::{BodyId, SourceFile, SourceText};
+use rigor_ruby_syntax::{BodyId, SourceFile, SourceText, parse_template};
 
 use crate::declared;
 use crate::declared::Written;
 use crate::ids::BodyNumber;
+use crate::language::Language;
 use crate::numbering::Numbering;
 use crate::outline::{ClassBlock, Dialect, Outline};
 use crate::vocabulary::Vocabulary;

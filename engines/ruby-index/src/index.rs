@@ -1,13 +1,13 @@
 //! The hierarchy, together with who sets each instance variable.
 
-use crate::dependencies::ProjectKind;
-use rigor_ruby_signatures::Side;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::Name;
 
+use crate::dependencies::ProjectKind;
 use crate::files::Files;
 use crate::hierarchy::{Callable, Hierarchy, Members};
 use crate::ids::Owner;

@@ -1,7 +1,6 @@
 //! What the files do not say of a project.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rigor_ruby_signatures::RubyVersion;

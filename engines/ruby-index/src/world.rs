@@ -1,6 +1,5 @@
 //! What the project loads from outside itself.
 
-use crate::dependencies::INLINE_GEMFILE;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use rigor_ruby_syntax::{Memo, Name};
 use rustc_hash::FxHashSet;
 
 use crate::builtins::NamedBuiltins;
-use crate::dependencies::{Dependencies, ProjectKind, is_standard_gem, stems};
+use crate::dependencies::{Dependencies, INLINE_GEMFILE, ProjectKind, is_standard_gem, stems};
 use crate::gems::InstalledGems;
 use crate::listed::ListedGems;
 use crate::naming::{folder_key, squash, words_of};

@@ -1,12 +1,12 @@
 //! What inference has seen that may be a bug.
 
-use crate::review::Complaint;
 use rigor_ruby_index::{BodyRef, Owner};
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{ExprId, Name, Span};
 use rigor_ruby_types::Type;
 
 use crate::raised::Raised;
+use crate::review::Complaint;
 
 /// Something that inference has seen, and that may be a bug.
 #[derive(Clone)]

@@ -1,11 +1,11 @@
 //! What a framework may tell inference. Each answer is plain data, and rests only on the question
 //! and on the [`Inquiry`], so that it holds for as long as those do.
 
-use crate::review::Review;
 use rigor_ruby_index::{Dispatch, Inquiry, Method, Owner};
-use rigor_ruby_syntax::{Body, ExprId, Name};
-use rigor_ruby_syntax::{Expr, HashEntry};
+use rigor_ruby_syntax::{Body, Expr, ExprId, HashEntry, Name};
 use rigor_ruby_types::{Bindings, Signature, Type};
+
+use crate::review::Review;
 
 pub trait CallHooks: Sync {
     /// How a call's block, and any lambda among its arguments, is run. `subject` is its first

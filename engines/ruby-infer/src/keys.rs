@@ -1,10 +1,11 @@
 //! The names of facts, and their numbers.
 
-use crate::review::TemplateLocal;
 use std::ops::Range;
 
 use rigor_ruby_index::{BodyRef, Files, Owner};
 use rigor_ruby_syntax::{Interner, Name};
+
+use crate::review::TemplateLocal;
 
 /// Names one fact. A fact is a type: the join of what every body contributes to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,12 +1,12 @@
 //! What inferring one body gives.
 
-use rigor_ruby_index::{BodyRef, Owner, Question};
-use rigor_ruby_syntax::{Body, Expr, Span};
-use rigor_ruby_syntax::{ExprId, Name};
-use rigor_ruby_types::Type;
-use smallvec::SmallVec;
 use std::iter::Sum;
 use std::sync::Arc;
+
+use rigor_ruby_index::{BodyRef, Owner, Question};
+use rigor_ruby_syntax::{Body, Expr, ExprId, Name, Span};
+use rigor_ruby_types::Type;
+use smallvec::SmallVec;
 
 use crate::finding::Finding;
 use crate::keys::KeyId;

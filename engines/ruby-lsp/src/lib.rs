@@ -17,11 +17,10 @@ mod survey;
 mod text;
 mod uri;
 
-use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread;
+use std::{io, thread};
 
 use lsp_server::Connection;
 use rigor_core::Error;

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rigor_core::Root;
 
-use crate::files;
-use crate::{ProjectError, Result, baseline, config};
+use crate::{ProjectError, Result, baseline, config, files};
 
 /// No system follows a longer chain of links.
 const MAX_LINKS: usize = 64;

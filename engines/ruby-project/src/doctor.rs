@@ -1,7 +1,6 @@
 //! What Rigor has found of a project, and what it would like to have.
 
-use rigor_ruby_analysis::RailsPart;
-use rigor_ruby_analysis::{RailsVersion, Release, SchemaSource};
+use rigor_ruby_analysis::{RailsPart, RailsVersion, Release, SchemaSource};
 
 use crate::Workspace;
 use crate::gems::Standing;

@@ -1,8 +1,7 @@
 //! What can go wrong before there is anything to report.
 
-use std::fmt;
-use std::io;
 use std::path::PathBuf;
+use std::{fmt, io};
 
 use rigor_core::{Explain, RootError};
 

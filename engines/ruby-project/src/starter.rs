@@ -7,9 +7,8 @@ use rigor_ruby_analysis::RubyVersion;
 
 use crate::config::FILE_NAMES;
 use crate::destination::Output;
-use crate::files;
 use crate::gems::gemspecs;
-use crate::{Result, baseline};
+use crate::{Result, baseline, files};
 
 /// A config to write, and where.
 #[derive(Debug)]

@@ -1,15 +1,14 @@
 //! A project that has been read and analysed, as of one moment.
 
-use crate::finding::{Finding, ReportedFile, is_template};
-use rigor_ruby_analysis::CallCount;
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rigor_ruby_analysis::{Analysis, FileView, InstalledGems};
+use rigor_ruby_analysis::{Analysis, CallCount, FileView, InstalledGems};
 
 use crate::config::Severities;
+use crate::finding::{Finding, ReportedFile, is_template};
 use crate::gems::Bundle;
 use crate::inventory::Inventory;
 use crate::warm::{Held, Replacements};

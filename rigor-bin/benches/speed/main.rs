@@ -12,11 +12,10 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use serde_json::json;
-use wait4::Wait4;
-
 use corpus::{Corpus, Edit, File, Method};
+use serde_json::json;
 use server::Server;
+use wait4::Wait4;
 
 const RIGOR: &str = env!("CARGO_BIN_EXE_rigor");
 /// How many calls each warm figure is taken from.

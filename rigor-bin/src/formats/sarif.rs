@@ -1,10 +1,10 @@
 //! SARIF 2.1.0.
 
-use rigor_core::explain;
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rigor_core::explain;
 use rigor_ruby_analysis::Rule;
 use serde_json::{Value, json};
 

@@ -74,10 +74,9 @@
 //! assert_eq!(Error::from(ShelfError::Offline).exit().code(), 69);
 //! ```
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
-
 #[doc(hidden)]
 pub use inventory::submit as __register;
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::Exit;
 #[doc(hidden)]

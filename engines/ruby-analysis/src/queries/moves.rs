@@ -1,12 +1,12 @@
 //! The files that an autoloader finds by a class's name, and that must follow it.
 
-use super::error::NameError;
 use rigor_ruby_index::squash;
 use rigor_ruby_inflector::{Inflector, inflections};
 use rigor_ruby_signatures::RailsPart;
 use rigor_ruby_syntax::{Expr, Name};
 
 use super::entity::Entity;
+use super::error::NameError;
 use super::navigator::Navigator;
 use super::syntax::argument_of;
 

@@ -1,7 +1,5 @@
 //! What the project's `.rbs` files declare, and where.
 
-use super::place::Spot;
-use super::syntax::stem;
 use rigor_ruby_index::{Owner, RubyFile};
 use rigor_ruby_signatures::rbs::{
     self, AttributeKind, Declaration, DeclarationKind, Member, MemberKind, MethodKind,
@@ -9,6 +7,8 @@ use rigor_ruby_signatures::rbs::{
 use rigor_ruby_syntax::{Name, Span};
 use rustc_hash::FxHashMap;
 
+use super::place::Spot;
+use super::syntax::stem;
 use crate::model::Model;
 
 /// Something that a signature may declare.

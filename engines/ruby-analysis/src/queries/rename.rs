@@ -1,8 +1,8 @@
 //! The edits that give something another name.
 
-use rigor_ruby_frameworks::ArgumentRole;
 use std::collections::BTreeMap;
 
+use rigor_ruby_frameworks::ArgumentRole;
 use rigor_ruby_index::{Callable, Constant, Owner};
 use rigor_ruby_syntax::{Body, Call, Expr, Name, SourceText, Span, name};
 

@@ -1,11 +1,11 @@
 //! Constants that do not exist.
 
-use super::constant_doubts::MissingConstant;
 use rigor_core::Explain;
 use rigor_ruby_index::{Weight, spelling};
 use rigor_ruby_infer::Finding;
 use rigor_ruby_syntax::{Name, name};
 
+use super::constant_doubts::MissingConstant;
 use super::evidence::Evidence;
 use super::report::Report;
 use super::rule::{ERROR, INFO, Rule, SUPPRESSION, WARNING};

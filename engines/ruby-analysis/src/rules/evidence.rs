@@ -1,8 +1,7 @@
 //! What the project, its gems and Ruby know of one name.
 
 use rigor_ruby_frameworks::Suspect;
-use rigor_ruby_index::Absence;
-use rigor_ruby_index::{FileId, Owner, Weight};
+use rigor_ruby_index::{Absence, FileId, Owner, Weight};
 use rigor_ruby_infer::{Finding, Problem};
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::Type;

@@ -4,9 +4,8 @@ use rigor_ruby_index::{FileId, RubyFile};
 use rigor_ruby_infer::MAX_LOCALS;
 use rigor_ruby_syntax::{Body, Span};
 
-use super::findings;
 use super::report::Report;
-use super::{contracts, lints, suppression};
+use super::{contracts, findings, lints, suppression};
 use crate::model::Model;
 
 pub(crate) fn check(model: &Model, id: FileId) -> Vec<Report> {

@@ -1,6 +1,5 @@
 //! From the findings of inference to reports.
 
-use super::frameworks;
 use rigor_ruby_index::FileId;
 use rigor_ruby_infer::{Finding, Problem};
 use rigor_ruby_syntax::Span;
@@ -9,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::nil_receiver::POSSIBLE_NIL_RECEIVER;
 use super::report::Report;
 use super::{
-    annotations, constants, failures, missing_method, nil_receiver, refusals, unknown_receiver,
-    variables,
+    annotations, constants, failures, frameworks, missing_method, nil_receiver, refusals,
+    unknown_receiver, variables,
 };
 use crate::model::Model;
 

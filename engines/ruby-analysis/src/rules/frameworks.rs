@@ -5,8 +5,7 @@ use rigor_core::Explain;
 use rigor_ruby_index::{ExpectedCall, Owner, Weight, spelling};
 use rigor_ruby_infer::{Complaint, Fault, Finding};
 use rigor_ruby_syntax::Name;
-use rigor_ruby_types::Bound;
-use rigor_ruby_types::Type;
+use rigor_ruby_types::{Bound, Type};
 
 use super::arguments::{ARGUMENT_TYPE_MISMATCH, UNLIKELY_ARGUMENTS, WRONG_ARITY, WRONG_KEYWORD};
 use super::constants::{UNDEFINED, UNKNOWN};

@@ -1,7 +1,6 @@
 //! Uses that an edit has left behind. The earlier code is the evidence, so no doubt counts.
 
-use rigor_ruby_index::{BodyRef, FileId, Lookup, Owner};
-use rigor_ruby_index::{Cause, Doubt};
+use rigor_ruby_index::{BodyRef, Cause, Doubt, FileId, Lookup, Owner};
 use rigor_ruby_infer::{CallEdge, CallTarget, Finding, Problem};
 use rigor_ruby_syntax::{Body, Name};
 

@@ -1,14 +1,13 @@
 //! Calls on a value that the program itself may have left nil.
 
-use super::evidence::Evidence;
 use rigor_core::Explain;
 use rigor_ruby_frameworks::model_of;
 use rigor_ruby_index::Weight;
 use rigor_ruby_infer::{Finding, NilReceiver};
-use rigor_ruby_syntax::Variable;
-use rigor_ruby_syntax::{Body, Call, Expr, ExprId, SourceFile};
+use rigor_ruby_syntax::{Body, Call, Expr, ExprId, SourceFile, Variable};
 use rigor_ruby_types::Type;
 
+use super::evidence::Evidence;
 use super::report::Report;
 use super::rule::{ERROR, INFO, Rule, SUPPRESSION, WARNING};
 use crate::model::Model;

@@ -1,7 +1,6 @@
 //! Calls that reach a method which does not take them.
 
-use rigor_ruby_index::Callable;
-use rigor_ruby_index::{Cause, Owner, Weight};
+use rigor_ruby_index::{Callable, Cause, Owner, Weight};
 use rigor_ruby_infer::{Finding, Objection};
 use rigor_ruby_syntax::{Expr, Name, name};
 use rigor_ruby_types::{Bound, Type};

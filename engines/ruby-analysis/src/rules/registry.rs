@@ -1,12 +1,10 @@
 //! The list of all rules.
 
-use super::frameworks;
 use super::rule::Rule;
-use super::unknown_receiver;
 use super::unknown_rule::UNKNOWN_RULE;
 use super::{
-    annotations, arguments, constants, contracts, failures, lints, missing_method, nil_receiver,
-    visibility,
+    annotations, arguments, constants, contracts, failures, frameworks, lints, missing_method,
+    nil_receiver, unknown_receiver, visibility,
 };
 
 /// The rules that judge findings.

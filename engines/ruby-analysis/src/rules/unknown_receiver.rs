@@ -1,8 +1,9 @@
 //! Calls that can be judged by their names alone, since the receiver is unknown.
 
 use rigor_core::Explain;
-use rigor_ruby_index::{BodyRef, Callable, FileId, Interface, Method, Owner, Weight, spelling};
-use rigor_ruby_index::{Cause, Doubt};
+use rigor_ruby_index::{
+    BodyRef, Callable, Cause, Doubt, FileId, Interface, Method, Owner, Weight, spelling,
+};
 use rigor_ruby_infer::{CallEdge, CallTarget, Objection, check_written_arguments};
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{Body, Call, CallForm, Expr, Name, Span};

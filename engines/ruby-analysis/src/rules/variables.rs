@@ -2,8 +2,7 @@
 
 use rigor_ruby_index::{Owner, spelling};
 use rigor_ruby_infer::Finding;
-use rigor_ruby_syntax::Name;
-use rigor_ruby_syntax::name;
+use rigor_ruby_syntax::{Name, name};
 
 use super::constants::UNDEFINED;
 use super::evidence::Evidence;

@@ -1,10 +1,10 @@
 //! Calls of methods that the caller may not see.
 
-use super::evidence::Evidence;
 use rigor_core::Explain;
 use rigor_ruby_infer::Finding;
 use rigor_ruby_signatures::Visibility;
 
+use super::evidence::Evidence;
 use super::report::Report;
 use super::rule::{ERROR, Rule, SUPPRESSION, WARNING};
 

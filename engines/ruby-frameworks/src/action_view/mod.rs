@@ -9,12 +9,10 @@ mod templates;
 mod view_paths;
 
 pub(crate) use classes::views;
-pub(crate) use templates::{has_template, key_of, may_be_folder_of_gem};
-
-use rigor_ruby_index::ProjectKind;
-use rigor_ruby_index::{Builder, Inquiry, Method, Owner, Weight};
+use rigor_ruby_index::{Builder, Inquiry, Method, Owner, ProjectKind, Weight};
 use rigor_ruby_infer::{Message, Review, Typing};
 use rigor_ruby_signatures::RailsPart;
+pub(crate) use templates::{has_template, key_of, may_be_folder_of_gem};
 
 use crate::pack::{Pack, Suspect};
 use crate::project::Project;

@@ -2,7 +2,6 @@
 //!
 //! A template's key is its path below `views`, without formats and extensions: `books/_cover`.
 
-use super::view_paths::ViewPaths;
 use std::collections::BTreeMap;
 
 use rigor_ruby_index::{Builder, Hierarchy, Inquiry, Owner, RubyFile, squash};
@@ -10,6 +9,7 @@ use rigor_ruby_inflector::Inflector;
 use rigor_ruby_syntax::{Name, ParamKind, name};
 use rigor_ruby_types::{Data, Type};
 
+use super::view_paths::ViewPaths;
 use crate::project::Project;
 
 /// The folders of the templates that come with Rails.

@@ -1,14 +1,12 @@
 //! Jobs, whose class hands its arguments to `perform`.
 
-use crate::pack::Suspect;
-use rigor_ruby_index::Weight;
-use rigor_ruby_index::{Callable, Dispatch, Inquiry};
+use rigor_ruby_index::{Callable, Dispatch, Inquiry, Weight};
 use rigor_ruby_infer::{Message, Redirect};
 use rigor_ruby_signatures::RailsPart;
 use rigor_ruby_syntax::name;
 use rigor_ruby_types::{Data, Type};
 
-use crate::pack::Pack;
+use crate::pack::{Pack, Suspect};
 use crate::project::Project;
 
 pub(crate) struct ActiveJob;

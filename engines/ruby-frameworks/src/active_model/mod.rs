@@ -3,12 +3,11 @@
 mod attributes;
 
 pub(crate) use attributes::{attribute_methods, value_type};
-
-use crate::active_support::holds_current_attributes;
 use rigor_ruby_index::{Builder, HOLE, Literal};
 use rigor_ruby_signatures::{RailsPart, Side};
 use rigor_ruby_types::Type;
 
+use crate::active_support::holds_current_attributes;
 use crate::expander::{MacroCall, expand_each};
 use crate::pack::Pack;
 use crate::project::Project;

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use rigor_ruby_index::{Builder, HOLE, Owner};
+use rigor_ruby_inflector::Inflector;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::Name;
 
 use crate::expander::{MacroCall, expand_each};
-use rigor_ruby_inflector::Inflector;
 
 pub(super) const MACROS: &[&str] =
     &["belongs_to", "has_and_belongs_to_many", "has_many", "has_one"];

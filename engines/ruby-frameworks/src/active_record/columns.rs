@@ -1,16 +1,14 @@
 //! The methods that a model's columns give.
 
-use super::database::read_tables;
-use super::tables::table_key;
-use super::tags::{columns_scope, tables_scope};
 use rigor_ruby_index::{Builder, NamePattern, Owner};
 use rigor_ruby_syntax::Name;
-use rigor_ruby_types::Bound;
-use rigor_ruby_types::Type;
+use rigor_ruby_types::{Bound, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::database::read_tables;
 use super::schema::Table;
-use super::tables::TableSettings;
+use super::tables::{TableSettings, table_key};
+use super::tags::{columns_scope, tables_scope};
 use crate::active_model::attribute_methods;
 use crate::expander::ONE_ARGUMENT;
 

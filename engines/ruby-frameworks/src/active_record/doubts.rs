@@ -1,6 +1,5 @@
 //! The attributes that a record may have though the schema does not show them.
 
-use super::tags::columns_scope;
 use memchr::memmem;
 use rigor_ruby_index::Weight;
 use rigor_ruby_syntax::Name;
@@ -8,6 +7,7 @@ use rigor_ruby_syntax::Name;
 use super::database::schema_version;
 use super::migrations::is_migration;
 use super::relation::{model_of, records};
+use super::tags::columns_scope;
 use crate::pack::Suspect;
 
 const PREFIXES: [&str; 2] = ["saved_change_to_", "will_save_change_to_"];

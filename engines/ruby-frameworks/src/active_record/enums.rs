@@ -1,14 +1,15 @@
 //! `enum`, in its older form with keywords and in its newer one.
 
+use std::collections::BTreeSet;
+
 use rigor_ruby_index::{HOLE, Literal};
+use rigor_ruby_inflector::Inflector;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::Type;
-use std::collections::BTreeSet;
 
 use super::relation::relation;
 use crate::expander::{MacroCall, NO_ARGUMENTS};
-use rigor_ruby_inflector::Inflector;
 
 const OPTIONS: [&str; 6] =
     ["prefix", "suffix", "scopes", "default", "validate", "instance_methods"];

@@ -1,13 +1,12 @@
 //! Migrations: the arguments of their statements, and the columns that they show if no schema does.
 
-use super::tags::{columns_scope, tables_scope};
 use rigor_ruby_index::{Builder, Callable, Inquiry, Literal, Owner, WrittenCall};
 use rigor_ruby_infer::{Complaint, Fault, Message, Review};
-use rigor_ruby_syntax::Name;
-use rigor_ruby_syntax::name;
+use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::Type;
 
 use super::schema::{Table, table};
+use super::tags::{columns_scope, tables_scope};
 
 pub fn is_migration(path: &str) -> bool {
     let mut folders = path.split('/').skip_while(|&it| it != "db").skip(1);

@@ -19,33 +19,26 @@ mod tables;
 mod tags;
 mod targets;
 
+use std::sync::LazyLock;
+
 pub use database::SchemaSource;
 pub use migrations::is_migration;
 pub use navigation::{MacroKind, column_place, columns_of, is_taken_by_relations};
 pub(crate) use relation::records;
 pub use relation::{is_model, model_of};
+use rigor_ruby_index::{Builder, Dispatch, GivenModule, Inquiry, Method, Weight};
+use rigor_ruby_infer::{BlockRole, Message, Redirect, Review, Typing};
+use rigor_ruby_signatures::RailsPart;
+use rigor_ruby_syntax::{Name, name};
+use rigor_ruby_types::Type;
+use tables::TableSettings;
 pub(crate) use tags::tables_scope;
 
 use crate::convention::Convention;
-use crate::pack::Suspect;
-use crate::rails::inflector;
-use rigor_ruby_index::GivenModule;
-use rigor_ruby_index::Weight;
-use rigor_ruby_infer::BlockRole;
-use rigor_ruby_infer::Review;
-use rigor_ruby_syntax::Name;
-use rigor_ruby_syntax::name;
-use rigor_ruby_types::Type;
-use std::sync::LazyLock;
-
-use rigor_ruby_index::{Builder, Dispatch, Inquiry, Method};
-use rigor_ruby_infer::{Message, Redirect, Typing};
-use rigor_ruby_signatures::RailsPart;
-
 use crate::expander::expand_each;
-use crate::pack::Pack;
+use crate::pack::{Pack, Suspect};
 use crate::project::Project;
-use tables::TableSettings;
+use crate::rails::inflector;
 
 pub(crate) struct ActiveRecord;
 

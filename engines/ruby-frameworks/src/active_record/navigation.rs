@@ -1,10 +1,10 @@
 //! What a model declares, where its columns are written, and what goes by its name.
 
-use rigor_ruby_signatures::Side;
 use std::collections::BTreeSet;
 
 use rigor_ruby_index::{DataKind, FileId, Files, Hierarchy, Macro, Owner, RubyFile};
 use rigor_ruby_inflector::Inflector;
+use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Expr, Name, Span, name};
 use rigor_ruby_types::Type;
 

@@ -3,8 +3,7 @@
 use rigor_ruby_index::{Callable, Dispatch, Inquiry, Method, Owner};
 use rigor_ruby_infer::{Message, Redirect, Typing, Verdict};
 use rigor_ruby_signatures::Visibility;
-use rigor_ruby_syntax::Name;
-use rigor_ruby_syntax::{Body, Expr, ExprId, name};
+use rigor_ruby_syntax::{Body, Expr, ExprId, Name, name};
 use rigor_ruby_types::{Bindings, Bound, Data, Type, builtin_signatures};
 
 use super::relation::{base, records, relation};

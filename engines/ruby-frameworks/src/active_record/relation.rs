@@ -1,7 +1,6 @@
 //! Models and relations as types.
 
-use rigor_ruby_index::Hierarchy;
-use rigor_ruby_index::Owner;
+use rigor_ruby_index::{Hierarchy, Owner};
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::{Bound, Type};
 

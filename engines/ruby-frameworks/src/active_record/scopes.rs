@@ -1,17 +1,15 @@
 //! `scope`.
 
-use super::relation::base;
-use crate::rails::{classes_below, instances_of};
-use rigor_ruby_index::Literal;
-use rigor_ruby_index::{Builder, Inquiry};
+use rigor_ruby_index::{Builder, Inquiry, Literal};
 use rigor_ruby_infer::BlockRole;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::Type;
 use rustc_hash::FxHashSet;
 
-use super::relation::relation;
+use super::relation::{base, relation};
 use crate::expander::{ANY_ARGUMENTS, expand_each};
+use crate::rails::{classes_below, instances_of};
 
 #[rustfmt::skip]
 const QUERIES: &[&str] = &[

@@ -1,13 +1,13 @@
 //! Which table a model has.
 
 use rigor_ruby_index::{Builder, Hierarchy, Literal, MacroUse, Owner, squash};
+use rigor_ruby_inflector::Inflector;
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::relation::{is_model, split};
 use crate::expander::expand_each;
-use rigor_ruby_inflector::Inflector;
 
 #[rustfmt::skip]
 pub(super) const MACROS: &[&str] = &[

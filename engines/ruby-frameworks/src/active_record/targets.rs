@@ -1,15 +1,14 @@
 //! The class of each association's records.
 
 use rigor_ruby_index::{Builder, Hierarchy, Owner, squash};
-use rigor_ruby_syntax::Name;
-use rigor_ruby_syntax::name;
+use rigor_ruby_inflector::Inflector;
+use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::{Bound, Type};
 use rustc_hash::FxHashMap;
 
 use super::associations::{Associated, Association, Associations};
 use super::relation::{collection, split};
 use crate::expander::NO_ARGUMENTS;
-use rigor_ruby_inflector::Inflector;
 
 /// How many `through`s are followed.
 const MAX_HOPS: usize = 4;

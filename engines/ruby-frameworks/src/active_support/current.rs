@@ -1,7 +1,6 @@
 //! `ActiveSupport::CurrentAttributes`, whose class hands its calls to one instance.
 
-use rigor_ruby_index::Hierarchy;
-use rigor_ruby_index::{Builder, Dispatch, HOLE, Inquiry, MethodSource, Owner};
+use rigor_ruby_index::{Builder, Dispatch, HOLE, Hierarchy, Inquiry, MethodSource, Owner};
 use rigor_ruby_infer::{Message, Redirect};
 use rigor_ruby_signatures::RailsPart;
 use rigor_ruby_syntax::{Name, name};

@@ -7,12 +7,11 @@ mod current;
 mod delegate;
 mod patches;
 
+use std::sync::LazyLock;
+
 pub(crate) use concern::Concerns;
 pub(crate) use current::{CurrentAttributes, holds_current_attributes};
 pub use patches::is_active_support_method;
-
-use std::sync::LazyLock;
-
 use rigor_ruby_index::{Builder, Callable, Inquiry, Method, Owner, Weight};
 use rigor_ruby_infer::{Message, Typing};
 use rigor_ruby_signatures::RailsPart;

@@ -1,12 +1,11 @@
 //! The blocks, lambdas and named methods of a class body that Rails runs on an instance.
 
-use super::is_of_rails;
 use rigor_ruby_index::{Callable, Inquiry, Owner};
-use rigor_ruby_infer::BlockRole;
-use rigor_ruby_infer::{Message, NamedCall, Review};
-use rigor_ruby_syntax::Name;
-use rigor_ruby_syntax::{ExprId, name};
+use rigor_ruby_infer::{BlockRole, Message, NamedCall, Review};
+use rigor_ruby_syntax::{ExprId, Name, name};
 use rigor_ruby_types::{Bound, Data, Type};
+
+use super::is_of_rails;
 
 const CONDITIONS: &[&str] = &["if", "unless"];
 

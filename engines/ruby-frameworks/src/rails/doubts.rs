@@ -1,15 +1,12 @@
 //! The names that Rails has though its table does not show them.
 
-use crate::test_data::may_be_unread_fixtures;
-use rigor_ruby_index::Hierarchy;
-use rigor_ruby_index::ProjectKind;
-use rigor_ruby_index::{Owner, Weight};
+use rigor_ruby_index::{Hierarchy, Owner, ProjectKind, Weight};
 use rigor_ruby_signatures::Side;
-use rigor_ruby_syntax::Name;
-use rigor_ruby_syntax::name;
+use rigor_ruby_syntax::{Name, name};
 
 use crate::pack::Suspect;
 use crate::project::{Rails, Release};
+use crate::test_data::may_be_unread_fixtures;
 
 /// How the names start that Rails makes for its own use.
 #[rustfmt::skip]

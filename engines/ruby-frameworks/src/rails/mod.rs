@@ -7,25 +7,20 @@ mod inflection;
 mod load_hooks;
 mod receivers;
 
+use std::sync::LazyLock;
+
 pub(crate) use callbacks::is_callback;
 pub(crate) use inflection::inflector;
 pub(crate) use receivers::{classes_below, instances_of, is_of_rails};
-
-use crate::convention::Convention;
-use crate::pack::Suspect;
-use rigor_ruby_index::{BlockCall, BlockScope};
-use rigor_ruby_index::{Inquiry, Weight};
-use rigor_ruby_infer::BlockRole;
-use rigor_ruby_infer::{Message, Review};
+use rigor_ruby_index::{BlockCall, BlockScope, Builder, Inquiry, Macro, Weight};
+use rigor_ruby_infer::{BlockRole, Message, Review};
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::Type;
-use std::sync::LazyLock;
 
-use rigor_ruby_index::{Builder, Macro};
-
+use crate::convention::Convention;
 use crate::expander::{expand_each, has_framework_macro};
 use crate::named_macros::NamedMacro;
-use crate::pack::Pack;
+use crate::pack::{Pack, Suspect};
 use crate::project::Project;
 
 /// Class methods of Rails that make methods, and so are understood only where a pack says which.

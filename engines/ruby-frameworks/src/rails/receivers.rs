@@ -1,7 +1,6 @@
 //! Which of Rails's kinds of class a macro is called on.
 
-use rigor_ruby_index::Callable;
-use rigor_ruby_index::{Inquiry, Owner};
+use rigor_ruby_index::{Callable, Inquiry, Owner};
 use rigor_ruby_infer::Message;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::Name;

@@ -2,8 +2,7 @@
 
 use rigor_ruby_index::{Builder, ExpectedCall, FileId};
 use rigor_ruby_inflector::Inflector;
-use rigor_ruby_routes::RouteSet;
-use rigor_ruby_routes::{Origin, Reading, Target};
+use rigor_ruby_routes::{Origin, Reading, RouteSet, Target};
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::{Bound, Type};
 

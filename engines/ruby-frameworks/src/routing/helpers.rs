@@ -1,11 +1,12 @@
 //! The methods such as `book_path`, which all route sets share in one module.
 
-use rigor_ruby_index::{FileId, Hierarchy, Literal, WrittenCall};
-use rigor_ruby_inflector::Inflector;
 use std::collections::{BTreeMap, BTreeSet};
 
-use rigor_ruby_index::{Builder, HOLE, Inquiry, Owner, ProjectKind, Spelling};
+use rigor_ruby_index::{
+    Builder, FileId, HOLE, Hierarchy, Inquiry, Literal, Owner, ProjectKind, Spelling, WrittenCall,
+};
 use rigor_ruby_infer::{Complaint, Fault, Message, Review};
+use rigor_ruby_inflector::Inflector;
 use rigor_ruby_routes::{Origin, Reading, Route, RouteSet, Target, routes_of_gem};
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::{Data, Type};

@@ -5,14 +5,13 @@ mod helpers;
 mod landmarks;
 mod reading;
 
-use crate::convention::{Classes, Convention, Methods};
-use rigor_ruby_index::Hierarchy;
-use rigor_ruby_index::{Builder, GivenModule, Inquiry, Owner, Weight};
+use rigor_ruby_index::{Builder, GivenModule, Hierarchy, Inquiry, Owner, Weight};
 use rigor_ruby_infer::{Message, Review};
 use rigor_ruby_signatures::RailsPart;
 use rigor_ruby_syntax::{Name, name};
 
 use crate::active_record::model_of;
+use crate::convention::{Classes, Convention, Methods};
 use crate::pack::{Pack, Suspect};
 use crate::project::Project;
 use crate::rails::inflector;

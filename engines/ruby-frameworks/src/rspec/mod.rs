@@ -3,11 +3,8 @@
 //! An example group is a class. Its examples and hooks run on an instance, and each `let` is a
 //! method. Matchers and helpers come from an ancestor that we do not know.
 
-use crate::convention::{ArgumentRole, Convention, Naming};
-use crate::pack::Suspect;
-use rigor_ruby_index::Weight;
 use rigor_ruby_index::{
-    BlockCall, BlockScope, Builder, Enclosure, Inquiry, Literal, MethodSource, Owner,
+    BlockCall, BlockScope, Builder, Enclosure, Inquiry, Literal, MethodSource, Owner, Weight,
 };
 use rigor_ruby_infer::BlockRole;
 use rigor_ruby_signatures::Side;
@@ -15,8 +12,9 @@ use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::{Bound, Data, Type};
 use rustc_hash::FxHashSet;
 
+use crate::convention::{ArgumentRole, Convention, Naming};
 use crate::expander::{MacroCall, NO_ARGUMENTS};
-use crate::pack::Pack;
+use crate::pack::{Pack, Suspect};
 use crate::project::Project;
 
 #[rustfmt::skip]

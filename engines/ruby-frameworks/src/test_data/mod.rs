@@ -5,7 +5,6 @@ mod fixtures;
 mod module;
 
 pub(crate) use fixtures::may_be_unread_fixtures;
-
 use rigor_ruby_index::{Builder, Inquiry, Method, Owner};
 use rigor_ruby_infer::{Message, Typing, Verdict};
 use rigor_ruby_syntax::name;

@@ -1,10 +1,5 @@
 //! The hierarchy in the making, as a framework sees it.
 
-use crate::doubt::Cause;
-use crate::doubt::{Doubt, Extent};
-use crate::file::RubyFile;
-use crate::hierarchy::{ExpectedCall, Landmark};
-use crate::outline::MethodSource;
 use std::sync::Arc;
 
 use rigor_ruby_signatures::{Side, Visibility};
@@ -14,11 +9,16 @@ use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 use crate::calls::calls_named;
+use crate::doubt::{Cause, Doubt, Extent};
+use crate::file::RubyFile;
 use crate::files::Files;
-use crate::hierarchy::{Caches, Callable, Class, Declaration, Hierarchy, MethodEntry};
+use crate::hierarchy::{
+    Caches, Callable, Class, Declaration, ExpectedCall, Hierarchy, Landmark, MethodEntry,
+};
 use crate::ids::{FileId, Owner};
 use crate::outline::{
-    Arity, Definition, Hook, Macro, NamePattern, Outline, PathStart, TargetId, WrittenCall,
+    Arity, Definition, Hook, Macro, MethodSource, NamePattern, Outline, PathStart, TargetId,
+    WrittenCall,
 };
 
 /// One [`Macro`], and the class that it is called on.

@@ -1,9 +1,9 @@
 //! Opening a class, always for a reason that can be shown.
 
-use crate::dependencies::ProjectKind;
 use rigor_ruby_gems::ListedGem;
 use rigor_ruby_syntax::Name;
 
+use crate::dependencies::ProjectKind;
 use crate::doubt::{Cause, Doubt, Extent};
 use crate::hierarchy::Hierarchy;
 use crate::ids::{FileId, Owner};

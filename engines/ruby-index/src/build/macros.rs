@@ -1,22 +1,20 @@
 //! Calls in a class body that may define methods in ways that we do not read.
 
-use crate::calls::calls_named;
-use crate::dependencies::ProjectKind;
-use crate::doubt::{Cause, Doubt, Extent};
-use crate::files::Files;
-use crate::ids::FileId;
-use crate::outline::Definition;
-use crate::outline::{Literal, Macro};
+use std::collections::BTreeSet;
+
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
-use std::collections::BTreeSet;
 
 use super::hooks::hosts_of;
+use crate::calls::calls_named;
+use crate::dependencies::ProjectKind;
+use crate::doubt::{Cause, Doubt, Extent};
+use crate::files::Files;
 use crate::hierarchy::{Callable, Dispatch, Hierarchy, Method, MethodEntry};
-use crate::ids::Owner;
-use crate::outline::{Hook, NamePattern};
+use crate::ids::{FileId, Owner};
+use crate::outline::{Definition, Hook, Literal, Macro, NamePattern};
 
 /// How much is known of what a macro makes.
 #[derive(Clone, Copy, PartialEq)]

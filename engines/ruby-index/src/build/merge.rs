@@ -1,10 +1,10 @@
 //! Putting each definition in its class.
 
-use crate::doubt::Cause;
 use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::{Name, name};
 use smallvec::smallvec;
 
+use crate::doubt::Cause;
 use crate::hierarchy::{Caches, Callable, Declaration, Hierarchy, MAX_ANCESTORS, MethodEntry};
 use crate::ids::{BodyRef, FileId, Owner};
 use crate::outline::{Definition, MethodSource, NamePattern};

@@ -5,10 +5,10 @@
 //! but it neither hides a method nor leaves a class open. What a test does to them is known only
 //! to other tests.
 
-use crate::doubt::Cause;
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::Name;
 
+use crate::doubt::Cause;
 use crate::files::Files;
 use crate::hierarchy::Hierarchy;
 use crate::ids::{FileId, Owner};

@@ -3,10 +3,10 @@
 //! Names depend on declarations and on ancestors, which depend on names, so one worklist goes
 //! round until nothing more resolves.
 
-use crate::doubt::Cause;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 
+use crate::doubt::Cause;
 use crate::hierarchy::{Class, Declaration, Hierarchy, Members};
 use crate::ids::{FileId, Owner};
 use crate::outline::{ConstantPath, Definition, ModuleKind, PathStart, Target, TargetId};

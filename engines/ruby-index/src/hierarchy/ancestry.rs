@@ -1,12 +1,12 @@
 //! Who inherits from whom.
 
-use crate::dependencies::ProjectKind;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 use rustc_hash::FxHashSet;
 
 use super::class::Family;
 use super::model::Hierarchy;
+use crate::dependencies::ProjectKind;
 use crate::ids::Owner;
 use crate::outline::NamePattern;
 

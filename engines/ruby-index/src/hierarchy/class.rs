@@ -1,7 +1,5 @@
 //! What the hierarchy holds of each class.
 
-use crate::doubt::Doubt;
-use crate::ids::FileId;
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::Name;
@@ -9,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::dispatch::Callable;
-use crate::ids::Owner;
+use crate::doubt::Doubt;
+use crate::ids::{FileId, Owner};
 use crate::outline::Patterns;
 
 /// A class or module that the project defines or reopens.

@@ -1,14 +1,12 @@
 //! The answer to which methods a call may reach.
 
-use crate::ids::FileId;
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_signatures::Visibility;
-use rigor_ruby_syntax::Name;
-use rigor_ruby_syntax::Span;
+use rigor_ruby_syntax::{Name, Span};
 use rigor_ruby_types::Type;
 use smallvec::SmallVec;
 
-use crate::ids::{BodyRef, Owner};
+use crate::ids::{BodyRef, FileId, Owner};
 use crate::outline::{Arity, Record};
 
 /// One definition that a call may reach.

@@ -1,15 +1,13 @@
 //! Which doubts bear on a call.
 
-use crate::doubt::{Absence, Familiarity};
-use crate::ids::FileId;
-use crate::naming::words_of;
 use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 
 use super::{Callable, Hierarchy};
-use crate::doubt::{Cause, Doubt, DoubtedNames, Weight};
+use crate::doubt::{Absence, Cause, Doubt, DoubtedNames, Familiarity, Weight};
 use crate::files::Files;
-use crate::ids::Owner;
+use crate::ids::{FileId, Owner};
+use crate::naming::words_of;
 
 impl Hierarchy {
     /// The doubts of all the classes in which a receiver may find its methods, each with its owner.

@@ -1,23 +1,21 @@
 //! The tables of the hierarchy, and the simplest questions to them.
 
-use super::Callable;
-use super::{ExpectedCall, Landmark};
-use crate::dependencies::ProjectKind;
-use crate::doubt::Cause;
-use crate::doubt::{Doubt, DoubtedNames};
-use rigor_ruby_types::Type;
 use std::sync::{Arc, OnceLock};
 
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_signatures::{Builtins, Side};
 use rigor_ruby_syntax::{Memo, Name};
+use rigor_ruby_types::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::class::{Class, Family, Members, Unplaced};
 use super::dispatch::Dispatch;
 use super::lookup::Lookup;
+use super::{Callable, ExpectedCall, Landmark};
 use crate::calls::calls_named;
 use crate::declared::Declarations;
+use crate::dependencies::ProjectKind;
+use crate::doubt::{Cause, Doubt, DoubtedNames};
 use crate::file::RubyFile;
 use crate::ids::{BodyRef, FileId, Owner};
 use crate::numbering::Numbering;

@@ -22,13 +22,11 @@ pub use literal::Literal;
 pub(crate) use names::Patterns;
 pub use names::{HOLE, NamePattern, Spelling};
 pub use origins::{Origin, Origins};
-pub use written_call::WrittenCall;
-
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{BodyId, ExprId, Name, SourceFile};
 use rigor_ruby_types::Type;
-
 use walk::{Walker, walk_file};
+pub use written_call::WrittenCall;
 
 /// The definitions of one file.
 #[derive(Debug, Default, PartialEq)]

@@ -1,14 +1,12 @@
 //! What an expression stands for without running it: which names, or which class.
 
-use super::GivenModule;
-use rigor_ruby_syntax::Body;
-use rigor_ruby_syntax::{Call, ConstantScope, Expr, ExprId, LocalId, Variable, name};
+use rigor_ruby_syntax::{Body, Call, ConstantScope, Expr, ExprId, LocalId, Variable, name};
 
 use super::literal::{Literal, concatenations};
 use super::names::{HOLE, Spelling};
 use super::place::Place;
 use super::walk::{Binding, Walker};
-use super::{ConstantPath, Hook, PathStart, Target, TargetId};
+use super::{ConstantPath, GivenModule, Hook, PathStart, Target, TargetId};
 
 impl<'a> Walker<'a> {
     /// The items of a literal list of names, or the keys of a literal hash.

@@ -1,15 +1,14 @@
 //! The walk that collects a file's outline.
 
-use super::interface::is_led_by_arguments;
-use super::place::{DefaultVisibility, Place};
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{Body, BodyId, Call, Expr, ExprId, LocalId, Name, SourceFile, name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dialect::Dialect;
-use super::interface::{Interface, keeps_self};
+use super::interface::{Interface, is_led_by_arguments, keeps_self};
 use super::names::{NamePattern, Spelling};
 use super::origins::{Origin, Origins};
+use super::place::{DefaultVisibility, Place};
 use super::rewriters::DefiningCall;
 use super::{
     BodyContext, ClassBlock, ConstantPath, Definition, Hook, MethodSource, ModuleKind, NestingId,

@@ -9,11 +9,12 @@ mod supplement;
 
 use std::sync::Arc;
 
+use environment::Environment;
+
 use crate::build::Builder;
 use crate::files::Files;
 use crate::hierarchy::Hierarchy;
 use crate::world::World;
-use environment::Environment;
 
 impl Hierarchy {
     /// Merges all the files, with their signatures. `expand` adds what frameworks define.

@@ -1,13 +1,12 @@
 //! Inferring a whole body.
 
-use crate::run::CallCount;
 use rigor_ruby_index::BodyRef;
 use rigor_ruby_types::Type;
 
 use super::context::Context;
 use super::state::Inference;
 use crate::keys::Key;
-use crate::run::{Run, Typed, shared};
+use crate::run::{CallCount, Run, Typed, shared};
 
 /// Each branch copies the locals, so a body with more than this is not inferred.
 pub const MAX_LOCALS: usize = 10_000;

@@ -1,11 +1,9 @@
 //! Calls: finding the methods that each receiver may reach, and joining what they do.
 
-use rigor_ruby_index::ProjectKind;
-use rigor_ruby_index::{Callable, Dispatch, Method, Owner};
+use rigor_ruby_index::{Callable, Dispatch, Method, Owner, ProjectKind};
 use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::{Call, CallForm, Expr, ExprId, Span, name};
-use rigor_ruby_types::Data;
-use rigor_ruby_types::{Bound, Type};
+use rigor_ruby_types::{Bound, Data, Type};
 
 use super::conventions::Conventions;
 use super::given::{Arguments, Block};

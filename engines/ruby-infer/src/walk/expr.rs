@@ -1,7 +1,6 @@
 //! The type of each kind of expression.
 
-use rigor_ruby_syntax::Variable;
-use rigor_ruby_syntax::{Expr, ExprId, ExprList, HashEntry, OpaqueClass, TextKind, name};
+use rigor_ruby_syntax::{Expr, ExprId, ExprList, HashEntry, OpaqueClass, TextKind, Variable, name};
 use rigor_ruby_types::{Bound, Data, MAX_ITEMS, Type};
 use smallvec::SmallVec;
 

@@ -1,8 +1,7 @@
 //! Putting a call to the frameworks, and carrying out what they answer.
 
 use rigor_ruby_index::{Dispatch, Method, Owner};
-use rigor_ruby_syntax::Name;
-use rigor_ruby_syntax::{Call, Expr, ExprId};
+use rigor_ruby_syntax::{Call, Expr, ExprId, Name};
 use rigor_ruby_types::{Bindings, Bound, Data, Type};
 
 use super::given::{Arguments, Block};

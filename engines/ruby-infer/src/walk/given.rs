@@ -1,8 +1,7 @@
 //! The arguments of a call, and how they meet a method's parameters.
 
 use rigor_ruby_index::{Arity, Interface};
-use rigor_ruby_syntax::{Body, Call, Expr, HashEntry};
-use rigor_ruby_syntax::{ExprId, ExprList, Name, ParamKind};
+use rigor_ruby_syntax::{Body, Call, Expr, ExprId, ExprList, HashEntry, Name, ParamKind};
 use rigor_ruby_types::Type;
 use smallvec::{SmallVec, smallvec};
 

@@ -43,5 +43,4 @@ mod variables;
 
 pub use body::MAX_LOCALS;
 pub use context::Context;
-
 pub use given::check_written_arguments;

@@ -1,7 +1,5 @@
 //! `case ... in`.
 
-use crate::finding::Problem;
-use crate::raised::Raised;
 use rigor_ruby_index::{Callable, Owner};
 use rigor_ruby_syntax::{Expr, ExprId, In, Name, Pattern, name};
 use rigor_ruby_types::{Bound, Data, Type};
@@ -10,6 +8,8 @@ use super::collections::item;
 use super::exits::Exit;
 use super::narrow::{Fork, Split};
 use super::state::Inference;
+use crate::finding::Problem;
+use crate::raised::Raised;
 
 impl Inference<'_> {
     pub(super) fn case_in(

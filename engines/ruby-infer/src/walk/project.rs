@@ -1,9 +1,7 @@
 //! Calls of the project's own methods.
 
-use rigor_ruby_index::ProjectKind;
-use rigor_ruby_index::{BlockUse, BodyRef, Callable, Method, Owner, Record};
-use rigor_ruby_syntax::{Expr, ExprId};
-use rigor_ruby_syntax::{Name, name};
+use rigor_ruby_index::{BlockUse, BodyRef, Callable, Method, Owner, ProjectKind, Record};
+use rigor_ruby_syntax::{Expr, ExprId, Name, name};
 use rigor_ruby_types::{Bound, Data, Type};
 
 use super::call::MAX_TARGETS;

@@ -1,15 +1,14 @@
 //! `rescue`, `retry` and `ensure`.
 
-use super::mutation::sources;
-use rigor_ruby_syntax::{LocalId, Variable};
 use std::ops::BitOr;
 
-use rigor_ruby_syntax::{Begin, Expr, ExprId, Jump, Rescue, name};
+use rigor_ruby_syntax::{Begin, Expr, ExprId, Jump, LocalId, Rescue, Variable, name};
 use rigor_ruby_types::{Bound, Data, Type};
 
 use super::control::NO_LOCALS;
 use super::env::Env;
 use super::exits::Exit;
+use super::mutation::sources;
 use super::state::Inference;
 use crate::raised::Raised;
 

@@ -3,7 +3,6 @@
 //! All that a body learns of others comes through [`Inference::read`], and all that it tells them
 //! goes through [`Inference::write`].
 
-use crate::keys::Slot;
 use rigor_ruby_index::{BodyRef, ClassBlock, Inquiry, Owner, RubyFile};
 use rigor_ruby_syntax::{Body, ExprId, LocalId, Name, Span, name};
 use rigor_ruby_types::{Bound, Type};
@@ -13,7 +12,7 @@ use super::context::Context;
 use super::env::Env;
 use super::exits::Frame;
 use crate::finding::{Finding, Problem};
-use crate::keys::{Key, KeyId};
+use crate::keys::{Key, KeyId, Slot};
 use crate::raised::Raised;
 use crate::run::{CallEdge, CallTarget};
 

@@ -1,6 +1,5 @@
 //! Reading variables and constants.
 
-use crate::keys::ArgumentPlace;
 use rigor_ruby_index::{Constant, Lookup, Owner};
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::{ConstantScope, ExprId, Name, Span, Variable, name};
@@ -9,7 +8,7 @@ use rigor_ruby_types::{Bound, Converter, Data, RubyNames, Type};
 use super::mutation::Change;
 use super::state::Inference;
 use crate::finding::Problem;
-use crate::keys::{Key, Slot};
+use crate::keys::{ArgumentPlace, Key, Slot};
 use crate::raised::Raised;
 
 impl Inference<'_> {

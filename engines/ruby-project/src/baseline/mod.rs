@@ -7,10 +7,9 @@ mod notes;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use regex_lite::Regex;
-
 pub(crate) use format::recognises;
 use notes::Notes;
+use regex_lite::Regex;
 
 use crate::Finding;
 use crate::yaml::Comment;

@@ -5,10 +5,9 @@ mod severities;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use reader::{read, recognises};
 use rigor_core::Root;
 use rigor_ruby_analysis::{Profile, RubyVersion, Severity};
-
-pub(crate) use reader::{read, recognises};
 pub(crate) use severities::Severities;
 
 use crate::Position;

@@ -1,10 +1,12 @@
 //! Which files a search takes, by their names and first lines.
 
-use super::slashed;
-use rigor_ruby_analysis::Language;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+
+use rigor_ruby_analysis::Language;
+
+use super::slashed;
 
 /// The files beside `.rb` and `.rake` that a search of a folder takes.
 const PROGRAM_NAMES: [&str; 3] = ["Rakefile", "rakefile", "config.ru"];

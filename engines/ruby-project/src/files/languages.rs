@@ -1,7 +1,8 @@
 //! The files that lie among Ruby's and are not Ruby. Many of them would parse as Ruby all the same.
 
-use super::kind::is_view;
 use std::path::Path;
+
+use super::kind::is_view;
 
 /// Ruby itself goes by too many names to list, so any other file that is named is read as Ruby.
 const LANGUAGES: [(&str, &[&str]); 9] = [

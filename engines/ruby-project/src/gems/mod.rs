@@ -13,24 +13,22 @@ mod reader;
 mod ruby;
 mod sources;
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use gemfile::gemspecs;
+use installed::{Contents, Stock};
+pub(crate) use kept::KeptBundle;
+use lock::{Locked, Origin};
+pub(crate) use manifest::Manifest;
 use rayon::prelude::*;
+use reader::Reader;
 use rigor_core::Root;
 use rigor_ruby_analysis::{Gem, InstalledGems, RailsPart, Reading, Source, reading_of};
-
-pub(crate) use gemfile::gemspecs;
-pub(crate) use kept::KeptBundle;
-pub(crate) use manifest::Manifest;
 pub(crate) use ruby::{RubyRequirements, ruby_requirements};
 
 use crate::files::{self, Trail};
-use installed::{Contents, Stock};
-use lock::{Locked, Origin};
-use reader::Reader;
 
 /// A gem with more source than this is generated, or is data, and is not read.
 const MAX_GEM_MEGABYTES: u64 = 8;

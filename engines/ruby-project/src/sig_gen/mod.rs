@@ -7,14 +7,14 @@ mod signature_file;
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
+use layout::Layout;
+pub use proposal::{Candidate, Classification, Edit, Proposal};
 use rigor_rbs::Overload;
 use rigor_ruby_analysis::{FileSignatures, MethodSignature, ParameterTypes, Standing};
+use signature_file::SignatureFile;
 
 use crate::destination::Output;
 use crate::{ReportedFile, Result, Workspace, files};
-use layout::Layout;
-pub use proposal::{Candidate, Classification, Edit, Proposal};
-use signature_file::SignatureFile;
 
 impl Workspace {
     /// Proposes signatures for the reported files. With `observed`, parameters have the types

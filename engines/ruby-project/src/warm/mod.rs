@@ -13,12 +13,11 @@ use std::collections::VecDeque;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
-use rayon::prelude::*;
-use rigor_ruby_analysis::{Observer, Source};
-
 use disk::Contents;
 pub(crate) use held::{Held, Replacements};
 use locking::lock;
+use rayon::prelude::*;
+use rigor_ruby_analysis::{Observer, Source};
 
 use crate::finding::is_template;
 use crate::inventory::{Entry, Scope};

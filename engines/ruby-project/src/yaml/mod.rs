@@ -4,10 +4,9 @@ mod comments;
 
 use std::fmt;
 
+pub(crate) use comments::{Comment, comments};
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{Error, Location, MessageFormatter, Spanned, UserMessageFormatter};
-
-pub(crate) use comments::{Comment, comments};
 
 use crate::Position;
 use crate::error::did_you_mean;

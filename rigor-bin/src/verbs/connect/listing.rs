@@ -10,9 +10,8 @@ use serde_json::{Value, json};
 
 use super::answers;
 use super::offer::Offer;
-use crate::sections;
-use crate::table;
 use crate::words::count;
+use crate::{sections, table};
 
 /// Each annotation, and how it reads when true and when false.
 const CLAIMS: [(&str, &str, &str); 4] = [

@@ -5,12 +5,12 @@ mod overrides;
 mod returns;
 mod visibility;
 
+use def::defs;
 use rigor_ruby_index::FileId;
 
 use super::report::Report;
 use super::rule::Rule;
 use crate::model::Model;
-use def::defs;
 
 pub(super) const RULES: &[Rule] = &[
     returns::RETURN_TYPE_MISMATCH,

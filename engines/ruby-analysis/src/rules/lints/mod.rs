@@ -17,11 +17,11 @@ mod value;
 
 use rigor_ruby_index::FileId;
 use rigor_ruby_syntax::{Expr, ExprId, NodeKind};
+use scope::LintScope;
 
 use super::report::Report;
 use super::rule::Rule;
 use crate::model::Model;
-use scope::LintScope;
 
 pub(super) const RULES: &[Rule] = &[
     unreachable_branch::RULE,

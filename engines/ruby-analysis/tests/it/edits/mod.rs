@@ -8,10 +8,9 @@ use std::ops::Range;
 use std::process::Command;
 use std::sync::Arc;
 
+use application::Application;
 use fastrand::Rng;
 use rigor_ruby_analysis::{Analysis, Settings, Source};
-
-use application::Application;
 
 /// Every diagnostic and every line's type.
 fn answers(analysis: &Analysis) -> String {

@@ -6,9 +6,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
 use modules::{Crate, Module};
+use regex_lite::Regex;
 
 const LAYERS: [&str; 6] =
     ["ruby-syntax", "ruby-types", "ruby-index", "ruby-infer", "ruby-frameworks", "ruby-analysis"];

@@ -1,7 +1,6 @@
 //! `attr_reader` and its kin.
 
-use rigor_ruby_syntax::ExprId;
-use rigor_ruby_syntax::{Expr, Name};
+use rigor_ruby_syntax::{Expr, ExprId, Name};
 
 use super::DefiningCall;
 use crate::outline::MethodSource;

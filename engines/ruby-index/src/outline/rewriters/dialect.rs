@@ -1,7 +1,6 @@
 //! The blocks that a framework runs as class bodies.
 
-use rigor_ruby_syntax::Expr;
-use rigor_ruby_syntax::Name;
+use rigor_ruby_syntax::{Expr, Name};
 
 use super::DefiningCall;
 use crate::outline::dialect::{BlockCall, BlockScope, Enclosure};

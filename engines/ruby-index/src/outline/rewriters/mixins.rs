@@ -1,10 +1,9 @@
 //! `include`, `prepend`, `extend` and `refine`.
 
-use crate::outline::{Target, TargetId};
 use rigor_ruby_syntax::Expr;
 
 use super::DefiningCall;
-use crate::outline::{Definition, Overwrite};
+use crate::outline::{Definition, Overwrite, Target, TargetId};
 
 pub(super) fn rewrite(site: &mut DefiningCall<'_, '_>) -> bool {
     let name = site.name.as_str();

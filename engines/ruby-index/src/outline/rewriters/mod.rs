@@ -21,9 +21,8 @@ mod variables;
 mod visibility;
 
 pub(super) use aliases::{alias, undefine};
-pub(super) use variables::yaml_objects;
-
 use rigor_ruby_syntax::{Call, Expr, ExprId, Name, Variable};
+pub(super) use variables::yaml_objects;
 
 use super::names::Spelling;
 use super::place::Place;
