@@ -272,7 +272,7 @@ impl<'a> FileView<'a> {
 }
 
 /// Something that has a type.
-struct Spot {
+struct TypedSpot {
     span: Span,
     node: &'static str,
     place: SpotKind,
@@ -283,9 +283,13 @@ enum SpotKind {
     Param(usize),
 }
 
-fn spots(body: &Body) -> impl Iterator<Item = Spot> {
+fn spots(body: &Body) -> impl Iterator<Item = TypedSpot> {
     let exprs = body.exprs().filter_map(|(id, _)| {
-        Some(Spot { span: body.span(id), node: body.node(id)?.name(), place: SpotKind::Expr(id) })
+        Some(TypedSpot {
+            span: body.span(id),
+            node: body.node(id)?.name(),
+            place: SpotKind::Expr(id),
+        })
     });
     let params = body.params.list.iter().enumerate().map(|(position, param)| {
         use rigor_ruby_syntax::ParamKind::{
@@ -300,7 +304,7 @@ fn spots(body: &Body) -> impl Iterator<Item = Spot> {
             KeywordRest => "KeywordRestParameterNode",
             Block => "BlockParameterNode",
         };
-        Spot { span: param.span, node, place: SpotKind::Param(position) }
+        TypedSpot { span: param.span, node, place: SpotKind::Param(position) }
     });
     exprs.chain(params)
 }

@@ -25,7 +25,7 @@ impl Observed {
         let of_file = |&id: &FileId| {
             let mut passed = Vec::new();
             for (at, body) in model.files.bodies(id) {
-                Calls { index: &model.index, at, body, typed: context.typed(at) }
+                ObservedCalls { index: &model.index, at, body, typed: context.typed(at) }
                     .collect(&mut passed);
             }
             (is_observed(&model.files.get(id).path), passed)
@@ -63,14 +63,14 @@ struct Passed {
 }
 
 /// The calls of one body.
-struct Calls<'a> {
+struct ObservedCalls<'a> {
     index: &'a Index,
     at: BodyRef,
     body: &'a Body,
     typed: Typed,
 }
 
-impl<'a> Calls<'a> {
+impl<'a> ObservedCalls<'a> {
     fn collect(&self, passed: &mut Vec<Passed>) {
         let context = self.index.context(self.at);
         if let (Some(owner), Some(name)) = (self.index.this(self.at), context.method) {

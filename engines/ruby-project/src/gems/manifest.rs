@@ -102,21 +102,25 @@ fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     names.into_iter().map(str::to_owned).collect()
 }
 
-/// The first argument of each `gem` and `add_*dependency` call that starts a line.
+/// The first argument of each `gem` and `add_*dependency` call that starts a line or a statement.
 fn declared(manifest: &str) -> impl Iterator<Item = &str> {
     let is_name = |c: char| c.is_alphanumeric() || "_-.".contains(c);
-    manifest.lines().filter_map(move |line| {
-        let line = line.trim_start();
-        let (callee, rest) = line.split_at(line.find(|c| !is_name(c))?);
-        let method = callee.rsplit('.').next()?;
-        if method != "gem" && !(method.starts_with("add_") && method.ends_with("dependency")) {
-            return None;
-        }
-        let literal = rest.trim_start_matches([' ', '\t', '(']);
-        let name = literal.strip_prefix(['"', '\'']);
-        let name = name.or_else(|| literal.strip_prefix("%q")?.get(1..))?;
-        name.split(|c| !is_name(c)).next().filter(|n| !n.is_empty())
-    })
+    let code = manifest.lines().filter_map(|line| line.split('#').next());
+    code.flat_map(|line| line.split(';'))
+        .flat_map(|it| it.split("{ "))
+        .flat_map(|it| it.split('|'))
+        .filter_map(move |line| {
+            let line = line.trim_start();
+            let (callee, rest) = line.split_at(line.find(|c| !is_name(c))?);
+            let method = callee.rsplit('.').next()?;
+            if method != "gem" && !(method.starts_with("add_") && method.ends_with("dependency")) {
+                return None;
+            }
+            let literal = rest.trim_start_matches([' ', '\t', '(']);
+            let name = literal.strip_prefix(['"', '\'']);
+            let name = name.or_else(|| literal.strip_prefix("%q")?.get(1..))?;
+            name.split(|c| !is_name(c)).next().filter(|n| !n.is_empty())
+        })
 }
 
 #[cfg(test)]
@@ -131,9 +135,14 @@ mod tests {
             gem('pg')
             # gem "commented"
             gem name
+            group(:test) { gem "mocha"; gem "vcr" } # ; gem "dropped"
+            Gem::Specification.new { |s| s.add_dependency "net-ssh" }
             spec.add_runtime_dependency 'net-http'
             s.add_dependency(%q<rack>.freeze, [">= 2"])
         "#;
-        assert_eq!(sorted(declared(manifest)), ["net-http", "pg", "rack", "rails"]);
+        assert_eq!(
+            sorted(declared(manifest)),
+            ["mocha", "net-http", "net-ssh", "pg", "rack", "rails", "vcr"]
+        );
     }
 }
