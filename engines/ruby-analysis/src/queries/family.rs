@@ -23,7 +23,11 @@ impl Navigator<'_> {
         while let Some(&member) = family.get(next) {
             next += 1;
             let defines = |link: &Owner| !link.is_universal() && self.index.defines(*link, name);
-            let overriding = self.relatives(member).into_iter().filter(defines);
+            // A test's subclass is not among the heirs, so that it changes no verdict.
+            let is_below =
+                |it: &Owner| !member.is_universal() && self.index.chain(*it).contains(&member);
+            let below = self.index.definers(name).iter().copied().filter(is_below);
+            let overriding = self.relatives(member).into_iter().filter(defines).chain(below);
             let forwarding = forwards.iter().flat_map(|(from, to)| match *from == member {
                 true => to.clone(),
                 false => Vec::from_iter(to.contains(&member).then_some(*from)),

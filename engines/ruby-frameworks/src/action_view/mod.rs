@@ -61,7 +61,7 @@ impl Pack for ActionView {
         let is_extensible = index.world.kind == ProjectKind::Library
             && (class == views() || index.is_below(class, views()));
         let is_missing = suspect.refused_by.is_none();
-        let of_controllers = is_missing.then(|| offers::doubt(index, class, name)).flatten();
+        let of_controllers = is_missing.then(|| offers::doubt(suspect, class)).flatten();
         is_covered
             .then_some(Weight::Covers)
             .or(of_controllers)

@@ -1,19 +1,22 @@
 //! The helpers that a controller may offer to its views through code that we do not read.
 
-use rigor_ruby_index::{Cause, Hierarchy, Owner, Weight};
+use rigor_ruby_index::{Cause, Owner, Weight};
 use rigor_ruby_syntax::{Name, name};
 
 use super::classes::{controller_of, views};
+use crate::pack::Suspect;
 
 /// A macro such as `expose :order` or a gem's mixin may call `helper_method`.
-pub(super) fn doubt(index: &Hierarchy, view: Name, name: Name) -> Option<Weight> {
+pub(super) fn doubt(suspect: &Suspect<'_>, view: Name) -> Option<Weight> {
+    let Suspect { index, name, usage, .. } = *suspect;
     if view != views() && !index.is_below(view, views()) {
         return None;
     }
     let of_any = index.doubts(Owner::instance(name!("ActionController::Base")), false);
-    let is_named_by_macro = of_any.iter().any(|(_, doubt)| {
-        matches!(doubt.cause, Cause::Macro(_) | Cause::ComputedNames) && doubt.singles_out(name)
-    });
+    let is_named_by_macro = usage.mentions(name) > 0
+        && of_any.iter().any(|(_, doubt)| {
+            matches!(doubt.cause, Cause::Macro(_) | Cause::ComputedNames) && doubt.singles_out(name)
+        });
     if is_named_by_macro {
         return Some(Weight::Covers);
     }

@@ -34,6 +34,26 @@ fn refused(name: &str, new: &str, text: &str, reason: &str) {
 }
 
 #[test]
+fn an_override_in_a_test_goes_along() {
+    check(
+        "Page#template",
+        "layout",
+        "
+== lib/page.rb
+class Page
+  def «template→layout» = 'a'
+  def render = «template→layout».upcase
+end
+== spec/page_spec.rb
+plain = Class.new(Page) do
+  def «template→layout» = 'b'
+end
+plain.new.render
+",
+    );
+}
+
+#[test]
 fn overrides_go_together_and_doubtful_uses_stay() {
     let renaming = check(
         "GiftCart#total",
