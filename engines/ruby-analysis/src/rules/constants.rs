@@ -112,7 +112,10 @@ pub(super) fn judge(
         }
         Some(_) => return None,
     };
-    let neighbours = scopes.iter().flat_map(|&scope| index.constant_names(scope));
+    let neighbours = scopes.iter().flat_map(|&scope| match scope == name!("Object") {
+        true => Vec::from_iter(index.nearest_top_constant(name)),
+        false => index.constant_names(scope),
+    });
     Some(
         Report::new(rule, finding.span, message)
             .suggesting(spelling::suggestion(name.as_str(), neighbours)),

@@ -1,5 +1,6 @@
 //! What a constant names.
 
+use crate::spelling;
 use std::borrow::Cow;
 
 use rigor_ruby_syntax::{Name, name};
@@ -220,6 +221,13 @@ impl Hierarchy {
             names.extend(builtin.map(|constant| constant.name()));
         }
         names
+    }
+
+    /// The top-level constant that `name` may be a slip for. A large project has thousands to compare.
+    pub fn nearest_top_constant(&self, name: Name) -> Option<&'static str> {
+        self.caches
+            .nearest_constants
+            .get(name, || spelling::suggestion(name.as_str(), self.constant_names(name!("Object"))))
     }
 
     /// Whether `scope::name` is refused.

@@ -75,6 +75,7 @@ pub(crate) struct Caches {
     pub(crate) doubts: Memo<(Owner, bool), Box<[HeldDoubt]>>,
     pub(crate) doubted_names: OnceLock<DoubtedNames>,
     pub(crate) hosts: Memo<Owner, Box<[Owner]>>,
+    pub(crate) nearest_constants: Memo<Name, Option<&'static str>>,
     /// The words in the names of the project's methods.
     pub(crate) own_words: OnceLock<FxHashSet<&'static str>>,
     pub(crate) supers: Memo<(Owner, Name), Dispatch>,
