@@ -203,6 +203,7 @@ impl Keys<'_, '_> {
         {
             if self.has_attribute(record, name)
                 || !name.as_str().chars().all(|c| c.is_alphanumeric() || c == '_')
+                || name == name!("count")
                 || is_calculation_alias(name) && self.message.name.as_str().ends_with("order")
             {
                 continue;
