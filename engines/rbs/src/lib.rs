@@ -7,23 +7,15 @@
 //! ```
 
 mod ast;
+mod error;
 mod inline;
 mod parser;
 mod print;
 
 pub use ast::*;
+pub use error::Error;
 pub use inline::parse_inline;
 use parser::Parser;
-
-/// Why a text is not RBS.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct Error {
-    /// The byte offset of the fault, a byte order mark included.
-    pub offset: usize,
-    /// What was expected there, and what was found.
-    pub message: String,
-}
 
 /// Reads the text of an `.rbs` file.
 ///

@@ -5,52 +5,38 @@
 
 mod background;
 mod client;
+mod commands;
+mod document_query;
 mod documents;
 mod locations;
 mod notifications;
+mod panics;
+mod project_query;
 mod protocol;
 mod requests;
 mod session;
 mod snapshot;
 mod stdio;
-mod survey;
 mod text;
 mod uri;
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::{Path, PathBuf};
+use std::panic::resume_unwind;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::{io, thread};
 
 use lsp_server::Connection;
-use rigor_core::Error;
 use rigor_ruby_analysis::editor::STACK_BYTES;
 use rigor_ruby_project::Workspaces;
-use serde_json::Value;
+
+pub use crate::commands::Commands;
+pub use crate::session::Ending;
 
 /// A server for one client.
 pub struct Server {
     config: Option<PathBuf>,
     workspaces: Arc<Workspaces>,
     commands: Box<dyn Commands>,
-}
-
-/// What `workspace/executeCommand` offers.
-pub trait Commands: Send + Sync {
-    /// The name of each command.
-    fn names(&self) -> Vec<String>;
-
-    /// Runs a command, whose relative paths count from `folder`. Only one runs at a time.
-    fn run(&self, name: &str, arguments: Value, folder: Option<&Path>) -> Result<Value, Error>;
-}
-
-/// How a session ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// The client asked for `shutdown` first.
-    Orderly,
-    /// It left without asking, for which the protocol has the process exit with 1.
-    Abrupt,
 }
 
 impl Server {
@@ -82,15 +68,9 @@ impl Server {
     /// If a thread cannot be started.
     pub fn serve(self, connection: Connection) -> io::Result<Ending> {
         let builder = thread::Builder::new().name("session".into()).stack_size(STACK_BYTES);
-        let session = builder.spawn(move || session::run(self, &connection))?;
+        let Self { config, workspaces, commands } = self;
+        let session =
+            builder.spawn(move || session::run(&connection, config, workspaces, &*commands))?;
         session.join().unwrap_or_else(|panic| resume_unwind(panic))
     }
-}
-
-/// Turns a panic into an error. All that `work` shares is immutable, or whole at every step.
-fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str);
-        Error::internal(message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic"))
-    })
 }

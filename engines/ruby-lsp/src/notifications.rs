@@ -1,4 +1,4 @@
-//! The client's word of what it has open.
+//! The notifications by which the client says what it has open.
 
 use std::sync::Arc;
 

@@ -1,6 +1,7 @@
 //! The few of the protocol's types that several messages share.
 
 use lsp_server::{ErrorCode, Message, Notification, ResponseError};
+use rigor_core::Error;
 use rigor_ruby_analysis::editor::Kind;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,11 @@ pub(crate) type Answer<T = Value> = Result<T, ResponseError>;
 
 pub(crate) fn failure(code: ErrorCode, message: impl Into<String>) -> ResponseError {
     ResponseError { code: code as i32, message: message.into(), data: None }
+}
+
+/// An error and what to do about it, as one text.
+pub(crate) fn with_hint(error: &Error) -> String {
+    format!("{}. {}", error.message(), error.hint())
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(params: &Value) -> Answer<T> {

@@ -1,25 +1,38 @@
 //! The loop that reads the client's messages. Nothing in it waits for analysis.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{io, mem, thread};
 
 use crossbeam_channel::{Receiver, Sender, select_biased, unbounded};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
+use rigor_ruby_project::Workspaces;
 use serde_json::Value;
 
 use crate::background::{Background, Event};
 use crate::client::Client;
+use crate::commands::Commands;
+use crate::document_query::DocumentQuery;
 use crate::documents::Open;
+use crate::notifications;
+use crate::project_query::ProjectQuery;
 use crate::protocol::{Answer, DocumentParams, failure, log_warning, parse};
-use crate::requests::{self, Handler, Query, contained, execute_command, initialize};
+use crate::requests::{self, Handler, execute_command, initialize};
 use crate::snapshot::Snapshot;
-use crate::survey::Survey;
 use crate::uri::Uri;
-use crate::{Ending, Server, notifications};
 
 /// How long `shutdown` waits for the requests that came before it.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(30);
+
+/// How a session ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The client asked for `shutdown` first.
+    Orderly,
+    /// It left without asking, for which the protocol has the process exit with 1.
+    Abrupt,
+}
 
 struct Session<'a> {
     connection: &'a Connection,
@@ -30,15 +43,19 @@ struct Session<'a> {
     background: Background,
     commands: Sender<execute_command::Job>,
     /// The requests that no snapshot can answer yet, each with the document that it is about.
-    early: Vec<(Option<Uri>, Request)>,
+    waiting: Vec<(Option<Uri>, Request)>,
     running_commands: usize,
     requests_sent: i32,
     is_shut_down: bool,
 }
 
-pub(crate) fn run(server: Server, connection: &Connection) -> io::Result<Ending> {
-    let Some((client, open)) = handshake(&server, connection) else { return Ok(Ending::Abrupt) };
-    let Server { config, workspaces, commands } = server;
+pub(crate) fn run(
+    connection: &Connection,
+    config: Option<PathBuf>,
+    workspaces: Arc<Workspaces>,
+    commands: &dyn Commands,
+) -> io::Result<Ending> {
+    let Some((client, open)) = handshake(connection, commands) else { return Ok(Ending::Abrupt) };
     let ((reports, events), (jobs, queue)) = (unbounded(), unbounded());
     let background = Background::start(config, workspaces, client.encoding, reports.clone())?;
     background.analyse(&open);
@@ -46,13 +63,13 @@ pub(crate) fn run(server: Server, connection: &Connection) -> io::Result<Ending>
     thread::scope(|scope| {
         thread::Builder::new()
             .name("commands".into())
-            .spawn_scoped(scope, || execute_command::serve(&*commands, queue, &reports))?;
+            .spawn_scoped(scope, || execute_command::serve(commands, queue, &reports))?;
         Ok(Session::new(connection, client, open, background, events, jobs).serve())
     })
 }
 
 /// Answers `initialize`, unless the client leaves first.
-fn handshake(server: &Server, connection: &Connection) -> Option<(Client, Open)> {
+fn handshake(connection: &Connection, commands: &dyn Commands) -> Option<(Client, Open)> {
     loop {
         let request = match connection.receiver.recv().ok()? {
             Message::Request(request) => request,
@@ -64,7 +81,7 @@ fn handshake(server: &Server, connection: &Connection) -> Option<(Client, Open)>
             _ => Err(failure(ErrorCode::ServerNotInitialized, "send `initialize` first")),
         };
         let response_result = match &accepted {
-            Ok((client, _)) => Ok(initialize::answer(*client, &server.commands.names())),
+            Ok((client, _)) => Ok(initialize::answer(*client, &commands.names())),
             Err(error) => Err(error.clone()),
         };
         connection.sender.send(Response { id: request.id, response_result }.into()).ok()?;
@@ -91,7 +108,7 @@ impl<'a> Session<'a> {
             snapshot: Arc::default(),
             background,
             commands,
-            early: Vec::new(),
+            waiting: Vec::new(),
             running_commands: 0,
             requests_sent: 0,
             is_shut_down: false,
@@ -124,7 +141,7 @@ impl<'a> Session<'a> {
             _ if self.is_shut_down => {}
             Event::Analysed(snapshot) => {
                 self.snapshot = snapshot;
-                mem::take(&mut self.early).into_iter().for_each(|(_, it)| self.request(it));
+                mem::take(&mut self.waiting).into_iter().for_each(|(_, it)| self.request(it));
             }
             Event::TypesChanged if self.client.refreshes_hints => {
                 self.ask("workspace/inlayHint/refresh", Value::Null);
@@ -168,20 +185,24 @@ impl<'a> Session<'a> {
             Handler::Text(handle) => (handle, false),
             Handler::Analysis(handle) => (handle, true),
             Handler::Project(_) if !snapshot.is_of(open) => {
-                self.early.push((uri.ok(), request.clone()));
+                self.waiting.push((uri.ok(), request.clone()));
                 return Ok(None);
             }
             Handler::Project(handle) => {
-                let survey = Survey { client, snapshot, open, tell: &|message| self.send(message) };
-                return contained(|| handle(&survey, &request.params)).map(Some);
+                let query =
+                    ProjectQuery { client, snapshot, open, tell: &|message| self.send(message) };
+                return requests::run(|| handle(&query, &request.params)).map(Some);
             }
         };
         let Some(document) = open.documents.get(&uri?) else { return Ok(Some(Value::Null)) };
         if needs_analysis && !snapshot.has_seen(document) {
-            self.early.push((Some(document.uri.clone()), request.clone()));
+            self.waiting.push((Some(document.uri.clone()), request.clone()));
             return Ok(None);
         }
-        contained(|| handle(&Query { client, snapshot, open, document }, &request.params)).map(Some)
+        requests::run(|| {
+            handle(&DocumentQuery { client, snapshot, open, document }, &request.params)
+        })
+        .map(Some)
     }
 
     fn notification(&mut self, notification: &Notification) {
@@ -194,7 +215,7 @@ impl<'a> Session<'a> {
             "$/cancelRequest" => {
                 let cancelled = parse::<RequestId>(&params["id"]).ok();
                 let is_meant = |_: Option<&Uri>, id: &RequestId| cancelled.as_ref() == Some(id);
-                self.refuse_early(
+                self.refuse_waiting(
                     ErrorCode::RequestCanceled,
                     "the request was cancelled",
                     is_meant,
@@ -204,7 +225,11 @@ impl<'a> Session<'a> {
                 let is_about = |uri: Option<&Uri>, _: &RequestId| {
                     uri.is_some_and(|it| params["textDocument"]["uri"] == it.as_str())
                 };
-                self.refuse_early(ErrorCode::ContentModified, "the document has changed", is_about);
+                self.refuse_waiting(
+                    ErrorCode::ContentModified,
+                    "the document has changed",
+                    is_about,
+                );
             }
             _ => {}
         }
@@ -218,22 +243,22 @@ impl<'a> Session<'a> {
     /// Answers all that was asked before `shutdown`.
     fn finish_requests(&mut self) {
         let deadline = Instant::now() + SHUTDOWN_GRACE;
-        while (self.running_commands > 0 || !self.early.is_empty())
+        while (self.running_commands > 0 || !self.waiting.is_empty())
             && let Ok(event) = self.events.recv_deadline(deadline)
         {
             self.event(event);
         }
-        self.refuse_early(ErrorCode::RequestFailed, "the server has shut down", |_, _| true);
+        self.refuse_waiting(ErrorCode::RequestFailed, "the server has shut down", |_, _| true);
     }
 
-    fn refuse_early(
+    fn refuse_waiting(
         &mut self,
         code: ErrorCode,
         why: &str,
         is_meant: impl Fn(Option<&Uri>, &RequestId) -> bool,
     ) {
         let refused: Vec<_> =
-            self.early.extract_if(.., |(uri, it)| is_meant(uri.as_ref(), &it.id)).collect();
+            self.waiting.extract_if(.., |(uri, it)| is_meant(uri.as_ref(), &it.id)).collect();
         for (_, request) in refused {
             self.answer(request.id, Err(failure(code, why)));
         }

@@ -1,4 +1,4 @@
-//! A document's text, and the way between the protocol's positions and the analysis's.
+//! A document's text, and converting between the protocol's positions and the analysis's.
 //!
 //! The protocol counts units of an encoding, and also ends a line at a lone carriage return. The
 //! analysis counts characters, as Ruby sees them, and leaves out a byte order mark.
@@ -24,7 +24,7 @@ pub(crate) struct Text {
     encoding: Encoding,
     /// Where each of the protocol's lines starts.
     lines: Vec<usize>,
-    /// Where each of Ruby's does.
+    /// Where each of Ruby's lines starts.
     ruby_lines: Vec<usize>,
 }
 

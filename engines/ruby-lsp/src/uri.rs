@@ -1,4 +1,4 @@
-//! The way between URIs and paths.
+//! Converting between URIs and paths.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 

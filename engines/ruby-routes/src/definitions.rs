@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rigor_ruby_syntax::{Body, BodyId, Call, ConstantScope, Expr, ExprId, Name};
+use rigor_ruby_syntax::{Body, BodyId, Call, Expr, ExprId, Name};
 
 use crate::File;
-use crate::eval::mutates;
+use crate::syntax::{constant_path, mutates};
 
 /// A body in one of the files.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -81,25 +81,6 @@ impl Definitions {
             }
         }
     }
-}
-
-/// `A::B`, without a leading `::`.
-pub(crate) fn constant_path(body: &Body, id: ExprId) -> Option<String> {
-    match body[id] {
-        Expr::Constant { scope: ConstantScope::Within(scope), name } => {
-            Some(format!("{}::{name}", constant_path(body, scope)?))
-        }
-        Expr::Constant { name, .. } => Some(name.to_string()),
-        _ => None,
-    }
-}
-
-/// Every call in a body.
-pub(crate) fn calls(body: &Body) -> impl Iterator<Item = &Call> {
-    body.exprs().filter_map(|(_, expr)| match expr {
-        Expr::Call(call) => Some(call),
-        _ => None,
-    })
 }
 
 fn may_mean(written: &str, full_name: &str) -> bool {

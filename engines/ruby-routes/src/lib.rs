@@ -5,40 +5,26 @@
 //! Text that it cannot know leaves a hole in what is made of it, and a name with a hole becomes a
 //! [`Doubt`] that covers only the names which fit.
 
+mod budget;
 mod definitions;
+mod drawing;
 mod eval;
+mod frame;
 mod gems;
+mod input;
 mod mapper;
 mod pattern;
 mod reader;
 mod routes;
+mod syntax;
 mod value;
 
-use rigor_ruby_syntax::SourceFile;
-
+pub use crate::drawing::draws_routes;
 pub use crate::gems::routes_of_gem;
+pub use crate::input::{File, Inflect, is_routes_file};
 pub use crate::pattern::NamePattern;
 use crate::reader::Reader;
 pub use crate::routes::*;
-
-/// Forms names as the application does.
-pub trait Inflect {
-    /// `post` to `posts`.
-    fn pluralize(&self, word: &str) -> String;
-    /// `posts` to `post`.
-    fn singularize(&self, word: &str) -> String;
-    /// `Admin::BlogPost` to `admin/blog_post`.
-    fn underscore(&self, constant: &str) -> String;
-}
-
-/// A file that may bear on the routes.
-#[derive(Clone, Copy, Debug)]
-pub struct File<'a> {
-    /// With `/` between its folders.
-    pub path: &'a str,
-    /// What it holds.
-    pub source: &'a SourceFile,
-}
 
 /// Reads every `routes.draw`, `routes.prepend` and `routes.append` block in the files.
 ///
@@ -52,16 +38,4 @@ pub struct File<'a> {
 /// The thread needs a stack of [`rigor_ruby_syntax::STACK_BYTES`].
 pub fn read(files: &[File<'_>], inflector: &dyn Inflect) -> Reading {
     Reader::new(files, inflector).read()
-}
-
-/// Whether Rails reads routes from this path: `config/routes.rb`, or a file in `config/routes`.
-pub fn is_routes_file(path: &str) -> bool {
-    let path = format!("/{path}");
-    path.ends_with("/config/routes.rb")
-        || (path.contains("/config/routes/") && path.ends_with(".rb"))
-}
-
-/// Whether the file has a `routes.draw`, `routes.prepend` or `routes.append` block.
-pub fn draws_routes(source: &SourceFile) -> bool {
-    source.bodies.iter().any(eval::has_drawing)
 }

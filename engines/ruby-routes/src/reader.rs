@@ -5,10 +5,13 @@ use std::mem;
 
 use rigor_ruby_syntax::{Body, BodyId, Jump, Name};
 
-use crate::definitions::{Code, Definitions, calls};
-use crate::eval::{Budget, Drawing, Frame, has_drawing};
+use crate::budget::Budget;
+use crate::definitions::{Code, Definitions};
+use crate::drawing::{Drawing, has_drawing};
+use crate::frame::Frame;
 use crate::mapper::Scope;
 use crate::pattern::HOLE;
+use crate::syntax::calls;
 use crate::value::{Hash, Value};
 use crate::{Doubt, File, Helper, Inflect, NamePattern, Place, Reading, Route, RouteSet};
 
@@ -24,12 +27,12 @@ pub(crate) struct Reader<'a> {
     pub(crate) budget: Budget,
     /// The `next`, `break` or `return` that is under way, and its value.
     pub(crate) jump: Option<(Jump, Value)>,
-    /// Whether one may have been taken earlier in the current block or method.
+    /// Whether such a jump may have been taken earlier in the current block or method.
     pub(crate) may_have_jumped: bool,
     /// The methods that the files give the mapper.
     pub(crate) macros: HashMap<Name, Code>,
     pub(crate) concerns: HashMap<String, Value>,
-    /// `None` outside a drawing.
+    /// Whose routes are being read. `None` outside a block that draws routes.
     pub(crate) set: Option<RouteSet>,
     pub(crate) scope: Scope,
     /// The call that is being read.
@@ -134,7 +137,7 @@ impl<'a> Reader<'a> {
         routes.any(|it| it.name.as_deref() == Some(name) && Some(&it.set) == self.set.as_ref())
     }
 
-    /// A name with a hole becomes a doubt.
+    /// A name that is partly unknown is kept as a doubt, and the route goes without one.
     pub(crate) fn add_route(&mut self, mut route: Route) {
         if let Some(name) = route.name.take_if(|name| name.contains(HOLE)) {
             self.doubt(&name);

@@ -108,7 +108,7 @@ pub enum Origin {
     Gem,
 }
 
-/// A pair of helpers whose arguments are their own affair.
+/// A `_path` and a `_url` helper with no route behind them, whose arguments are not known.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Helper {
     /// Whose they are.

@@ -15,7 +15,7 @@ pub(crate) enum Value {
     Nil,
     Bool(bool),
     Integer(i64),
-    /// It may have holes, as may a symbol.
+    /// It may have a [`HOLE`] for each unknown part, as may a symbol.
     String(String),
     Symbol(String),
     Regexp,

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use rigor_rbs::Type;
 
 use crate::layout::{access, mask};
-use crate::signatures::{Methods, Signature, Signatures};
-use crate::table::{Method, Mixin, Side, Table};
+use crate::signatures::{Methods, Signatures};
+use crate::table::{Method, Mixin, Side, Signature, Table};
 use crate::types::Types;
 
 /// A class, a side and a method's name.

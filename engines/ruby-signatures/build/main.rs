@@ -1,6 +1,7 @@
 //! Joins the reflected table with our signatures, and writes both as static data.
 
 mod emit;
+mod error;
 mod join;
 #[path = "../src/layout.rs"]
 mod layout;
@@ -10,15 +11,13 @@ mod sources;
 mod table;
 mod types;
 
-use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use error::Result;
 use layout::mask;
 use signatures::Signatures;
 use table::Table;
-
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=table");

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rigor_rbs::{
-    Declaration, DeclarationKind, File, Member, MemberKind, MethodKind, Named, Overload, Type,
-    TypeParam,
+    Declaration, DeclarationKind, File, Member, MemberKind, MethodKind, Named, Type, TypeParam,
 };
 
-use crate::table::{Side, Table, Value};
+use crate::table::{Side, Signature, Table, Value};
 use crate::types::Types;
 
 #[derive(Default)]
@@ -32,12 +31,6 @@ pub(crate) struct Methods {
     pub(crate) signatures: BTreeMap<(Side, String), Signature>,
     /// The side, the new name and the old name.
     pub(crate) aliases: Vec<(Side, String, String)>,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Signature {
-    pub(crate) overloads: Vec<Overload>,
-    pub(crate) mutates: bool,
 }
 
 impl Signatures {

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::Result;
+use rigor_rbs::Overload;
+
+use crate::error::Result;
 use crate::layout::{NONE, RAILS_VERSIONS, VERSIONS, access, mask};
-use crate::signatures::Signature;
 use crate::sources::Sources;
 
 /// The owner of the singleton methods of the top-level `self`.
@@ -59,6 +60,12 @@ pub(crate) struct Method {
     pub(crate) required: u32,
     pub(crate) most: u32,
     pub(crate) signature: Option<Signature>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Signature {
+    pub(crate) overloads: Vec<Overload>,
+    pub(crate) mutates: bool,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -1,6 +1,6 @@
 //! Integers, strings, symbols and `%a{...}` annotations.
 
-use super::names::{method_name_length, sigil_name_length};
+use super::words::{method_name_length, sigil_name_length};
 use super::{Parser, Result};
 use crate::print::ANNOTATION_DELIMITERS;
 use crate::{Literal, Named, Type};

@@ -8,6 +8,7 @@ mod literals;
 mod members;
 mod names;
 mod types;
+mod words;
 
 use crate::{Error, Span};
 
@@ -83,7 +84,7 @@ impl<'a> Parser<'a> {
 
     /// The identifier or keyword under the cursor, or else the empty string.
     pub(crate) fn word(&self) -> &'a str {
-        names::leading_word(self.rest())
+        words::leading_word(self.rest())
     }
 
     pub(crate) fn eat_word(&mut self, word: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Types and type parameters.
 
-use super::names::{NameKind, is_capitalized};
+use super::names::NameKind;
+use super::words::is_capitalized;
 use super::{Parser, Result};
 use crate::{Field, Literal, Named, Type, TypeParam, Variance};
 

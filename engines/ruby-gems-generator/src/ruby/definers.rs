@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use rigor_ruby_syntax::Expr;
 
 use super::Walk;
-use super::calls::Message;
 use super::literals::joined;
+use super::message::Message;
 use super::place::Place;
 use super::scope::{Position, Scope};
 use crate::built_in;

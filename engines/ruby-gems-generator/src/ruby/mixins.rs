@@ -3,7 +3,7 @@
 use rigor_ruby_syntax::{Expr, Variable};
 
 use super::Walk;
-use super::calls::{Message, kind_made};
+use super::message::{Message, kind_made};
 use super::place::Place;
 use super::scope::{Position, Scope};
 use crate::survey::{ConstantKind, Host, Mixin, RSPEC, Reference, VIEWS};

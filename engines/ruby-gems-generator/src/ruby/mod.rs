@@ -4,6 +4,7 @@ mod calls;
 mod code_text;
 mod definers;
 mod literals;
+mod message;
 mod mixins;
 mod origins;
 mod place;
@@ -139,7 +140,7 @@ impl<'a> Walk<'a> {
             }
             Expr::Constant { .. } => {
                 let path = scope.full_path(target)?;
-                let kind = calls::kind_made(value);
+                let kind = message::kind_made(value);
                 self.survey.declare(path.clone(), kind);
                 let host = Host::Declared(path);
                 if kind != ConstantKind::Value {
@@ -180,6 +181,6 @@ fn only_forwards(body: &Body) -> bool {
         _ => None,
     });
     let given_name: Vec<_> = given_name.collect();
-    given_name.iter().any(|it| calls::SENDS.contains(it))
+    given_name.iter().any(|it| message::SENDS.contains(it))
         && !given_name.iter().any(|it| matches!(*it, "[]" | "[]=" | "fetch" | "key?"))
 }

@@ -1,4 +1,4 @@
-//! Keeping the client's diagnostics equal to the analysis's, with no message to spare.
+//! Keeping the client's diagnostics equal to the analysis's, by sending only what has changed.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
@@ -48,14 +48,14 @@ impl Published {
         messages
     }
 
-    /// Those for all other files, among them the ones that are gone or no longer reported on.
+    /// The messages for all other files, also those that are gone or no longer reported on.
     pub(super) fn others(&mut self, loaded: &Loaded, open: &Open) -> Vec<Message> {
         let documents = loaded.snapshot.checked.values();
         let mut done: HashSet<_> = documents.map(|it| it.document.path.clone()).collect();
         let mut messages = Vec::new();
-        for (position, sound) in loaded.sound.iter().enumerate() {
-            let workspace = &sound.workspace;
-            let mut findings = sound.shown(workspace.findings()).into_iter().peekable();
+        for (position, project) in loaded.projects.iter().enumerate() {
+            let workspace = &project.workspace;
+            let mut findings = project.shown(workspace.findings()).into_iter().peekable();
             while let Some(file) = findings.peek().map(|finding| finding.file) {
                 let own = std::iter::from_fn(|| findings.next_if(|it| it.file.key == file.key));
                 let convert = |it: Problem| {
@@ -63,7 +63,7 @@ impl Published {
                 };
                 let diagnostics = own.map(Problem::new).map(convert).collect();
                 let path = workspace.path_of(&file.key);
-                let mut inner = loaded.sound[..position].iter();
+                let mut inner = loaded.projects[..position].iter();
                 if !inner.any(|it| it.workspace.file_at(&path).is_some())
                     && done.insert(real(&path))
                 {

@@ -19,8 +19,8 @@ use rigor_ruby_project::Workspaces;
 
 use self::diagnostics::Published;
 use self::projects::{Loaded, Projects};
-use crate::contain;
 use crate::documents::Open;
+use crate::panics::catch_panic;
 use crate::protocol::{log_warning, show_error};
 use crate::snapshot::Snapshot;
 use crate::text::Encoding;
@@ -28,8 +28,8 @@ use crate::text::Encoding;
 /// How long without an edit counts as a pause.
 const PAUSE: Duration = Duration::from_millis(50);
 
-/// How long the other files' diagnostics wait at most for one.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// How long the other files' diagnostics wait at most for a pause.
+const MAX_DELAY: Duration = Duration::from_secs(1);
 
 /// How often the disk is looked at, for clients that do not watch it.
 const POLL: Duration = Duration::from_secs(2);
@@ -43,7 +43,7 @@ pub(crate) enum Event {
     Ran(Response),
 }
 
-/// The session's end. Dropping it stops the thread.
+/// The session's handle on the thread. Dropping it stops the thread.
 pub(crate) struct Background {
     edits: Sender<Open>,
     is_stopped: Arc<AtomicBool>,
@@ -57,15 +57,15 @@ struct Worker {
     published: Published,
     /// The faults and warnings that the user has been told of, and that still stand.
     told: Vec<String>,
-    /// A newer edit cancels neither the first analysis nor two in a row, so typing starves none.
-    may_yield: bool,
+    /// A newer edit cancels neither the first analysis nor two in a row, so some always finish.
+    may_give_up: bool,
 }
 
 /// Gives an analysis up for a newer text.
-struct Supersession<'a> {
+struct Cancellation<'a> {
     edits: &'a Receiver<Open>,
     is_stopped: &'a AtomicBool,
-    may_yield: bool,
+    may_give_up: bool,
 }
 
 impl Background {
@@ -111,13 +111,13 @@ impl Worker {
             projects,
             published: Published::new(encoding),
             told: Vec::new(),
-            may_yield: false,
+            may_give_up: false,
         }
     }
 
     fn run(mut self) {
         let (mut open, mut settled) = (Open::default(), Arc::<Snapshot>::default());
-        // The latest analysis and since when, while the other files' diagnostics are owed.
+        // While the other files' diagnostics are unsent: the latest analysis, and since when.
         let mut owed: Option<(Loaded, Instant)> = None;
         while !self.is_stopped.load(Ordering::Relaxed) {
             let edit = match self.edits.recv_timeout(if owed.is_some() { PAUSE } else { POLL }) {
@@ -130,8 +130,8 @@ impl Worker {
                 let Some(loaded) = self.analyse(&open) else { continue };
                 owed = Some((loaded, owed.map_or_else(Instant::now, |(_, since)| since)));
             }
-            if let Some((loaded, _)) = owed.take_if(|it| is_pause || it.1.elapsed() > PATIENCE) {
-                let messages = contain(|| self.published.others(&loaded, &open));
+            if let Some((loaded, _)) = owed.take_if(|it| is_pause || it.1.elapsed() > MAX_DELAY) {
+                let messages = catch_panic(|| self.published.others(&loaded, &open));
                 self.tell(messages.unwrap_or_else(|error| vec![log_warning(error.message())]));
                 if !loaded.snapshot.has_same_types_as(&settled) {
                     _ = self.events.send(Event::TypesChanged);
@@ -143,10 +143,11 @@ impl Worker {
 
     /// `None` if it gave up.
     fn analyse(&mut self, open: &Open) -> Option<Loaded> {
-        let may_yield = std::mem::take(&mut self.may_yield);
-        let observer = Supersession { edits: &self.edits, is_stopped: &self.is_stopped, may_yield };
+        let may_give_up = std::mem::take(&mut self.may_give_up);
+        let observer =
+            Cancellation { edits: &self.edits, is_stopped: &self.is_stopped, may_give_up };
         let loaded = self.projects.load(open, &observer)?;
-        self.may_yield = true;
+        self.may_give_up = true;
         _ = self.events.send(Event::Analysed(loaded.snapshot.clone()));
 
         let is_new = |text: &&String| !self.told.contains(text);
@@ -163,9 +164,9 @@ impl Worker {
     }
 }
 
-impl Observer for Supersession<'_> {
+impl Observer for Cancellation<'_> {
     fn cancelled(&self) -> bool {
-        self.may_yield && !self.edits.is_empty() || self.is_stopped.load(Ordering::Relaxed)
+        self.may_give_up && !self.edits.is_empty() || self.is_stopped.load(Ordering::Relaxed)
     }
 
     fn progress(&self, _: usize, _: usize) {}

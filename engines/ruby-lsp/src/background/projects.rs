@@ -5,19 +5,20 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rigor_core::Error;
 use rigor_ruby_analysis::{Observer, editor};
 use rigor_ruby_project::{Baseline, Buffer, Finding, Project, ProjectError, Workspace, Workspaces};
 
-use crate::contain;
 use crate::documents::{Document, Open};
+use crate::panics::catch_panic;
+use crate::protocol::with_hint;
 use crate::snapshot::{Checked, Problem, Snapshot};
 
 pub(super) struct Projects {
     config: Option<PathBuf>,
     of_folders: Arc<Workspaces>,
-    /// Kept apart, so that a walk through some gems cannot push the user's own project out.
-    of_strays: Workspaces,
+    /// For documents outside every folder. They have a cache of their own, so that opening the
+    /// files of some gems cannot push the user's project out.
+    of_other_documents: Workspaces,
     /// The last analysis of each project that loaded, which still serves while it does not.
     latest: HashMap<PathBuf, Arc<Workspace>>,
 }
@@ -25,13 +26,13 @@ pub(super) struct Projects {
 pub(super) struct Loaded {
     pub(super) snapshot: Arc<Snapshot>,
     /// The projects whose diagnostics are current.
-    pub(super) sound: Vec<Sound>,
-    /// Why the others' are not.
+    pub(super) projects: Vec<LoadedProject>,
+    /// Why each of the others failed to load.
     pub(super) faults: BTreeSet<String>,
     pub(super) warnings: BTreeSet<String>,
 }
 
-pub(super) struct Sound {
+pub(super) struct LoadedProject {
     pub(super) workspace: Arc<Workspace>,
     baseline: Baseline,
 }
@@ -42,21 +43,26 @@ struct Located<'a> {
     origin: &'a Path,
     project: Result<Project, ProjectError>,
     documents: Vec<&'a Document>,
-    is_stray: bool,
+    is_outside_folders: bool,
 }
 
 impl Projects {
     pub(super) fn new(config: Option<PathBuf>, of_folders: Arc<Workspaces>) -> Self {
-        Self { config, of_folders, of_strays: Workspaces::default(), latest: HashMap::new() }
+        Self {
+            config,
+            of_folders,
+            of_other_documents: Workspaces::default(),
+            latest: HashMap::new(),
+        }
     }
 
     /// `None` if the observer cancels it.
     pub(super) fn load(&mut self, open: &Open, observer: &dyn Observer) -> Option<Loaded> {
-        let (mut sound, mut faults, mut latest) = (Vec::new(), BTreeSet::new(), Vec::new());
+        let (mut projects, mut faults, mut latest) = (Vec::new(), BTreeSet::new(), Vec::new());
         let mut problems = HashMap::new();
         for located in self.locate(open) {
             let (origin, documents) = (located.origin, located.documents.clone());
-            let attempt = contain(|| {
+            let attempt = catch_panic(|| {
                 let loaded = self.load_one(located, observer)?;
                 for document in documents {
                     problems.entry(&document.path).or_insert_with(|| loaded.problems_in(document));
@@ -67,15 +73,15 @@ impl Projects {
                 Ok(Err(ProjectError::Cancelled)) => return None,
                 Ok(Ok(loaded)) => {
                     let workspace = loaded.workspace.clone();
-                    sound.push(loaded);
+                    projects.push(loaded);
                     Some(workspace)
                 }
                 Ok(Err(error)) => {
-                    faults.insert(describe(&error.into()));
+                    faults.insert(with_hint(&error.into()));
                     self.latest.get(origin).cloned()
                 }
                 Err(panic) => {
-                    faults.insert(describe(&panic));
+                    faults.insert(with_hint(&panic));
                     self.latest.get(origin).cloned()
                 }
             };
@@ -90,31 +96,32 @@ impl Projects {
         let snapshot = Arc::new(Snapshot { workspaces, checked: checked.collect(), folders });
         self.latest = latest.into_iter().collect();
         let warnings =
-            sound.iter().flat_map(|it| it.workspace.project().warnings()).cloned().collect();
-        Some(Loaded { snapshot, sound, faults, warnings })
+            projects.iter().flat_map(|it| it.workspace.project().warnings()).cloned().collect();
+        Some(Loaded { snapshot, projects, faults, warnings })
     }
 
     fn load_one(
         &self,
         located: Located<'_>,
         observer: &dyn Observer,
-    ) -> Result<Sound, ProjectError> {
+    ) -> Result<LoadedProject, ProjectError> {
         let mut project = located.project?;
         let baseline = (project.configured_baseline().is_some())
             .then(|| project.read_baseline(&project.baseline_path(None)))
             .transpose()?;
         located.documents.iter().for_each(|document| project.overlay(buffer(document)));
-        let workspaces = if located.is_stray { &self.of_strays } else { &*self.of_folders };
+        let workspaces =
+            if located.is_outside_folders { &self.of_other_documents } else { &*self.of_folders };
         let workspace = Arc::new(workspaces.load(project, observer)?);
-        Ok(Sound { workspace, baseline: baseline.unwrap_or_default() })
+        Ok(LoadedProject { workspace, baseline: baseline.unwrap_or_default() })
     }
 
     /// The project of each folder, the innermost first, and then those of the other documents.
     fn locate<'a>(&self, open: &'a Open) -> Vec<Located<'a>> {
         // Of two names for one file, the first counts.
         let by_path = open.documents.values().rev().map(|it| (it.path.as_path(), &**it));
-        let mut strays: BTreeMap<_, _> = by_path.collect();
-        let documents: Vec<&Document> = strays.values().copied().collect();
+        let mut outside: BTreeMap<_, _> = by_path.collect();
+        let documents: Vec<&Document> = outside.values().copied().collect();
         let mut folders: Vec<_> = open.folders.iter().collect();
         folders.sort_by_key(|folder| Reverse(folder.real.as_os_str().len()));
 
@@ -127,16 +134,21 @@ impl Projects {
             }
             let is_inside = |it: &&Document| it.is_in(&folder.path) || it.is_in(root);
             let documents: Vec<_> = documents.iter().copied().filter(is_inside).collect();
-            documents.iter().for_each(|document| _ = strays.remove(&*document.path));
-            found.push(Located { origin: &folder.real, project, documents, is_stray: false });
+            documents.iter().for_each(|document| _ = outside.remove(&*document.path));
+            found.push(Located {
+                origin: &folder.real,
+                project,
+                documents,
+                is_outside_folders: false,
+            });
         }
         let config = self.config.as_deref().filter(|_| open.folders.is_empty());
-        found.extend(locate_strays(strays.into_values(), config));
+        found.extend(locate_outside_folders(outside.into_values(), config));
         found
     }
 }
 
-impl Sound {
+impl LoadedProject {
     /// The findings that the baseline does not hide.
     pub(super) fn shown<'a>(&self, mut findings: Vec<Finding<'a>>) -> Vec<Finding<'a>> {
         self.baseline.apply(&mut findings);
@@ -150,8 +162,8 @@ impl Sound {
     }
 }
 
-/// Each is read as `rigor check FILE` would read it, and those of one project together.
-fn locate_strays<'a>(
+/// Each document is read as `rigor check FILE` would read it, those of one project together.
+fn locate_outside_folders<'a>(
     documents: impl Iterator<Item = &'a Document>,
     config: Option<&Path>,
 ) -> impl Iterator<Item = Located<'a>> {
@@ -175,14 +187,10 @@ fn locate_strays<'a>(
         origin: &documents[0].path,
         project: open(&documents),
         documents,
-        is_stray: true,
+        is_outside_folders: true,
     })
 }
 
 fn buffer(document: &Document) -> Buffer {
     Buffer::new(document.path.clone(), editor::as_saved(document.text.as_str()))
-}
-
-fn describe(error: &Error) -> String {
-    format!("{}. {}", error.message(), error.hint())
 }

@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::locations::Locator;
+use crate::project_query::{Cursor, ProjectQuery};
 use crate::protocol::{Answer, Range, parse, symbol_kind};
-use crate::survey::{Cursor, Survey};
 use crate::uri::Uri;
 
 /// The protocol's `SymbolKind` for a file.
@@ -33,10 +33,10 @@ pub(super) fn item(locator: Locator<'_>, routine: &Routine) -> Option<Value> {
     }))
 }
 
-/// The name of a request's `item`. A file has none.
-pub(super) fn cursor<'a>(survey: &Survey<'a>, params: &Value) -> Answer<Option<Cursor<'a>>> {
+/// The place of the name of a request's `item`. `None` if the item is a whole file.
+pub(super) fn cursor<'a>(query: &ProjectQuery<'a>, params: &Value) -> Answer<Option<Cursor<'a>>> {
     let Item { uri, kind, selection_range } = parse(&params["item"])?;
-    Ok(survey.cursor_in(&uri, selection_range.start).filter(|_| kind != FILE))
+    Ok(query.cursor_in(&uri, selection_range.start).filter(|_| kind != FILE))
 }
 
 /// `caller` is the file that the calls stand in.

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use rigor_ruby_analysis::editor::{self, Replacement};
 use serde_json::{Value, json};
 
-use super::Query;
+use crate::document_query::DocumentQuery;
 use crate::protocol::{Answer, Range, parse};
 use crate::snapshot::Problem;
 
@@ -14,7 +14,7 @@ pub(super) const QUICK_FIX: &str = "quickfix";
 /// Each fix reads the text again, so a selection of a whole file gets those of the first few.
 const MAX_PROBLEMS: usize = 10;
 
-pub(super) fn answer(query: &Query<'_>, params: &Value) -> Answer<Option<Value>> {
+pub(super) fn answer(query: &DocumentQuery<'_>, params: &Value) -> Answer<Option<Value>> {
     let (text, asked) = (&query.document.text, parse::<Range>(&params["range"])?);
     let only = params["context"]["only"].as_array();
     let is_wanted = only.is_none_or(|kinds| kinds.iter().any(|it| it == QUICK_FIX || it == ""));

@@ -3,10 +3,10 @@
 use rigor_ruby_analysis::editor::Kind;
 use serde_json::{Value, json};
 
-use super::Query;
+use crate::document_query::DocumentQuery;
 use crate::protocol::{Answer, PositionParams, parse};
 
-pub(super) fn answer(query: &Query<'_>, params: &Value) -> Answer<Option<Value>> {
+pub(super) fn answer(query: &DocumentQuery<'_>, params: &Value) -> Answer<Option<Value>> {
     let (text, PositionParams { position }) = (&query.document.text, parse(params)?);
     // Clients trigger on single characters, and one colon starts a symbol or ends a key.
     if params["context"]["triggerCharacter"] == ":" && !text.before(position).ends_with("::") {

@@ -3,11 +3,11 @@
 use rigor_ruby_analysis::editor::DefinitionSite;
 use serde_json::{Value, json};
 
-use super::Query;
+use crate::document_query::DocumentQuery;
 use crate::locations::Locator;
 use crate::protocol::Answer;
 
-pub(super) fn answer(query: &Query<'_>, params: &Value) -> Answer<Option<Value>> {
+pub(super) fn answer(query: &DocumentQuery<'_>, params: &Value) -> Answer<Option<Value>> {
     let (cursor, document) = (query.cursor(params)?, query.document);
     Ok(query.snapshot.find(document).map(|(workspace, file)| {
         let locator = Locator { workspace, open: query.open, encoding: query.client.encoding };

@@ -3,11 +3,11 @@
 use rigor_ruby_analysis::editor::{Symbol, symbols};
 use serde_json::{Value, json};
 
-use super::Query;
+use crate::document_query::DocumentQuery;
 use crate::documents::Document;
 use crate::protocol::{Answer, symbol_kind};
 
-pub(super) fn answer(query: &Query<'_>, _: &Value) -> Answer<Option<Value>> {
+pub(super) fn answer(query: &DocumentQuery<'_>, _: &Value) -> Answer<Option<Value>> {
     let document = query.document;
     if document.is_rbs() {
         return Ok(None);

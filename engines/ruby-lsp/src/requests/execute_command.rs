@@ -8,8 +8,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::background::Event;
-use crate::protocol::{Answer, failure, parse};
-use crate::{Commands, contain};
+use crate::commands::Commands;
+use crate::panics::catch_panic;
+use crate::protocol::{Answer, failure, parse, with_hint};
 
 pub(crate) struct Job {
     pub(crate) request: Request,
@@ -40,13 +41,9 @@ fn answer(commands: &dyn Commands, job: &Job) -> Answer {
         return Err(failure(ErrorCode::InvalidParams, "pass the arguments as one object"));
     }
     let arguments = arguments.pop().unwrap_or_else(|| json!({}));
-    contain(|| commands.run(&command, arguments, job.folder.as_deref())).flatten().map_err(
-        |error| {
-            let message = format!("{}. {}", error.message(), error.hint());
-            ResponseError {
-                data: Some(error.envelope()),
-                ..failure(ErrorCode::RequestFailed, message)
-            }
-        },
-    )
+    let result = catch_panic(|| commands.run(&command, arguments, job.folder.as_deref())).flatten();
+    result.map_err(|error| ResponseError {
+        data: Some(error.envelope()),
+        ..failure(ErrorCode::RequestFailed, with_hint(&error))
+    })
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::Query;
+use crate::document_query::DocumentQuery;
 use crate::protocol::Answer;
 
-pub(super) fn answer(query: &Query<'_>, params: &Value) -> Answer<Option<Value>> {
+pub(super) fn answer(query: &DocumentQuery<'_>, params: &Value) -> Answer<Option<Value>> {
     let cursor = query.cursor(params)?;
     let Some(hover) = query.ruby().and_then(|ruby| ruby.hover(cursor)) else { return Ok(None) };
     let signatures = hover.methods.iter().map(|(name, overloads)| {

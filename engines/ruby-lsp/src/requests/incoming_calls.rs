@@ -4,11 +4,11 @@ use rigor_ruby_analysis::queries::Calls;
 use serde_json::{Value, json};
 
 use super::call_hierarchy::{cursor, item, ranges};
+use crate::project_query::ProjectQuery;
 use crate::protocol::Answer;
-use crate::survey::Survey;
 
-pub(super) fn answer(survey: &Survey<'_>, params: &Value) -> Answer<Option<Value>> {
-    let Some(cursor) = cursor(survey, params)? else { return Ok(None) };
+pub(super) fn answer(query: &ProjectQuery<'_>, params: &Value) -> Answer<Option<Value>> {
+    let Some(cursor) = cursor(query, params)? else { return Ok(None) };
     let convert = |calls: &Calls| {
         let ranges = ranges(cursor.locator, &calls.routine.location.path, calls);
         Some(json!({ "from": item(cursor.locator, &calls.routine)?, "fromRanges": ranges }))

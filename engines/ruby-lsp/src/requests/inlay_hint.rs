@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Query;
+use crate::document_query::DocumentQuery;
 use crate::protocol::{Answer, Range, parse};
 
 /// A type with more characters than this is cut short, and whole only in its tooltip.
@@ -11,7 +11,7 @@ const MAX_LABEL: usize = 40;
 /// The protocol's `InlayHintKind`.
 const TYPE: u8 = 1;
 
-pub(super) fn answer(query: &Query<'_>, params: &Value) -> Answer<Option<Value>> {
+pub(super) fn answer(query: &DocumentQuery<'_>, params: &Value) -> Answer<Option<Value>> {
     let (text, Range { start, end }) = (&query.document.text, parse(&params["range"])?);
     let Some(ruby) = query.ruby() else { return Ok(None) };
     let hints = ruby.return_hints(text.ruby_position(start).line..=text.ruby_position(end).line);

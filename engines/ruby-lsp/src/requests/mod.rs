@@ -1,5 +1,5 @@
-//! One file for each request. Each is a pure function of a [`Query`], if it is about the text of
-//! one document, or else of a [`Survey`].
+//! One file for each request. Each is a pure function of a [`DocumentQuery`], if it is
+//! about the text of one document, or else of a [`ProjectQuery`].
 
 mod call_hierarchy;
 mod code_action;
@@ -20,25 +20,14 @@ mod signature_help;
 mod workspace_symbol;
 
 use lsp_server::ErrorCode;
-use rigor_ruby_analysis::editor;
 use serde_json::Value;
 
-use crate::client::Client;
-use crate::contain;
-use crate::documents::{Document, Open};
-use crate::protocol::{Answer, PositionParams, failure, parse};
-use crate::snapshot::Snapshot;
-use crate::survey::Survey;
+use crate::document_query::DocumentQuery;
+use crate::panics::catch_panic;
+use crate::project_query::ProjectQuery;
+use crate::protocol::{Answer, failure};
 
-/// A document as it is now, and a snapshot that may be older.
-pub(crate) struct Query<'a> {
-    pub(crate) client: Client,
-    pub(crate) snapshot: &'a Snapshot,
-    pub(crate) open: &'a Open,
-    pub(crate) document: &'a Document,
-}
-
-type OnDocument = fn(&Query<'_>, &Value) -> Answer<Option<Value>>;
+type OnDocument = fn(&DocumentQuery<'_>, &Value) -> Answer<Option<Value>>;
 
 /// What answers a request, by what that needs.
 pub(crate) enum Handler {
@@ -47,7 +36,7 @@ pub(crate) enum Handler {
     /// Also an analysis that has the document, in any version.
     Analysis(OnDocument),
     /// An analysis of all the documents as they are now.
-    Project(fn(&Survey<'_>, &Value) -> Answer<Option<Value>>),
+    Project(fn(&ProjectQuery<'_>, &Value) -> Answer<Option<Value>>),
 }
 
 pub(crate) fn handler(method: &str) -> Answer<Handler> {
@@ -73,36 +62,27 @@ pub(crate) fn handler(method: &str) -> Answer<Handler> {
 }
 
 /// Runs a handler. A panic fails only its request, and no answer is `null`.
-pub(crate) fn contained(handle: impl FnOnce() -> Answer<Option<Value>>) -> Answer {
+pub(crate) fn run(handle: impl FnOnce() -> Answer<Option<Value>>) -> Answer {
     let answer =
-        contain(handle).map_err(|panic| failure(ErrorCode::InternalError, panic.message()))?;
+        catch_panic(handle).map_err(|panic| failure(ErrorCode::InternalError, panic.message()))?;
     Ok(answer?.unwrap_or_default())
-}
-
-impl Query<'_> {
-    /// `None` if the document's project has never loaded.
-    fn ruby(&self) -> Option<editor::Document<'_>> {
-        let (_, file) = self.snapshot.find(self.document)?;
-        Some(file.document(self.document.text.as_str()))
-    }
-
-    fn cursor(&self, params: &Value) -> Answer<editor::Position> {
-        Ok(self.document.text.ruby_position(parse::<PositionParams>(params)?.position))
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::client::Client;
+    use crate::documents::{Document, Open};
+    use crate::snapshot::Snapshot;
 
     #[test]
     fn a_panic_is_an_error_for_that_request_alone() {
         let document = &Document::untitled("A = 1");
         let (snapshot, open) = (&Snapshot::default(), &Open::default());
-        let query = Query { client: Client::default(), snapshot, open, document };
-        let error = contained(|| panic!("a bug")).unwrap_err();
+        let query = DocumentQuery { client: Client::default(), snapshot, open, document };
+        let error = run(|| panic!("a bug")).unwrap_err();
         assert_eq!((error.code, error.message.as_str()), (-32603, "internal error: a bug"));
-        let symbols = contained(|| document_symbol::answer(&query, &Value::Null));
+        let symbols = run(|| document_symbol::answer(&query, &Value::Null));
         assert_eq!(symbols.unwrap()[0]["name"], "A");
     }
 }

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
+use crate::project_query::ProjectQuery;
 use crate::protocol::Answer;
-use crate::survey::Survey;
 
-pub(super) fn answer(survey: &Survey<'_>, params: &Value) -> Answer<Option<Value>> {
-    let Some(cursor) = survey.cursor(params)? else { return Ok(None) };
+pub(super) fn answer(query: &ProjectQuery<'_>, params: &Value) -> Answer<Option<Value>> {
+    let Some(cursor) = query.cursor(params)? else { return Ok(None) };
     let range = cursor.ask(|_, _, range| range);
     Ok(range.map(|range| json!(cursor.locator.range(cursor.key, &range))))
 }

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
+use crate::project_query::ProjectQuery;
 use crate::protocol::Answer;
-use crate::survey::Survey;
 
-pub(super) fn answer(survey: &Survey<'_>, params: &Value) -> Answer<Option<Value>> {
-    let Some(cursor) = survey.cursor(params)? else { return Ok(None) };
+pub(super) fn answer(query: &ProjectQuery<'_>, params: &Value) -> Answer<Option<Value>> {
+    let Some(cursor) = query.cursor(params)? else { return Ok(None) };
     let wants_definitions = params["context"]["includeDeclaration"] == true;
     Ok(cursor.ask(|navigator, entity, _| navigator.references(entity)).map(|found| {
         let definitions = found.definitions.iter().filter(|_| wants_definitions);

@@ -1,21 +1,20 @@
 //! `textDocument/rename`: the edits, and a warning that names the uses which are left.
 
 use lsp_server::{ErrorCode, ResponseError};
-use rigor_core::Error;
 use rigor_ruby_analysis::editor::as_saved;
 use rigor_ruby_analysis::queries::{Location, NameError, RenamedFile};
 use serde_json::{Map, Value, json};
 
 use crate::locations::Locator;
-use crate::protocol::{Answer, failure, parse, show_warning};
-use crate::survey::Survey;
+use crate::project_query::ProjectQuery;
+use crate::protocol::{Answer, failure, parse, show_warning, with_hint};
 
 /// How many of the uses that are left the warning names.
 const MAX_NAMED: usize = 5;
 
-pub(super) fn answer(survey: &Survey<'_>, params: &Value) -> Answer<Option<Value>> {
+pub(super) fn answer(query: &ProjectQuery<'_>, params: &Value) -> Answer<Option<Value>> {
     let new_name: String = parse(&params["newName"])?;
-    let Some(cursor) = survey.cursor(params)? else { return Ok(None) };
+    let Some(cursor) = query.cursor(params)? else { return Ok(None) };
     let renaming = cursor.ask(|navigator, entity, _| navigator.rename(entity, &new_name));
     let renaming = renaming.ok_or_else(|| refusal("there is no known name here"))?;
     let renaming = renaming.map_err(explained)?;
@@ -31,13 +30,13 @@ pub(super) fn answer(survey: &Survey<'_>, params: &Value) -> Answer<Option<Value
         changes.insert(uri.as_str().to_owned(), edits);
     }
     let has_moves = operations.len() > changes.len();
-    if has_moves && !survey.client.moves_files {
+    if has_moves && !query.client.moves_files {
         return Err(refusal(
             "its file must move too, which this editor cannot do. Run `rigor rename`.",
         ));
     }
     if !renaming.possible.is_empty() {
-        (survey.tell)(show_warning(&left(&renaming.possible)));
+        (query.tell)(show_warning(&leftovers_warning(&renaming.possible)));
     }
     Ok(Some(if has_moves {
         json!({ "documentChanges": operations })
@@ -46,7 +45,7 @@ pub(super) fn answer(survey: &Survey<'_>, params: &Value) -> Answer<Option<Value
     }))
 }
 
-/// The editor applies them to its own text or to the disk's, which must be the one analysed.
+/// The edits of one file. It fails unless the text that they will be applied to was analysed.
 fn edits(locator: Locator<'_>, file: &RenamedFile) -> Answer {
     let path = locator.workspace.path_of(&file.path);
     let now = match locator.open.document_at(&path) {
@@ -56,11 +55,14 @@ fn edits(locator: Locator<'_>, file: &RenamedFile) -> Answer {
     if now.as_deref() != Some(&*file.before) {
         return Err(explained(NameError::Outdated(file.path.clone())));
     }
-    let edit = |(range, text): &(_, String)| json!({ "range": locator.range(&file.path, range), "newText": text });
+    let edit = |(range, text): &(_, String)| {
+        let range = locator.range(&file.path, range);
+        json!({ "range": range, "newText": text })
+    };
     Ok(file.edits.iter().map(edit).collect())
 }
 
-fn left(possible: &[Location]) -> String {
+fn leftovers_warning(possible: &[Location]) -> String {
     let named =
         possible.iter().take(MAX_NAMED).map(|it| format!("{}:{}", it.path, it.range.start.line));
     let more =
@@ -70,8 +72,7 @@ fn left(possible: &[Location]) -> String {
 }
 
 fn explained(error: NameError) -> ResponseError {
-    let error = Error::from(error);
-    refusal(&format!("{}. {}", error.message(), error.hint()))
+    refusal(&with_hint(&error.into()))
 }
 
 fn refusal(message: &str) -> ResponseError {

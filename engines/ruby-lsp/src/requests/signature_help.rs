@@ -3,10 +3,10 @@
 use rigor_ruby_analysis::editor::SignatureLabel;
 use serde_json::{Value, json};
 
-use super::Query;
+use crate::document_query::DocumentQuery;
 use crate::protocol::Answer;
 
-pub(super) fn answer(query: &Query<'_>, params: &Value) -> Answer<Option<Value>> {
+pub(super) fn answer(query: &DocumentQuery<'_>, params: &Value) -> Answer<Option<Value>> {
     let cursor = query.cursor(params)?;
     let Some(help) = query.ruby().and_then(|it| it.signature_help(cursor)) else { return Ok(None) };
     // The protocol takes a missing index for 0, and one past the end for no parameter.

@@ -26,7 +26,7 @@ impl Reader<'_> {
     }
 
     /// Reads a block that some unknown method may call with anything.
-    pub(crate) fn call_block_blindly(&mut self, block: &Value, usage: Use) {
+    pub(crate) fn call_block_with_anything(&mut self, block: &Value, usage: Use) {
         if let Value::Block(closure) = *block {
             self.call_closure(closure, vec![Value::Unknown; self.arity(closure)], usage);
             self.jump = None;

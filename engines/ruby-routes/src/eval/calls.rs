@@ -4,11 +4,12 @@ use std::mem;
 
 use rigor_ruby_syntax::{Call, Expr, Name};
 
-use super::{Use, mutates};
+use super::Use;
 use crate::Place;
 use crate::definitions::Code;
 use crate::pattern::HOLE;
 use crate::reader::Reader;
+use crate::syntax::mutates;
 use crate::value::{Arguments, Hash, Value, flatten};
 
 /// Methods of `Kernel` and `Module` that draw no routes. A required file draws in its own block.
@@ -79,7 +80,9 @@ impl Reader<'_> {
                 return Value::List(arguments.first().items().to_vec());
             }
             harmless if HARMLESS.contains(&harmless) => {}
-            _ if self.set.is_none() => self.call_block_blindly(&arguments.block, Use::Statement),
+            _ if self.set.is_none() => {
+                self.call_block_with_anything(&arguments.block, Use::Statement)
+            }
             "send" | "public_send" | "__send__"
                 if arguments.first().is_exact() && !arguments.values.is_empty() =>
             {
@@ -126,7 +129,7 @@ impl Reader<'_> {
         let mut scope = self.scope.clone().under_path(HOLE);
         scope.module = Some(HOLE.into());
         self.within(scope, |this| {
-            this.maybe(|this| this.call_block_blindly(&arguments.block, usage))
+            this.maybe(|this| this.call_block_with_anything(&arguments.block, usage))
         });
         Value::Unknown
     }
@@ -223,9 +226,9 @@ impl Reader<'_> {
                     this.call_block(&block, vec![item, index], Use::Statement)
                 });
             }
-            // Outside a drawing, this is how `initializer` and `to_prepare` look.
-            _ if self.set.is_none() => self.call_block_blindly(&block, usage),
-            _ => self.maybe(|this| this.call_block_blindly(&block, usage)),
+            // Outside a block of routes, this is how `initializer` and `to_prepare` look.
+            _ if self.set.is_none() => self.call_block_with_anything(&block, usage),
+            _ => self.maybe(|this| this.call_block_with_anything(&block, usage)),
         }
         Value::Unknown
     }

@@ -1,22 +1,8 @@
 //! The methods of strings, lists and hashes that routes files use.
 
-use rigor_ruby_syntax::Name;
-
 use crate::pattern::{HOLE, inflected};
 use crate::reader::Reader;
 use crate::value::{Hash, Value, flatten, join};
-
-#[rustfmt::skip]
-const MUTATORS: &[&str] = &[
-    "<<", "[]=", "append", "clear", "concat", "delete", "delete_if", "insert", "pop", "prepend",
-    "push", "replace", "shift", "store", "unshift", "update",
-];
-
-/// Whether a method changes its receiver.
-pub(crate) fn mutates(method: Name) -> bool {
-    MUTATORS.contains(&method.as_str())
-        || (method.as_str().len() > 1 && method.as_str().ends_with('!'))
-}
 
 impl Reader<'_> {
     pub(super) fn core_method(&self, receiver: &Value, name: &str, arguments: &[Value]) -> Value {
@@ -37,7 +23,7 @@ impl Reader<'_> {
         result.unwrap_or(Value::Unknown)
     }
 
-    /// What a method that [`mutates`] leaves of its receiver, and what it returns.
+    /// What a method that changes its receiver leaves of it, and what it returns.
     pub(super) fn mutate(
         &self,
         receiver: Value,

@@ -1,52 +1,16 @@
-//! The blocks that draw routes, and the set that each belongs to.
+//! Collecting the blocks that draw routes, and reading them in Rails's order.
 
-use rigor_ruby_syntax::{Body, Call, Expr, ExprId};
+use rigor_ruby_syntax::Call;
 
-use super::{Budget, Use};
-use crate::definitions::{calls, constant_path};
+use super::Use;
+use crate::budget::Budget;
+use crate::drawing::{Drawing, as_drawing};
 use crate::mapper::Scope;
 use crate::pattern::HOLE;
 use crate::reader::Reader;
+use crate::syntax::constant_path;
 use crate::value::{Hash, Value};
 use crate::{Place, RouteSet};
-
-#[derive(Clone)]
-pub(crate) struct Drawing {
-    turn: Turn,
-    set: RouteSet,
-    block: Value,
-    place: Place,
-    is_conditional: bool,
-}
-
-/// Rails reads the blocks in this order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Turn {
-    Prepend,
-    Draw,
-    Append,
-}
-
-pub(crate) fn has_drawing(body: &Body) -> bool {
-    calls(body).any(|call| as_drawing(body, call).is_some())
-}
-
-/// The turn of a call like `owner.routes.draw { }`, and its owner.
-fn as_drawing(body: &Body, call: &Call) -> Option<(Turn, Option<ExprId>)> {
-    let receiver = call.block.and(call.receiver)?;
-    let turn = match call.name.as_str() {
-        "prepend" => Turn::Prepend,
-        "draw" => Turn::Draw,
-        "append" => Turn::Append,
-        // Spree's and Solidus's way to append.
-        "add_routes" => return Some((Turn::Append, Some(receiver))),
-        _ => return None,
-    };
-    match body[receiver] {
-        Expr::Call(routes) if routes.name.as_str() == "routes" => Some((turn, routes.receiver)),
-        _ => None,
-    }
-}
 
 impl Reader<'_> {
     pub(crate) fn read_drawings(&mut self) {

@@ -8,7 +8,7 @@ use crate::reader::Reader;
 use crate::value::{Value, join};
 use crate::{draws_routes, is_routes_file};
 
-/// What `File`, `Dir` and `Rails.root` say about paths. The folder that one starts in is a hole.
+/// What `File`, `Dir` and `Rails.root` say about paths. The project's own folder is unknown text.
 pub(super) fn file_method(constant: &str, name: &str, arguments: &[Value]) -> Option<Value> {
     Some(match (constant, name, arguments) {
         (_, "root", []) => Value::String(HOLE.into()),

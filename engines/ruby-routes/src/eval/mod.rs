@@ -10,38 +10,18 @@ use rigor_ruby_syntax::{
     AssignOp, Expr, ExprId, ExprList, HashEntry, LocalId, Name, TextKind, Variable, When,
 };
 
-pub(crate) use self::core_methods::mutates;
-pub(crate) use self::drawing::{Drawing, has_drawing};
-use crate::definitions::{Code, constant_path};
+use crate::definitions::Code;
+use crate::frame::Frame;
 use crate::pattern::HOLE;
 use crate::reader::Reader;
+use crate::syntax::constant_path;
 use crate::value::{Closure, Hash, Value, join};
-
-/// How many expressions and routes one drawing may take, and how deep it may nest. Past either,
-/// every name is in doubt.
-const MAX_STEPS: u32 = 500_000;
-const MAX_DEPTH: u32 = 400;
-
-/// The variables of one run of a body.
-pub(crate) struct Frame {
-    code: Code,
-    /// `None` until assigned.
-    locals: Vec<Option<Value>>,
-    /// What `yield` calls.
-    block: Value,
-}
 
 /// What becomes of an expression's value. An unknown method is a macro only as a statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Use {
     Statement,
     Value,
-}
-
-#[derive(Default)]
-pub(crate) struct Budget {
-    steps: u32,
-    depth: u32,
 }
 
 impl Reader<'_> {
@@ -62,15 +42,12 @@ impl Reader<'_> {
 
     /// Does one step of work, if the budget allows.
     pub(crate) fn step<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.budget.steps >= MAX_STEPS || self.budget.depth >= MAX_DEPTH {
-            self.budget.steps = MAX_STEPS;
+        if !self.budget.enter() {
             self.doubt(HOLE);
             return None;
         }
-        self.budget.steps += 1;
-        self.budget.depth += 1;
         let result = work(self);
-        self.budget.depth -= 1;
+        self.budget.leave();
         Some(result)
     }
 

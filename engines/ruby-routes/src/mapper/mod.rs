@@ -3,6 +3,7 @@
 mod mount;
 mod path;
 mod resource;
+mod resource_routes;
 mod route;
 mod scope;
 

@@ -12,9 +12,22 @@ use regex_lite::Regex;
 const LAYERS: [&str; 6] =
     ["ruby-syntax", "ruby-types", "ruby-index", "ruby-infer", "ruby-frameworks", "ruby-analysis"];
 
+/// The engines that know nothing of Ruby.
+const OTHER_ENGINES: [&str; 2] = ["coordination", "verifier"];
+
+/// Every library of the Ruby engine, and every build script that has a folder.
 static CRATES: LazyLock<Vec<Crate>> = LazyLock::new(|| {
     let engines = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    LAYERS.iter().chain(&["ruby-project"]).map(|name| Crate::read(&engines.join(name))).collect()
+    let mut crates = Vec::new();
+    for folder in engines.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let name = folder.file_name().unwrap().display().to_string();
+        for (root, suffix) in [("src/lib.rs", ""), ("build/main.rs", "/build")] {
+            if folder.join(root).exists() && !OTHER_ENGINES.contains(&&*name) {
+                crates.push(Crate::read(format!("{name}{suffix}"), &folder.join(root)));
+            }
+        }
+    }
+    crates
 });
 
 /// Each module of these crates, with its name.
@@ -41,9 +54,13 @@ fn no_modules_import_each_other_but_those_of_the_outline() {
 fn a_cycle_is_found_through_exports_and_written_paths() {
     let cycles = |last: &str| {
         let files = [
-            ("", "pub use a::A;"),
+            (
+                "",
+                "mod a; mod b; mod g; pub use a::A; pub use g::*; pub use other::O; fn f(_: a::A) {}",
+            ),
             ("a", "use crate::b::{self, c}; pub struct A(c::C);"),
-            ("b", ""),
+            ("b", "mod c;"),
+            ("g", "pub struct G(crate::b::c::C);"),
             ("b c", last),
         ];
         let path = |words: &str| words.split_whitespace().map(str::to_owned).collect();
@@ -52,7 +69,11 @@ fn a_cycle_is_found_through_exports_and_written_paths() {
     };
     assert_eq!(cycles("use crate::A;"), [["a", "b::c"]]);
     assert_eq!(cycles("struct C(super::super::a::A);"), [["a", "b::c"]]);
-    assert!(cycles("use other::A;").is_empty());
+    assert_eq!(cycles("use crate::G;"), [["b::c", "g"]]);
+    assert_eq!(cycles("mod inner { use super::super::super::A; }"), [["a", "b::c"]]);
+    for harmless in ["use other::A;", "use crate::O;", "mod tests { use crate::A; }"] {
+        assert!(cycles(harmless).is_empty(), "{harmless}");
+    }
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::text::Text;
 use crate::uri::Uri;
 
 /// A snapshot that was made from the documents as they are now.
-pub(crate) struct Survey<'a> {
+pub(crate) struct ProjectQuery<'a> {
     pub(crate) client: Client,
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) open: &'a Open,
@@ -30,12 +30,12 @@ pub(crate) struct Cursor<'a> {
     position: editor::Position,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> ProjectQuery<'a> {
     pub(crate) fn locator(&self, workspace: &'a Workspace) -> Locator<'a> {
         Locator { workspace, open: self.open, encoding: self.client.encoding }
     }
 
-    /// The one that a request's `textDocument` and `position` give.
+    /// The place that a request's `textDocument` and `position` give.
     pub(crate) fn cursor(&self, params: &Value) -> Answer<Option<Cursor<'a>>> {
         let uri = parse::<DocumentParams>(params)?.text_document.uri;
         Ok(self.cursor_in(&uri, parse::<PositionParams>(params)?.position))
