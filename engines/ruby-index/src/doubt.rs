@@ -8,7 +8,7 @@ use rigor_ruby_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ids::FileId;
-use crate::naming::words_of;
+use crate::naming::{tails, words_of};
 use crate::outline::{NamePattern, Patterns};
 
 /// One reason, and the names that it bears on.
@@ -95,6 +95,11 @@ impl Doubt {
     /// One that covers every name.
     pub(crate) fn total(cause: Cause, file: Option<FileId>) -> Self {
         Self { cause, file, extent: Extent::Names(NamePattern::default()) }
+    }
+
+    /// For a mixin that is chosen as the program runs, and so may be any module.
+    pub(crate) fn of_any_module(file: FileId) -> Self {
+        Self { cause: Cause::Ancestor(None), file: Some(file), extent: Extent::OfModules }
     }
 
     pub(crate) fn of_library(cause: Cause, file: Option<FileId>, is_loose: bool) -> Self {
@@ -208,11 +213,6 @@ fn stem_of(word: Name) -> Cow<'static, str> {
     let word = word.as_str().trim_start_matches('@').trim_end_matches(['?', '!', '=']);
     let mut stems = ["ies", "es", "s", "y"].into_iter().filter_map(|it| word.strip_suffix(it));
     lowercase(stems.find(|stem| stem.len() > 2).unwrap_or(word))
-}
-
-/// A name, from each of its words on.
-fn tails(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(name), |tail| Some(tail.split_once('_')?.1))
 }
 
 /// Whether what follows a stem in its word is short enough to be an ending. A single letter starts

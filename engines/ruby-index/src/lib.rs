@@ -56,7 +56,7 @@ pub use index::Index;
 pub use inquiry::{Inquiry, Question};
 pub use language::{DataKind, Language};
 pub use listed::ListedGems;
-pub use naming::squash;
+pub use naming::{squash, tails};
 pub use numbering::Numbering;
 pub use outline::{
     Arity, BlockCall, BlockScope, BlockUse, ClassBlock, Definition, Dialect, Enclosure,

@@ -73,10 +73,15 @@ impl ListedGems {
     }
 
     /// The same for those that define `namespace`.
-    pub fn define_in(&self, namespace: Name, name: Name) -> bool {
+    pub(crate) fn define_in(&self, namespace: Name, name: Name) -> bool {
         let gems = self.with_constant(namespace.as_str()).iter();
         let methods = || self.set_of(gems.clone().flat_map(|gem| gem.methods()));
         self.methods_by_constant.get_ref(namespace, methods).contains(name)
+    }
+
+    /// The same for those that define an ancestor with this path. `None` if there are none.
+    pub fn define_for_ancestor(&self, path: Name, name: Name) -> Option<bool> {
+        self.namespace_of(path.as_str()).map(|it| self.define_in(Name::new(it), name))
     }
 
     /// The same for those that offer a macro. `None` if there are none.

@@ -16,9 +16,9 @@ impl Navigator<'_> {
         if name == name!("initialize") {
             return family;
         }
-        let definers = self.index.definers(name).iter().copied();
+        let definers = self.index.definers(name);
         let forwards: Vec<_> =
-            definers.filter_map(|it| Some((it, self.forwarded_to(it, name)?))).collect();
+            definers.iter().filter_map(|&it| Some((it, self.forwarded_to(it, name)?))).collect();
         let mut next = 0;
         while let Some(&member) = family.get(next) {
             next += 1;
@@ -26,7 +26,7 @@ impl Navigator<'_> {
             // A test's subclass is not among the heirs, so that it changes no verdict.
             let is_below =
                 |it: &Owner| !member.is_universal() && self.index.chain(*it).contains(&member);
-            let below = self.index.definers(name).iter().copied().filter(is_below);
+            let below = definers.iter().copied().filter(is_below);
             let overriding = self.relatives(member).into_iter().filter(defines).chain(below);
             let forwarding = forwards.iter().flat_map(|(from, to)| match *from == member {
                 true => to.clone(),

@@ -57,14 +57,14 @@ impl Pack for ActionView {
             || templates::is_named_after_gem(&file.path, |it| index.tag(templates::gems(), it));
         let is_covered = may_be_of_gem && index.is_defined_by_library(name)
             || templates::is_implied_local(&file.path, name);
+        let view_lacks_it =
+            suspect.refused_by.is_none() && (class == views() || index.is_below(class, views()));
         // The application that uses a library adds its own helpers.
-        let is_extensible = index.world.kind == ProjectKind::Library
-            && (class == views() || index.is_below(class, views()));
-        let is_missing = suspect.refused_by.is_none();
-        let of_controllers = is_missing.then(|| offers::doubt(suspect, class)).flatten();
+        let is_extensible = view_lacks_it && index.world.kind == ProjectKind::Library;
+        let of_controllers = view_lacks_it.then(|| offers::doubt(suspect, class)).flatten();
         is_covered
             .then_some(Weight::Covers)
             .or(of_controllers)
-            .or((is_extensible && is_missing).then_some(Weight::Weakens))
+            .or(is_extensible.then_some(Weight::Weakens))
     }
 }

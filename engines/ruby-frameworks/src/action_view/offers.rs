@@ -3,15 +3,13 @@
 use rigor_ruby_index::{Cause, Owner, Weight};
 use rigor_ruby_syntax::{Name, name};
 
-use super::classes::{controller_of, views};
+use super::classes::controller_of;
 use crate::pack::Suspect;
 
-/// A macro such as `expose :order` or a gem's mixin may call `helper_method`.
+/// `view` is a class in which templates run. A macro such as `expose :order`, or a gem's mixin,
+/// may call `helper_method`.
 pub(super) fn doubt(suspect: &Suspect<'_>, view: Name) -> Option<Weight> {
     let Suspect { index, name, usage, .. } = *suspect;
-    if view != views() && !index.is_below(view, views()) {
-        return None;
-    }
     let of_any = index.doubts(Owner::instance(name!("ActionController::Base")), false);
     let is_named_by_macro = usage.mentions(name) > 0
         && of_any.iter().any(|(_, doubt)| {
@@ -26,10 +24,7 @@ pub(super) fn doubt(suspect: &Suspect<'_>, view: Name) -> Option<Weight> {
         Cause::Ancestor(Some(path)) => Some((doubt, path)),
         _ => None,
     });
-    let listed = &index.world.listed;
-    let may_define = |path: Name| {
-        listed.namespace_of(path.as_str()).is_some_and(|it| listed.define_in(Name::new(it), name))
-    };
+    let may_define = |path| index.world.listed.define_for_ancestor(path, name) == Some(true);
     if of_ancestors.clone().any(|(_, path)| may_define(path)) {
         return Some(Weight::Covers);
     }

@@ -46,6 +46,21 @@ pub(crate) fn attribute_methods(
     name: &str,
     ty: Type,
 ) -> impl Iterator<Item = (String, Arity, Type)> {
+    forms(ty).map(move |(prefix, suffix, arity, returns)| {
+        ([prefix, name, suffix].concat(), arity, returns)
+    })
+}
+
+/// The attribute that a method of this name would be made for: `title` for `title_changed?`.
+pub(crate) fn attribute_of(method: &str) -> &str {
+    let stems = forms(Type::DYNAMIC)
+        .filter_map(|(prefix, suffix, ..)| method.strip_prefix(prefix)?.strip_suffix(suffix));
+    stems.min_by_key(|stem| stem.len()).unwrap_or(method).trim_end_matches(['=', '?', '!'])
+}
+
+/// For each of an attribute's methods: what stands before and after the attribute's name, what
+/// the method takes, and what it returns.
+fn forms(ty: Type) -> impl Iterator<Item = (&'static str, &'static str, Arity, Type)> {
     let earlier = ty.join(Type::EXCUSED_NIL);
     [
         ("", "", NO_ARGUMENTS, ty),
@@ -71,5 +86,17 @@ pub(crate) fn attribute_methods(
         ("will_save_change_to_", "?", ANY_ARGUMENTS, Type::BOOL),
     ]
     .into_iter()
-    .map(move |(prefix, suffix, arity, returns)| ([prefix, name, suffix].concat(), arity, returns))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_method_leads_back_to_its_attribute() {
+        for (method, ..) in attribute_methods("due_on", Type::DYNAMIC) {
+            assert_eq!(attribute_of(&method), "due_on", "{method}");
+        }
+        assert_eq!(["clear_cache", "publish!"].map(attribute_of), ["clear_cache", "publish"]);
+    }
 }

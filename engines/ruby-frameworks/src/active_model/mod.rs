@@ -2,7 +2,7 @@
 
 mod attributes;
 
-pub(crate) use attributes::{attribute_methods, value_type};
+pub(crate) use attributes::{attribute_methods, attribute_of, value_type};
 use rigor_ruby_index::{Builder, HOLE, Literal};
 use rigor_ruby_signatures::{RailsPart, Side};
 use rigor_ruby_types::Type;

@@ -8,16 +8,8 @@ use super::database::schema_version;
 use super::migrations::is_migration;
 use super::relation::{model_of, records};
 use super::tags::columns_scope;
+use crate::active_model::attribute_of;
 use crate::pack::Suspect;
-
-const PREFIXES: [&str; 2] = ["saved_change_to_", "will_save_change_to_"];
-
-/// The longer come first.
-#[rustfmt::skip]
-const SUFFIXES: [&str; 10] = [
-    "_before_last_save", "_before_type_cast", "_for_database", "_in_database",
-    "_previously_changed", "_previously_was", "_will_change", "_changed", "_change", "_was",
-];
 
 pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
     let Suspect { index, name, file, .. } = *suspect;
@@ -36,7 +28,7 @@ pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
     let attribute = attribute_of(name.as_str());
     let is_selected = suspect.usage.selects(name) || suspect.usage.selects(Name::new(attribute));
     let is_column_elsewhere = index.tag(columns_scope(), name).is_some();
-    // A migration sees the columns of its day.
+    // A migration sees the columns as they were when it was written.
     if is_migration(&file.path)
         || name.as_str().starts_with("find_by_") && name.as_str().contains("_and_")
         || is_selected && !is_column_elsewhere
@@ -52,14 +44,7 @@ pub(super) fn weigh(suspect: &Suspect<'_>) -> Option<Weight> {
     is_selected.then_some(Weight::Weakens)
 }
 
-/// The attribute that Active Record would have made this method for: `title` for `title_changed?`.
-fn attribute_of(method: &str) -> &str {
-    let method = method.trim_end_matches(['=', '?', '!']);
-    let method = PREFIXES.iter().find_map(|it| method.strip_prefix(it)).unwrap_or(method);
-    SUFFIXES.iter().find_map(|it| method.strip_suffix(it)).unwrap_or(method)
-}
-
-/// It may be named in SQL, so the migration's text is searched.
+/// The column may be named in SQL, so the migration's text is searched.
 fn is_added_by_pending_migration(attribute: &str, suspect: &Suspect<'_>) -> bool {
     let column = attribute.trim_end_matches("_id").trim_end_matches("_type");
     let version_of = |path: &str| path.rsplit('/').next()?.split('_').next()?.parse::<i64>().ok();

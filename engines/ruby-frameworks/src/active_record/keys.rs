@@ -1,6 +1,6 @@
 //! The columns and associations that a query or a write names by symbols.
 
-use rigor_ruby_index::{Callable, Inquiry, Method, Owner};
+use rigor_ruby_index::{Callable, Inquiry, Method, Owner, tails};
 use rigor_ruby_infer::{Complaint, Fault, Message, NamedCall, Review};
 use rigor_ruby_syntax::{Expr, ExprId, Name, name};
 use rigor_ruby_types::{Bound, Data, Type};
@@ -189,8 +189,7 @@ impl Keys<'_, '_> {
     fn is_join_alias(&self, key: Name) -> bool {
         let alias = key.as_str().trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
         let alias = alias.strip_suffix("_join").unwrap_or(alias);
-        let mut tails = std::iter::successors(Some(alias), |it| Some(it.split_once('_')?.1));
-        tails.any(|table| self.index.tag(tables_scope(), Name::new(table)).is_some())
+        tails(alias).any(|table| self.index.tag(tables_scope(), Name::new(table)).is_some())
     }
 
     fn columns(&mut self, record: Type, argument: ExprId) {

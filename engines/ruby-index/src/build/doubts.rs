@@ -83,10 +83,7 @@ impl Hierarchy {
         self.ensure(Owner::some_module().class, true);
         for owner in [host, Owner::singleton(host.class)] {
             self.members_mut(owner).includes.push(Owner::some_module());
-            self.add_doubt(
-                owner,
-                Doubt { cause: Cause::Ancestor(None), file: Some(file), extent: Extent::OfModules },
-            );
+            self.add_doubt(owner, Doubt::of_any_module(file));
         }
     }
 

@@ -6,7 +6,7 @@ use rigor_ruby_syntax::{Name, name};
 use rustc_hash::FxHashSet;
 
 use crate::calls::calls_named;
-use crate::doubt::{Cause, Doubt, Extent};
+use crate::doubt::Doubt;
 use crate::files::Files;
 use crate::hierarchy::{Callable, Hierarchy};
 use crate::ids::Owner;
@@ -22,8 +22,7 @@ impl Hierarchy {
                 let in_file = || self.declared_in(id).map(|(class, _)| class).collect();
                 for class in self.receiver_of(&call).map_or_else(in_file, |class| vec![class]) {
                     for host in [Owner::instance(class), Owner::singleton(class)] {
-                        let (cause, extent) = (Cause::Ancestor(None), Extent::OfModules);
-                        self.add_doubt(host, Doubt { cause, file: Some(id), extent });
+                        self.add_doubt(host, Doubt::of_any_module(id));
                         self.replace_by_mixin(host, None);
                     }
                 }

@@ -103,9 +103,7 @@ impl Hierarchy {
             Cause::Macro(called) if !self.world.builtins.defines(called) => {
                 listed.define_beside(called, name)
             }
-            Cause::Ancestor(Some(path)) => {
-                listed.namespace_of(path.as_str()).map(|it| listed.define_in(Name::new(it), name))
-            }
+            Cause::Ancestor(Some(path)) => listed.define_for_ancestor(path, name),
             _ => None,
         };
         is_in_table.unwrap_or(true)
