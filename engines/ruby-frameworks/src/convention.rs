@@ -76,7 +76,7 @@ pub struct Candidate<'a> {
     pub owner: Owner,
     pub method: Option<Name>,
     pub is_public: bool,
-    /// That of the file that has it.
+    /// The path of the file that has it.
     pub path: &'a str,
 }
 

@@ -1,4 +1,4 @@
-//! The means to say which methods a macro makes.
+//! What a pack uses to read the call of a macro, and to define the methods that it makes.
 
 use rigor_ruby_index::{
     Arity, Builder, Definition, HOLE, Hierarchy, Literal, MacroUse, MethodSource, Owner, Spelling,
@@ -42,7 +42,8 @@ pub(crate) fn expand_each<'a>(
     }
 }
 
-/// The hosts of a module are taken to be whatever has the macros that it calls on them.
+/// Whether Rails gives the class this macro. In an `included` block the class is not known, so any
+/// macro of a model, a controller, a mailer or a job counts.
 pub(crate) fn has_framework_macro(hierarchy: &Hierarchy, class: Name, name: Name) -> bool {
     let offers = |class| {
         hierarchy.chain(Owner::singleton(class)).iter().any(|link| {

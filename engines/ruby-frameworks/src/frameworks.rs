@@ -61,7 +61,7 @@ pub struct Frameworks {
 }
 
 impl Frameworks {
-    /// Also adds to the `dependencies` what is built in of them.
+    /// Finds the packs in use, and adds their built-in libraries to the `dependencies`.
     pub fn detect(dependencies: &mut Dependencies<'_>) -> Self {
         let project = Project::detect(dependencies);
         Self {
@@ -80,12 +80,12 @@ impl Frameworks {
         self.packs.iter().for_each(|pack| pack.expand(builder, &self.project));
     }
 
-    /// Whether the result of any method with this name may take any name for a setting.
+    /// Whether a method of this name, such as `config`, gives an object that answers to any name.
     pub fn gives_settings(&self, name: Name) -> bool {
         self.packs.iter().any(|pack| pack.gives_settings(name.as_str()))
     }
 
-    /// Whether a gem that nothing is known of is no reason to believe in a method of this name.
+    /// Whether a pack knows all names like this one, so that an unknown gem is no excuse for it.
     pub fn knows_all_like(&self, index: &Hierarchy, name: Name) -> bool {
         self.packs.iter().any(|pack| pack.knows_all_like(index, name.as_str()))
     }

@@ -12,12 +12,12 @@ mod active_job;
 mod active_model;
 mod active_record;
 mod active_support;
-mod catalogue;
 mod convention;
 mod declared;
 mod devise;
 mod expander;
 mod frameworks;
+mod gem_reading;
 mod gems;
 mod i18n;
 mod named_macros;
@@ -33,8 +33,8 @@ pub use active_record::{
     is_taken_by_relations, model_of,
 };
 pub use active_support::is_active_support_method;
-pub use catalogue::reading_of;
 pub use convention::{ArgumentRole, Candidate, Naming, OtherSpelling, Reliance};
 pub use frameworks::{DIALECT, Frameworks};
+pub use gem_reading::reading_of;
 pub use pack::Suspect;
 pub use project::{Project, Rails, Release};

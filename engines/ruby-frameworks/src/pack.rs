@@ -14,9 +14,10 @@ use crate::project::Project;
 /// One framework, or one part of one. It has five hooks, and implements those that it needs.
 #[expect(unused_variables, reason = "a hook that is not implemented does nothing")]
 pub(crate) trait Pack: Sync {
+    /// Whether the pack is on for the project.
     fn is_used(&self, project: &Project) -> bool;
 
-    /// Hook 1. Expands macros into methods. Those of a class body are always at hand.
+    /// Hook 1. Expands macros into methods. The builder has every macro that stands in a class body.
     fn expand(&self, builder: &mut Builder<'_>, project: &Project) {}
 
     /// The macros that hook 1 wants from anywhere else too: from a method, or with a receiver.
@@ -70,6 +71,7 @@ pub(crate) trait Pack: Sync {
     /// those that [`reviews`](Self::reviews) picks.
     fn review(&self, index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {}
 
+    /// Whether [`review`](Self::review) wants the calls of this name that have no keywords.
     fn reviews(&self, name: &str) -> bool {
         false
     }
@@ -79,12 +81,13 @@ pub(crate) trait Pack: Sync {
         &[]
     }
 
-    /// Hook 5, for the methods whose results take any name for a setting, whatever the receiver.
+    /// Hook 5, for a method such as `config`, whose result answers to any name, whatever the receiver.
     fn gives_settings(&self, name: &str) -> bool {
         false
     }
 
-    /// Hook 5, the other way: whether it knows all names like this one, whatever unknown gems there are.
+    /// Hook 5, to lift a doubt: whether the pack knows all names like this one, as it does those of
+    /// route helpers, so that an unknown gem is no excuse for it.
     fn knows_all_like(&self, index: &Hierarchy, name: &str) -> bool {
         false
     }

@@ -25,8 +25,6 @@ pub struct Routes {
     pub routes: Vec<Route>,
     /// The helpers that have no route of their own, as `direct` makes them.
     pub helpers: Vec<Helper>,
-    /// The classes that `resolve` gives a URL.
-    pub resolved_classes: Vec<String>,
     /// The parts that could not be read.
     pub doubts: Vec<Doubt>,
 }

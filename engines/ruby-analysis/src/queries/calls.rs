@@ -14,7 +14,7 @@ use super::syntax::{name_span, stem};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Routine {
-    /// In full. That of a file is its path.
+    /// The full name, or the path of a file.
     pub name: String,
     /// `None` for a file.
     pub kind: Option<Kind>,

@@ -4,16 +4,16 @@ use rigor_ruby_frameworks::{ArgumentRole, Naming};
 use rigor_ruby_index::{BodyRef, Constant, FileId, Language, Lookup, RubyFile};
 use rigor_ruby_syntax::{Body, ConstantScope, Expr, ExprId, Name, Span, name};
 
-use super::method_uses::{is_code, may_spell};
 use super::navigator::Navigator;
 use super::place::{Spot, Use, UseRole};
+use super::strings::{is_code, may_spell};
 use super::syntax::{argument_of, is_word, module_of, word_of, words_in};
 
 /// The calls that take the name of a constant, which may be a computed one.
 pub(super) const CONSTANT_FINDERS: [&str; 3] = ["const_get", "constantize", "safe_constantize"];
 
 impl<'a> Navigator<'a> {
-    /// Its definitions are among them.
+    /// The uses of a constant, with its definitions among them.
     pub(super) fn constant_uses(&self, constant: Constant, name: Name) -> Vec<Use<'a>> {
         let mut found = Vec::new();
         let mut add = |spot: Spot<'a>, lookup, role, code| {
@@ -81,7 +81,10 @@ impl<'a> Navigator<'a> {
         if let Expr::Constant { name: written, scope } = body[expr] {
             let lookup = (written == name).then(|| self.constant_at(at, body, expr))?;
             // What lies in an unread gem's namespace is that gem's.
-            let is_of_gem = matches!(scope, ConstantScope::Within(it) if matches!(body[it], Expr::Constant { .. }));
+            let is_of_gem = match scope {
+                ConstantScope::Within(outer) => matches!(body[outer], Expr::Constant { .. }),
+                _ => false,
+            };
             return (!is_of_gem || matches!(lookup, Lookup::Found(_)))
                 .then_some((lookup, UseRole::Named));
         }

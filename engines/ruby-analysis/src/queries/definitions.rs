@@ -22,7 +22,7 @@ pub(crate) struct WrittenDefinition<'a> {
 }
 
 impl<'a> Navigator<'a> {
-    /// Those in Ruby, and then those in RBS. Each is only the name, where that is written.
+    /// The definitions in Ruby, and then those in RBS. Each spot is only the name, if that is written.
     pub(super) fn definitions(&self, entity: Entity) -> Vec<Spot<'a>> {
         let name = entity.name;
         let (spots, item) = match entity.kind {
@@ -186,7 +186,7 @@ impl<'a> Navigator<'a> {
         found.into_iter().map(|(_, spot)| spot).collect()
     }
 
-    /// Each whole declaration.
+    /// Each declaration of the item in RBS, as a whole.
     pub(crate) fn rbs_spots(&self, item: RbsItem) -> Vec<Spot<'a>> {
         let declared = self.signatures().listing().get(item);
         declared.iter().map(|it| Spot::new(it.file, it.span)).collect()

@@ -19,25 +19,25 @@ use super::syntax::stem;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Description {
-    /// In full.
+    /// The full name.
     pub name: String,
     /// What it is.
     pub kind: Kind,
     /// The type of a constant or a variable, or the signature of a method.
     pub type_text: Option<String>,
-    /// In Ruby, and then in RBS.
+    /// Where it is defined: in Ruby, and then in RBS.
     pub definitions: Vec<Location>,
     /// In the order searched, without the modules that a library's classes mix into themselves.
     pub ancestors: Vec<String>,
     /// A class's own and those of the project's ancestors; or a method and those that belong with it.
     pub methods: Vec<Feature>,
-    /// A model's, by name.
+    /// The columns of a model, sorted by name.
     pub columns: Vec<Feature>,
-    /// A model's.
+    /// The associations of a model.
     pub associations: Vec<Feature>,
-    /// A model's.
+    /// The scopes of a model.
     pub scopes: Vec<Feature>,
-    /// Those of a model, a controller or a job.
+    /// The callbacks of a model, a controller or a job.
     pub callbacks: Vec<Feature>,
 }
 
@@ -49,14 +49,14 @@ pub struct Feature {
     pub name: String,
     /// A method's visibility unless it is public, or the macro of an association or a callback.
     pub kind: Option<&'static str>,
-    /// As RBS.
+    /// Its type or its signature, as RBS.
     pub type_text: Option<String>,
     /// Where it is written.
     pub location: Option<Location>,
 }
 
 impl<'a> Navigator<'a> {
-    /// It infers the bodies of the methods that it lists.
+    /// Says what is known of a name. For that it infers the bodies of the methods that it lists.
     pub fn describe(&self, entity: Entity) -> Description {
         let mut description = Description {
             name: entity.to_string(),

@@ -31,7 +31,7 @@ impl Entity {
     }
 }
 
-/// In full, as a NAME is written: `Shop::Cart#total`.
+/// The full name, such as `Shop::Cart#total`.
 impl std::fmt::Display for Entity {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let name = self.name;
@@ -50,7 +50,8 @@ impl std::fmt::Display for Entity {
     }
 }
 
-/// A class that we have made up goes by the name of the one that it belongs to.
+/// The name to show for a class. One that we have made up, such as `Cart::<Included>`, goes by
+/// the name of the class that it belongs to.
 pub(crate) fn shown(class: Name) -> Name {
     class.as_str().split_once("::<").map_or(class, |(real, _)| Name::new(real))
 }

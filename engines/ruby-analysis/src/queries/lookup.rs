@@ -15,6 +15,8 @@ use super::syntax::{SubjectKind, is_word, local_of, stem, subject_at, word_of};
 
 const FORMS: &str = "Write Class, Class#method, Class.method or FILE:LINE:COL.";
 
+const POINTING: &str =
+    "Point at a class, a constant, a method or a variable. Lines and columns count from 1.";
 /// How many names a hint offers.
 const MAX_OFFERS: usize = 5;
 
@@ -51,11 +53,9 @@ impl Navigator<'_> {
     /// What the name at a position of a file stands for, and where that name is.
     pub fn find_at(&self, path: &str, position: Position) -> Result<(Entity, Range), NameError> {
         let Position { line, column } = position;
-        let nothing = || {
-            NameError::NotFound {
+        let nothing = || NameError::NotFound {
             problem: format!("no known name stands at {path}:{line}:{column}"),
-            hint: "Point at a class, a constant, a method or a variable. Lines and columns count from 1.".into(),
-        }
+            hint: POINTING.to_owned(),
         };
         let id = self.model.files.find(path).ok_or_else(nothing)?;
         let file = self.model.files.get(id);

@@ -11,7 +11,8 @@ use super::navigator::Navigator;
 use super::place::{Spot, Use, UseRole};
 use super::rbs::RbsItem;
 use super::resolve::{Code, Meaning, Reached};
-use super::syntax::{argument_of, is_word, name_span, parents, stem, word_of, words_in};
+use super::strings::{is_code, may_spell};
+use super::syntax::{argument_of, name_span, parents, stem, word_of, words_in};
 use crate::provenance::Provenance;
 
 /// The calls that take a method's name, which may be a computed one.
@@ -23,14 +24,14 @@ struct MethodSearch<'n, 'a> {
     name: Name,
     /// The owners whose method is looked for.
     wanted: &'n [Owner],
-    /// Those, and the others that a certain use may reach.
+    /// The wanted owners, and the others that a certain use may reach.
     family: &'n [Owner],
     /// Nothing but the wanted methods has the name, in the project or in a library.
-    is_sole: bool,
+    is_name_unique: bool,
     /// Only a receiver that is known to have it can be meant: it is private, or a routed action.
-    is_secluded: bool,
+    needs_known_receiver: bool,
     /// It is an attribute that a hash's key may stand for.
-    is_keyed: bool,
+    may_be_key: bool,
     found: Vec<Use<'a>>,
 }
 
@@ -48,7 +49,10 @@ impl<'a> Navigator<'a> {
         let is_scope = || {
             let written =
                 self.written_methods(name, |it| it.is_some_and(|it| wanted.contains(&it)));
-            written.iter().any(|it| matches!(it.definition, Definition::Macro(it) if MacroKind::of(it) == Some(MacroKind::Scope)))
+            written.iter().any(|it| match it.definition {
+                Definition::Macro(call) => MacroKind::of(call) == Some(MacroKind::Scope),
+                _ => false,
+            })
         };
         let is_private =
             !methods.is_empty() && methods.iter().all(|it| it.visibility == Visibility::Private);
@@ -58,13 +62,13 @@ impl<'a> Navigator<'a> {
             name,
             wanted,
             family,
-            is_sole: index.project_defines(name)
+            is_name_unique: index.project_defines(name)
                 && index.definers(name).iter().all(|it| wanted.contains(it))
                 && !index.is_defined_by_library(name)
                 && !index.may_be_on_any_object(name)
                 && !self.model.usage.selects(name),
-            is_secluded: is_private || self.routes_to(name, wanted).next().is_some(),
-            is_keyed: stem(name) != name.as_str() || is_generated && !is_scope(),
+            needs_known_receiver: is_private || self.routes_to(name, wanted).next().is_some(),
+            may_be_key: stem(name) != name.as_str() || is_generated && !is_scope(),
             found: Vec::new(),
         };
         search.named();
@@ -93,7 +97,7 @@ impl<'a> MethodSearch<'_, 'a> {
         let (navigator, word) = (self.navigator, stem(self.name));
         let short = Name::new(word);
         for (id, file) in navigator.files_with(word) {
-            // The symbols of routes name actions, and each has been followed as a landmark.
+            // The symbols of routes name actions, and `outside_ruby` has those.
             let is_routes = navigator.index.landmarks().iter().any(|it| it.file == id);
             for (at, body) in navigator.model.files.bodies(id) {
                 for (expr, written) in body.exprs() {
@@ -150,7 +154,7 @@ impl<'a> MethodSearch<'_, 'a> {
             reached.is_unknown = false;
             reached.owners.truncate(1);
         }
-        if self.is_secluded && is_on_other && !self.is_hit(&reached) {
+        if self.needs_known_receiver && is_on_other && !self.is_hit(&reached) {
             return;
         }
         let is_plausible = || {
@@ -176,7 +180,7 @@ impl<'a> MethodSearch<'_, 'a> {
             Meaning::Mentioned(reached) if is_whole => {
                 (self.judge(&reached, || false), UseRole::Mention)
             }
-            Meaning::Key => (self.is_keyed.then_some(false), UseRole::Named),
+            Meaning::Key => (self.may_be_key.then_some(false), UseRole::Named),
             Meaning::Unclear if !is_routes && !self.defines_other(&code, expr) => {
                 (Some(false), UseRole::Named)
             }
@@ -302,10 +306,10 @@ impl<'a> MethodSearch<'_, 'a> {
         let Reached { owners, is_unknown, is_doubted } = reached;
         if self.is_hit(reached) {
             let has_rival = owners.iter().any(|it| !self.family.contains(it));
-            return Some(!has_rival && (!is_unknown || self.is_sole));
+            return Some(!has_rival && (!is_unknown || self.is_name_unique));
         }
         if *is_unknown {
-            return Some(self.is_sole && !is_doubted && is_plausible());
+            return Some(self.is_name_unique && !is_doubted && is_plausible());
         }
         // Working code answers the call somehow, so a receiver that lacks it has the wrong type.
         let is_unanswered =
@@ -322,31 +326,4 @@ impl<'a> MethodSearch<'_, 'a> {
             Spot::new(self.navigator.model.files.get(at.file), span).narrowed(stem(self.name));
         self.found.push(Use { spot, is_certain, role, code: Some((at, expr)) });
     }
-}
-
-/// Whether a string is evaluated, or looks like a template.
-pub(super) fn is_code(body: &Body, string: ExprId) -> bool {
-    let whole =
-        parents(body, string).next().filter(|&it| matches!(body[it], Expr::Interpolated { .. }));
-    let evaluates = |id| matches!(body[id], Expr::Call(call) if call.name.as_str().ends_with("eval") && call.block.is_none());
-    word_of(&body[string]).is_some_and(|text| text.contains("<%"))
-        || parents(body, whole.unwrap_or(string)).take(2).any(evaluates)
-}
-
-/// Whether the expression is text with interpolation, which could come out as the name.
-pub(super) fn may_spell(body: &Body, id: ExprId, name: &str) -> bool {
-    let Expr::Interpolated { parts, .. } = body[id] else { return false };
-    let literal = |part: Option<&ExprId>| match part.map(|&it| &body[it]) {
-        Some(Expr::String(text)) => &**text,
-        _ => "",
-    };
-    let parts = &body[parts];
-    let texts = parts.iter().map(|it| literal(Some(it)));
-    texts
-        .clone()
-        .flat_map(str::bytes)
-        .any(|byte| is_word(byte) && byte != b'_' || byte == b'=' || byte == b'?')
-        && name.starts_with(literal(parts.first()))
-        && name.ends_with(literal(parts.last()))
-        && texts.into_iter().all(|text| name.contains(text))
 }

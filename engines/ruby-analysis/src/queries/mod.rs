@@ -23,6 +23,7 @@ mod rename;
 mod renamed_file;
 pub(crate) mod resolve;
 pub(crate) mod signature;
+mod strings;
 mod symbols;
 pub(crate) mod syntax;
 mod unused;

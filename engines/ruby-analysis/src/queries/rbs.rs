@@ -47,7 +47,7 @@ impl<'a> Listing<'a> {
         self.0.get(&item).map_or(&[], Vec::as_slice)
     }
 
-    /// The NAME of the class or method whose own name stands at an offset, and where.
+    /// The full name of the class or method whose own name stands at an offset, and where.
     pub(crate) fn declared_at(&self, file: &RubyFile, offset: u32) -> Option<(String, Span)> {
         let named = self.0.iter().flat_map(|(item, all)| all.iter().map(move |it| (item, it)));
         let here = named.filter(|(_, it)| it.file.path == file.path && it.span.contains(offset));

@@ -17,7 +17,7 @@ pub struct References {
 }
 
 impl<'a> Navigator<'a> {
-    /// A call that may reach an override is a use of that too.
+    /// Finds the definitions and the uses. A call that may reach an override is a use of that too.
     pub fn references(&self, entity: Entity) -> References {
         let definitions = self.definitions(entity);
         let uses = distinct(self.uses(entity), &definitions);
@@ -29,7 +29,7 @@ impl<'a> Navigator<'a> {
         References { definitions, certain: those(true), possible: those(false) }
     }
 
-    /// They may repeat, and include the definitions.
+    /// The uses of anything. They may repeat, and include the definitions.
     pub(super) fn uses(&self, Entity { name, kind }: Entity) -> Vec<Use<'a>> {
         match kind {
             EntityKind::Method(owner) => {

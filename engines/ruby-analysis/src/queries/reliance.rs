@@ -23,7 +23,7 @@ const PROTOCOL: &[&str] = &[
 
 /// What libraries call on whatever they are handed as a stream, a coder, a logger or a formatter.
 /// It counts only for a class that has all of one list.
-const DUCKS: &[&[&str]] = &[&["load", "dump"], &["write", "close"], &["read", "rewind"]];
+const DUCK_TYPES: &[&[&str]] = &[&["load", "dump"], &["write", "close"], &["read", "rewind"]];
 
 impl Navigator<'_> {
     /// `path` is that of a file that defines the method.
@@ -36,13 +36,13 @@ impl Navigator<'_> {
         if self.overridden_in_library(owner, name).is_some() {
             return used("it overrides a method of Ruby or of a library");
         }
-        let is_duck = |methods: &&[&str]| {
+        let completes_duck_type = |methods: &&[&str]| {
             methods.contains(&text)
                 && methods.iter().all(|it| self.index.defines(owner, Name::new(it)))
         };
         let has_unread_ancestor =
             || self.relatives(owner).iter().any(|&it| self.is_unread(it.class));
-        if DUCKS.iter().any(is_duck)
+        if DUCK_TYPES.iter().any(completes_duck_type)
             || self.index.is_defined_by_library(name) && has_unread_ancestor()
         {
             return used("a library that was not read may call it");

@@ -19,9 +19,9 @@ use super::syntax::{argument_of, is_key, is_shorthand, stem};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Renaming {
-    /// In full: what was asked for, and all that belongs with it.
+    /// The full names of what was asked for, and of all that is renamed with it.
     pub names: Vec<String>,
-    /// By path.
+    /// The files that change, sorted by path.
     pub files: Vec<RenamedFile>,
     /// The uses that may mean it, and are not changed.
     pub possible: Vec<Location>,

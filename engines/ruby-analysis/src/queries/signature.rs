@@ -113,7 +113,7 @@ pub(crate) fn inferred(
     format!("({}){block} -> {returns}", params.join(", "))
 }
 
-/// A type as part of an interface, of which symbols are the only values that tend to be.
+/// A type as a signature would state it: literals are widened to their classes, except symbols.
 pub(crate) fn spelled(ty: Type) -> String {
     let promised = ty.map(|member| match member.data() {
         Data::Symbol(_) => member,
@@ -122,7 +122,7 @@ pub(crate) fn spelled(ty: Type) -> String {
     promised.erased()
 }
 
-/// Its annotations are meant for tools, and left out.
+/// An overload as RBS, without its annotations, which are meant for tools.
 fn written(overload: &Overload) -> String {
     Overload { annotations: Vec::new(), ..overload.clone() }.to_string()
 }

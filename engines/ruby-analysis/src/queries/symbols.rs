@@ -15,7 +15,7 @@ use super::syntax::{spelling_in, stem};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NamedLocation {
-    /// In full, as a NAME is written.
+    /// The full name, such as `Shop::Cart#total`.
     pub name: String,
     /// What it is.
     pub kind: Kind,

@@ -8,6 +8,7 @@ use rigor_ruby_syntax::{
 };
 use rigor_ruby_types::{Data, Type};
 
+/// What a cursor may point at.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject {
     pub(crate) body: BodyId,

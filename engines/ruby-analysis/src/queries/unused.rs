@@ -27,10 +27,14 @@ impl Navigator<'_> {
         let files = model.files.iter().filter(|(id, file)| {
             is_wanted(&file.path) && !self.index.is_test(*id) && file.syntax.errors.is_empty()
         });
+        let is_called = |entity: &Entity| match entity.kind {
+            EntityKind::Method(owner) => called.contains(&(owner, entity.name)),
+            _ => false,
+        };
         let mut seen = FxHashSet::default();
         let candidates: Vec<_> = files
             .flat_map(|(id, _)| self.candidates(id).into_iter().map(move |it| (id, it)))
-            .filter(|(_, it)| !matches!(it.kind, EntityKind::Method(owner) if called.contains(&(owner, it.name))))
+            .filter(|(_, it)| !is_called(it))
             .filter(|(_, it)| seen.insert(it.to_string()))
             .collect();
         let report = |navigator: &mut Navigator<'_>, (file, entity): (FileId, Entity)| {
@@ -49,7 +53,7 @@ impl Navigator<'_> {
         found
     }
 
-    /// The methods that an edge leads to from another method. This spares most a search.
+    /// The methods that inference has seen another method call. They need no search for uses.
     fn called(&self) -> FxHashSet<(Owner, Name)> {
         let (model, mut called) = (self.model, FxHashSet::default());
         for (at, body) in model.files.ids().iter().flat_map(|&file| model.files.bodies(file)) {
@@ -96,7 +100,7 @@ impl Navigator<'_> {
         modules.chain(members).filter(|&it| !self.is_of_test_case(it)).collect()
     }
 
-    /// A script may hold its own tests.
+    /// Whether it is, or belongs to, a test case. Outside the test folders, a script may hold one.
     fn is_of_test_case(&self, entity: Entity) -> bool {
         let (EntityKind::Method(Owner { class, .. })
         | EntityKind::Constant(Constant::Module(class))) = entity.kind

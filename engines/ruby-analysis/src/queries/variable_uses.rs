@@ -33,7 +33,7 @@ impl<'a> Navigator<'a> {
         family
     }
 
-    /// Its assignments are among them.
+    /// The uses of an instance variable, with its assignments among them.
     pub(super) fn variable_uses(&self, family: &[Owner], name: Name) -> Vec<Use<'a>> {
         let mut found = Vec::new();
         for (id, file) in self.files_with(name.as_str()) {

@@ -13,6 +13,7 @@ use super::jbuilder;
 use super::templates::{FolderOwners, key_of};
 use crate::expander::{ANY_ARGUMENTS, MacroCall, NO_ARGUMENTS, expand_each};
 
+/// The class that has the helpers of all views.
 pub(crate) fn views() -> Name {
     name!("ActionView::Base::<Views>")
 }
@@ -36,7 +37,7 @@ pub(super) fn add(builder: &mut Builder<'_>, owners: &FolderOwners, inflector: &
     helpers.sort_unstable();
     helpers.dedup();
     for helper in helpers {
-        // Which of two helpers has the last word depends on the controller.
+        // Which of two helpers wins depends on the controller.
         builder.make_optional(helper);
         builder.include(view, helper);
     }
@@ -81,7 +82,8 @@ fn has_more_helper_folders(builder: &mut Builder<'_>) -> bool {
     })
 }
 
-/// The modules that a call of `helper` names. What is unread may bring any name of a library's.
+/// The modules that a call of `helper` names. If one was not read, views may have any
+/// method that some library defines.
 fn named_helpers(call: &mut MacroCall<'_, '_>, inflector: &Inflector) -> Vec<Name> {
     let paths = call.written.positionals().iter().filter_map(|argument| match argument {
         Literal::Constant(path) => Some(*path),

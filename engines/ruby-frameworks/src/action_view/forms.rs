@@ -1,6 +1,7 @@
 //! Forms, whose fields read the attributes of a record.
 //!
-//! A builder's type has the record for an argument, and a second argument if it insists on readers.
+//! The type of a form's builder has the record as its first type argument. That of `form_for` has
+//! `Symbol` as a second, to mark that a field raises if the record lacks its reader.
 
 use rigor_ruby_index::{Callable, Method};
 use rigor_ruby_infer::{Message, NamedCall, Review, Typing, Verdict};

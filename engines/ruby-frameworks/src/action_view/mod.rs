@@ -5,6 +5,7 @@ mod forms;
 mod jbuilder;
 mod offers;
 mod render;
+mod requests;
 mod templates;
 mod view_paths;
 
@@ -12,6 +13,7 @@ pub(crate) use classes::views;
 use rigor_ruby_index::{Builder, Inquiry, Method, Owner, ProjectKind, Weight};
 use rigor_ruby_infer::{Message, Review, Typing};
 use rigor_ruby_signatures::RailsPart;
+use rigor_ruby_syntax::Name;
 pub(crate) use templates::{has_template, key_of, may_be_folder_of_gem};
 
 use crate::pack::{Pack, Suspect};
@@ -36,7 +38,7 @@ impl Pack for ActionView {
     }
 
     fn reviews(&self, name: &str) -> bool {
-        render::is_rendering(name) || forms::is_field(name) || jbuilder::reads_attributes(name)
+        requests::is_rendering(name) || forms::is_field(name) || jbuilder::reads_attributes(name)
     }
 
     fn review(&self, index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
@@ -52,9 +54,10 @@ impl Pack for ActionView {
     fn doubt(&self, _: &Project, suspect: &Suspect<'_>) -> Option<Weight> {
         let Suspect { index, name, file, .. } = *suspect;
         let class = Owner::of(suspect.receiver?)?.class;
+        let is_gem = |name: &str| index.tag(templates::gems(), Name::new(name)).is_some();
         // A gem may supply the builder of a form, and the helpers of the views that it renders.
-        let may_be_of_gem = class == forms::builder()
-            || templates::is_named_after_gem(&file.path, |it| index.tag(templates::gems(), it));
+        let may_be_of_gem =
+            class == forms::builder() || templates::is_named_after_gem(&file.path, is_gem);
         let is_covered = may_be_of_gem && index.is_defined_by_library(name)
             || templates::is_implied_local(&file.path, name);
         let view_lacks_it =

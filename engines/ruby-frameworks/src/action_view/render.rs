@@ -2,38 +2,20 @@
 
 use rigor_ruby_index::{Callable, Inquiry, Owner, ProjectKind};
 use rigor_ruby_infer::{Complaint, Fault, GivenLocal, Message, Review, TemplateLocal};
-use rigor_ruby_syntax::{ExprId, Name, name};
+use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::{Data, Type};
 
-use super::templates::{self, find, folder_of, is_named_after_gem, key_of};
+use super::requests::{Request, element, is_rendering, requests};
+use super::templates::{self, find, folder_of, is_named_after_gem, key_of, may_be_folder_of_gem};
 use super::{jbuilder, views};
-use crate::active_record::records;
-
-/// One template that a call asks for.
-#[derive(Clone, Copy)]
-struct Request {
-    /// What names it: a text, a record or a collection.
-    at: ExprId,
-    is_partial: bool,
-    /// A hash, unless the call passes none.
-    locals: Option<Type>,
-    /// What the local that is named after the partial gets.
-    object: Option<Type>,
-    is_collection: bool,
-    alias: Option<Name>,
-}
 
 /// Who renders, which decides where a name with no folder is looked for.
 #[derive(Clone, Copy, PartialEq)]
 enum Renderer {
     Controller(Name),
     View,
-    /// It may not be Rails at all, so nothing is held against it.
+    /// It may not be Rails at all, so nothing is reported.
     Unknown,
-}
-
-pub(super) fn is_rendering(name: &str) -> bool {
-    matches!(name, "render" | "render_to_string" | "partial!")
 }
 
 pub(super) fn review(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
@@ -53,7 +35,8 @@ pub(super) fn review(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Re
         _ => Renderer::Unknown,
     };
     let rendering = Rendering { index, message, renderer };
-    rendering.requests().iter().for_each(|request| rendering.follow(request, review));
+    let in_controller = matches!(renderer, Renderer::Controller(_));
+    requests(message, in_controller).iter().for_each(|request| rendering.follow(request, review));
 }
 
 fn renderer(index: &Inquiry<'_>, member: Type) -> Renderer {
@@ -77,76 +60,6 @@ struct Rendering<'a, 'i> {
 }
 
 impl Rendering<'_, '_> {
-    fn requests(&self) -> Vec<Request> {
-        let message = self.message;
-        let value = |key| message.option(key).map(|it| message.type_of(it));
-        let is_jbuilder = message.receiver.class() == Some(jbuilder::json());
-        let is_render = is_rendering(message.name.as_str());
-        let has_hidden_options = message.options().iter().any(|it| it.key.is_none());
-        let plain = |at, is_partial| Request {
-            at,
-            is_partial,
-            locals: if has_hidden_options { Some(Type::DYNAMIC) } else { value("locals") },
-            object: None,
-            is_collection: false,
-            alias: value("as").and_then(Type::as_name),
-        };
-        // Jbuilder takes a collection or a record in the place of the name.
-        let given = message
-            .positionals()
-            .last()
-            .filter(|_| is_jbuilder && !is_render)
-            .map(|&it| message.type_of(it));
-        let with_objects = |request: Request| {
-            let collection =
-                value("collection").or(given.filter(|it| element(*it) != Type::DYNAMIC));
-            Request {
-                object: collection.map(element).or(value("object")).or(given),
-                is_collection: collection.is_some() || given.is_some(),
-                ..request
-            }
-        };
-        let in_controller = matches!(self.renderer, Renderer::Controller(_));
-        let first = message.positionals().first().copied().filter(|_| is_render);
-        let mut requests = Vec::from_iter(match (first, message.option("partial")) {
-            (Some(at), _) if in_controller => Some(plain(
-                at,
-                message
-                    .type_of(at)
-                    .known()
-                    .widen()
-                    .members()
-                    .all(|it| it != Type::STRING && it != Type::SYMBOL),
-            )),
-            (Some(at), _) => {
-                let locals = message.written.get(1).map(|&it| message.type_of(it));
-                let request = Request { locals, alias: None, ..plain(at, true) };
-                Some(if is_jbuilder {
-                    with_objects(Request { alias: plain(at, true).alias, ..request })
-                } else {
-                    request
-                })
-            }
-            (None, Some(at)) if is_jbuilder => Some(with_objects(Request {
-                locals: value("locals").or(message.keywords),
-                ..plain(at, true)
-            })),
-            (None, Some(at)) => Some(with_objects(plain(at, true))),
-            (None, None) => ["template", "action"]
-                .iter()
-                .find_map(|key| message.option(key))
-                .map(|at| plain(at, false)),
-        });
-        // In a view, a layout is a partial that yields.
-        requests.extend(
-            message
-                .option("layout")
-                .filter(|_| !in_controller && first.is_none() && is_render)
-                .map(|at| with_objects(plain(at, true))),
-        );
-        requests
-    }
-
     fn follow(&self, request: &Request, review: &mut Review) {
         let named = self
             .message
@@ -221,7 +134,7 @@ impl Rendering<'_, '_> {
                     && templates::is_in_some_folder(self.index, &file);
                 let is_of_gem = folders.iter().any(|it| {
                     is_named_after_gem(&format!("{it}/{file}"), |it| {
-                        self.index.tag(templates::gems(), it)
+                        may_be_folder_of_gem(self.index, it)
                     })
                 });
                 if is_sure && !is_elsewhere && !is_of_gem && self.renderer != Renderer::Unknown {
@@ -248,7 +161,8 @@ impl Rendering<'_, '_> {
     }
 
     fn inherits_unread(&self) -> bool {
-        matches!(self.renderer, Renderer::Controller(class) if self.index.chain(Owner::instance(class)).contains(&Owner::unknown()))
+        let Renderer::Controller(class) = self.renderer else { return false };
+        self.index.chain(Owner::instance(class)).contains(&Owner::unknown())
     }
 
     fn has_folder_of(&self, name: &str) -> bool {
@@ -356,13 +270,4 @@ fn pass(
             give(GivenLocal::Named(Name::new(&format!("{local}_{ending}"))), ty);
         }
     }
-}
-
-/// What a collection holds.
-fn element(collection: Type) -> Type {
-    collection.without_nil().or_dynamic().map(|member| match member.class().map(Name::as_str) {
-        Some("Array" | "Set") => member.argument(0).or_dynamic(),
-        _ if member == Type::UNSEEN => member,
-        _ => records(member).unwrap_or(Type::DYNAMIC),
-    })
 }

@@ -18,7 +18,8 @@ const RAILS_FOLDERS: [&str; 4] = ["action_text", "active_storage", "action_mailb
 /// For each folder, the controller or mailer that is named after it.
 pub(super) type FolderOwners = BTreeMap<String, Name>;
 
-/// The scopes of this pack's tags.
+// The scopes under which this pack records its tags. The name of each says what it holds.
+
 fn paths() -> Name {
     name!("paths of the template")
 }
@@ -123,7 +124,7 @@ fn record_folders(builder: &mut Builder<'_>, inflector: &Inflector) -> FolderOwn
     owners
 }
 
-/// Whether each is required, with `**` for any others.
+/// A template's strict locals, each with whether it is required. `**` stands for any others.
 fn declared_locals(file: &RubyFile) -> Type {
     let local = |&(kind, name): &(ParamKind, Name)| {
         let name = if kind == ParamKind::KeywordRest { name!("**") } else { name };
@@ -132,6 +133,7 @@ fn declared_locals(file: &RubyFile) -> Type {
     Type::shape(&file.outline.bodies[0].interface.params.iter().map(local).collect::<Vec<_>>())
 }
 
+/// `None` if the path is not that of a template.
 pub(crate) fn key_of(path: &str) -> Option<&str> {
     let start = format!("/{path}").find("/views/")? + "views/".len();
     let name = path.rfind('/')? + 1;
@@ -174,16 +176,16 @@ pub(super) fn strict_locals_of(index: &Inquiry<'_>, path: Name) -> Option<&'stat
     }
 }
 
-/// Whether a squashed name is that of one of the project's gems.
+/// Whether a name, once [`squash`]ed, is that of one of the project's gems.
 pub(crate) fn may_be_folder_of_gem(index: &Inquiry<'_>, name: &str) -> bool {
     index.tag(gems(), Name::new(name)).is_some()
 }
 
 /// Whether a key, or the key of a path, starts with a folder that a gem may fill too.
-pub(super) fn is_named_after_gem(path: &str, tag: impl Fn(Name) -> Option<Type>) -> bool {
+pub(super) fn is_named_after_gem(path: &str, is_gem: impl Fn(&str) -> bool) -> bool {
     let folders = key_of(path).unwrap_or(path).rsplit('/').skip(1);
     let mut tops = folders.collect::<Vec<_>>().into_iter().rev().skip_while(|it| *it == "layouts");
-    tops.next().is_some_and(|top| tag(Name::new(&squash(top))).is_some())
+    tops.next().is_some_and(|top| is_gem(&squash(top)))
 }
 
 /// A partial may be given a local of its own name, and a count, by a `render` that we do not follow.

@@ -26,7 +26,7 @@ impl ViewPaths {
         )
     }
 
-    /// Whether one is written out that lies outside `views`, where no template is read.
+    /// Whether a view path is written out that lies outside `views`, where no template is read.
     pub(super) fn leads_outside(&self) -> bool {
         let lines = self.0.iter().flat_map(|text| text.lines());
         let mut arguments =
@@ -38,7 +38,8 @@ impl ViewPaths {
         arguments.any(|(_, path)| path.contains(['"', '\'']) && !path.contains("views"))
     }
 
-    /// A path is put together in many ways, so it counts if its last folder is spelled or may be computed.
+    /// Whether the folder may be a view path. Paths are put together in many ways, so it is enough
+    /// that its last part is spelled, or that some path is computed.
     pub(super) fn may_have(&self, folder: &str) -> bool {
         let last = folder.rsplit('/').next().unwrap_or_default();
         let is_computed = |text: &str| {

@@ -47,12 +47,13 @@ impl Association {
     }
 }
 
-/// By the class that declares them.
+/// The associations of each class that declares some.
 pub(super) type Associations = BTreeMap<Name, Vec<Association>>;
 
 const OF_ONE: &[&str] = &["*=", "build_*", "create_*", "create_*!", "reload_*", "reset_*"];
 
-/// Defines all the methods of each association but its reader, whose type takes the others to find.
+/// Defines all the methods of each association but its reader, whose type may depend on
+/// other associations.
 pub(super) fn expand(builder: &mut Builder<'_>, inflector: &Inflector) -> Associations {
     let mut declared = Associations::new();
     expand_each(builder, MACROS, |call| declare(call, inflector, &mut declared));
@@ -90,7 +91,8 @@ fn declare(
 fn class(call: &MacroCall<'_, '_>) -> Associated {
     let has = |key| call.has(key);
     let named = |key| call.option_name(key).map_or(Associated::Unknown, Associated::Named);
-    // The methods of an extension module would be missed on the collection. Those of a block count for any object.
+    // With `extend:`, the collection has methods that its type would lack. A block that defines
+    // some needs no care, since its methods count for any object.
     if has("extend") || has("polymorphic") || has("anonymous_class") {
         Associated::Unknown
     } else if has("class_name") {

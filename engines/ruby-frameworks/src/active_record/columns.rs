@@ -56,7 +56,7 @@ pub(super) fn add(builder: &mut Builder<'_>, settings: &TableSettings, models: &
     }
 }
 
-/// Each with the class that calls the macro.
+/// The symbols that are passed to macros which no pack knows, each after the class that calls it.
 fn names_given_to_unknown_macros(builder: &Builder<'_>) -> FxHashSet<(Name, Name)> {
     let unknown = builder
         .macros()

@@ -40,17 +40,17 @@ impl SchemaSource {
     }
 }
 
-/// That of the tags for the sources that were read, and for the version.
+/// The scope of the tags for the sources that were read, and for the schema's version.
 fn scope() -> Name {
     name!("schema")
 }
 
-/// That of the last migration that the schema reflects; `None` with no schema.
+/// The version of the last migration that the schema reflects; `None` with no schema.
 pub(super) fn schema_version(hierarchy: &Hierarchy) -> Option<i64> {
     hierarchy.tag(scope(), name!("version"))?.as_name()?.as_str().parse().ok()
 }
 
-/// Of a database that has both a schema and a dump, the one in the other format is left over.
+/// If a database has both a schema and a dump, the one that `schema_format` does not name is stale.
 pub(super) fn read_tables(builder: &mut Builder<'_>) -> Vec<Table> {
     let (files, format) = (builder.files(), format(builder));
     let mut dumps: Vec<_> = (files.iter().map(|(_, file)| file))
@@ -71,8 +71,8 @@ pub(super) fn read_tables(builder: &mut Builder<'_>) -> Vec<Table> {
         builder.tag(scope(), name!("version"), Type::symbol(Name::new(&version.to_string())));
     }
     let mut defined: Vec<_> = schemas.iter().flat_map(|it| schema::tables(&it.1)).collect();
-    let is_left_over = format != Format::Ruby && dumps.is_empty();
-    defined.iter_mut().for_each(|table| table.is_complete &= !is_left_over);
+    let is_stale = format != Format::Ruby && dumps.is_empty();
+    defined.iter_mut().for_each(|table| table.is_complete &= !is_stale);
     let dumped: Vec<_> = dumps.iter().flat_map(|dump| structure::tables(dump)).collect();
     let migrated = match defined.is_empty() && dumped.is_empty() {
         true => migrations::read_tables(builder),

@@ -83,7 +83,7 @@ fn as_method_name(label: &str) -> String {
     letters.into_iter().map(|letter| letter.unwrap_or('_')).collect()
 }
 
-/// Under this name a model tags the labels that an attribute insists on.
+/// Under this name a model is tagged with the only labels that an enum's writer accepts.
 pub(super) fn labels_tag(attribute: &str) -> Name {
     Name::new(&format!("labels of {attribute}"))
 }

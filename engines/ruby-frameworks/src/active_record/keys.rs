@@ -1,36 +1,26 @@
 //! The columns and associations that a query or a write names by symbols.
 
-use rigor_ruby_index::{Callable, Inquiry, Method, Owner, tails};
+use rigor_ruby_index::{Callable, Inquiry, Method, tails};
 use rigor_ruby_infer::{Complaint, Fault, Message, NamedCall, Review};
 use rigor_ruby_syntax::{Expr, ExprId, Name, name};
 use rigor_ruby_types::{Bound, Data, Type};
 
 use super::enums::labels_tag;
+use super::members::{check_association, generated, lacks, methods, target_of};
 use super::relation::{base, records};
+use super::roles::{Role, role_of};
 use super::tags::{columns_scope, tables_scope};
 use super::targets::joining;
 use crate::rails::is_of_rails;
 
-/// What a method takes its symbols and keys for.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    /// Keys that are the model's own attributes, or tables with theirs.
-    Conditions,
-    /// Columns of any table in the query.
-    Columns,
-    Associations,
-    /// Keys whose writers are called.
-    Assignments,
-}
-
 /// The methods that bring no other table into a query.
 #[rustfmt::skip]
 const PLAIN_STEPS: &[&str] = &[
-    "all", "distinct", "find", "find_by", "find_by!", "first", "last", "limit", "not", "offset", "order",
-    "reorder", "unscoped", "where",
+    "all", "distinct", "find", "find_by", "find_by!", "first", "last", "limit", "not", "offset",
+    "order", "reorder", "unscoped", "where",
 ];
 
-/// The methods that are taken for a query's on any receiver.
+/// The methods that are taken for queries even if their receiver is unknown.
 const QUERIES_BY_NAME: &[&str] = &[
     "where",
     "find_by",
@@ -42,36 +32,6 @@ const QUERIES_BY_NAME: &[&str] = &[
     "update_all",
     "update_columns",
 ];
-
-pub(super) fn role_of(method: &str) -> Option<Role> {
-    Some(match method {
-        "where"
-        | "not"
-        | "rewhere"
-        | "find_by"
-        | "find_by!"
-        | "find_sole_by"
-        | "exists?"
-        | "destroy_by"
-        | "delete_by"
-        | "find_or_create_by"
-        | "find_or_create_by!"
-        | "find_or_initialize_by"
-        | "create_or_find_by"
-        | "create_or_find_by!"
-        | "update_all"
-        | "update_columns" => Role::Conditions,
-        "order" | "reorder" | "pluck" | "pick" | "select" | "group" | "sum" | "maximum"
-        | "minimum" | "average" => Role::Columns,
-        "includes" | "preload" | "eager_load" | "joins" | "left_joins" | "left_outer_joins" => {
-            Role::Associations
-        }
-        "new" | "build" | "create" | "create!" | "update" | "update!" | "assign_attributes" => {
-            Role::Assignments
-        }
-        _ => return None,
-    })
-}
 
 pub(super) fn review(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
     let Some(role) = role_of(message.name.as_str()).filter(|_| !message.written.is_empty()) else {
@@ -313,52 +273,4 @@ impl Keys<'_, '_> {
 fn is_calculation_alias(name: Name) -> bool {
     let operation = name.as_str().split('_').next().unwrap_or_default();
     matches!(operation, "average" | "count" | "maximum" | "minimum" | "sum")
-}
-
-/// Gives the association's records, if their class is known.
-pub(super) fn check_association(
-    index: &Inquiry<'_>,
-    record: Type,
-    at: ExprId,
-    name: Name,
-    review: &mut Review,
-) -> Option<Type> {
-    let is_column = record
-        .members()
-        .filter_map(Type::class)
-        .flat_map(|it| index.superclasses(it))
-        .any(|it| index.tag(it, name).is_some());
-    let may_be_one =
-        |method: &Method| !matches!(method.callable, Callable::Body(_) | Callable::Builtin(_));
-    if is_column || !methods(index, record, name).any(may_be_one) {
-        review.complaints.push((at, lacks(record, "association", name)));
-    }
-    generated(index, record, name)
-        .map(target_of)
-        .filter(|it| it.class().is_some_and(|it| index.is_below(it, base())))
-}
-
-fn methods<'a>(index: &Inquiry<'a>, record: Type, name: Name) -> impl Iterator<Item = &'a Method> {
-    record
-        .members()
-        .filter_map(Owner::of)
-        .flat_map(move |owner| &index.dispatch(owner, false, name).methods)
-}
-
-/// What the readers that macros have made under this name return.
-fn generated(index: &Inquiry<'_>, record: Type, name: Name) -> Option<Type> {
-    let results = methods(index, record, name).filter_map(|method| match method.callable {
-        Callable::Generated { returns, .. } => Some(returns),
-        _ => None,
-    });
-    results.reduce(Type::join)
-}
-
-fn target_of(association: Type) -> Type {
-    association.without_nil().map(|member| records(member).unwrap_or(member))
-}
-
-fn lacks(record: Type, what: &str, name: Name) -> Complaint {
-    let complaint = Complaint::new(Fault::Attribute, format!("{record} has no {what} `{name}`"));
-    Complaint { subject: Some((record, name)), ..complaint }
 }

@@ -8,6 +8,7 @@ use rigor_ruby_types::Type;
 use super::schema::{Table, table};
 use super::tags::{columns_scope, tables_scope};
 
+/// Whether the path lies in a folder such as `db/migrate`, `db/post_migrate` or `db/data`.
 pub fn is_migration(path: &str) -> bool {
     let mut folders = path.split('/').skip_while(|&it| it != "db").skip(1);
     folders.next().is_some_and(|it| it == "data" || it.contains("migrat"))

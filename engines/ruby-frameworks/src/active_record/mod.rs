@@ -1,17 +1,21 @@
 //! Active Record: columns, associations, scopes and queries.
 
+mod association_checks;
 mod associations;
 mod attributes;
+mod column_places;
 mod columns;
+mod conventions;
 mod database;
-mod declarations;
+mod declared_names;
 mod doubts;
 mod enums;
 mod keys;
+mod members;
 mod migrations;
-mod navigation;
 mod queries;
 mod relation;
+mod roles;
 mod schema;
 mod scopes;
 mod structure;
@@ -21,9 +25,10 @@ mod targets;
 
 use std::sync::LazyLock;
 
+pub use column_places::column_place;
 pub use database::SchemaSource;
+pub use declared_names::{MacroKind, columns_of, is_taken_by_relations};
 pub use migrations::is_migration;
-pub use navigation::{MacroKind, column_place, columns_of, is_taken_by_relations};
 pub(crate) use relation::records;
 pub use relation::{is_model, model_of};
 use rigor_ruby_index::{Builder, Dispatch, GivenModule, Inquiry, Method, Weight};
@@ -102,19 +107,19 @@ impl Pack for ActiveRecord {
     }
 
     fn reviews(&self, name: &str) -> bool {
-        keys::role_of(name).is_some()
+        roles::role_of(name).is_some()
             || associations::MACROS.contains(&name)
             || migrations::fewest_arguments(name).is_some()
     }
 
     fn review(&self, index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
         keys::review(index, message, review);
-        declarations::review(index, message, review);
+        association_checks::review(index, message, review);
         migrations::review(index, message, review);
     }
 
     fn conventions(&self) -> &'static [Convention] {
-        navigation::CONVENTIONS
+        conventions::CONVENTIONS
     }
 
     fn doubt(&self, _: &Project, suspect: &Suspect<'_>) -> Option<Weight> {

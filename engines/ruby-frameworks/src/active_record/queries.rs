@@ -115,10 +115,14 @@ fn as_on_relation(index: &Inquiry<'_>, message: &Message<'_>, record: Type) -> O
         .then_some(Verdict::Signatures(signatures, bindings))
 }
 
-/// The key of one record is then a list.
+/// Whether the model's primary key has several columns, so that a list names one record.
 fn has_composite_key(index: &Inquiry<'_>, record: Type) -> bool {
-    record.members().filter_map(Owner::of).flat_map(|it| &index.dispatch(it, true, name!("id")).methods).any(|id| {
-        matches!(id.callable, Callable::Generated { returns, .. } if returns.class() == Some(name!("Array")))
+    let models = record.members().filter_map(Owner::of);
+    models.flat_map(|it| &index.dispatch(it, true, name!("id")).methods).any(|id| {
+        match id.callable {
+            Callable::Generated { returns, .. } => returns.class() == Some(name!("Array")),
+            _ => false,
+        }
     })
 }
 

@@ -66,7 +66,7 @@ pub(super) fn definitions(builder: &mut Builder<'_>) -> Vec<(FileId, WrittenCall
     builder.calls_of(name!("define")).into_iter().filter(|it| is_schema(&it.1)).collect()
 }
 
-/// That of the last migration that the schema reflects.
+/// The version of the last migration that the schema reflects.
 pub(super) fn version(schema: &WrittenCall) -> i64 {
     match schema.option("version") {
         Some(&Literal::Integer(version)) => version,
@@ -93,8 +93,8 @@ fn is_schema(call: &WrittenCall) -> bool {
         Some(Literal::Call { receiver, .. }) => receiver.as_deref(),
         other => other.as_ref(),
     };
-    call.has_block
-        && matches!(class, Some(Literal::Constant(it)) if it.as_str().ends_with("ActiveRecord::Schema"))
+    let Some(Literal::Constant(path)) = class else { return false };
+    call.has_block && path.as_str().ends_with("ActiveRecord::Schema")
 }
 
 pub(super) fn table(name: Name, creation: &WrittenCall) -> Table {

@@ -58,7 +58,8 @@ pub(super) fn role(index: &Inquiry<'_>, receiver: Type, name: Name) -> Option<Bl
     }
 }
 
-/// Whether the value is a query of the model itself. A scope may return anything, and for nil all.
+/// Whether the value is a query of the model itself. A scope may return anything, and Rails
+/// turns nil into `all`.
 fn is_own_query(value: &Literal, scopes: &FxHashSet<Name>) -> bool {
     match value {
         Literal::Nil => true,
@@ -71,5 +72,6 @@ fn is_own_query(value: &Literal, scopes: &FxHashSet<Name>) -> bool {
 }
 
 fn starts_at_self(value: &Literal) -> bool {
-    matches!(value, Literal::Call { receiver, has_block: false, .. } if receiver.as_deref().is_none_or(starts_at_self))
+    let Literal::Call { receiver, has_block: false, .. } = value else { return false };
+    receiver.as_deref().is_none_or(starts_at_self)
 }

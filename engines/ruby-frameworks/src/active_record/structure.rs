@@ -9,7 +9,7 @@ use super::schema::{Column, Table};
 /// What one dump says.
 struct Dump {
     schema: Schema,
-    /// That of the last migration that it lists.
+    /// The version of the last migration that it lists.
     version: i64,
 }
 

@@ -69,7 +69,8 @@ impl TableSettings {
                 || !hierarchy.superclass(model).is_some_and(is_concrete))
     }
 
-    /// A table of its name may then be another database's, as not all of them have a schema.
+    /// Whether the model has a connection of its own. A table of its name may then belong to
+    /// another database, since not every database has a schema.
     pub(super) fn is_in_other_database(&self, hierarchy: &Hierarchy, model: Name) -> bool {
         let mut classes = hierarchy.superclasses(model).take_while(|&it| is_model(hierarchy, it));
         classes.any(|it| self.connected.contains(&it) && it != name!("ApplicationRecord"))
@@ -124,7 +125,12 @@ impl TableSettings {
 /// A dumped schema leaves out the application's prefix and suffix, so this does too.
 fn table_name(written: &Literal) -> Option<Name> {
     let Literal::Interpolated(parts) = written else { return written.name() };
-    let is_affix = |part: &&Literal| matches!(part, Literal::Call { name, .. } if matches!(name.as_str(), "table_name_prefix" | "table_name_suffix"));
+    let is_affix = |part: &&Literal| match part {
+        Literal::Call { name, .. } => {
+            matches!(name.as_str(), "table_name_prefix" | "table_name_suffix")
+        }
+        _ => false,
+    };
     match *parts.iter().filter(|part| !is_affix(part)).collect::<Vec<_>>() {
         [only] => only.name(),
         _ => None,

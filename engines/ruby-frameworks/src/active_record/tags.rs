@@ -2,12 +2,13 @@
 
 use rigor_ruby_syntax::{Name, name};
 
-/// That of the tags that give each table's record. A model's columns are tagged in its own.
+/// Here each table's name is tagged with the type of its records. A model's columns are tagged in
+/// the scope of the model's name.
 pub(crate) fn tables_scope() -> Name {
     name!("record of the table")
 }
 
-/// That of the tags for the columns of all tables.
+/// Here the name of each column of any table is tagged.
 pub(super) fn columns_scope() -> Name {
     name!("column of any table")
 }

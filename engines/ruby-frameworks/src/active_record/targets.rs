@@ -59,7 +59,7 @@ pub(super) fn joining() -> Name {
     name!("association through another")
 }
 
-/// That of the tags for those of a model whose class does not exist, with its name.
+/// The scope in which each association of a model is tagged with the class that it lacks, if any.
 pub(super) fn unresolved(model: Name) -> Name {
     Name::new(&format!("class that an association of {model} lacks"))
 }

@@ -20,7 +20,7 @@ impl Pack for GemMacros {
         project.has_libraries
     }
 
-    /// The table may lack some of a macro's names, so the call stays in doubt.
+    /// The table may lack some of a macro's names, so the class stays open to others.
     fn expand(&self, builder: &mut Builder<'_>, project: &Project) {
         let sections = MACROS.split("\n[").filter_map(|section| section.split_once("]\n"));
         let used = sections.filter(|(gem, _)| project.gems.contains(*gem));

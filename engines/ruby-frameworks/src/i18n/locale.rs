@@ -11,7 +11,7 @@ fn paths() -> Name {
     name!("translation")
 }
 
-/// That of the tags for the last segments of keys. `""` is among them if any key is open.
+/// The scope of the tags for the last segments of keys. `""` is among them if any key is open.
 fn endings() -> Name {
     name!("last segment of a translation")
 }
@@ -70,7 +70,7 @@ fn is_ruby(file: &RubyFile) -> bool {
     file.path.ends_with(".rb") && format!("/{}", file.path).contains("/config/locales/")
 }
 
-/// Whether some key is the locale. It spares parsing the files of all other languages.
+/// Whether the text has the language as a key. This spares parsing the files of other languages.
 fn may_have(file: &RubyFile, language: &str) -> bool {
     let text = file.syntax.text.bytes();
     let ends_key = |at: usize| matches!(text.get(at), Some(b':' | b'-' | b'"' | b'\''));

@@ -11,7 +11,7 @@ use super::locale::{is_known, may_have_key, may_have_key_ending_in};
 use crate::action_view::{key_of, may_be_folder_of_gem};
 use crate::rails::is_of_rails;
 
-/// Those that Rails fills, and those of gems that are not named after them.
+/// The first segments of keys that Rails supplies, or gems that are not named after them.
 #[rustfmt::skip]
 const SHARED_NAMESPACES: &[&str] = &[
     "activemodel", "activerecord", "attributes", "date", "datetime", "errors", "flash", "helpers",

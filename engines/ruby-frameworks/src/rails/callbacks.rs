@@ -63,7 +63,7 @@ pub(super) fn review(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Re
         }
         "rescue_from" => review.calls.extend(symbols(message.option("with")).map(call)),
         "validates_with" => {}
-        // Rails reads the attributes through this method, so one of the project's may do without readers.
+        // A model with its own `read_attribute_for_validation` may do without readers.
         _ if name.starts_with("validates") && has_own_reading(index, instance) => {}
         _ => review.calls.extend(subjects.map(call)),
     }

@@ -41,7 +41,8 @@ fn is_class_of_rails(index: &Hierarchy, owner: Owner) -> bool {
     index.builtin(owner.class).is_some_and(|it| it.is_of_framework())
 }
 
-/// The controllers of an engine inherit from the application's base, or from one that a setting spells.
+/// An engine's controllers inherit from the application's base controller, or from one that a
+/// setting names. So either side may call the other's methods.
 fn is_shared_with_engine(owner: Owner, suspect: &Suspect<'_>) -> bool {
     let Suspect { index, name, usage, .. } = *suspect;
     let base = Owner::instance(name!("ApplicationController"));

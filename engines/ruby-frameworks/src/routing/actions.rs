@@ -2,7 +2,7 @@
 
 use rigor_ruby_index::{Builder, ExpectedCall, FileId};
 use rigor_ruby_inflector::Inflector;
-use rigor_ruby_routes::{Origin, Reading, RouteSet, Target};
+use rigor_ruby_routes::{Origin, Reading, Route, RouteSet, Target};
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::{Bound, Type};
 
@@ -16,20 +16,13 @@ pub(super) fn expect(
     inflector: &Inflector,
 ) {
     for (route, place) in reading.routes.routes.iter().zip(&reading.places.routes) {
-        let (
-            Origin::Written,
-            Target::Action { controller: Some(controller), action: Some(action) },
-        ) = (route.origin, &route.target)
-        else {
-            continue;
-        };
-        let (class, hierarchy) = (
-            Name::new(&inflector.camelize(&format!("{controller}_controller"))),
-            builder.hierarchy(),
-        );
-        // An engine's routes may lie in a namespace that its class declares.
-        let is_placed = route.set == RouteSet::Application || controller.contains('/');
-        if is_placed && hierarchy.is_own(class) && !has_template(hierarchy, class, action) {
+        let Target::Action { action: Some(action), .. } = &route.target else { continue };
+        let Some(class) = controller_of(route, inflector) else { continue };
+        let hierarchy = builder.hierarchy();
+        if route.origin == Origin::Written
+            && hierarchy.is_own(class)
+            && !has_template(hierarchy, class, action)
+        {
             builder.expect(ExpectedCall {
                 file: files[place.file],
                 span: place.span,
@@ -41,4 +34,12 @@ pub(super) fn expect(
             });
         }
     }
+}
+
+/// The class that answers a route, if that is known.
+pub(super) fn controller_of(route: &Route, inflector: &Inflector) -> Option<Name> {
+    let Target::Action { controller: Some(path), .. } = &route.target else { return None };
+    // An engine's routes may lie in a namespace that its class declares.
+    let is_whole = route.set == RouteSet::Application || path.contains('/');
+    is_whole.then(|| Name::new(&inflector.camelize(&format!("{path}_controller"))))
 }

@@ -1,17 +1,16 @@
 //! The methods such as `book_path`, which all route sets share in one module.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rigor_ruby_index::{
-    Builder, FileId, HOLE, Hierarchy, Inquiry, Literal, Owner, ProjectKind, Spelling, WrittenCall,
+    Builder, FileId, HOLE, Hierarchy, Literal, Owner, ProjectKind, Spelling, WrittenCall,
 };
-use rigor_ruby_infer::{Complaint, Fault, Message, Review};
 use rigor_ruby_inflector::Inflector;
-use rigor_ruby_routes::{Origin, Reading, Route, RouteSet, Target, routes_of_gem};
+use rigor_ruby_routes::{Origin, Reading, RouteSet, Target, routes_of_gem};
 use rigor_ruby_syntax::{Name, name};
-use rigor_ruby_types::{Data, Type};
+use rigor_ruby_types::Type;
 
-use crate::action_view::{key_of, views};
+use crate::action_view::views;
 use crate::expander::ANY_ARGUMENTS;
 use crate::project::{Project, ROUTE_ENDINGS};
 
@@ -19,9 +18,9 @@ const RAILS_GEMS: [&str; 4] = ["railties", "actionmailer", "actionmailbox", "act
 /// What the helpers of gems are mostly about: files, and signing in.
 #[rustfmt::skip]
 const WORDS_OF_GEMS: &[&str] = &[
-    "asset", "attachment", "audio", "auth", "authorize", "avatar", "blob", "callback", "canonical", "file", "font",
-    "icon", "image", "javascript", "login", "logout", "oauth", "pack", "page", "password", "rails", "session", "sign",
-    "stylesheet", "video",
+    "asset", "attachment", "audio", "auth", "authorize", "avatar", "blob", "callback", "canonical",
+    "file", "font", "icon", "image", "javascript", "login", "logout", "oauth", "pack", "page",
+    "password", "rails", "session", "sign", "stylesheet", "video",
 ];
 
 const HOSTS: [&str; 3] =
@@ -31,21 +30,14 @@ pub(super) fn module() -> Name {
     name!("ActionDispatch::Routing::<UrlHelpers>")
 }
 
-/// The scopes of this pack's tags.
-fn required_parts() -> Name {
-    name!("parts that the route requires")
-}
-
+/// The scope of the tags for the forms, such as `*_admin_*`, of the names of unread routes.
 fn names_in_doubt() -> Name {
     name!("form of the names of unread routes")
 }
 
+/// The scope of the tags for the folders of the engines whose routes were not all read.
 fn engines_in_doubt() -> Name {
     name!("folder of an engine with unread routes")
-}
-
-fn available_parts() -> Name {
-    name!("parts in the path of the action")
 }
 
 /// The route that a method of this name would be a helper of.
@@ -125,7 +117,6 @@ pub(super) fn add(
             }
         }
     }
-    record_parts(builder, &own.routes);
 }
 
 /// The name that a line of an engine's class gives to the proxy of its routes.
@@ -166,64 +157,4 @@ pub(super) fn may_be_of_gem(index: &Hierarchy, route: &str) -> bool {
     index.world.resembles_unknown("devise")
         || !route.contains('_')
         || route.split('_').any(is_telling)
-}
-
-fn record_parts(builder: &mut Builder<'_>, routes: &[Route]) {
-    let symbols = |parts: &mut dyn Iterator<Item = &str>| {
-        Type::tuple(parts.map(|it| Type::symbol(Name::new(it))))
-    };
-    let mut required: BTreeMap<&str, &[String]> = BTreeMap::new();
-    let mut available: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
-    for route in routes {
-        if let Some(name) = &route.name {
-            let fewest = required.entry(name).or_insert(&route.required);
-            *fewest = std::cmp::min_by_key(*fewest, &route.required, |it| it.len());
-        }
-        if let Target::Action { controller: Some(controller), action: Some(action) } = &route.target
-        {
-            let words = route
-                .path
-                .iter()
-                .flat_map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_'));
-            available.entry(format!("{controller}/{action}")).or_default().extend(words);
-        }
-    }
-    for (name, parts) in required {
-        builder.tag(
-            required_parts(),
-            Name::new(name),
-            symbols(&mut parts.iter().map(String::as_str)),
-        );
-    }
-    for (action, parts) in available {
-        builder.tag(available_parts(), Name::new(&action), symbols(&mut parts.into_iter()));
-    }
-}
-
-/// A part that is not passed is taken from the request, so this can be judged only in an action's
-/// own template. Even there another action may render it.
-pub(super) fn review(index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
-    let parts = |scope, key: &str| match index.tag(scope, Name::new(key))?.data() {
-        Data::Tuple { items, .. } => Some(items),
-        _ => None,
-    };
-    if message.is_on_self
-        && message.written.is_empty()
-        && let Some(route) = route_of(message.name.as_str())
-        && let Some(available) = key_of(message.path).and_then(|key| parts(available_parts(), key))
-        && let Some(last) = parts(required_parts(), route).and_then(|it| it.last())
-        && !available.contains(last)
-        && last.as_name().is_some_and(|it| it.as_str().ends_with("id"))
-        && index
-            .dispatch(Owner::instance(views()), true, message.name)
-            .methods
-            .iter()
-            .all(|it| it.owner.class == module())
-    {
-        let complaint = Complaint::new(
-            Fault::Count,
-            format!("`{}` needs a value for {last}, which this action's path lacks", message.name),
-        );
-        review.complaints.push((message.expr, Complaint { is_sure: false, ..complaint }));
-    }
 }

@@ -1,11 +1,13 @@
-//! The lines of the routes, as the definitions of helpers and the callers of actions.
+//! Landmarks for `references` and `rename`: each line of the routes is marked as the definition of
+//! its helpers, and as a call of its action.
 
 use rigor_ruby_index::{Builder, FileId, Hierarchy, Landmark, Owner};
 use rigor_ruby_inflector::Inflector;
-use rigor_ruby_routes::{Place, Reading, RouteSet, Target};
+use rigor_ruby_routes::{Place, Reading, Target};
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::Type;
 
+use super::actions::controller_of;
 use super::helpers;
 use crate::project::ROUTE_ENDINGS;
 
@@ -32,11 +34,8 @@ pub(super) fn add(
     }
     let mut unread = Vec::new();
     for (route, place) in routes {
-        let Target::Action { controller, action } = &route.target else { continue };
-        // An engine's routes may lie in a namespace that its class declares.
-        let is_placed = |it: &&String| route.set == RouteSet::Application || it.contains('/');
-        let class = (controller.as_ref().filter(is_placed))
-            .map(|it| Name::new(&inflector.camelize(&format!("{it}_controller"))));
+        let Target::Action { action, .. } = &route.target else { continue };
+        let class = controller_of(route, inflector);
         match (class, action) {
             (Some(class), Some(action)) => builder.mark(landmark(place, class, action, false)),
             _ => unread.push(class.unwrap_or(any_controller())),

@@ -3,6 +3,7 @@
 mod actions;
 mod helpers;
 mod landmarks;
+mod path_parts;
 mod reading;
 
 use rigor_ruby_index::{Builder, GivenModule, Hierarchy, Inquiry, Owner, Weight};
@@ -27,6 +28,7 @@ impl Pack for Routing {
         let inflector = inflector(builder);
         let (reading, files) = reading::read(builder, &inflector);
         helpers::add(builder, project, &reading, &files);
+        path_parts::record(builder, &reading.routes.routes);
         actions::expect(builder, &reading, &files, &inflector);
         landmarks::add(builder, &reading, &files, &inflector);
     }
@@ -51,7 +53,7 @@ impl Pack for Routing {
     }
 
     fn review(&self, index: &Inquiry<'_>, message: &Message<'_>, review: &mut Review) {
-        helpers::review(index, message, review);
+        path_parts::review(index, message, review);
     }
 
     fn knows_all_like(&self, index: &Hierarchy, name: &str) -> bool {

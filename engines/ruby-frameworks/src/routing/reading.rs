@@ -7,7 +7,7 @@ use rigor_ruby_syntax::name;
 
 struct Inflections<'a>(&'a Inflector);
 
-/// The files are those that the reading's places count. With no routes there are none.
+/// The routes, and the files into which their places are indices. With no routes there are no files.
 pub(super) fn read(builder: &mut Builder<'_>, inflector: &Inflector) -> (Reading, Vec<FileId>) {
     let (files, mut ids) = (builder.files(), Vec::new());
     let callers = builder.files_calling(name!("routes"));
@@ -19,13 +19,10 @@ pub(super) fn read(builder: &mut Builder<'_>, inflector: &Inflector) -> (Reading
     if ids.is_empty() {
         return (Reading::default(), ids);
     }
-    ids.extend(
-        ["config/application.rb", "config/initializers/active_admin.rb"]
-            .iter()
-            .filter_map(|it| files.find(it))
-            .filter(|it| !ids.contains(it))
-            .collect::<Vec<_>>(),
-    );
+    let settings = ["config/application.rb", "config/initializers/active_admin.rb"];
+    for id in settings.iter().filter_map(|it| files.find(it)) {
+        ids.extend((!ids.contains(&id)).then_some(id));
+    }
     let read = |ids: &[FileId]| {
         let sources = ids
             .iter()

@@ -8,7 +8,7 @@ use rigor_ruby_inflector::Inflector;
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::{Bound, Type};
 
-use super::module::helpers;
+use super::helper_module::helpers;
 use crate::expander::ANY_ARGUMENTS;
 
 const STRATEGIES: [&str; 3] = ["build", "build_stubbed", "create"];
@@ -35,7 +35,10 @@ fn products() -> Name {
 }
 
 pub(super) fn add(builder: &mut Builder<'_>, inflector: &Inflector) {
-    let is_definition = |call: &WrittenCall| matches!(call.receiver, Some(Literal::Constant(it)) if it.as_str().ends_with("FactoryBot"));
+    let is_definition = |call: &WrittenCall| match call.receiver {
+        Some(Literal::Constant(path)) => path.as_str().ends_with("FactoryBot"),
+        _ => false,
+    };
     let definitions = builder.calls_of(name!("define")).into_iter().map(|it| it.1);
     let calls: Vec<_> = definitions.filter(is_definition).flat_map(|it| it.block_calls).collect();
     let mut factories = Factories::new();
@@ -114,7 +117,8 @@ fn is_plain_new(call: &WrittenCall) -> bool {
     call.name == name!("new") && call.receiver.is_none()
 }
 
-/// That which the nearest of a factory's ancestors names, or else the name of the first of them.
+/// The `class:` of the factory or of its nearest parent that has one. Without any, the class is
+/// named after the topmost parent.
 fn class_of(name: Name, factories: &Factories, inflector: &Inflector) -> Option<Name> {
     let line = std::iter::successors(factories.get(&name), |it| factories.get(&it.parent?));
     let line: Vec<_> = line.take(MAX_GENERATIONS).collect();

@@ -8,7 +8,7 @@ use rigor_ruby_inflector::Inflector;
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::{Bound, Type};
 
-use super::module::helpers;
+use super::helper_module::helpers;
 use crate::active_record::{is_model, tables_scope};
 use crate::expander::ANY_ARGUMENTS;
 use crate::pack::Suspect;

@@ -2,14 +2,14 @@
 
 mod factories;
 mod fixtures;
-mod module;
+mod helper_module;
 
 pub(crate) use fixtures::may_be_unread_fixtures;
 use rigor_ruby_index::{Builder, Inquiry, Method, Owner};
 use rigor_ruby_infer::{Message, Typing, Verdict};
 use rigor_ruby_syntax::name;
 
-use self::module::helpers;
+use self::helper_module::helpers;
 use crate::pack::Pack;
 use crate::project::Project;
 use crate::rails::inflector;

@@ -54,14 +54,8 @@ impl Reader<'_> {
             }
             "concerns" => self.apply_concerns(&values, &options),
             "direct" => self.add_helper(first.text()),
-            "resolve" => {
-                let name = |class: Value| match class {
-                    Value::Constant(name) | Value::String(name) => Some(name),
-                    _ => None,
-                };
-                let classes = flatten(&all).into_iter().filter_map(name);
-                self.reading.routes.resolved_classes.extend(classes);
-            }
+            // It gives a class a URL, and makes neither a route nor a helper.
+            "resolve" => {}
             "default_url_options" | "default_url_options=" => {
                 if let Some(set) = self.set.clone() {
                     self.url_defaults.entry(set).or_default().merge(first.hash());

@@ -93,7 +93,6 @@ fn settings_count() {
 fn custom_urls() {
     let routes = read("direct(:home) { url }; resolve('Basket', Cart) { [:basket] }").routes;
     assert_eq!(routes.helpers[0].name, "home");
-    assert_eq!(routes.resolved_classes, ["Basket", "Cart"]);
     assert_eq!(routes.doubts, []);
 }
 

@@ -5,11 +5,11 @@ use rigor_ruby_index::{Inquiry, ProjectKind, spelling};
 use rigor_ruby_infer::{Complaint, Fault, Message, Review};
 use rigor_ruby_types::{Bound, Type};
 
-use super::keys::check_association;
+use super::members::check_association;
 use super::targets::unresolved;
 use crate::rails::is_of_rails;
 
-/// Those of any version of Rails from 6.1 on.
+/// The options that every association takes, in some version of Rails from 6.1 on.
 #[rustfmt::skip]
 const COMMON_OPTIONS: &[&str] = &[
     "anonymous_class", "autosave", "class_name", "dependent", "deprecated", "ensuring_owner_was",
@@ -18,8 +18,8 @@ const COMMON_OPTIONS: &[&str] = &[
 ];
 const BELONGS_TO_OPTIONS: &[&str] =
     &["counter_cache", "default", "optional", "polymorphic", "required", "touch"];
-#[rustfmt::skip]
-const HAS_ONE_OPTIONS: &[&str] = &["as", "disable_joins", "required", "source", "source_type", "through", "touch"];
+const HAS_ONE_OPTIONS: &[&str] =
+    &["as", "disable_joins", "required", "source", "source_type", "through", "touch"];
 #[rustfmt::skip]
 const HAS_MANY_OPTIONS: &[&str] = &[
     "after_add", "after_remove", "as", "before_add", "before_remove", "counter_cache", "disable_joins",

@@ -1,4 +1,4 @@
-//! What is known of a gem by its name alone.
+//! How much of an installed gem is worth reading, given what is built in.
 
 use rigor_ruby_index::{Reading, is_standard_gem};
 use rigor_ruby_signatures::RailsPart;
