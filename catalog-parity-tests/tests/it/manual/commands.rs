@@ -17,14 +17,19 @@ const PROGRAMS: [(&str, &str); 2] = [
     ("todo", env!("CARGO_BIN_EXE_todo-under-test")),
 ];
 
+const FIRST_COMMAND: &str = "cargo run --release -- check examples/shop";
+
 macro_rules! pages {
-    ($($(#[$attribute:meta])* $name:ident: $path:literal,)*) => {$(
-        #[test]
-        $(#[$attribute])*
-        fn $name() {
-            assert_page_is_true($path);
-        }
-    )*};
+    ($($(#[$attribute:meta])* $name:ident: $path:literal,)*) => {
+        const TESTED: &[&str] = &[$($path),*];
+        $(
+            #[test]
+            $(#[$attribute])*
+            fn $name() {
+                assert_page_is_true($path);
+            }
+        )*
+    };
 }
 
 pages! {
@@ -43,14 +48,35 @@ pages! {
     safety: "docs/framework/safety.md",
 }
 
-/// `scripts/check-readme` runs the builds. Any other command belongs in a `console` block.
+/// No command hides from these tests in a block of another kind.
 #[test]
-fn the_first_pages_have_only_builds_in_sh_blocks() {
+fn the_first_pages_have_only_commands_that_are_run() {
     let first_pages = pages_under("docs").into_iter().filter(|it| it.ends_with("README.md"));
     for path in first_pages.chain(["README.md".into()]) {
-        for line in Page::read(&path).code_in("sh").flat_map(str::lines) {
-            assert!(line.starts_with("cargo "), "no test runs `{line}` of {}", path.display());
+        let (page, shown) = (Page::read(&path), path.display());
+        for block in &page.blocks {
+            match block.language.as_str() {
+                "console" => assert!(
+                    TESTED.iter().any(|it| path == Path::new(it)),
+                    "add {shown} to `pages!`"
+                ),
+                "sh" => block.text.lines().for_each(assert_is_known_build),
+                "diff" | "rust" => {}
+                other => panic!("no test runs the `{other}` block of {shown}"),
+            }
         }
+    }
+}
+
+/// Whole builds are too slow to run here, so `scripts/check-readme` runs them before a release.
+fn assert_is_known_build(line: &str) {
+    let command = line.split('#').next().unwrap().trim_end();
+    if let Some(package) = command.strip_prefix("cargo install --locked --path ") {
+        let main = Path::new(REPOSITORY).join(package).join("src/main.rs");
+        assert!(main.exists(), "`{line}` names no program");
+    } else {
+        let is_known = command == "cargo test --workspace" || command == FIRST_COMMAND;
+        assert!(is_known, "no test runs `{line}`: put it in a `console` block");
     }
 }
 
