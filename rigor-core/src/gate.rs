@@ -10,7 +10,6 @@ use anstyle::{AnsiColor, Style};
 use hmac_sha256::Hash as Sha256;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use similar::TextDiff;
 
 pub(crate) use self::shown::Shown;
 use crate::abridge::{Omitted, abridge};
@@ -240,7 +239,7 @@ pub(crate) fn diff(path: &Path, before: Option<&[u8]>, after: Option<&[u8]>) -> 
         (OneLine(name), text)
     });
     let hunks = match (old, new) {
-        (Ok(old), Ok(new)) => TextDiff::from_lines(old, new).unified_diff().to_string(),
+        (Ok(old), Ok(new)) => crate::diff::unified(old, new),
         _ => "Binary files differ\n".to_owned(),
     };
     format!("--- {old_name}\n+++ {new_name}\n{hunks}")

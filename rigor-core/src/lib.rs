@@ -4,7 +4,7 @@
 // The derives name this crate by its absolute path.
 extern crate self as rigor_core;
 
-pub use rigor_base::{Error, Exit, Replacement, Result, Root, RootError, explain};
+pub use rigor_base::{Error, Exit, Replacement, Result, Root, RootError, diff, explain};
 pub use rigor_macros::Explain;
 
 #[cfg(feature = "app")]

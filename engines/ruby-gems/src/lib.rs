@@ -1,7 +1,7 @@
 //! The names that common gems define, for a project whose gems are not installed.
 //!
-//! The data is sorted text that is searched in place, so a gem costs nothing until it is asked
-//! for. Every list errs towards having a name.
+//! The data is sorted text, which is compressed gem by gem, so a gem costs nothing until it is
+//! asked about. Every list errs towards having a name.
 //!
 //! ```
 //! use rigor_ruby_gems::ListedGem;
@@ -10,9 +10,12 @@
 //! assert!(devise.patches().any(|name| name == "current_%"));
 //! ```
 
+mod fingerprint;
+mod packed;
 mod sorted_text;
 
 use memchr::memmem;
+use packed::PackedGem;
 use sorted_text::{lists, record};
 
 /// The methods that the class-body macros of common gems make, in sections headed `[gem-name]`.
@@ -22,24 +25,23 @@ use sorted_text::{lists, record};
 /// class method. `macro=name` gives what `*` stands for if the macro is given no name.
 pub const MACROS: &str = include_str!("../data/macros.txt");
 
-static GEMS: &str = include_str!("../data/gems.txt");
 static FEATURES: &str = include_str!("../data/features.txt");
 static SUPPLEMENT: &str = include_str!("../data/supplement.txt");
 
 /// A gem that the table has. Its lists are in no particular order, and may repeat a name.
 #[derive(Clone, Copy)]
 pub struct ListedGem {
-    name: &'static str,
-    /// Its generated section, and its section of the supplement. One may be empty.
-    sections: [&'static str; 2],
+    generated: PackedGem,
+    /// Its section of the supplement, which may be empty.
+    supplement: &'static str,
 }
 
 impl ListedGem {
     /// The gem that a lock file calls `name`.
     pub fn named(name: &str) -> Option<Self> {
-        let found = [GEMS, SUPPLEMENT].map(|text| record(text, "\n[", ']', name));
-        let (name, _) = found[0].or(found[1])?;
-        Some(Self { name, sections: found.map(|it| it.map_or("", |(_, section)| section)) })
+        let generated = PackedGem::named(name)?;
+        let supplement = record(SUPPLEMENT, "\n[", ']', name).map_or("", |(_, section)| section);
+        Some(Self { generated, supplement })
     }
 
     /// The gem that `require feature` loads.
@@ -52,21 +54,22 @@ impl ListedGem {
         Self::named(paths.find_map(|path| record(FEATURES, "\n", ' ', path))?.1.trim())
     }
 
-    /// The names of the gems that have this word in some list. This searches the whole table.
+    /// The names of the gems that have this word in some list.
     pub fn names_having(word: &str) -> impl Iterator<Item = &'static str> {
-        let is_whole = |&start: &usize| {
-            GEMS[..start].ends_with(' ') && GEMS[start + word.len()..].starts_with([' ', '\n'])
+        let has_word = move |section: &str| {
+            memmem::find_iter(section.as_bytes(), word).any(|start| {
+                let after = section[start + word.len()..].chars().next();
+                section[..start].ends_with(' ') && after.is_none_or(char::is_whitespace)
+            })
         };
-        let starts: Vec<_> = memmem::find_iter(GEMS.as_bytes(), word).filter(is_whole).collect();
-        starts.into_iter().filter_map(|start| {
-            let heading = memmem::rfind(&GEMS.as_bytes()[..start], b"\n[")? + "\n[".len();
-            Some(GEMS[heading..].split_once(']')?.0)
-        })
+        let gems =
+            PackedGem::all().filter(move |gem| gem.may_have(word) && has_word(gem.section()));
+        gems.map(PackedGem::name)
     }
 
     /// As a lock file has it.
     pub fn name(self) -> &'static str {
-        self.name
+        self.generated.name()
     }
 
     /// The gems that it needs at run time. The table may lack some of them.
@@ -96,7 +99,7 @@ impl ListedGem {
     ///
     /// `Object` stands for anything, and `Minitest` for Rails's test cases too.
     pub fn patches_by_namespace(self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        let lists = self.sections.into_iter().flat_map(lists);
+        let lists = self.sections().into_iter().flat_map(lists);
         let patches =
             lists.filter_map(|(title, names)| Some((title.strip_prefix("patches:")?, names)));
         patches.flat_map(|(namespace, names)| names.map(move |name| (namespace, name)))
@@ -123,14 +126,18 @@ impl ListedGem {
         self.list("traits").any(|it| it == "extends_rails")
     }
 
+    fn sections(self) -> [&'static str; 2] {
+        [self.generated.section(), self.supplement]
+    }
+
     fn list(self, title: &'static str) -> impl Iterator<Item = &'static str> {
-        let lists = self.sections.into_iter().flat_map(lists);
+        let lists = self.sections().into_iter().flat_map(lists);
         lists.filter(move |it| it.0 == title).flat_map(|(_, names)| names)
     }
 }
 
 impl std::fmt::Debug for ListedGem {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(self.name)
+        formatter.write_str(self.name())
     }
 }

@@ -22,6 +22,18 @@ fn every_gem_can_be_found() {
     assert!(ListedGem::named("no-such-gem").is_none());
 }
 
+#[test]
+fn a_word_leads_to_just_the_gems_that_list_it() {
+    let records = include_str!("../data/gems.txt").split("\n[").skip(1);
+    let gems: Vec<_> = records.filter_map(|record| record.split_once(']')).collect();
+    let last_word = gems.last().unwrap().1.split_whitespace().last().unwrap();
+    for word in ["call", "paginate", "pagina", "io_like?", "no_gem_has_this", last_word] {
+        let having = gems.iter().filter(|it| it.1.split_whitespace().any(|own| own == word));
+        let expected: Vec<_> = having.map(|it| it.0).collect();
+        assert_eq!(ListedGem::names_having(word).collect::<Vec<_>>(), expected, "{word}");
+    }
+}
+
 /// A section for any other gem would pass it off as known in full.
 #[test]
 fn the_files_that_we_write_are_sorted_and_add_to_generated_gems() {

@@ -2,16 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
-use std::ops::Range;
-use std::time::{Duration, Instant};
 
+use rigor_core::diff::{self, Change};
 use rigor_ruby_analysis::FileView;
-use similar::{Algorithm, DiffTag};
 
 use crate::{Finding, Workspace};
-
-/// After this long, the rest of a file's diff is taken as one replacement.
-const DIFF_TIME: Duration = Duration::from_secs(2);
 
 /// The findings that only one of two workspaces has. One that has merely moved is in neither list.
 #[non_exhaustive]
@@ -22,8 +17,8 @@ pub struct Changes<'a> {
     pub resolved: Vec<Finding<'a>>,
 }
 
-/// For each run of lines that a diff finds equal or replaced: its lines before and after, from 0.
-struct LineMap(Vec<(DiffTag, Range<usize>, Range<usize>)>);
+/// The lines that differ between two states of a file.
+struct LineMap(Vec<Change>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -105,21 +100,20 @@ impl LineMap {
                 file.into_iter().flat_map(|it| (1..=it.line_count()).map(move |n| it.line(n)));
             lines.map(|line| line.trim().to_owned()).collect::<Vec<_>>()
         });
-        let deadline = Some(Instant::now() + DIFF_TIME);
-        let steps =
-            similar::capture_diff_slices_deadline(Algorithm::Patience, &old, &new, deadline);
-        Some(Self(steps.iter().map(|step| step.as_tag_tuple()).collect()))
+        Some(Self(diff::changes(&old, &new)))
     }
 
-    /// What a line has in common with its counterpart: its run and, if that is equal, its place in it.
+    /// What a line has in common with its counterpart: how many changes lie above it and, unless it
+    /// is itself changed, how far below the last of them it is.
     fn place(&self, line: u32, side: Side) -> (usize, usize) {
         let line = line as usize - 1;
-        let lines = |(_, old, new): &(_, Range<usize>, Range<usize>)| match side {
-            Side::Before => old.clone(),
-            Side::After => new.clone(),
+        let lines = |change: &Change| match side {
+            Side::Before => change.old.clone(),
+            Side::After => change.new.clone(),
         };
-        let run = self.0.partition_point(|run| lines(run).end <= line);
-        let equal = self.0.get(run).filter(|run| run.0 == DiffTag::Equal);
-        (run, equal.map_or(0, |run| line - lines(run).start))
+        let above = self.0.partition_point(|change| lines(change).end <= line);
+        let is_changed = self.0.get(above).is_some_and(|next| lines(next).contains(&line));
+        let end = self.0[..above].last().map_or(0, |last| lines(last).end);
+        (above, if is_changed { 0 } else { 1 + line - end })
     }
 }

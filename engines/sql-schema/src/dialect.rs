@@ -1,9 +1,6 @@
 //! The databases whose dumps are read.
 
-use sqlparser::ast::Ident;
-use sqlparser::dialect::{MySqlDialect, PostgreSqlDialect, SQLiteDialect};
-use sqlparser::parser::Parser;
-use sqlparser::tokenizer::Token;
+use crate::lexer::Token;
 
 /// The database that wrote a dump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,36 +25,24 @@ impl Dialect {
         }
     }
 
-    pub(crate) fn grammar(self) -> &'static dyn sqlparser::dialect::Dialect {
-        match self {
-            Self::PostgreSql => &PostgreSqlDialect {},
-            Self::MySql => &MySqlDialect {},
-            Self::Sqlite => &SQLiteDialect {},
-        }
-    }
-
-    pub(crate) fn parser(self, tokens: &[Token]) -> Parser<'static> {
-        Parser::new(self.grammar()).with_tokens(tokens.to_vec())
-    }
-
-    /// The name that the database gives an identifier.
-    pub(crate) fn name(self, identifier: Ident) -> String {
-        match (self, identifier.quote_style) {
-            (Self::PostgreSql, None) => identifier.value.to_ascii_lowercase(),
-            _ => identifier.value,
-        }
-    }
-
-    /// The name that the tokens start with.
+    /// The name that the tokens start with, as the database spells it.
     pub(crate) fn first_name(self, tokens: &[Token]) -> Option<String> {
-        Some(self.name(self.parser(tokens.get(..1)?).parse_identifier().ok()?))
+        match tokens.first()? {
+            Token::Word(word) if self == Self::PostgreSql => Some(word.to_ascii_lowercase()),
+            Token::Word(word) => Some((*word).to_owned()),
+            Token::Quoted(name) => Some(name.clone()),
+            Token::Mark(_) => None,
+        }
     }
 
     /// A name that may have a namespace, and the tokens after it.
-    pub(crate) fn qualified_name(self, tokens: &[Token]) -> Option<(QualifiedName, &[Token])> {
+    pub(crate) fn qualified_name<'a>(
+        self,
+        tokens: &'a [Token<'a>],
+    ) -> Option<(QualifiedName, &'a [Token<'a>])> {
         let first = self.first_name(tokens)?;
         Some(match &tokens[1..] {
-            [Token::Period, rest @ ..] => ((Some(first), self.first_name(rest)?), &rest[1..]),
+            [Token::Mark('.'), rest @ ..] => ((Some(first), self.first_name(rest)?), &rest[1..]),
             rest => ((None, first), rest),
         })
     }

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use sqlparser::tokenizer::Token;
-
 use crate::dialect::QualifiedName;
+use crate::lexer::Token;
 use crate::tokens::{after, is_any, items, skip, strip};
 use crate::{Column, Dialect, Table};
 

@@ -1,7 +1,6 @@
 //! The columns and the primary key in `CREATE TABLE`.
 
-use sqlparser::tokenizer::Token;
-
+use crate::lexer::Token;
 use crate::statements::Reader;
 use crate::tokens::{after, is_any, items, parenthesized, strip};
 use crate::{Dialect, Table};
@@ -34,7 +33,7 @@ impl Reader {
         let key = after(element, &["PRIMARY", "KEY"]);
         if self.is_constraint(element) {
             let list = key.and_then(|key| {
-                parenthesized(&key[key.iter().position(|it| *it == Token::LParen)?..])
+                parenthesized(&key[key.iter().position(|it| *it == Token::Mark('('))?..])
             });
             if let Some((names, _)) = list {
                 table.set_primary_key(
@@ -60,7 +59,7 @@ impl Reader {
 
     fn is_constraint(&self, element: &[Token]) -> bool {
         let is_exclusion = |rest: &[Token]| {
-            matches!(rest, [Token::LParen, ..]) || strip(rest, &["USING"]).is_some()
+            matches!(rest, [Token::Mark('('), ..]) || strip(rest, &["USING"]).is_some()
         };
         element.first().is_some_and(|first| {
             is_any(first, CONSTRAINTS)

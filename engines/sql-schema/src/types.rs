@@ -1,12 +1,12 @@
 //! Active Record's names for SQL's types.
 
-use sqlparser::tokenizer::Token;
-
+use crate::lexer::Token;
 use crate::statements::Reader;
+use crate::tokens::{is_any, items, parenthesized};
 use crate::{Column, Dialect};
 
-/// No type is longer, apart from the values of a MySQL enum, which do not matter.
-const MAX_TYPE_TOKENS: usize = 24;
+/// The words that may follow the first in the name of a type.
+const LATER_WORDS: &[&str] = &["PRECISION", "TIME", "VARYING", "WITH", "WITHOUT", "ZONE"];
 
 /// Active Record's name, and the database's names without their arguments.
 type Names = &'static [(&'static str, &'static [&'static str])];
@@ -52,32 +52,55 @@ const BY_PART: Names = &[
 impl Reader {
     /// A nullable column of the type that the tokens start with.
     pub(crate) fn typed_column(&self, name: String, tokens: &[Token]) -> Column {
-        let mut parser = self.dialect.parser(&tokens[..tokens.len().min(MAX_TYPE_TOKENS)]);
-        // Of a type that the parser does not know, the first word may still tell enough.
-        let parsed = parser.parse_data_type().map(|it| it.to_string()).ok();
-        let written = parsed.or_else(|| self.dialect.first_name(tokens)).unwrap_or_default();
-        let (base, arguments) = split_arguments(written.split('[').next().unwrap_or_default());
-        let base = base.rsplit('.').next().unwrap_or_default().trim_matches('"');
-        let is_array = written.ends_with(']');
-        if let Some(like) = self.own_types.get(base) {
+        let WrittenType { base, arguments, is_array } =
+            WrittenType::read(self.dialect, tokens).unwrap_or_default();
+        if let Some(like) = self.own_types.get(&base) {
             return Column { name, is_array: is_array || like.is_array, ..like.clone() };
         }
-        let rails_type = rails_type(self.dialect, &base.to_ascii_lowercase(), arguments);
-        let has_no_scale = arguments.split_once(',').is_none_or(|(_, scale)| scale.trim() == "0");
+        let rails_type = rails_type(self.dialect, &base.to_ascii_lowercase(), &arguments);
         let is_whole_decimal =
-            rails_type == Some("decimal") && !arguments.is_empty() && has_no_scale;
+            rails_type == Some("decimal") && matches!(*arguments, [_] | [_, "0"]);
         Column { name, rails_type, is_whole_decimal, is_array, is_nullable: true }
     }
 }
 
-/// `time(6) with time zone` to `time with time zone` and `6`.
-fn split_arguments(written: &str) -> (String, &str) {
-    let (head, rest) = written.split_once('(').unwrap_or((written, ""));
-    let (arguments, tail) = rest.rsplit_once(')').unwrap_or_default();
-    (format!("{head}{tail}"), arguments)
+/// A type such as `time(6) with time zone[]`.
+#[derive(Default)]
+struct WrittenType<'a> {
+    /// Its words, without a namespace.
+    base: String,
+    /// The numbers or words in its parentheses.
+    arguments: Vec<&'a str>,
+    is_array: bool,
 }
 
-fn rails_type(dialect: Dialect, name: &str, arguments: &str) -> Option<&'static str> {
+impl<'a> WrittenType<'a> {
+    fn read(dialect: Dialect, tokens: &'a [Token<'a>]) -> Option<Self> {
+        let ((_, base), mut rest) = dialect.qualified_name(tokens)?;
+        let mut written = Self { base, ..Self::default() };
+        loop {
+            if let Some((inside, after)) = parenthesized(rest) {
+                let words = items(inside).filter_map(|item| match item {
+                    [Token::Word(word)] => Some(*word),
+                    _ => None,
+                });
+                (written.arguments, rest) = (words.collect(), after);
+            } else if let [next @ Token::Word(word), after @ ..] = rest
+                && is_any(next, LATER_WORDS)
+            {
+                written.base.extend([" ", word]);
+                rest = after;
+            } else {
+                written.is_array = rest
+                    .first()
+                    .is_some_and(|it| *it == Token::Mark('[') || is_any(it, &["ARRAY"]));
+                return Some(written);
+            }
+        }
+    }
+}
+
+fn rails_type(dialect: Dialect, name: &str, arguments: &[&str]) -> Option<&'static str> {
     let first_word = name.split(' ').next()?;
     let find = |table: Names, fits: &dyn Fn(&str) -> bool| {
         Some(table.iter().find(|(_, names)| names.iter().any(|it| fits(it)))?.0)
@@ -85,7 +108,7 @@ fn rails_type(dialect: Dialect, name: &str, arguments: &str) -> Option<&'static 
     match (dialect, first_word) {
         (Dialect::PostgreSql, _) => find(POSTGRESQL, &|it| it == name)
             .or_else(|| POSTGRESQL_OWN.iter().copied().find(|it| *it == first_word)),
-        (Dialect::MySql, "tinyint") if arguments == "1" => Some("boolean"),
+        (Dialect::MySql, "tinyint") if arguments == ["1"] => Some("boolean"),
         (Dialect::MySql, "enum" | "set") => Some("string"),
         (Dialect::MySql, "year") => Some("integer"),
         (Dialect::MySql, "bit") => Some("binary"),

@@ -1,41 +1,50 @@
 //! The names of a view's columns.
 
-use sqlparser::ast::{Expr, SelectItem};
-use sqlparser::tokenizer::Token;
-
+use crate::lexer::Token;
 use crate::statements::Reader;
-use crate::tokens::{after, items, parenthesized};
+use crate::tokens::{after, is_any, items, parenthesized, skip, strip};
 
-/// The parser's trees are dropped recursively, so a chain of operators must not be too long.
-const MAX_ITEM_TOKENS: usize = 2_000;
+const CLAUSES: &[&str] = &["EXCEPT", "FROM", "INTERSECT", "LIMIT", "ORDER", "UNION", "WHERE"];
 
 impl Reader {
-    /// Reads what follows the view's name. `None` for `SELECT *` and for what cannot be parsed.
+    /// Reads what follows the view's name. `None` for `SELECT *`, and if the database names a column.
     pub(crate) fn view_columns(&self, tokens: &[Token]) -> Option<Vec<String>> {
         if let Some((names, _)) = parenthesized(tokens) {
             return items(names).map(|name| self.dialect.first_name(name)).collect();
         }
         let query = after(tokens, &["AS"])?;
-        let opening = query.iter().take_while(|token| **token == Token::LParen).count();
+        let opening = query.iter().take_while(|token| **token == Token::Mark('(')).count();
         // The first `SELECT` outside brackets names the columns, whatever `WITH` or `UNION` adds.
         let list = after(&query[opening..], &["SELECT"])?;
-        let length = after(list, &["FROM"]).map_or(list.len(), |rest| list.len() - rest.len());
-        if items(&list[..length]).any(|item| item.len() > MAX_ITEM_TOKENS) {
-            return None;
-        }
-        let mut parser = self.dialect.parser(&list[..length]);
-        parser.parse_all_or_distinct().ok()?;
-        let name = |item| match item {
-            SelectItem::ExprWithAlias { alias: name, .. }
-            | SelectItem::UnnamedExpr(Expr::Identifier(name)) => Some(name),
-            SelectItem::UnnamedExpr(Expr::CompoundIdentifier(mut path)) => path.pop(),
-            _ => None,
+        let list = match strip(list, &["DISTINCT", "ON"]) {
+            Some(rest) => parenthesized(rest)?.1,
+            None => skip(skip(list, &["ALL"]), &["DISTINCT"]),
         };
-        parser
-            .parse_projection()
-            .ok()?
-            .into_iter()
-            .map(|item| Some(self.dialect.name(name(item)?)))
-            .collect()
+        items(select_list(list)).map(|item| self.selected_name(item)).collect()
     }
+
+    fn selected_name(&self, item: &[Token]) -> Option<String> {
+        let is_path = item.iter().skip(1).step_by(2).all(|token| *token == Token::Mark('.'));
+        match item {
+            [.., before, _] if !is_path && !is_any(before, &["AS"]) => None,
+            _ => self.dialect.first_name(&item[item.len() - 1..]),
+        }
+    }
+}
+
+/// The tokens up to the clause, or the bracket, that ends a list of selected values.
+fn select_list<'a>(tokens: &'a [Token<'a>]) -> &'a [Token<'a>] {
+    let mut depth = 0_usize;
+    let end = (0..tokens.len()).find(|&index| match &tokens[index] {
+        Token::Mark('(') => {
+            depth += 1;
+            false
+        }
+        Token::Mark(')') => depth.checked_sub(1).inspect(|less| depth = *less).is_none(),
+        token => {
+            let is_in_item = || index > 0 && is_any(&tokens[index - 1], &["AS", "DISTINCT"]);
+            depth == 0 && is_any(token, CLAUSES) && !is_in_item()
+        }
+    });
+    &tokens[..end.unwrap_or(tokens.len())]
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::{fs, io};
 
 use rigor_core::Replacement;
+use rigor_core::diff::{self, Hunk};
 use serde_json::{Value, json};
-use similar::TextDiff;
 
 use crate::suspicion::revealed;
 use crate::{Result, Tool, VerifierError, printable};
@@ -49,17 +49,14 @@ impl Pin {
     pub fn diff(&self, later: &Self) -> Option<String> {
         let (old, new) = (self.text(), later.text());
         (self != later).then(|| {
-            let lines = TextDiff::from_lines(&old, &new);
             let mut diff = String::from("--- pinned\n+++ now\n");
-            for hunk in lines.unified_diff().iter_hunks() {
-                let is_change = |it: &similar::Change<&str>| it.tag() != similar::ChangeTag::Equal;
-                let first = hunk.iter_changes().find(is_change);
-                let tool = first.and_then(|change| match change.new_index() {
-                    Some(line) => later.tool_at(line),
-                    None => self.tool_at(change.old_index()?),
-                });
+            for Hunk { first, header, body } in diff::hunks(&old, &new) {
+                let tool = match first.old.is_empty() {
+                    true => later.tool_at(first.new.start),
+                    false => self.tool_at(first.old.start),
+                };
                 let heading = tool.map(|name| format!(" {name}")).unwrap_or_default();
-                diff += &hunk.to_string().replacen('\n', &format!("{heading}\n"), 1);
+                diff += &format!("{header}{heading}\n{body}");
             }
             diff.lines().map(|line| revealed(line) + "\n").collect()
         })

@@ -343,8 +343,8 @@ fn diff(path: &str, edit: &Edit) -> String {
     let before = String::from_utf8_lossy(edit.before.as_deref().unwrap_or_default());
     let after = String::from_utf8_lossy(&edit.after);
     let old_path = if edit.before.is_some() { path } else { "/dev/null" };
-    similar::TextDiff::from_lines(&*before, &*after)
-        .unified_diff()
-        .header(old_path, path)
-        .to_string()
+    match rigor_core::diff::unified(&before, &after) {
+        hunks if hunks.is_empty() => hunks,
+        hunks => format!("--- {old_path}\n+++ {path}\n{hunks}"),
+    }
 }

@@ -1,5 +1,5 @@
 //! What a library shares with the [`rigor-core`](https://docs.rs/rigor-core) program that calls it:
-//! errors, explain entries, the server's root and atomic writes. It knows neither clap nor MCP.
+//! errors, explain entries, the server's root, diffs and atomic writes. It knows neither clap nor MCP.
 //!
 //! `rigor-core` re-exports all of it.
 
@@ -7,6 +7,7 @@
 extern crate self as rigor_core;
 
 mod conversion;
+pub mod diff;
 mod error;
 pub mod explain;
 mod replacement;

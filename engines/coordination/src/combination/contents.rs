@@ -5,9 +5,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use similar::{MergeResolution, TextMerge};
-
 use super::Favour;
+use super::three_way::regions;
 
 /// A longer file counts as binary, and is known by this much of it and its length.
 const MAX_BYTES: u64 = 10 << 20;
@@ -64,35 +63,40 @@ pub(super) fn likeness(one: &[u8], other: &[u8]) -> usize {
 
 pub(super) fn merge(base: &[u8], ours: &[u8], theirs: &[u8], favour: Favour) -> Merged {
     if [base, ours, theirs].into_iter().any(is_binary) {
-        let is_overlap = ours != theirs && ours != base && theirs != base;
-        let takes_theirs = ours == base || is_overlap && favour == Favour::Later;
-        let bytes = if takes_theirs { theirs } else { ours }.to_vec();
+        let (chosen, is_overlap) = choose(base, ours, theirs, favour);
         return Merged {
-            bytes,
+            bytes: chosen.to_vec(),
             is_binary: true,
             overlaps: Vec::from_iter(is_overlap.then_some([1, 1])),
         };
     }
 
-    // One character for each byte, so that text in any encoding comes through unchanged.
-    let [base, ours, theirs] =
-        [base, ours, theirs].map(|bytes| bytes.iter().copied().map(char::from).collect::<String>());
-    let merge = TextMerge::from_lines(base.as_str(), ours.as_str(), theirs.as_str());
-    let mut text = String::new();
-    for region in merge.regions() {
-        let takes_theirs = region.resolution() == MergeResolution::Theirs
-            || region.is_conflict() && favour == Favour::Later;
-        match takes_theirs {
-            true => text.extend(region.theirs_range().filter_map(|it| merge.theirs_line(it))),
-            false => text.extend(region.ours_range().filter_map(|it| merge.ours_line(it))),
-        }
+    let [base, ours, theirs] = [base, ours, theirs].map(|it| lines(it).collect::<Vec<_>>());
+    let (mut merged, mut overlaps, mut done) = (Vec::new(), Vec::new(), 0);
+    for region in regions(&base, [&ours, &theirs]) {
+        let starts = region.sides.each_ref().map(|lines| lines.start as u32 + 1);
+        let [our_lines, their_lines] = region.sides;
+        let (old, ours, theirs) =
+            (&base[region.base.clone()], &ours[our_lines], &theirs[their_lines]);
+        let (chosen, is_overlap) = choose(old, ours, theirs, favour);
+        merged.extend([&base[done..region.base.start], chosen].concat());
+        overlaps.extend(is_overlap.then_some(starts));
+        done = region.base.end;
     }
-    let starts = merge.conflicts().map(|it| [it.ours_range().start, it.theirs_range().start]);
-    Merged {
-        bytes: text.chars().map(|character| character as u8).collect(),
-        is_binary: false,
-        overlaps: starts.map(|indexes| indexes.map(|index| index as u32 + 1)).collect(),
-    }
+    merged.extend(&base[done..]);
+    Merged { bytes: merged.concat(), is_binary: false, overlaps }
+}
+
+/// The side that is kept, and whether each has changed the base in its own way.
+fn choose<'a, T: PartialEq>(
+    base: &[T],
+    ours: &'a [T],
+    theirs: &'a [T],
+    favour: Favour,
+) -> (&'a [T], bool) {
+    let is_overlap = ours != theirs && ours != base && theirs != base;
+    let takes_theirs = ours == base || is_overlap && favour == Favour::Later;
+    (if takes_theirs { theirs } else { ours }, is_overlap)
 }
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -101,4 +105,53 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 fn is_binary(bytes: &[u8]) -> bool {
     bytes.contains(&0)
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+
+    /// The text with a few lines removed and added. `word` makes the new ones.
+    fn edited(text: &str, rng: &mut Rng, word: impl Fn(&mut Rng) -> String) -> String {
+        let mut lines: Vec<_> = text.split_inclusive('\n').map(str::to_owned).collect();
+        for _ in 0..rng.usize(..4) {
+            let start = rng.usize(..=lines.len());
+            let end = rng.usize(start..=lines.len().min(start + 2));
+            let added: Vec<_> = (0..rng.usize(..3)).map(|_| word(rng) + "\n").collect();
+            lines.splice(start..end, added);
+        }
+        lines.concat()
+    }
+
+    fn merged(texts: [&str; 3], favour: Favour) -> (String, usize) {
+        let [base, ours, theirs] = texts.map(str::as_bytes);
+        let Merged { bytes, overlaps, .. } = merge(base, ours, theirs, favour);
+        (String::from_utf8(bytes).unwrap(), overlaps.len())
+    }
+
+    #[test]
+    fn what_one_side_or_both_alike_have_changed_is_kept() {
+        let (mut rng, base) = (Rng::with_seed(1), "a\nb\na\na\nb\nc\nb\n");
+        for _ in 0..1000 {
+            let new = edited(base, &mut rng, |rng| rng.char('a'..='c').to_string());
+            for texts in [[base, &new, base], [base, base, &new], [base, &new, &new]] {
+                assert_eq!(merged(texts, Favour::Later), (new.clone(), 0));
+            }
+        }
+    }
+
+    #[test]
+    fn changes_with_a_line_between_them_are_both_kept() {
+        let (mut rng, top, bottom) = (Rng::with_seed(2), "a\nb\nc\nd\n", "w\nx\ny\nz\n");
+        for _ in 0..1000 {
+            let [upper, lower] =
+                [top, bottom].map(|it| edited(it, &mut rng, |rng| rng.u32(..).to_string()));
+            let [base, ours, theirs, both] =
+                [(top, bottom), (&upper, bottom), (top, &lower), (&upper, &lower)]
+                    .map(|(above, below)| format!("{above}-\n{below}"));
+            assert_eq!(merged([&base, &ours, &theirs], Favour::Later), (both, 0));
+        }
+    }
 }

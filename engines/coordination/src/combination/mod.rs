@@ -2,6 +2,7 @@
 
 mod contents;
 mod step;
+mod three_way;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

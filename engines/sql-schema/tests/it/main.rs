@@ -152,12 +152,27 @@ fn what_cannot_be_read_leaves_its_own_table_open() {
 }
 
 #[test]
-fn a_view_of_any_size_is_safe() {
-    for list in ["1 + ".repeat(100_000) + "1", "(".repeat(900) + "1" + &")".repeat(900)] {
-        let sql = format!("CREATE VIEW v AS SELECT {list} AS x");
-        // As much stack as a program's main thread has.
-        let thread = std::thread::Builder::new().stack_size(8 << 20);
-        let schema = thread.spawn(move || read(&sql, PostgreSql)).unwrap().join().unwrap();
-        assert_eq!(table(&schema.tables[0]), "view v() ...");
+fn a_view_of_any_size_is_read() {
+    for list in ["1 + ".repeat(100_000) + "1", "(".repeat(100_000) + "1" + &")".repeat(100_000)] {
+        let schema = read(&format!("CREATE VIEW v AS SELECT {list} AS x"), PostgreSql);
+        assert_eq!(table(&schema.tables[0]), "view v() x:?");
     }
+}
+
+#[test]
+fn quotes_and_comments_hide_what_they_hold() {
+    check(
+        PostgreSql,
+        r#"-- CREATE TABLE public.no (it's int);
+        CREATE TABLE public.a (/* x int, */ "say ""hi""" text DEFAULT 'it''s \', é$1 text
+          DEFAULT E'\', b int', c double precision, d time(6) without time zone[]);
+        CREATE VIEW v AS SELECT a IS DISTINCT FROM b AS x, s.t."Y" FROM a;
+        CREATE VIEW w AS SELECT a, b + c FROM a;"#,
+        &[
+            r#"public.a() say "hi":text? é$1:text? c:float? d:time[]?"#,
+            "view v() x:? Y:?",
+            "view w() ...",
+        ],
+    );
+    check(Sqlite, "CREATE TABLE [a b] ([x] int) -- end", &["a b() x:integer?"]);
 }

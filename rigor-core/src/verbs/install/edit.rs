@@ -4,11 +4,12 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use similar::{ChangeTag, TextDiff};
+
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
 
 use super::client::Client;
 use super::entry::Entry;
+use crate::diff;
 use crate::verbs::text_file::BOM;
 
 /// Why a file cannot take the entry.
@@ -217,13 +218,11 @@ fn restore_line_ends(original: &str, plain: &str, edited: &str) -> String {
         [original, plain, edited].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let is_crlf = original.first().is_some_and(|line| line.ends_with("\r\n"));
     let ending = if is_crlf { "\r\n" } else { "\n" };
-    let mut text = String::new();
-    for change in TextDiff::from_slices(&plain, &edited).iter_all_changes() {
-        match (change.tag(), change.old_index()) {
-            (ChangeTag::Equal, Some(line)) => text.push_str(original[line]),
-            (ChangeTag::Insert, _) => text.push_str(&change.value().replace('\n', ending)),
-            _ => {}
-        }
+    let (mut text, mut done) = (String::new(), 0);
+    for change in diff::changes(&plain, &edited) {
+        text += &original[done..change.old.start].concat();
+        text += &edited[change.new].concat().replace('\n', ending);
+        done = change.old.end;
     }
-    text
+    text + &original[done..].concat()
 }
