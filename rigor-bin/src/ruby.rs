@@ -124,7 +124,15 @@ impl Unsaved {
 }
 
 /// Analyses the project, with progress, and prints its warnings.
-pub(crate) fn load(project: Project, cx: &Context) -> Result<Workspace> {
+pub(crate) fn load(mut project: Project, cx: &Context) -> Result<Workspace> {
+    if !cx.is_tool() {
+        project.use_once();
+    }
+    load_for_edits(project, cx)
+}
+
+/// Like [`load`], for a verb that goes on to analyse other states of the project.
+pub(crate) fn load_for_edits(project: Project, cx: &Context) -> Result<Workspace> {
     let workspace = load_quietly(project, cx)?;
     for warning in workspace.project().warnings() {
         cx.warn(warning);

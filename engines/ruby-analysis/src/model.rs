@@ -7,7 +7,9 @@ use rigor_ruby_frameworks::{DIALECT, Frameworks, Rails};
 use rigor_ruby_index::{
     Dependencies, Files, Hierarchy, Index, RubyFile, Settings, Source, Usage, World,
 };
-use rigor_ruby_infer::{Cancelled, Context, EditScope, Facts, Observer, Problem, Reach, Solution};
+use rigor_ruby_infer::{
+    Cancelled, Context, EditScope, Facts, History, Observer, Problem, Reach, Solution,
+};
 use rigor_ruby_syntax::Name;
 use rigor_ruby_types::Type;
 use rustc_hash::FxHashMap;
@@ -78,7 +80,9 @@ impl Model {
             _ => index(&files, settings, earlier.as_ref().map(|it| &*it.0.index.world)),
         });
         let _span = tracing::info_span!("infer").entered();
-        let earlier = earlier.filter(|it| it.0.frameworks.act_like(&frameworks));
+        let history = if settings.is_single_use { History::Dropped } else { History::Kept };
+        let earlier =
+            earlier.filter(|it| history == History::Kept && it.0.frameworks.act_like(&frameworks));
         let earlier =
             earlier.and_then(|(Self { solution, index: old, .. }, scope)| match scope.reach {
                 Reach::Nothing => Some((solution, scope)),
@@ -87,7 +91,14 @@ impl Model {
         let earlier = earlier.as_ref().map(|(solution, scope)| (*solution, scope));
         Ok(Self {
             settings: settings.clone(),
-            solution: Solution::new(&index, &files, frameworks.call_hooks(), earlier, observer)?,
+            solution: Solution::new(
+                &index,
+                &files,
+                frameworks.call_hooks(),
+                earlier,
+                history,
+                observer,
+            )?,
             files,
             frameworks,
             index,

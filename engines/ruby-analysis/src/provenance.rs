@@ -54,9 +54,9 @@ impl Model {
                     |target| matches!(target, CallTarget::Unknown | CallTarget::Doubted(_));
                 match edges
                     .clone()
-                    .find(|it| is_vague(it.target))
+                    .find(|it| is_vague(it.target()))
                     .or(edges.next())
-                    .map(|it| (it.target, it.name))
+                    .map(|it| (it.target(), it.name))
                 {
                     Some((CallTarget::Doubted(owner) | CallTarget::Missing(owner), name)) => {
                         (Provenance::Doubt(owner, name), None)
@@ -106,7 +106,7 @@ impl Model {
 
     fn delegator_at(&self, at: BodyRef, id: ExprId) -> Provenance {
         let edges = self.solution.calls_in(at).iter().filter(|edge| edge.expr == id);
-        let mut methods = edges.filter_map(|edge| match edge.target {
+        let mut methods = edges.filter_map(|edge| match edge.target() {
             CallTarget::Method(owner) if !self.is_core(owner) => {
                 Some(Provenance::Method(owner, edge.name))
             }

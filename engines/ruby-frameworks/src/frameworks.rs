@@ -116,7 +116,7 @@ impl Frameworks {
 
     /// `None` if there is no pack to ask.
     pub fn call_hooks(&self) -> Option<&dyn CallHooks> {
-        (!self.packs.is_empty()).then_some(self)
+        self.packs.iter().any(|pack| pack.sees_calls()).then_some(self)
     }
 }
 

@@ -17,6 +17,12 @@ pub(crate) trait Pack: Sync {
     /// Whether the pack is on for the project.
     fn is_used(&self, project: &Project) -> bool;
 
+    /// Whether it has any of the hooks that are asked about calls. Where no pack has, inference
+    /// is quicker.
+    fn sees_calls(&self) -> bool {
+        true
+    }
+
     /// Hook 1. Expands macros into methods. The builder has every macro that stands in a class body.
     fn expand(&self, builder: &mut Builder<'_>, project: &Project) {}
 

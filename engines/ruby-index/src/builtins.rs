@@ -15,7 +15,7 @@ pub struct NamedBuiltins {
     pub available: Builtins,
     classes: Memo<Name, Option<builtin::Class>>,
     methods: Memo<(builtin::Class, Side), FxHashMap<Name, builtin::Method>>,
-    heirs: Memo<Name, Box<[Name]>>,
+    heirs: OnceLock<FxHashMap<Name, Vec<Name>>>,
     defined: Memo<Name, bool>,
     words: OnceLock<FxHashSet<&'static str>>,
 }
@@ -40,13 +40,17 @@ impl NamedBuiltins {
 
     /// The classes below this one.
     pub fn heirs(&self, class: Name) -> &[Name] {
-        self.heirs.get_ref(class, || {
-            let heirs = self.available.classes().filter(|heir| {
-                std::iter::successors(heir.superclass(), |above| above.superclass())
-                    .any(|above| above.name() == class.as_str())
-            });
-            heirs.map(|heir| Name::new(heir.name())).collect()
-        })
+        let all = self.heirs.get_or_init(|| {
+            let mut all = FxHashMap::<_, Vec<_>>::default();
+            for heir in self.available.classes() {
+                let name = Name::new(heir.name());
+                for above in std::iter::successors(heir.superclass(), |above| above.superclass()) {
+                    all.entry(Name::new(above.name())).or_default().push(name);
+                }
+            }
+            all
+        });
+        all.get(&class).map_or(&[], Vec::as_slice)
     }
 
     /// Whether the name of any method has this word.

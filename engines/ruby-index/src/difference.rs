@@ -4,7 +4,8 @@ use std::hash::Hash;
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use rigor_ruby_syntax::{Name, name};
+use rayon::prelude::*;
+use rigor_ruby_syntax::{Memo, Name, name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bit_set::BitSet;
@@ -13,6 +14,8 @@ use crate::ids::{BodyRef, Owner};
 use crate::index::Index;
 use crate::inquiry::{Question, Topic};
 
+const CLASSES_PER_JOB: usize = 256;
+
 /// Two indexes, and where to look for a question that they answer differently.
 pub struct Difference<'a> {
     old: &'a Index,
@@ -20,12 +23,17 @@ pub struct Difference<'a> {
     /// The methods and variables that some class has gained, lost or changed.
     suspects: FxHashSet<Name>,
     constants: FxHashSet<Name>,
+    /// Each alias of an inherited method, with the name that it stands for.
+    aliases: Vec<(Name, Name)>,
     /// The classes that are new or gone, or of which some ancestor has another shape.
     reshaped: FxHashSet<Name>,
     /// Those, and their ancestors.
     related: FxHashSet<Name>,
+
     /// All these names, by their ids.
     any: BitSet,
+    /// The links that an owner's family has gained or lost. `None` if it differs in more than those.
+    moved_links: Memo<Owner, Option<FxHashSet<Owner>>>,
     /// The bodies that are gone, or have other parameters or surroundings.
     pub resettled: FxHashSet<BodyRef>,
 }
@@ -39,9 +47,20 @@ impl<'a> Difference<'a> {
         let unplaced = unplaced.chain(was.of_tests.symmetric_difference(&is.of_tests)).copied();
         let suspects =
             unplaced.chain(unequal(&was.of_loose_modules, &is.of_loose_modules)).collect();
-        let (constants, reshaped, related, any, resettled) = Default::default();
-        let mut difference =
-            Self { old, new, suspects, constants, reshaped, related, any, resettled };
+        let (constants, aliases, reshaped, related, moved_links, any, resettled) =
+            Default::default();
+        let mut difference = Self {
+            old,
+            new,
+            suspects,
+            constants,
+            aliases,
+            reshaped,
+            related,
+            moved_links,
+            any,
+            resettled,
+        };
         if !Arc::ptr_eq(&old.hierarchy, &new.hierarchy) {
             difference.add_hierarchies()?;
         }
@@ -76,6 +95,13 @@ impl<'a> Difference<'a> {
         suspects.extend(methods.symmetric_difference(&new.unplaced.methods));
         suspects.extend(replaced.symmetric_difference(&new.unplaced.replaced));
         suspects.extend(variables.symmetric_difference(&new.unplaced.variables));
+        while let Some(&(alias, _)) = self
+            .aliases
+            .iter()
+            .find(|(alias, original)| suspects.contains(original) && !suspects.contains(alias))
+        {
+            suspects.insert(alias);
+        }
         let accessed: Vec<_> =
             suspects.iter().flat_map(|&name| variables_behind(name)).flatten().collect();
         suspects.extend(accessed);
@@ -85,15 +111,15 @@ impl<'a> Difference<'a> {
     fn add_shapes(&mut self) -> Option<()> {
         let Self { old, new, .. } = *self;
         let of_every_class = old.chain(Owner::singleton(name!("Object")));
-        let mut changed = FxHashSet::default();
-        for (name, was, is) in pairs(&old.classes, &new.classes) {
-            if was.map(Class::shape) == is.map(Class::shape) {
-                continue;
-            }
-            if of_every_class.iter().any(|link| link.class == name) {
-                return None;
-            }
-            changed.insert(name);
+        let classes: Vec<_> = pairs(&old.classes, &new.classes).collect();
+        let changed: FxHashSet<_> = classes
+            .into_par_iter()
+            .with_min_len(CLASSES_PER_JOB)
+            .filter(|(_, was, is)| was.map(|it| it.shape()) != is.map(|it| it.shape()))
+            .map(|(name, ..)| name)
+            .collect();
+        if of_every_class.iter().any(|link| changed.contains(&link.class)) {
+            return None;
         }
         for index in [old, new].into_iter().filter(|_| !changed.is_empty()) {
             // The lists of heirs leave out a test's subclasses, so all chains are searched.
@@ -144,30 +170,21 @@ impl<'a> Difference<'a> {
 
     fn add_members(&mut self) {
         let blank = Class::new(false, None);
-        for (_, was, is) in pairs(&self.old.classes, &self.new.classes) {
-            let (was, is) = (was.unwrap_or(&blank), is.unwrap_or(&blank));
-            self.constants.extend(unequal(&was.constants, &is.constants));
-            self.add_table(&was.instance, &is.instance);
-            self.add_table(&was.singleton, &is.singleton);
-        }
-    }
-
-    fn add_table(&mut self, old: &Members, new: &Members) {
-        self.suspects.extend(unequal(&old.methods, &new.methods));
-        self.suspects.extend(old.replaced.symmetric_difference(&new.replaced));
-        let is_indirect = |callable: &Callable| match callable {
-            Callable::Alias(_) => true,
-            Callable::Body(body) => self.resettled.contains(body),
-            _ => false,
-        };
-        let indirect = old.methods.iter().filter(|(_, it)| it.callables.iter().any(is_indirect));
-        self.suspects.extend(indirect.map(|(name, _)| name));
-        for (old, new) in
-            [(&old.made_public, &new.made_public), (&old.exposed_variables, &new.exposed_variables)]
-        {
-            if old != new {
-                self.suspects.extend(old.iter().chain(new));
+        let classes: Vec<_> = pairs(&self.old.classes, &self.new.classes).collect();
+        let compared = classes.par_chunks(CLASSES_PER_JOB).map(|classes| {
+            let mut changes = MemberChanges::default();
+            for (_, was, is) in classes {
+                let (was, is) = (was.unwrap_or(&blank), is.unwrap_or(&blank));
+                changes.constants.extend(unequal(&was.constants, &is.constants));
+                changes.add_table(&was.instance, &is.instance, &self.resettled);
+                changes.add_table(&was.singleton, &is.singleton, &self.resettled);
             }
+            changes
+        });
+        for changes in compared.collect::<Vec<_>>() {
+            self.suspects.extend(changes.suspects);
+            self.constants.extend(changes.constants);
+            self.aliases.extend(changes.aliases);
         }
     }
 
@@ -200,9 +217,10 @@ impl<'a> Difference<'a> {
             }
             Topic::Method { class, side, exact } => {
                 let owner = Owner { class, side };
-                let ignores_heirs = exact || owner.is_universal();
-                let classes = if ignores_heirs { &self.reshaped } else { &self.related };
-                (self.suspects.contains(&name) || classes.contains(&class))
+                let asks_heirs = !exact && !owner.is_universal() && self.related.contains(&class);
+                (self.suspects.contains(&name)
+                    || self.reshaped.contains(&class)
+                    || asks_heirs && self.heirs_may_differ_in(owner, name))
                     && self
                         .differs(old.dispatch(owner, exact, name), new.dispatch(owner, exact, name))
             }
@@ -219,11 +237,60 @@ impl<'a> Difference<'a> {
         }
     }
 
+    /// Whether the owner's heirs may answer otherwise to a name that no class has gained or lost.
+    fn heirs_may_differ_in(&self, owner: Owner, name: Name) -> bool {
+        let moved = self.moved_links.get_ref(owner, || {
+            let (was, is) = (self.old.family(owner), self.new.family(owner));
+            let is_alike = (&was.builtins, &was.open, was.links.is_empty())
+                == (&is.builtins, &is.open, is.links.is_empty());
+            let links = was.links.symmetric_difference(&is.links);
+            is_alike
+                .then(|| links.chain(was.ahead.symmetric_difference(&is.ahead)).copied().collect())
+        });
+        moved.as_ref().is_none_or(|moved| {
+            self.new
+                .definers(name)
+                .iter()
+                .any(|it| moved.contains(it) || self.reshaped.contains(&it.class))
+        })
+    }
+
     fn differs(&self, old: &Dispatch, new: &Dispatch) -> bool {
         old != new
             || old.methods.iter().any(|method| {
                 matches!(&method.callable, Callable::Body(body) if self.resettled.contains(body))
             })
+    }
+}
+
+/// What some classes add to the fields of a [`Difference`] that have these names.
+#[derive(Default)]
+struct MemberChanges {
+    suspects: Vec<Name>,
+    constants: Vec<Name>,
+    aliases: Vec<(Name, Name)>,
+}
+
+impl MemberChanges {
+    fn add_table(&mut self, old: &Members, new: &Members, resettled: &FxHashSet<BodyRef>) {
+        self.suspects.extend(unequal(&old.methods, &new.methods));
+        self.suspects.extend(old.replaced.symmetric_difference(&new.replaced));
+        for (&name, entry) in &old.methods {
+            for callable in &entry.callables {
+                match callable {
+                    &Callable::Alias(original) => self.aliases.push((name, original)),
+                    Callable::Body(body) if resettled.contains(body) => self.suspects.push(name),
+                    _ => {}
+                }
+            }
+        }
+        for (old, new) in
+            [(&old.made_public, &new.made_public), (&old.exposed_variables, &new.exposed_variables)]
+        {
+            if old != new {
+                self.suspects.extend(old.iter().chain(new));
+            }
+        }
     }
 }
 

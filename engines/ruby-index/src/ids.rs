@@ -82,6 +82,7 @@ impl Owner {
     }
 
     /// Where a member of a union finds its methods.
+    #[inline]
     pub fn of(member: Type) -> Option<Self> {
         if member.is_unknown() {
             return None;

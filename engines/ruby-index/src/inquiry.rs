@@ -1,6 +1,6 @@
-//! The index as inference sees it: every question is noted, misses included.
+//! The index as inference sees it: every question can be noted, misses included.
 
-use std::cell::{Ref, RefCell};
+use std::cell::RefCell;
 use std::hash::BuildHasher;
 
 use rigor_ruby_signatures as builtin;
@@ -18,13 +18,13 @@ use crate::variables::VariableWriters;
 use crate::world::World;
 
 /// One lookup whose answer an edit may change.
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Question {
     pub(crate) name: Name,
     pub(crate) topic: Topic,
 }
 
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Topic {
     Method {
         class: Name,
@@ -48,7 +48,8 @@ pub struct Inquiry<'a> {
     pub world: &'a World,
     pub declared: &'a Declarations,
     index: &'a Index,
-    asked: RefCell<Questions>,
+    /// `None` unless they are recorded.
+    asked: Option<Box<RefCell<Questions>>>,
 }
 
 /// The questions so far, with few repeats. One that slips through only takes room.
@@ -61,6 +62,7 @@ struct Questions {
 const SLOTS: usize = 128;
 
 impl Questions {
+    #[inline(never)]
     fn add(&mut self, question: Question) {
         let slot = &mut self.latest[FxBuildHasher.hash_one(question) as usize % SLOTS];
         if self.list.get(usize::from(*slot)) != Some(&question) {
@@ -72,22 +74,34 @@ impl Questions {
 
 impl<'a> Inquiry<'a> {
     pub fn new(index: &'a Index) -> Self {
-        let asked = RefCell::new(Questions { list: SmallVec::new(), latest: [0; SLOTS] });
-        Self { world: &index.world, declared: &index.declared, index, asked }
+        Self { world: &index.world, declared: &index.declared, index, asked: None }
     }
 
-    pub fn questions(&self) -> Ref<'_, [Question]> {
-        Ref::map(self.asked.borrow(), |it| it.list.as_slice())
+    /// One that keeps its questions, to tell later whether an edit has changed an answer.
+    pub fn recording(index: &'a Index) -> Self {
+        let asked = RefCell::new(Questions { list: SmallVec::new(), latest: [0; SLOTS] });
+        Self { asked: Some(Box::new(asked)), ..Self::new(index) }
+    }
+
+    /// Shows `read` the questions that have been recorded.
+    pub fn with_questions<T>(&self, read: impl FnOnce(&[Question]) -> T) -> T {
+        match &self.asked {
+            Some(asked) => read(&asked.borrow().list),
+            None => read(&[]),
+        }
     }
 
     /// For when the outcome of another inquiry is used in this one.
+    #[inline]
     pub fn repeat(&self, questions: &[Question]) {
-        let mut asked = self.asked.borrow_mut();
-        questions.iter().for_each(|&question| asked.add(question));
+        if let Some(asked) = &self.asked {
+            questions.iter().for_each(|&question| asked.borrow_mut().add(question));
+        }
     }
 
+    #[inline]
     fn note(&self, name: Name, topic: Topic) -> &'a Index {
-        self.asked.borrow_mut().add(Question { name, topic });
+        self.repeat(&[Question { name, topic }]);
         self.index
     }
 

@@ -30,6 +30,8 @@ pub struct Settings {
     pub macros: BTreeMap<String, Vec<String>>,
     /// The folders that hold its tests.
     pub test_paths: Vec<String>,
+    /// Whether it is analysed just once. What only makes an edit quick is then not kept.
+    pub is_single_use: bool,
 }
 
 impl Settings {

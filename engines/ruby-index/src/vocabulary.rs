@@ -15,9 +15,9 @@ pub struct Vocabulary {
     uses: FxHashMap<Name, u32>,
     /// The symbols, and the strings that could be names, without a last `?`, `!` or `=`. They are kept
     /// as hashes, since a rare collision only keeps us quiet. Each has its count.
-    mentions: FxHashMap<u64, u32>,
+    mentions: FxHashMap<u32, u32>,
     /// The words that its SQL may give to the attributes of a record, as hashes.
-    selected: FxHashSet<u64>,
+    selected: FxHashSet<u32>,
     /// Whether it has SQL that gives a record attributes whose names it does not spell.
     selects_unnamed: bool,
     /// The names that the file tests for, with `respond_to?`, `defined?` and the like.
@@ -93,8 +93,9 @@ impl Vocabulary {
     }
 
     fn mention(&mut self, text: &str) {
-        if text.len() <= MAX_NAME_BYTES && !text.contains(' ') {
-            let last_segment = text.rsplit_once("::").map(|it| it.1);
+        if text.len() <= MAX_NAME_BYTES && !text.as_bytes().contains(&b' ') {
+            let separator = text.as_bytes().windows(2).rposition(|it| it == b"::");
+            let last_segment = separator.map(|at| &text[at + 2..]);
             for name in last_segment.into_iter().chain([text]) {
                 *self.mentions.entry(stem_hash(name)).or_default() += 1;
             }
@@ -116,7 +117,8 @@ impl Vocabulary {
 
     /// SQL is put together in many ways, so any text may hold the `AS name` of a column.
     fn select_aliases(&mut self, text: &str) {
-        if text.contains("AS ") || text.contains(" as ") {
+        let has_keyword = |at| text[..at].ends_with("AS") || text[..at].ends_with(" as");
+        if memchr::memchr_iter(b' ', text.as_bytes()).any(has_keyword) {
             let pairs = sql_words(text).zip(sql_words(text).skip(1));
             let aliases = pairs.filter(|(word, _)| word.eq_ignore_ascii_case("as"));
             self.selected.extend(aliases.map(|(_, alias)| stem_hash(alias)));
@@ -152,17 +154,17 @@ fn sql_words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-fn stem_hash(name: &str) -> u64 {
-    FxBuildHasher.hash_one(name.trim_start_matches('@').trim_end_matches(['?', '!', '=']))
+fn stem_hash(name: &str) -> u32 {
+    FxBuildHasher.hash_one(name.trim_start_matches('@').trim_end_matches(['?', '!', '='])) as u32
 }
 
 /// The words of a whole project.
 #[derive(Clone, Default)]
 pub struct Usage {
     uses: Counts<Name>,
-    mentions: Counts<u64>,
+    mentions: Counts<u32>,
     /// These count files.
-    selected: Counts<u64>,
+    selected: Counts<u32>,
     tested: Counts<Name>,
 }
 

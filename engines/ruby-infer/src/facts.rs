@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use rigor_ruby_index::{BitSet, Files};
 use rigor_ruby_types::Type;
+use rustc_hash::FxHashMap;
 
+use crate::change::Change;
 use crate::keys::{FactKind, Key, KeyId, KeyTable};
 
 /// More classes than this say nothing of what the unknown rest of a fact may be.
@@ -87,14 +89,22 @@ impl Facts {
         values.resize(values.len().max(last.position() + 1), Type::BOT);
         let stale: Vec<_> = stale.iter().filter(|id| positions.insert(id.position())).collect();
         stale.iter().for_each(|id| values[id.position()] = Type::BOT);
+        let mut changes = FxHashMap::default();
         for writes in contributions {
             for &(id, ty) in writes.iter().filter(|write| positions.contains(write.0.position())) {
-                values[id.position()] = values[id.position()].join(ty);
+                let joined = match id.kind() {
+                    FactKind::Changes => changes.entry(id.position()).or_insert(Type::BOT),
+                    _ => &mut values[id.position()],
+                };
+                *joined = joined.join(ty);
             }
         }
         stale
             .iter()
             .for_each(|id| values[id.position()] = settle(id.kind(), values[id.position()]));
+        for (position, changes) in changes {
+            values[position] = Change::apply_all(changes, values[position]);
+        }
         let is_same = |id: &&KeyId| {
             values[id.position()] == old.get(id.position()).copied().unwrap_or(Type::BOT)
         };

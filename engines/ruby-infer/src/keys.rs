@@ -15,9 +15,9 @@ pub enum Key {
     Yields(BodyRef),
     /// What callers pass for the parameter at a position.
     Param(BodyRef, u16),
-    /// What is assigned to a slot.
+    /// What is assigned to a slot, with all that is done to it afterwards.
     Value(Slot),
-    /// What happens to the value in a slot afterwards: a union of changes.
+    /// For writing only: a [`Change`](crate::change::Change) to the value in a slot.
     Changes(Slot),
     /// `initialize` always sets the slot.
     Initialized(Slot),
@@ -65,12 +65,14 @@ pub struct KeyId(u32);
 const KIND_BITS: u32 = 3;
 
 /// What sets a fact apart in how it is joined and read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum FactKind {
     Returns,
     Yields,
     Param,
     Presence,
+    /// A write that bears on the fact of the same number.
+    Changes,
     Other,
 }
 
@@ -89,8 +91,9 @@ impl KeyId {
     }
 
     pub fn kind(self) -> FactKind {
-        let kinds = [FactKind::Returns, FactKind::Yields, FactKind::Param, FactKind::Presence];
-        kinds.get(self.0 as usize % (1 << KIND_BITS)).copied().unwrap_or(FactKind::Other)
+        use FactKind::{Changes, Other, Param, Presence, Returns, Yields};
+        let kinds = [Returns, Yields, Param, Presence, Changes];
+        kinds.get(self.0 as usize % (1 << KIND_BITS)).copied().unwrap_or(Other)
     }
 }
 
@@ -131,6 +134,7 @@ impl KeyTable {
             Key::Param(body, position) => {
                 (FactKind::Param, self.set_aside_for(body, FIRST_PARAM + u32::from(position)))
             }
+            Key::Changes(slot) => (FactKind::Changes, Some(self.search(Key::Value(slot)))),
             _ => (FactKind::Other, None),
         };
         KeyId::new(number.unwrap_or_else(|| self.search(key)), kind)

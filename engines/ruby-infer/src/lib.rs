@@ -6,6 +6,7 @@
 
 #![expect(missing_docs, reason = "a layer of the engine, whose names explain themselves")]
 
+mod change;
 mod facts;
 mod finding;
 mod hooks;
@@ -24,5 +25,5 @@ pub use keys::{ArgumentPlace, Key, Slot};
 pub use observer::{Cancelled, Observer};
 pub use review::{Complaint, Fault, GivenLocal, NamedCall, Review, TemplateLocal};
 pub use run::{CallCount, CallEdge, CallTarget, Typed, unjudged_calls};
-pub use solve::{EditScope, Reach, Solution};
+pub use solve::{EditScope, History, Reach, Solution};
 pub use walk::{Context, MAX_LOCALS, check_written_arguments};

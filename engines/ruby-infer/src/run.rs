@@ -4,6 +4,7 @@ use std::iter::Sum;
 use std::sync::Arc;
 
 use rigor_ruby_index::{BodyRef, Owner, Question};
+use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Body, Expr, ExprId, Name, Span};
 use rigor_ruby_types::Type;
 use smallvec::SmallVec;
@@ -50,9 +51,19 @@ pub struct CallEdge {
     pub expr: ExprId,
     /// The method's own name. For a call of `new` there is an edge to `initialize` too.
     pub name: Name,
-    pub target: CallTarget,
     /// It is reached, and the code around it does not expect it to fail.
     pub is_relied_on: bool,
+    // The target, in parts. Whole, it would make each edge half as large again.
+    kind: TargetKind,
+    class: Option<Name>,
+    side: Side,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum TargetKind {
+    Method,
+    Missing,
+    Doubted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +79,28 @@ pub enum CallTarget {
 }
 
 impl CallEdge {
+    pub(crate) fn new(expr: ExprId, name: Name, target: CallTarget, is_relied_on: bool) -> Self {
+        let (kind, owner) = match target {
+            CallTarget::Method(owner) => (TargetKind::Method, Some(owner)),
+            CallTarget::Missing(owner) => (TargetKind::Missing, Some(owner)),
+            CallTarget::Doubted(owner) => (TargetKind::Doubted, Some(owner)),
+            CallTarget::Unknown => (TargetKind::Doubted, None),
+        };
+        let (class, side) = (owner.map(|it| it.class), owner.map_or(Side::Instance, |it| it.side));
+        Self { expr, name, is_relied_on, kind, class, side }
+    }
+
+    #[inline]
+    pub fn target(&self) -> CallTarget {
+        let Some(class) = self.class else { return CallTarget::Unknown };
+        let owner = Owner { class, side: self.side };
+        match self.kind {
+            TargetKind::Method => CallTarget::Method(owner),
+            TargetKind::Missing => CallTarget::Missing(owner),
+            TargetKind::Doubted => CallTarget::Doubted(owner),
+        }
+    }
+
     /// Where the method's name is written, if it is.
     pub fn span(&self, body: &Body) -> Option<Span> {
         match body[self.expr] {
@@ -75,7 +108,7 @@ impl CallEdge {
                 if call.name.as_str().trim_end_matches('=')
                     == self.name.as_str().trim_end_matches('=') =>
             {
-                Some(call.name_span)
+                Some(call.name_span())
             }
             Expr::BlockPass(symbol) if body[symbol] == Expr::Symbol(self.name) => {
                 let end = body.span(symbol).end;
@@ -119,7 +152,7 @@ fn written_calls(
     is_wanted: fn(CallTarget) -> bool,
 ) -> SmallVec<[ExprId; 16]> {
     let wanted =
-        edges.iter().filter(|it| is_wanted(it.target) && matches!(body[it.expr], Expr::Call(_)));
+        edges.iter().filter(|it| is_wanted(it.target()) && matches!(body[it.expr], Expr::Call(_)));
     let mut calls: SmallVec<_> = wanted.map(|edge| edge.expr).collect();
     calls.sort_unstable();
     calls.dedup();

@@ -30,6 +30,7 @@ pub struct Project {
     pub(crate) named: Vec<Named>,
     /// Whether the whole project is reported on, though paths are named.
     pub(crate) reports_all: bool,
+    pub(crate) is_single_use: bool,
     pub(crate) buffers: Vec<Buffer>,
     /// Absolute paths to read without reporting on them.
     pub(crate) background: Vec<PathBuf>,
@@ -110,6 +111,7 @@ impl Project {
             config,
             named,
             reports_all: false,
+            is_single_use: false,
             buffers: Vec::from_iter(buffer),
             background: Vec::new(),
             warnings,
@@ -141,6 +143,12 @@ impl Project {
     /// Has the whole project reported on, beside the named paths.
     pub fn report_all(&mut self) {
         self.reports_all = true;
+    }
+
+    /// Says that no later load, and no earlier state, will start from this one. It then takes less
+    /// time and memory.
+    pub fn use_once(&mut self) {
+        self.is_single_use = true;
     }
 
     /// Has `path` read too, without reporting on it.

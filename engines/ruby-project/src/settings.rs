@@ -21,6 +21,7 @@ impl Project {
             native_words: bundle.native_words.clone(),
             gem_versions: bundle.minor_versions(),
             test_paths: Vec::from_iter(test_paths),
+            is_single_use: self.is_single_use,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::layout::{
     ClassRow, ConstantRow, DeclarationRow, LibraryRow, MethodNameRow, MethodRow, MixinRow, NONE,
     Row, SourceRow, Span,
 };
-use crate::rbs::{Overload, Type, TypeParam};
+use crate::rbs::{Type, TypeParam};
 
 macro_rules! built {
     ($include:ident, $file:expr) => {
@@ -44,6 +44,7 @@ tables! {
     MIXINS: MixinRow = "mixins";
     METHODS: MethodRow = "methods";
     MAIN_METHODS: Span = "main_methods";
+    OVERLOADS: Span = "overloads";
     CONSTANTS: ConstantRow = "constants";
     METHOD_NAMES: MethodNameRow = "method_names";
     ALIAS_NAMES: DeclarationRow = "alias_names";
@@ -52,7 +53,7 @@ tables! {
 }
 
 lazy_values! {
-    OVERLOADS: Vec<Overload> = "overloads";
+
     TYPES: Type = "types";
     GENERICS: Generics = "generics";
     ALIASES: (Vec<TypeParam>, Type) = "aliases";
@@ -127,18 +128,18 @@ pub(crate) struct Values<T: 'static> {
 
 impl<T: Deserialize<'static>> Values<T> {
     pub(crate) fn get(&self, index: u32) -> Option<&'static T> {
-        (index != NONE).then(|| {
-            self.cells[index as usize].get_or_init(|| {
-                postcard::from_bytes(&ENCODED[self.spans.get(index).bytes()])
-                    .expect("the build script encoded this type")
-            })
-        })
+        (index != NONE)
+            .then(|| self.cells[index as usize].get_or_init(|| self.spans.get(index).decoded()))
     }
 }
 
 impl Span {
     pub(crate) fn indices(self) -> Range<u32> {
         self.start..self.end
+    }
+
+    pub(crate) fn decoded<T: Deserialize<'static>>(self) -> T {
+        postcard::from_bytes(&ENCODED[self.bytes()]).expect("the build script encoded this type")
     }
 
     pub(crate) fn text(self) -> &'static str {

@@ -131,9 +131,12 @@ impl Method {
         self.row().mutates != 0
     }
 
-    /// Its signature. Empty if it has none, and so is untyped.
-    pub fn overloads(self) -> &'static [Overload] {
-        OVERLOADS.get(self.row().overloads).map_or(&[], Vec::as_slice)
+    /// Its signature. Empty if it has none, and so is untyped. Each call decodes it afresh.
+    pub fn overloads(self) -> Vec<Overload> {
+        match self.row().overloads {
+            NONE => Vec::new(),
+            index => OVERLOADS.get(index).decoded(),
+        }
     }
 
     /// The widest arity of any version of Ruby, or the arity in the loaded version of Rails. A C

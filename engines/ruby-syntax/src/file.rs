@@ -120,7 +120,7 @@ pub(crate) fn check_readable(text: &SourceText) -> Result<(), SyntaxError> {
 
 fn check_line_endings(text: &SourceText) -> Result<(), SyntaxError> {
     // Ruby would read one long line, and after a leading comment nothing at all.
-    if text.line_count() == 1 && !text.bytes().ends_with(b"\n") && text.bytes().contains(&b'\r') {
+    if !text.bytes().contains(&b'\n') && text.bytes().contains(&b'\r') {
         return Err(refusal(
             "the lines end in a lone carriage return, which Ruby takes for a space; \
              save the file with LF or CRLF"

@@ -2,10 +2,13 @@
 
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxBuildHasher;
+
+use crate::Store;
 
 /// The slots of the first table. Each later one has twice as many as the one before.
 const FIRST_SLOTS: usize = 64;
@@ -14,26 +17,29 @@ const TABLES: usize = 26;
 /// A set that only grows, shared between threads. Ids count from 0 in order of arrival.
 ///
 /// Only storing takes a lock. Finding writes nothing, so cores do not fight over common values.
-pub struct Interner<T> {
-    values: Apart<boxcar::Vec<T>>,
+pub struct Interner<T, S = boxcar::Vec<T>> {
+    values: Apart<S>,
     /// An outgrown table stays, since another thread may still be searching it.
     tables: [OnceLock<Buckets>; TABLES],
     newest: AtomicUsize,
-    storing: Apart<Mutex<()>>,
+    /// How many values there are.
+    storing: Apart<Mutex<u32>>,
+    value: PhantomData<T>,
 }
 
 /// On cache lines of its own, so that writing to it does not slow the readers of its neighbours.
 #[repr(align(64))]
 struct Apart<T>(T);
 
-impl<T> Interner<T> {
+impl<T, S: Store<T>> Interner<T, S> {
     /// An empty interner.
     pub const fn new() -> Self {
         Self {
-            values: Apart(boxcar::Vec::new()),
+            values: Apart(S::EMPTY),
             tables: [const { OnceLock::new() }; TABLES],
             newest: AtomicUsize::new(0),
-            storing: Apart(Mutex::new(())),
+            storing: Apart(Mutex::new(0)),
+            value: PhantomData,
         }
     }
 
@@ -44,7 +50,13 @@ impl<T> Interner<T> {
     /// If this interner did not give out the id.
     #[inline]
     pub fn get(&self, id: u32) -> &T {
-        &self.values.0[id as usize]
+        self.try_get(id).expect("the id is one of this interner's")
+    }
+
+    /// The value behind an id, if that has been given out.
+    #[inline]
+    pub fn try_get(&self, id: u32) -> Option<&T> {
+        self.values.0.at(id as usize)
     }
 
     /// The stored value that equals `key`, with its id.
@@ -55,15 +67,10 @@ impl<T> Interner<T> {
         T: Borrow<Q>,
     {
         let table = self.tables[self.newest.load(Ordering::Acquire)].get()?;
-        let hash = hash_of(key);
-        let mut position = hash as usize;
-        loop {
-            let entry = Bucket::read(table.slot(position))?;
-            if entry.hash == hash && self.get(entry.id).borrow() == key {
-                return Some((entry.id, self.get(entry.id)));
-            }
-            position = position.wrapping_add(1);
-        }
+        table
+            .candidates(hash_of(key))
+            .map(|id| (id, self.get(id)))
+            .find(|(_, value)| (*value).borrow() == key)
     }
 
     /// The id of the value, which is stored if it is new. Where it seldom is, try
@@ -73,24 +80,29 @@ impl<T> Interner<T> {
     where
         T: Hash + Eq,
     {
-        let _storing = self.storing.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut count = self.storing.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((id, _)) = self.find(&value) {
             return id;
         }
         let hash = hash_of(&value);
-        let id = u32::try_from(self.values.0.push(value)).expect("ids fit in 32 bits");
-        self.table_with_room_for(id).insert(Bucket { hash, id });
+        let id = *count;
+        self.values.0.add(id as usize, value);
+        *count = id.checked_add(1).expect("ids fit in 32 bits");
+        self.table_with_room_for(id).insert(hash, id);
         id
     }
 
-    fn table_with_room_for(&self, id: u32) -> &Buckets {
+    fn table_with_room_for(&self, id: u32) -> &Buckets
+    where
+        T: Hash,
+    {
         let newest = self.newest.load(Ordering::Acquire);
         let table = self.tables[newest].get_or_init(|| Buckets::new(FIRST_SLOTS));
         if (id as usize) < table.0.len() / 4 * 3 {
             return table;
         }
         let larger = self.tables[newest + 1].get_or_init(|| Buckets::new(2 * table.0.len()));
-        table.0.iter().filter_map(Bucket::read).for_each(|entry| larger.insert(entry));
+        (0..id).for_each(|earlier| larger.insert(hash_of(self.get(earlier)), earlier));
         self.newest.store(newest + 1, Ordering::Release);
         larger
     }
@@ -110,43 +122,39 @@ fn hash_of<Q: Hash + ?Sized>(key: &Q) -> u32 {
 }
 
 /// A hash table with linear probing, whose length is a power of two. It is never full.
-struct Buckets(Box<[AtomicU64]>);
+///
+/// An id plus one is less than that length, so a slot has it in its low bits. The other bits are
+/// the hash's, so that a mismatch seldom has to fetch the value. An empty slot is zero.
+struct Buckets(Box<[AtomicU32]>);
 
 impl Buckets {
     fn new(slots: usize) -> Self {
-        Self((0..slots).map(|_| AtomicU64::new(0)).collect())
+        Self((0..slots).map(|_| AtomicU32::new(0)).collect())
     }
 
+    /// The ids whose values may have this hash.
     #[inline]
-    fn slot(&self, position: usize) -> &AtomicU64 {
-        &self.0[position & (self.0.len() - 1)]
+    fn candidates(&self, hash: u32) -> impl Iterator<Item = u32> {
+        let taken =
+            self.probe(hash).map(|slot| slot.load(Ordering::Acquire)).take_while(|&bits| bits != 0);
+        let low = self.low_bits();
+        taken.filter(move |bits| bits & !low == hash & !low).map(move |bits| (bits & low) - 1)
     }
 
     /// Only one thread at a time may do this.
-    fn insert(&self, entry: Bucket) {
-        let mut position = entry.hash as usize;
-        while Bucket::read(self.slot(position)).is_some() {
-            position = position.wrapping_add(1);
-        }
-        entry.write(self.slot(position));
+    fn insert(&self, hash: u32, id: u32) {
+        let free = self.probe(hash).find(|slot| slot.load(Ordering::Relaxed) == 0);
+        free.expect("the table is never full")
+            .store(hash & !self.low_bits() | (id + 1), Ordering::Release);
     }
-}
 
-/// An id with its value's hash, so that neither a mismatch nor a resize has to fetch the value.
-#[derive(Clone, Copy)]
-struct Bucket {
-    hash: u32,
-    id: u32,
-}
-
-impl Bucket {
     #[inline]
-    fn read(slot: &AtomicU64) -> Option<Self> {
-        let bits = slot.load(Ordering::Acquire);
-        Some(Self { hash: (bits >> 32) as u32, id: (bits as u32).checked_sub(1)? })
+    fn probe(&self, hash: u32) -> impl Iterator<Item = &AtomicU32> {
+        (hash as usize..).map(|position| &self.0[position & (self.0.len() - 1)])
     }
 
-    fn write(self, slot: &AtomicU64) {
-        slot.store(u64::from(self.hash) << 32 | u64::from(self.id + 1), Ordering::Release);
+    #[inline]
+    fn low_bits(&self) -> u32 {
+        (self.0.len() - 1) as u32
     }
 }

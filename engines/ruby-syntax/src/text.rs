@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use encoding_rs::Encoding;
 
@@ -34,6 +34,30 @@ impl Span {
     }
 }
 
+/// A [`Span`] in six bytes. One that is longer than any name is cut short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShortSpan {
+    start: [u8; 4],
+    length: u16,
+}
+
+impl From<Span> for ShortSpan {
+    fn from(Span { start, end }: Span) -> Self {
+        Self {
+            start: start.to_ne_bytes(),
+            length: end.saturating_sub(start).try_into().unwrap_or(u16::MAX),
+        }
+    }
+}
+
+impl From<ShortSpan> for Span {
+    #[inline]
+    fn from(short: ShortSpan) -> Self {
+        let start = u32::from_ne_bytes(short.start);
+        Self { start, end: start + u32::from(short.length) }
+    }
+}
+
 /// A place in a file as an editor shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
@@ -47,7 +71,8 @@ pub struct Position {
 #[derive(Clone, Debug)]
 pub struct SourceText {
     bytes: Arc<[u8]>,
-    line_starts: Box<[u32]>,
+    /// Most files have no diagnostic, and are never asked for a line.
+    line_starts: OnceLock<Box<[u32]>>,
     encoding: &'static Encoding,
 }
 
@@ -57,15 +82,10 @@ impl SourceText {
         self.encoding == other.encoding
     }
 
-    /// Finds the lines and the declared encoding. Offsets reach the first 4 GB.
+    /// Finds the declared encoding. Offsets reach the first 4 GB.
     pub fn new(bytes: Arc<[u8]>) -> Self {
-        let first = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
-        let breaks = memchr::memchr_iter(b'\n', &bytes).map_while(|at| u32::try_from(at + 1).ok());
-        Self {
-            line_starts: [first as u32].into_iter().chain(breaks).collect(),
-            encoding: encoding::declared(&bytes[first..]),
-            bytes,
-        }
+        let encoding = encoding::declared(&bytes[content_start(&bytes)..]);
+        Self { line_starts: OnceLock::new(), encoding, bytes }
     }
 
     /// The file as it was read.
@@ -81,7 +101,7 @@ impl SourceText {
     /// The line and column of a byte.
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_number(offset);
-        let start = self.line_starts[line as usize - 1];
+        let start = self.line_starts()[line as usize - 1];
         Position { line, column: self.width(Span { start, end: offset }) + 1 }
     }
 
@@ -109,7 +129,7 @@ impl SourceText {
 
     /// How many lines there are. A last line ending starts no further line.
     pub fn line_count(&self) -> u32 {
-        self.line_starts.partition_point(|&start| (start as usize) < self.bytes.len()) as u32
+        self.line_starts().partition_point(|&start| (start as usize) < self.bytes.len()) as u32
     }
 
     /// The text of a span, with invalid bytes replaced.
@@ -120,7 +140,7 @@ impl SourceText {
 
     /// All but a byte order mark.
     pub(crate) fn content(&self) -> Range<usize> {
-        self.line_starts[0] as usize..self.bytes.len()
+        content_start(&self.bytes)..self.bytes.len()
     }
 
     pub(crate) fn decode<'a>(&self, bytes: &'a [u8]) -> Cow<'a, str> {
@@ -129,12 +149,20 @@ impl SourceText {
 
     /// The line of a byte.
     pub fn line_number(&self, offset: u32) -> u32 {
-        self.line_starts.partition_point(|&start| start <= offset).max(1) as u32
+        self.line_starts().partition_point(|&start| start <= offset).max(1) as u32
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let breaks =
+                memchr::memchr_iter(b'\n', &self.bytes).map_while(|at| u32::try_from(at + 1).ok());
+            [content_start(&self.bytes) as u32].into_iter().chain(breaks).collect()
+        })
     }
 
     fn line_span(&self, number: u32) -> Option<Span> {
-        let start = *self.line_starts.get(number.checked_sub(1)? as usize)?;
-        let end = match self.line_starts.get(number as usize) {
+        let start = *self.line_starts().get(number.checked_sub(1)? as usize)?;
+        let end = match self.line_starts().get(number as usize) {
             Some(&next) if self.bytes[..next as usize].ends_with(b"\r\n") => next - 2,
             Some(&next) => next - 1,
             None => u32::try_from(self.bytes.len()).unwrap_or(u32::MAX),
@@ -145,4 +173,8 @@ impl SourceText {
     fn width(&self, span: Span) -> u32 {
         self.slice(span).chars().count() as u32
     }
+}
+
+fn content_start(bytes: &[u8]) -> usize {
+    if bytes.starts_with(BOM) { BOM.len() } else { 0 }
 }

@@ -1,9 +1,11 @@
 //! The lowered tree: about forty kinds of expression, in one arena for each body.
 
-use std::ops::Index;
+use std::num::NonZero;
+use std::ops::{Index, Range};
 
 use smallvec::SmallVec;
 
+use crate::text::ShortSpan;
 use crate::{Name, NodeKind, Span};
 
 /// One scope of local variables: a file, a class body or a method. Blocks stay inside it.
@@ -16,28 +18,44 @@ pub struct Body {
     /// Every local variable, those of nested blocks included, indexed by [`LocalId`].
     pub locals: Box<[Local]>,
     pub(crate) exprs: Box<[Expr]>,
-    pub(crate) spans: Box<[Span]>,
-    pub(crate) nodes: Box<[Option<NodeKind>]>,
-    /// The lowest id in each expression's subtree.
-    pub(crate) firsts: Box<[u32]>,
+    pub(crate) origins: Box<[Origin]>,
+    /// Each list that is not empty: its length, written as an id, and then its items.
     pub(crate) lists: Box<[ExprId]>,
+}
+
+/// What a body keeps beside each expression.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Origin {
+    pub(crate) span: Span,
+    pub(crate) node: Option<NodeKind>,
+    /// The lowest position in its subtree. Three bytes hold those of the largest file.
+    first: [u8; 3],
+}
+
+impl Origin {
+    pub(crate) fn new(span: Span, node: Option<NodeKind>, first: u32) -> Self {
+        let [first @ .., 0] = first.to_le_bytes() else {
+            panic!("a body has too many expressions")
+        };
+        Self { span, node, first }
+    }
 }
 
 impl Body {
     /// Every expression. Children come before their parents, and a subtree's ids are contiguous.
     pub fn exprs(&self) -> impl ExactSizeIterator<Item = (ExprId, &Expr)> {
-        self.exprs.iter().enumerate().map(|(id, expr)| (ExprId(id as u32), expr))
+        self.exprs.iter().enumerate().map(|(id, expr)| (ExprId::at(id as u32), expr))
     }
 
     /// Where the expression is written.
     pub fn span(&self, id: ExprId) -> Span {
-        self.spans[id.index()]
+        self.origins[id.index()].span
     }
 
     /// The prism node that the expression stands for; `None` for statement lists, clause
     /// wrappers and whatever the lowering made up.
     pub fn node(&self, id: ExprId) -> Option<NodeKind> {
-        self.nodes[id.index()]
+        self.origins[id.index()].node
     }
 
     /// How many expressions there are.
@@ -50,23 +68,29 @@ impl Body {
     /// parameter defaults are among them; the bodies of methods and classes are not.
     pub fn children(&self, id: ExprId) -> impl DoubleEndedIterator<Item = ExprId> + use<> {
         let mut children = SmallVec::<[ExprId; 8]>::new();
-        let mut end = id.0;
-        while end > self.firsts[id.index()] {
-            let child = ExprId(end - 1);
+        let mut end = id.position();
+        while end > self.first(id) {
+            let child = ExprId::at(end - 1);
             children.push(child);
-            end = self.firsts[child.index()];
+            end = self.first(child);
         }
         children.into_iter().rev()
     }
 
     /// Whether `inner` is the expression or lies below it.
     pub fn contains(&self, id: ExprId, inner: ExprId) -> bool {
-        (self.firsts[id.index()]..=id.0).contains(&inner.0)
+        (self.first(id)..=id.position()).contains(&inner.position())
     }
 
     /// Everything below the expression, and last the expression itself.
     pub fn subtree(&self, id: ExprId) -> impl DoubleEndedIterator<Item = ExprId> + use<> {
-        (self.firsts[id.index()]..id.0 + 1).map(ExprId)
+        (self.first(id)..id.position() + 1).map(ExprId::at)
+    }
+
+    #[inline]
+    fn first(&self, id: ExprId) -> u32 {
+        let [low, middle, high] = self.origins[id.index()].first;
+        u32::from_le_bytes([low, middle, high, 0])
     }
 }
 
@@ -84,7 +108,8 @@ impl Index<ExprList> for Body {
 
     #[inline]
     fn index(&self, list: ExprList) -> &[ExprId] {
-        &self.lists[list.start as usize..][..list.len as usize]
+        let Some(header) = list.0 else { return &[] };
+        &self.lists[header.index() + 1..][..self.lists[header.index()].index()]
     }
 }
 
@@ -107,18 +132,42 @@ macro_rules! handles {
 handles! {
     /// A body within its file. The file's top level is the first.
     BodyId;
-    /// An expression within its body.
-    ExprId;
     /// A local variable within its body. Variables of different blocks never share an id.
     LocalId;
 }
 
+/// An expression within its body. It is stored plus one, so that an `Option<ExprId>` is no larger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExprId(NonZero<u32>);
+
+impl ExprId {
+    /// The expression at this position of its body.
+    #[inline]
+    pub fn at(position: u32) -> Self {
+        Self(NonZero::<u32>::MIN.saturating_add(position))
+    }
+
+    /// The position in the body's tables.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.position() as usize
+    }
+
+    #[inline]
+    fn position(self) -> u32 {
+        self.0.get() - 1
+    }
+}
+
+impl Default for ExprId {
+    fn default() -> Self {
+        Self::at(0)
+    }
+}
+
 /// A run of expressions; index the [`Body`] with it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ExprList {
-    pub(crate) start: u32,
-    pub(crate) len: u32,
-}
+pub struct ExprList(pub(crate) Option<ExprId>);
 
 /// A local variable or parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,7 +211,7 @@ pub enum Expr {
     /// `[a, *b]`, also the implied array of `return a, b` and `x = a, b`.
     Array(ExprList),
     /// `{ k => v }`, or without `braces` the keywords of a call.
-    Hash { entries: Box<[HashEntry]>, braces: bool },
+    Hash { entries: ThinList<HashEntry>, braces: bool },
     /// `a..b` or `a...b`.
     Range { start: Option<ExprId>, end: Option<ExprId>, exclusive: bool },
     /// `*a` among arguments, elements, `when` values or rescued classes.
@@ -189,7 +238,7 @@ pub enum Expr {
     /// `yield`.
     Yield(ExprList),
     /// `{ |x| ... }` or `do ... end` after a call, or a `lambda` written `-> { }`.
-    Block { params: Box<Params>, body: ExprId, locals: LocalRange, lambda: bool },
+    Block { params: Box<Params>, body: ExprId, lambda: bool },
     /// `&value` after a call.
     BlockPass(ExprId),
     /// Statements, parentheses, `begin ... end` or `#{...}`. Empty, it is `nil`.
@@ -201,10 +250,10 @@ pub enum Expr {
     /// `if`, `?:`, and `unless` with its branches swapped.
     If { condition: ExprId, then: Option<ExprId>, otherwise: Option<ExprId> },
     /// `case ... when`.
-    Case { subject: Option<ExprId>, clauses: Box<[When]>, otherwise: Option<ExprId> },
+    Case { subject: Option<ExprId>, clauses: ThinList<When>, otherwise: Option<ExprId> },
     /// `case ... in`. `x => p` is one clause with no `otherwise`, and `x in p` is one whose
     /// branches are `true` and `false`.
-    Match { subject: ExprId, clauses: Box<[In]>, otherwise: Option<ExprId> },
+    Match { subject: ExprId, clauses: ThinList<In>, otherwise: Option<ExprId> },
     /// A pattern that is more than a value. Any other expression in a pattern is tested with
     /// `===`; a pin is an [`Expr::Sequence`] of what it pins.
     Pattern(Box<Pattern>),
@@ -238,25 +287,37 @@ pub enum Expr {
     Missing,
 }
 
-const _: () = assert!(size_of::<Expr>() <= 40);
+// Expressions are a fifth of the memory of a check.
+const _: () = assert!(size_of::<Expr>() <= 24);
+
+/// A list behind a pointer that is small enough for an [`Expr`].
+pub type ThinList<T> = Box<SmallVec<[T; 3]>>;
 
 /// A method call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Call {
-    /// `None` for an implicit `self`.
-    pub receiver: Option<ExprId>,
-    /// The method, such as `size`, `name=`, `[]` or `-@`. `a.()` is `call` and `not a` is `!`.
-    pub name: Name,
-    /// Where the name, operator or opening bracket is written.
-    pub name_span: Span,
-    /// The arguments. Keywords are a last [`Expr::Hash`] without braces.
-    pub args: ExprList,
-    /// An [`Expr::Block`] or [`Expr::BlockPass`].
-    pub block: Option<ExprId>,
     /// How the call is written.
     pub form: CallForm,
     /// Whether it is written with `&.`.
     pub safe: bool,
+
+    /// `None` for an implicit `self`.
+    pub receiver: Option<ExprId>,
+    /// The method, such as `size`, `name=`, `[]` or `-@`. `a.()` is `call` and `not a` is `!`.
+    pub name: Name,
+    pub(crate) name_span: ShortSpan,
+    /// The arguments. Keywords are a last [`Expr::Hash`] without braces.
+    pub args: ExprList,
+    /// An [`Expr::Block`] or [`Expr::BlockPass`].
+    pub block: Option<ExprId>,
+}
+
+impl Call {
+    /// Where the name, operator or opening bracket is written.
+    #[inline]
+    pub fn name_span(&self) -> Span {
+        self.name_span.into()
+    }
 }
 
 /// How a call is written.
@@ -328,7 +389,7 @@ pub enum AssignOp {
     /// `&&=`
     And,
     /// `+=` and the like: the method, and where the operator is written.
-    Call(Name, Span),
+    Call(Name, ShortSpan),
 }
 
 /// The keyword of an [`Expr::Jump`].
@@ -416,12 +477,19 @@ pub struct Rescue {
 }
 
 /// The locals that a block and the blocks inside it declare.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LocalRange {
     /// The first of them.
     pub start: u32,
     /// One past the last. Locals of outer scopes never lie in between.
     pub end: u32,
+}
+
+impl LocalRange {
+    /// Their positions among the body's locals.
+    pub fn indices(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 /// The parameters of a method or block, in the order written.
@@ -433,6 +501,8 @@ pub struct Params {
     pub list: Box<[Param]>,
     /// Whether `**nil` is written.
     pub refuses_keywords: bool,
+    /// What a block declares, its parameters included. A method has all of its body's, and none here.
+    pub locals: LocalRange,
 }
 
 /// One parameter.

@@ -124,6 +124,7 @@ impl Type {
     }
 
     /// The members of a union; any other type is its own only member, and `bot` has none.
+    #[inline]
     pub fn members(self) -> impl Iterator<Item = Self> + Clone {
         let many: &[Self] = match self.has(table::UNION).then(|| self.data()) {
             Some(Data::Union(members)) => members,
@@ -133,6 +134,7 @@ impl Type {
     }
 
     /// Whether it has exactly one member.
+    #[inline]
     pub fn is_single(self) -> bool {
         self != Self::BOT && !self.has(table::UNION)
     }
@@ -151,10 +153,12 @@ impl Type {
     }
 
     /// Whether this member says nothing about its value.
+    #[inline]
     pub fn is_unknown(self) -> bool {
         matches!(self, Self::DYNAMIC | Self::UNSEEN | Self::YIELDED | Self::TOP)
     }
 
+    #[inline]
     pub fn is_nil(self) -> bool {
         matches!(self, Self::NIL | Self::EXCUSED_NIL)
     }
@@ -168,10 +172,12 @@ impl Type {
     }
 
     /// Whether some value that the project itself produces may be of any class.
+    #[inline]
     pub fn is_dynamic(self) -> bool {
         self == Self::UNSEEN || self.has(table::UNKNOWN)
     }
 
+    #[inline]
     pub fn is_frozen(self) -> bool {
         use Data::{Shape, String, Tuple};
         matches!(
@@ -180,20 +186,30 @@ impl Type {
         )
     }
 
+    #[inline]
     pub fn has_variables(self) -> bool {
         self.has(table::VARIABLES)
     }
 
     /// Whether changing the value, or something that it holds, could make this type wrong.
+    #[inline]
     pub fn is_perishable(self) -> bool {
         self.has(table::PERISHABLE)
     }
 
+    /// Whether the value may be a string or container that can be changed, though its type may
+    /// say so little that no change makes it wrong.
+    pub fn is_mutable(self) -> bool {
+        self.is_perishable() || self.entry().is_mutable
+    }
+
     /// The class of this member's values; `None` for classes themselves and for the unknown.
+    #[inline]
     pub fn class(self) -> Option<Name> {
         self.entry().class
     }
 
+    #[inline]
     pub fn bound(self) -> Bound {
         match self.data() {
             Data::Instance { bound, .. } | Data::Singleton { bound, .. } => *bound,

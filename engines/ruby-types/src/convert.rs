@@ -4,7 +4,7 @@ use rigor_ruby_signatures::{self as builtin, rbs};
 use rigor_ruby_syntax::{Memo, Name, name};
 
 use crate::bindings::Bindings;
-use crate::signature::{BlockSignature, Keyword, Parameters, Signature};
+use crate::signature::{BlockSignature, Keyword, Overloads, Parameters, Signature};
 use crate::table::{Bound, Data, Type};
 
 /// Recursive aliases are unrolled this far, and are untyped below.
@@ -166,14 +166,11 @@ impl<'a> Converter<'a> {
 }
 
 /// The overloads of one of Ruby's own methods; none if we wrote no signature for it.
-pub fn builtin_signatures(method: builtin::Method) -> &'static [Signature] {
-    static SIGNATURES: Memo<builtin::Method, Box<[Signature]>> = Memo::new();
+pub fn builtin_signatures(method: builtin::Method) -> &'static Overloads {
+    static SIGNATURES: Memo<builtin::Method, Overloads> = Memo::new();
     SIGNATURES.get_ref(method, || {
-        method
-            .overloads()
-            .iter()
-            .map(|overload| Converter::new(&RubyNames).overload(overload))
-            .collect()
+        let overloads = method.overloads().into_iter();
+        Overloads::new(overloads.map(|it| Converter::new(&RubyNames).overload(&it)).collect())
     })
 }
 

@@ -20,5 +20,5 @@ pub use bindings::Bindings;
 pub use construct::MAX_ITEMS;
 pub use convert::{Converter, Names, RubyNames, builtin_signatures};
 pub use display::Tier;
-pub use signature::{BlockSignature, Keyword, Parameters, Signature, as_value};
+pub use signature::{BlockSignature, Keyword, Overloads, Parameters, Signature, as_value};
 pub use table::{Bound, Data, Type};

@@ -99,3 +99,19 @@ pub fn as_value(declared: Type) -> Type {
         _ => member.map_parts(as_value),
     })
 }
+
+/// The signatures of one method, with what each of its calls needs to know of them all.
+pub struct Overloads {
+    pub list: Box<[Signature]>,
+    /// Whether the receiver bears on any of them.
+    pub is_generic: bool,
+    pub may_return_self: bool,
+}
+
+impl Overloads {
+    pub(crate) fn new(list: Box<[Signature]>) -> Self {
+        let is_generic = list.iter().any(Signature::has_variables);
+        let may_return_self = list.iter().any(|it| it.returns.contains(Type::OF_SELF));
+        Self { list, is_generic, may_return_self }
+    }
+}

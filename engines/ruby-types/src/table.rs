@@ -3,9 +3,9 @@
 use std::borrow::Borrow;
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
-use std::sync::LazyLock;
+use std::sync::Once;
 
-use rigor_ruby_syntax::{Interner, Name, name};
+use rigor_ruby_syntax::{Interner, Name, Pages, name};
 
 /// What an expression may evaluate to. Equal types have equal handles.
 ///
@@ -107,10 +107,13 @@ const INHERITED: u32 = PERISHABLE | VARIABLES | RELATIVE;
 pub(crate) struct TypeEntry {
     pub(crate) data: Data,
     pub(crate) class: Option<Name>,
+    pub(crate) is_mutable: bool,
     /// How deep containers nest in it.
     pub(crate) depth: u8,
     flags: u32,
 }
+
+static TYPES: Interner<TypeEntry, Pages<TypeEntry>> = Interner::new();
 
 macro_rules! atoms {
     ($($constant:ident = $data:expr, $flags:expr;)*) => {
@@ -121,11 +124,13 @@ macro_rules! atoms {
             $(pub const $constant: Self = Self(Atom::$constant as u32 | $flags);)*
         }
 
-        static TYPES: LazyLock<Interner<TypeEntry>> = LazyLock::new(|| {
-            let types = Interner::default();
-            $(types.intern(TypeEntry { class: class_of(&$data), depth: 0, flags: $flags, data: $data });)*
-            types
-        });
+        /// They must come first in the table, in this order.
+        fn add_atoms() {
+            static ADDED: Once = Once::new();
+            ADDED.call_once(|| {
+                $(TYPES.intern(TypeEntry::new($data, $flags, 0));)*
+            });
+        }
 
         #[test]
         fn atoms_have_the_flags_of_their_data() {
@@ -192,6 +197,7 @@ impl Type {
         if let Some((position, entry)) = TYPES.find(&data) {
             return Self(position | entry.flags);
         }
+        add_atoms();
         let position = TYPES.intern(TypeEntry::from(data));
         assert!(position < UNION, "a process has fewer than 16 million types");
         Self(position | TYPES.get(position).flags)
@@ -199,6 +205,14 @@ impl Type {
 
     #[inline]
     pub(crate) fn entry(self) -> &'static TypeEntry {
+        TYPES.try_get(self.0 % UNION).unwrap_or_else(|| self.entry_of_atom())
+    }
+
+    /// An atom is a constant, and so may be asked about before the table has any entry.
+    #[cold]
+    #[inline(never)]
+    fn entry_of_atom(self) -> &'static TypeEntry {
+        add_atoms();
         TYPES.get(self.0 % UNION)
     }
 
@@ -238,6 +252,18 @@ impl Type {
     }
 }
 
+impl TypeEntry {
+    fn new(data: Data, flags: u32, depth: u8) -> Self {
+        let class = class_of(&data);
+        let is_mutable = match &data {
+            Data::Union(members) => members.iter().any(|member| member.entry().is_mutable),
+            Data::Instance { class, .. } => is_container(*class) || *class == name!("String"),
+            _ => flags & PERISHABLE != 0,
+        };
+        Self { data, class, is_mutable, depth, flags }
+    }
+}
+
 impl From<Data> for TypeEntry {
     fn from(data: Data) -> Self {
         let (mut flags, mut depth) = (own_flags(&data), 0);
@@ -259,7 +285,7 @@ impl From<Data> for TypeEntry {
             }
             _ => {}
         }
-        Self { class: class_of(&data), data, depth, flags }
+        Self::new(data, flags, depth)
     }
 }
 

@@ -30,9 +30,40 @@ impl Type {
 
     #[inline(never)]
     fn join_distinct(self, other: Self) -> Self {
-        Self::cached(Operation::Join, [self.bits(), other.bits()], || {
-            normalize(self.members().chain(other.members()).collect())
-        })
+        Self::cached(Operation::Join, [self.bits(), other.bits()], || self.with_members_of(other))
+    }
+
+    fn with_members_of(self, other: Self) -> Self {
+        let is_kept = |member: &Self| match *member {
+            Self::EXCUSED_NIL => !self.contains(Self::NIL) && !other.contains(Self::NIL),
+            Self::UNSEEN => !self.contains(Self::DYNAMIC) && !other.contains(Self::DYNAMIC),
+            _ => true,
+        };
+        let (mut members, mut added) = (MemberList::new(), MemberList::new());
+        self.members().filter(is_kept).for_each(|member| members.push(member));
+        let is_new = |member: &Self| is_kept(member) && !members.contains(member);
+        other.members().filter(is_new).for_each(|member| added.push(member));
+        while let Some(&first) = added.first() {
+            let (kinship, mut kin) = (Kinship::of(first), MemberList::new());
+            for list in [&mut members, &mut added] {
+                list.retain(|&mut member| {
+                    let is_kin = Kinship::of(member) == kinship;
+                    if is_kin {
+                        kin.push(member);
+                    }
+                    !is_kin
+                });
+            }
+            for &member in merge(&kin).as_ref().map_or(&*kin, std::slice::from_ref) {
+                members.insert(members.partition_point(|&it| it < member), member);
+            }
+        }
+        match *members {
+            [only] => only,
+            _ if members.iter().copied().eq(self.members()) => self,
+            _ if members.len() > MAX_MEMBERS => Self::DYNAMIC,
+            _ => Self::new(Data::Union(members.as_slice().into())),
+        }
     }
 
     pub fn union(types: impl IntoIterator<Item = Self>) -> Self {
@@ -102,6 +133,7 @@ impl Type {
     }
 
     /// The same values, but with no nil worth a warning.
+    #[inline]
     pub fn excuse_nil(self) -> Self {
         if !self.has(table::NIL) {
             return self;
@@ -110,6 +142,7 @@ impl Type {
     }
 
     /// The members that say something about their values.
+    #[inline]
     pub fn known(self) -> Self {
         self.without(table::UNKNOWN | table::UNSEEN)
     }
@@ -117,37 +150,6 @@ impl Type {
     /// An unreachable value is no evidence, so it reads as unknown.
     pub fn or_dynamic(self) -> Self {
         if self == Self::BOT { Self::DYNAMIC } else { self }
-    }
-}
-
-fn normalize(mut members: MemberList) -> Type {
-    for (strong, weak) in [(Type::NIL, Type::EXCUSED_NIL), (Type::DYNAMIC, Type::UNSEEN)] {
-        if members.contains(&strong) {
-            members.retain(|member| *member != weak);
-        }
-    }
-    let mut others: SmallVec<[_; MAX_MEMBERS]> =
-        members.iter().map(|&member| (member, Kinship::of(member))).collect();
-    let mut merged = MemberList::new();
-    while let Some(&(_, kinship)) = others.first() {
-        let mut kin = MemberList::new();
-        others.retain(|(member, other)| {
-            if *other == kinship && !kin.contains(member) {
-                kin.push(*member);
-            }
-            *other != kinship
-        });
-        match merge(&kin) {
-            Some(one) => merged.push(one),
-            None => merged.extend_from_slice(&kin),
-        }
-    }
-    merged.sort_unstable();
-    match *merged {
-        [] => Type::BOT,
-        [only] => only,
-        _ if merged.len() > MAX_MEMBERS => Type::DYNAMIC,
-        _ => Type::new(Data::Union(merged.as_slice().into())),
     }
 }
 

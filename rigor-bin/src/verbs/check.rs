@@ -114,7 +114,8 @@ impl Verb for Check {
         if self.changes || self.since.is_some() {
             return self.compare(cx);
         }
-        let (workspace, checked) = self.check(ruby::load, cx)?;
+        let load = if self.watch { ruby::load_for_edits } else { ruby::load };
+        let (workspace, checked) = self.check(load, cx)?;
         if self.watch { self.watch(workspace, checked, cx) } else { Ok(checked) }
     }
 }
@@ -155,7 +156,7 @@ impl Check {
         let is_whole = project.names_only_buffers();
         // What a named file has may have come from any other, as when it was renamed.
         project.report_all();
-        let after = ruby::load(project, cx)?;
+        let after = ruby::load_for_edits(project, cx)?;
         let before = ruby::observed(cx, |observer| match &self.since {
             Some(revision) => after.at_revision(revision, observer),
             None => after.as_saved(observer),

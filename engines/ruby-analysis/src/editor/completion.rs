@@ -242,8 +242,8 @@ impl<'d, 'a> Completer<'d, 'a> {
         for (id, expr) in body.exprs().filter(|&(id, _)| body.span(id).start < cursor) {
             match (expr, local_of(expr)) {
                 (_, Some(local)) => types[local.index()] = Some(self.typed.exprs[id.index()]),
-                (Expr::Block { locals, .. }, _) if !body.span(id).contains(cursor) => {
-                    types[locals.start as usize..locals.end as usize].fill(None);
+                (Expr::Block { params, .. }, _) if !body.span(id).contains(cursor) => {
+                    types[params.locals.indices()].fill(None);
                 }
                 _ => {}
             }

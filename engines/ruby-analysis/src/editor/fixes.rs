@@ -1,6 +1,6 @@
 //! The edits that correct or silence a diagnostic.
 
-use rigor_ruby_syntax::{Body, Call, Expr, ExprId, Position, Span, Template};
+use rigor_ruby_syntax::{Body, Expr, ExprId, Position, Span, Template};
 
 use super::document::Document;
 use crate::queries::place::{Range, range};
@@ -100,7 +100,7 @@ impl Document<'_> {
         for body in &self.file().syntax.bodies {
             for (id, expr) in body.exprs() {
                 let args = match *expr {
-                    Expr::Call(Call { name_span, args, .. }) if name_span == at => args,
+                    Expr::Call(call) if call.name_span() == at => call.args,
                     Expr::Super { args: Some(args), .. } if body.span(id).start == at.start => args,
                     _ => continue,
                 };

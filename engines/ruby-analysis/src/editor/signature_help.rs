@@ -65,7 +65,7 @@ impl Document<'_> {
         });
         let around =
             calls.filter(|(_, body, id, call)| self.takes_argument(body, *id, call, cursor));
-        let (at, body, id, call) = around.max_by_key(|(.., call)| call.name_span.start)?;
+        let (at, body, id, call) = around.max_by_key(|(.., call)| call.name_span().start)?;
         let spelling = Signatures::new(self.view.model);
         let callees = self.callees(at, &self.typed(&spelling.context, at), id)?;
         let argument = self.current_argument(body, &call, cursor);
@@ -80,7 +80,7 @@ impl Document<'_> {
     }
 
     fn takes_argument(&self, body: &Body, id: ExprId, call: &Call, cursor: u32) -> bool {
-        let (bytes, name) = (self.text().bytes(), call.name_span);
+        let (bytes, name) = (self.text().bytes(), call.name_span());
         let is_written_out = call.form == CallForm::Plain
             && bytes.get(name.start as usize).is_some_and(|&it| is_word(it));
         let block = call.block.filter(|&it| matches!(body[it], Expr::Block { .. }));

@@ -68,7 +68,7 @@ impl Navigator<'_> {
         let (file, body, mut found) =
             (self.model.files.get(at.file), self.model.files.body(at), Vec::new());
         for edge in self.model.solution.calls_in(at) {
-            if let CallTarget::Method(owner) = edge.target
+            if let CallTarget::Method(owner) = edge.target()
                 && self.index.defines(owner, edge.name)
                 && let Some(callee) = self.routine(Entity::method(owner, edge.name))
             {

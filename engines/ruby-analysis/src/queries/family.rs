@@ -104,7 +104,7 @@ impl Navigator<'_> {
             let at = bodies.find(|(_, body)| std::ptr::eq(*body, written.origin.body));
             let edges = at.into_iter().flat_map(|(at, _)| self.model.solution.calls_in(at));
             for edge in edges.filter(|it| it.name == name) {
-                if let CallTarget::Method(target) = edge.target
+                if let CallTarget::Method(target) = edge.target()
                     && written.origin.body.contains(written.origin.expr, edge.expr)
                 {
                     targets.push(target);

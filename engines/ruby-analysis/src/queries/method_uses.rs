@@ -162,7 +162,7 @@ impl<'a> MethodSearch<'_, 'a> {
             !matches!(origin, Some(Provenance::Settings | Provenance::Constant(_)))
         };
         if let Some(is_certain) = self.judge(&reached, is_plausible) {
-            self.add(at, expr, call.name_span, is_certain, UseRole::Named);
+            self.add(at, expr, call.name_span(), is_certain, UseRole::Named);
         }
     }
 
@@ -226,7 +226,7 @@ impl<'a> MethodSearch<'_, 'a> {
                     _ => false,
                 };
                 if is_implied
-                    && matches!(edge.target, CallTarget::Method(it) if self.wanted.contains(&it))
+                    && matches!(edge.target(), CallTarget::Method(it) if self.wanted.contains(&it))
                 {
                     let file = model.files.get(at.file);
                     let span =
@@ -249,7 +249,7 @@ impl<'a> MethodSearch<'_, 'a> {
                     if let Expr::Call(call) = written
                         && call.name == spelling.word
                     {
-                        self.add(at, expr, call.name_span, false, UseRole::Named);
+                        self.add(at, expr, call.name_span(), false, UseRole::Named);
                     }
                 }
             }

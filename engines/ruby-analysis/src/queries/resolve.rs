@@ -55,7 +55,7 @@ impl Code<'_> {
         let mut found = None;
         for edge in self.edges.iter().filter(|it| it.expr == expr && it.name == name) {
             let reached: &mut Reached = found.get_or_insert_default();
-            match edge.target {
+            match edge.target() {
                 CallTarget::Method(owner) => reached.add(owner),
                 CallTarget::Unknown => reached.is_unknown = true,
                 CallTarget::Doubted(_) => reached.is_doubted = true,

@@ -73,7 +73,7 @@ pub(crate) fn name_span(file: &SourceFile, body: &Body, id: ExprId) -> Option<Sp
     let Span { start, end } = body.span(id);
     let bytes = file.text.bytes();
     Some(match body[id] {
-        Expr::Call(call) => call.name_span,
+        Expr::Call(call) => call.name_span(),
         Expr::Constant { .. } => {
             let written = bytes.get(start as usize..end as usize)?;
             let length = written.iter().rev().take_while(|&&byte| is_word(byte)).count();
@@ -175,7 +175,9 @@ pub(crate) fn word_of(expr: &Expr) -> Option<&str> {
 
 /// The expressions around one, innermost first.
 pub(crate) fn parents(body: &Body, id: ExprId) -> impl Iterator<Item = ExprId> {
-    (id.0 + 1..body.len() as u32).map(ExprId).filter(move |&outer| body.contains(outer, id))
+    (id.index() as u32 + 1..body.len() as u32)
+        .map(ExprId::at)
+        .filter(move |&outer| body.contains(outer, id))
 }
 
 /// The call that is given an expression, alone or in a list, and where.

@@ -59,7 +59,7 @@ impl Navigator<'_> {
         for (at, body) in model.files.ids().iter().flat_map(|&file| model.files.bodies(file)) {
             let caller = self.index.context(at).method;
             for edge in model.solution.calls_in(at) {
-                if let CallTarget::Method(owner) = edge.target
+                if let CallTarget::Method(owner) = edge.target()
                     && (caller != Some(edge.name) || matches!(body[edge.expr], Expr::Super { .. }))
                 {
                     called.insert((owner, edge.name));

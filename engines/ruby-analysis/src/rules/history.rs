@@ -41,7 +41,7 @@ fn stale_call(
     let is_resolved = |other: &CallEdge| {
         other.expr == edge.expr
             && other.name == name
-            && matches!(other.target, CallTarget::Method(_))
+            && matches!(other.target(), CallTarget::Method(_))
     };
     let first_lost = *lost.clone().next()?;
     let evidence = Evidence::new(now, at.file, name);
@@ -50,7 +50,7 @@ fn stale_call(
     }
     let gone =
         |owner: Owner| format!("`{}` was removed, but is still called here", owner.label(name));
-    let (rule, message) = match edge.target {
+    let (rule, message) = match edge.target() {
         CallTarget::Missing(receiver) | CallTarget::Doubted(receiver) => {
             // The edit may have moved it into code that we cannot read.
             let doubts = index

@@ -50,7 +50,7 @@ pub(super) fn check(model: &Model, file: FileId) -> Vec<Report> {
     let mut reports = Vec::new();
     for (at, body) in model.files.bodies(file) {
         let is_vague =
-            |it: &&CallEdge| matches!(it.target, CallTarget::Unknown | CallTarget::Doubted(_));
+            |it: &&CallEdge| matches!(it.target(), CallTarget::Unknown | CallTarget::Doubted(_));
         for edge in model.solution.calls_in(at).iter().filter(|it| it.is_relied_on).filter(is_vague)
         {
             let evidence = Evidence::new(model, file, edge.name);
@@ -70,7 +70,7 @@ fn judge(at: BodyRef, body: &Body, edge: &CallEdge, evidence: Evidence<'_>) -> O
             let is_wrapper = evidence.model.index.context(at).method == Some(call.name);
             refused_by_all(body, &call, evidence).filter(|_| !is_wrapper)?
         }
-        _ if edge.target == CallTarget::Unknown
+        _ if edge.target() == CallTarget::Unknown
             && evidence.is_unheard_of_anywhere()
             && !evidence.handles_foreign_objects() =>
         {
@@ -89,9 +89,9 @@ fn judge(at: BodyRef, body: &Body, edge: &CallEdge, evidence: Evidence<'_>) -> O
         .solution
         .calls_in(at)
         .iter()
-        .any(|it| it.expr == edge.expr && matches!(it.target, CallTarget::Method(_)));
+        .any(|it| it.expr == edge.expr && matches!(it.target(), CallTarget::Method(_)));
     let is_doubted = evidence.is_excused()
-        || matches!(edge.target, CallTarget::Doubted(owner) if !is_found && is_covered(owner))
+        || matches!(edge.target(), CallTarget::Doubted(owner) if !is_found && is_covered(owner))
         || evidence.doubt_of_frameworks(None, None) == Some(Weight::Covers)
         || !evidence.trusts_origin_at(at, span);
     (!is_doubted).then_some(report)
@@ -139,10 +139,10 @@ fn refused_by_all(body: &Body, call: &Call, evidence: Evidence<'_>) -> Option<Re
         Objection::Hidden(_) if evidence.is_mentioned() && evidence.is_familiar() => return None,
         Objection::Hidden(_) => Report::new(
             UNKNOWN_METHOD,
-            call.name_span,
+            call.name_span(),
             format!("no known class has a public method `{}`; `{callee}` is private", call.name),
         ),
-        _ => arguments::unlikely(arguments::refused(call.name_span, &objection, &callee)?),
+        _ => arguments::unlikely(arguments::refused(call.name_span(), &objection, &callee)?),
     };
     Some(Report { method: Some(call.name), ..report })
 }
@@ -166,7 +166,7 @@ impl Evidence<'_> {
     pub(super) fn trusts_origin_at(self, at: BodyRef, span: Span) -> bool {
         let (index, body) = (&self.model.index, self.model.files.body(at));
         let call = body.exprs().find_map(|(id, expr)| match *expr {
-            Expr::Call(call) if call.name_span == span => Some((id, call)),
+            Expr::Call(call) if call.name_span() == span => Some((id, call)),
             Expr::Call(call)
                 if call.block.is_some_and(|it| {
                     matches!(body[it], Expr::BlockPass(_)) && body.span(it).end == span.end

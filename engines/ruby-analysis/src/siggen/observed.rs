@@ -80,7 +80,8 @@ impl<'a> ObservedCalls<'a> {
             }));
         }
         let failing = self.expected_failures();
-        for &CallEdge { expr, name, target, .. } in &self.typed.calls {
+        for edge @ &CallEdge { expr, name, .. } in &self.typed.calls {
+            let target = edge.target();
             if let (Expr::Call(call), CallTarget::Method(owner)) = (&self.body[expr], target)
                 && (name == call.name || call.name == name!("new"))
                 && !failing.iter().any(|&it| self.body.contains(it, expr) && it != expr)

@@ -76,7 +76,7 @@ pub(super) fn type_call(
             let is_plain = name == "new" && records(receiver).is_none();
             Verdict::Returns(if is_plain { record } else { one_or_many(record, message) })
         }
-        _ if !builtin_signatures(builtin).is_empty() => Verdict::AsDefined,
+        _ if !builtin_signatures(builtin).list.is_empty() => Verdict::AsDefined,
         _ => as_on_relation(index, message, record).unwrap_or_default(),
     };
     Some(typing)
@@ -109,7 +109,7 @@ fn as_on_relation(index: &Inquiry<'_>, message: &Message<'_>, record: Type) -> O
         index.dispatch(Owner::of(relation(record))?, true, message.name).methods.first()?;
     let Callable::Builtin(shared) = shared.callable else { return None };
     let (signatures, mut bindings) =
-        (builtin_signatures(shared), Bindings::for_receiver(message.receiver));
+        (&*builtin_signatures(shared).list, Bindings::for_receiver(message.receiver));
     bindings.bind(name!("Elem"), record);
     (shared.is_of_framework() && !signatures.is_empty())
         .then_some(Verdict::Signatures(signatures, bindings))

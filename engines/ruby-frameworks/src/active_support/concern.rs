@@ -13,6 +13,10 @@ impl Pack for Concerns {
         project.rails.is_some() || project.has_own_concern
     }
 
+    fn sees_calls(&self) -> bool {
+        false
+    }
+
     fn expand(&self, builder: &mut Builder<'_>, _: &Project) {
         for concern in builder.extenders(name!("ActiveSupport::Concern")) {
             builder.extend_hosts(concern, name!("ClassMethods"));

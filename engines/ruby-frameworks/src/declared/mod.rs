@@ -14,6 +14,10 @@ impl Pack for Macros {
         !project.declared_macros.is_empty()
     }
 
+    fn sees_calls(&self) -> bool {
+        false
+    }
+
     fn expand(&self, builder: &mut Builder<'_>, project: &Project) {
         for used in builder.macros() {
             if let Some((name, forms)) =

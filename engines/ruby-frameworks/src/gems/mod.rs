@@ -20,6 +20,10 @@ impl Pack for GemMacros {
         project.has_libraries
     }
 
+    fn sees_calls(&self) -> bool {
+        false
+    }
+
     /// The table may lack some of a macro's names, so the class stays open to others.
     fn expand(&self, builder: &mut Builder<'_>, project: &Project) {
         let sections = MACROS.split("\n[").filter_map(|section| section.split_once("]\n"));

@@ -74,7 +74,7 @@ fn add_value(body: &Body, value: ExprId, path: String, keys: &mut Vec<Translatio
             return add_value(body, last, path, keys);
         }
         Expr::Hash { entries, .. } => {
-            for entry in entries {
+            for entry in entries.iter() {
                 match entry.key.and_then(|key| literal_text(body, key)) {
                     Some(key) if path.is_empty() => add_value(body, entry.value, key.into(), keys),
                     Some(key) => add_value(body, entry.value, format!("{path}.{key}"), keys),

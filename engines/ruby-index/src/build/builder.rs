@@ -8,7 +8,7 @@ use rigor_ruby_types::Type;
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
-use crate::calls::calls_named;
+use crate::calls::all_calls_named;
 use crate::doubt::{Cause, Doubt, Extent};
 use crate::file::RubyFile;
 use crate::files::Files;
@@ -106,9 +106,7 @@ impl<'a> Builder<'a> {
     /// The project's calls of a method, each with its file. An edit of one builds the hierarchy again.
     pub fn calls_of(&mut self, name: Name) -> Vec<(FileId, WrittenCall)> {
         self.hierarchy.watched_calls.insert(name);
-        let names = FxHashSet::from_iter([name]);
-        let of_file = |(id, file)| calls_named(file, &names).into_iter().map(move |it| (id, it));
-        self.files.iter().flat_map(of_file).collect()
+        all_calls_named(self.files, &FxHashSet::from_iter([name]))
     }
 
     /// The files that call a method. Any edit of one builds the hierarchy again.

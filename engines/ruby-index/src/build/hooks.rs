@@ -16,6 +16,9 @@ impl Hierarchy {
             return;
         }
         for &class in classes {
+            if self.has_no_mixins(class) {
+                continue;
+            }
             loop {
                 let sides = [
                     (Owner::instance(class), Hook::Included),

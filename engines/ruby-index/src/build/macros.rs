@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
 use super::hooks::hosts_of;
-use crate::calls::calls_named;
+use crate::calls::all_calls_named;
 use crate::dependencies::ProjectKind;
 use crate::doubt::{Cause, Doubt, Extent};
 use crate::files::Files;
@@ -89,7 +89,7 @@ impl Hierarchy {
         let macros: FxHashSet<_> = named.iter().map(|it| it.3).collect();
         self.watched_calls.extend(&macros);
         let mut passed: FxHashMap<Name, (BTreeSet<Name>, bool)> = FxHashMap::default();
-        for call in files.iter().flat_map(|(_, file)| calls_named(file, &macros)) {
+        for (_, call) in all_calls_named(files, &macros) {
             let (words, has_computed) = passed.entry(call.name).or_default();
             *has_computed |= call.subject_words().is_empty();
             words.extend(

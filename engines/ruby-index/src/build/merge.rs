@@ -1,5 +1,6 @@
 //! Putting each definition in its class.
 
+use rayon::prelude::*;
 use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::{Name, name};
 use smallvec::smallvec;
@@ -12,8 +13,12 @@ use crate::outline::{Definition, MethodSource, NamePattern};
 impl Hierarchy {
     /// This also ends any cycle that was too long to be noticed while linking.
     pub(super) fn cut_long_ancestries(&mut self) {
-        for name in self.sorted_classes() {
-            if self.superclasses(name).count() > MAX_ANCESTORS {
+        let is_long = |hierarchy: &Self, name| hierarchy.superclasses(name).count() > MAX_ANCESTORS;
+        let mut long: Vec<_> =
+            self.classes.keys().copied().filter(|&it| is_long(self, it)).collect();
+        long.sort_unstable();
+        for name in long {
+            if is_long(self, name) {
                 self.class_mut(name).superclass = None;
                 self.open_ancestry(name, Cause::Ancestor(None), None);
             }
@@ -311,25 +316,29 @@ impl Hierarchy {
     }
 
     pub(super) fn list_heirs(&mut self) {
-        for class in self.sorted_classes() {
+        let mut heirs = std::mem::take(&mut self.heirs);
+        let classes = self.sorted_classes();
+        let ancestors = |&class: &Name| {
             let is_of_tests = self.is_of_tests(class);
-            for heir in [Owner::instance(class), Owner::singleton(class)] {
-                for link in self.chain(heir).to_vec() {
-                    let is_double = is_of_tests && !self.is_of_tests(link.class);
-                    if link != heir
-                        && link != Owner::unknown()
-                        && !link.is_universal()
-                        && !is_double
-                    {
-                        self.heirs.entry(link).or_default().push(heir);
-                    }
-                }
-            }
+            let this = &*self;
+            [Owner::instance(class), Owner::singleton(class)].into_iter().flat_map(move |heir| {
+                let is_listed = move |&link: &Owner| {
+                    let is_double = || is_of_tests && !this.is_of_tests(link.class);
+                    link != heir && link != Owner::unknown() && !link.is_universal() && !is_double()
+                };
+                this.chain(heir).iter().copied().filter(is_listed).map(move |link| (link, heir))
+            })
+        };
+        let pairs: Vec<_> = classes.par_iter().flat_map_iter(ancestors).collect();
+        for (link, heir) in pairs {
+            heirs.entry(link).or_default().push(heir);
         }
+        self.heirs = heirs;
     }
 
     pub(super) fn add_method(&mut self, owner: Owner, name: Name, entry: MethodEntry) {
-        if let Some(earlier) = self.members_mut(owner).methods.get_mut(&name) {
+        let methods = &mut self.members_mut(owner).methods;
+        if let Some(earlier) = methods.get_mut(&name) {
             entry.callables.into_iter().for_each(|callable| {
                 if !earlier.callables.contains(&callable) {
                     earlier.callables.push(callable);
@@ -338,7 +347,7 @@ impl Hierarchy {
             earlier.visibility = earlier.visibility.min(entry.visibility);
             earlier.tentative &= entry.tentative;
         } else {
-            self.members_mut(owner).methods.insert(name, entry);
+            methods.insert(name, entry);
             self.definers.entry(name).or_default().push(owner);
         }
     }

@@ -5,7 +5,7 @@
 use rigor_ruby_syntax::{Name, name};
 use rustc_hash::FxHashSet;
 
-use crate::calls::calls_named;
+use crate::calls::all_calls_named;
 use crate::doubt::Doubt;
 use crate::files::Files;
 use crate::hierarchy::{Callable, Hierarchy};
@@ -17,14 +17,12 @@ impl Hierarchy {
     pub(super) fn mark_overlaid(&mut self, files: &Files) {
         let mixers = self.mixers(files);
         self.watched_calls.extend(&mixers);
-        for (id, file) in files.iter() {
-            for call in calls_named(file, &mixers) {
-                let in_file = || self.declared_in(id).map(|(class, _)| class).collect();
-                for class in self.receiver_of(&call).map_or_else(in_file, |class| vec![class]) {
-                    for host in [Owner::instance(class), Owner::singleton(class)] {
-                        self.add_doubt(host, Doubt::of_any_module(id));
-                        self.replace_by_mixin(host, None);
-                    }
+        for (id, call) in all_calls_named(files, &mixers) {
+            let in_file = || self.declared_in(id).map(|(class, _)| class).collect();
+            for class in self.receiver_of(&call).map_or_else(in_file, |class| vec![class]) {
+                for host in [Owner::instance(class), Owner::singleton(class)] {
+                    self.add_doubt(host, Doubt::of_any_module(id));
+                    self.replace_by_mixin(host, None);
                 }
             }
         }

@@ -7,7 +7,7 @@ use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::calls::calls_named;
+use crate::calls::all_calls_named;
 use crate::files::Files;
 use crate::hierarchy::Hierarchy;
 use crate::ids::Owner;
@@ -42,7 +42,7 @@ impl Hierarchy {
         });
         let macros: FxHashSet<_> = macros.collect();
         self.watched_calls.extend(&macros);
-        let calls: Vec<_> = files.iter().flat_map(|(_, file)| calls_named(file, &macros)).collect();
+        let calls: Vec<_> = all_calls_named(files, &macros).into_iter().map(|it| it.1).collect();
         let passed = passed_to_each(&calls);
         for (file, owner, replacement) in replacements {
             match (replacement, owner) {

@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
                 let mut run = above.remove(&line).unwrap_or_default();
                 run.push(comment);
                 above.insert(line + 1, run);
-            } else if comment.1.starts_with("#:") {
+            } else if comment.1.starts_with("#:") && has_marker(comment.1.as_bytes()) {
                 beside.insert(line, comment);
             }
         }
@@ -179,7 +179,14 @@ fn attributes(body: &Body, call: &Call) -> Option<Vec<Name>> {
 
 fn has_marker(comment: &[u8]) -> bool {
     let text = comment.get(1..).unwrap_or_default();
-    text.starts_with(b":") || text.trim_ascii_start().starts_with(b"@rbs")
+    text.strip_prefix(b":").is_some_and(|rest| !is_rdoc_directive(rest))
+        || text.trim_ascii_start().starts_with(b"@rbs")
+}
+
+/// Whether what follows `#:` is like the rest of `#:nodoc:`.
+fn is_rdoc_directive(text: &[u8]) -> bool {
+    let word = text.iter().take_while(|it| it.is_ascii_lowercase() || **it == b'-').count();
+    word > 0 && text.get(word) == Some(&b':')
 }
 
 /// Whether a `#:` comment that does not parse was surely meant as RBS.

@@ -4,7 +4,7 @@ use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 use rustc_hash::FxHashSet;
 
-use super::class::Family;
+use super::class::{Family, Members};
 use super::model::Hierarchy;
 use crate::dependencies::ProjectKind;
 use crate::ids::Owner;
@@ -34,11 +34,24 @@ impl Hierarchy {
 
     /// An owner and its mixins, followed by what it inherits.
     fn before(&self, owner: Owner, inherited: &[Owner]) -> Vec<Owner> {
+        if self.has_no_mixins(owner.class) && !inherited.contains(&owner) {
+            return [&[owner], inherited].concat();
+        }
         let mut links = self.own_links(owner);
         // Ruby skips a module that a superclass has included already.
         links.retain(|link| *link == Owner::unknown() || !inherited.contains(link));
         links.extend(inherited);
         links
+    }
+
+    /// Whether the class includes, extends and prepends nothing, as most do.
+    pub(crate) fn has_no_mixins(&self, class: Name) -> bool {
+        let is_bare =
+            |members: &Members| members.includes.is_empty() && members.prepends.is_empty();
+        class != Owner::main().class
+            && self.classes.get(&class).is_some_and(|it| {
+                it.builtin.is_none() && is_bare(&it.instance) && is_bare(&it.singleton)
+            })
     }
 
     /// An owner and its mixins, without its superclass.

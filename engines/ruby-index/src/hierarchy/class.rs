@@ -120,8 +120,8 @@ pub(crate) struct Unplaced {
 }
 
 impl Class {
-    pub(crate) fn new(is_module: bool, builtin: Option<builtin::Class>) -> Self {
-        Self {
+    pub(crate) fn new(is_module: bool, builtin: Option<builtin::Class>) -> Box<Self> {
+        Box::new(Self {
             is_module: builtin.map_or(is_module, |class| class.is_module()),
             builtin,
             superclass: None,
@@ -137,6 +137,6 @@ impl Class {
             constants: Default::default(),
             open_constants: Default::default(),
             private_constants: Vec::new(),
-        }
+        })
     }
 }

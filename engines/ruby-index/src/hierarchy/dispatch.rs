@@ -1,5 +1,7 @@
 //! The answer to which methods a call may reach.
 
+use std::sync::Arc;
+
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{Name, Span};
@@ -48,7 +50,7 @@ pub enum Callable {
     Builtin(builtin::Method),
     Reader(Name),
     Writer(Name),
-    Record(Record),
+    Record(Arc<Record>),
     Delegate {
         variable: Name,
         method: Name,

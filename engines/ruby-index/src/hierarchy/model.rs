@@ -7,6 +7,7 @@ use rigor_ruby_signatures::{Builtins, Side};
 use rigor_ruby_syntax::{Memo, Name};
 use rigor_ruby_types::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::class::{Class, Family, Members, Unplaced};
 use super::dispatch::Dispatch;
@@ -27,14 +28,14 @@ pub struct Hierarchy {
     pub world: Arc<World>,
     /// Empty while the hierarchy is built, since signatures name its classes.
     pub declared: Declarations,
-    pub(crate) classes: FxHashMap<Name, Class>,
+    pub(crate) classes: FxHashMap<Name, Box<Class>>,
     /// By [`FileId`].
     pub(crate) files: Vec<Option<Placed>>,
     /// The order in which they are merged: the project's, its gems', and the supplement.
     pub(crate) order: Arc<[FileId]>,
     pub(crate) unplaced: Unplaced,
     /// For each method name, the project's owners that define it.
-    pub(crate) definers: FxHashMap<Name, Vec<Owner>>,
+    pub(crate) definers: FxHashMap<Name, SmallVec<[Owner; 2]>>,
     /// For each owner, the project's owners that inherit from it or mix it in.
     pub(crate) heirs: FxHashMap<Owner, Vec<Owner>>,
     /// For a module's hook, the made-up module that holds what it does to a host.
@@ -111,7 +112,7 @@ impl Hierarchy {
     /// Whether the class is the project's alone, and not one of Ruby's or of a gem's reopened.
     pub fn is_own(&self, class: Name) -> bool {
         let is_new = |class: &Class| class.declared && class.builtin.is_none() && !class.from_gem;
-        self.classes.get(&class).is_some_and(is_new) && !self.world.may_define(class)
+        self.classes.get(&class).is_some_and(|it| is_new(it)) && !self.world.may_define(class)
     }
 
     /// Whether the project is the library that has this class, which may be built in as well.
@@ -278,7 +279,7 @@ impl Hierarchy {
 
     /// The project's owners that have a method of this name.
     pub fn definers(&self, name: Name) -> &[Owner] {
-        self.definers.get(&name).map_or(&[], Vec::as_slice)
+        self.definers.get(&name).map_or(&[], SmallVec::as_slice)
     }
 
     /// Whether an edit of a file changes a call that the hierarchy was built from.

@@ -22,6 +22,8 @@ pub use literal::Literal;
 pub(crate) use names::Patterns;
 pub use names::{HOLE, NamePattern, Spelling};
 pub use origins::{Origin, Origins};
+use std::sync::Arc;
+
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{BodyId, ExprId, Name, SourceFile};
 use rigor_ruby_types::Type;
@@ -291,7 +293,7 @@ pub enum MethodSource {
     Reader(Name),
     Writer(Name),
     /// The `initialize` of a `Struct` or `Data`.
-    Record(Record),
+    Record(Arc<Record>),
     /// Calls `method` on the value of an instance variable.
     Delegate {
         variable: Name,
@@ -321,7 +323,7 @@ pub enum MethodSource {
 /// The members of a `Struct` or `Data`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
-    pub members: std::sync::Arc<[Name]>,
+    pub members: Box<[Name]>,
     /// `Data` needs every member.
     pub all_required: bool,
 }

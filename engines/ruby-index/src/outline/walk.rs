@@ -69,6 +69,8 @@ pub(super) fn walk_file<'a>(
     if !file.errors.is_empty() {
         salvage::add_doubts(file, &mut walker.outline);
     }
+    walker.outline.definitions.shrink_to_fit();
+    walker.outline.targets.shrink_to_fit();
     walker
 }
 

@@ -6,13 +6,14 @@
 //!
 //! A run of a body is a function of its code, the facts that it read and the index's answers to it,
 //! so it is used again wherever those are equal: in the next round, and in the same round after an
-//! edit. All rounds are kept for that. An edit is thus replayed through them, and ends where a cold
-//! start would.
+//! edit. Where edits are expected, all rounds are kept for that. An edit is thus replayed through
+//! them, and ends where a cold start would.
 
+mod asked;
 mod edit;
 mod round;
 mod solution;
 mod step;
 
 pub use edit::{EditScope, Reach};
-pub use solution::Solution;
+pub use solution::{History, Solution};

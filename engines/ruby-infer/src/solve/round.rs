@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::facts::Facts;
 use crate::finding::Finding;
-use crate::keys::KeyId;
+use crate::keys::{FactKind, KeyId};
 use crate::run::{Run, shared};
 
 pub(super) struct Round {
@@ -63,7 +63,15 @@ impl Round {
                 }
             }
         }
-        let in_order = files.ids().iter().filter_map(|&id| self.file(id));
+        // Only a body itself says what it returns or yields, so the unchanged files have no say in that.
+        let needs_all =
+            stale.iter().any(|id| !matches!(id.kind(), FactKind::Returns | FactKind::Yields));
+        let is_unchanged =
+            |id, own| similar.and_then(|it| it.file(id)).is_some_and(|it| Arc::ptr_eq(it, own));
+        let in_order = files
+            .ids()
+            .iter()
+            .filter_map(|&id| self.file(id).filter(|own| needs_all || !is_unchanged(id, own)));
         outcome_of_similar.refreshed(&stale, in_order.map(|file| &*file.writes))
     }
 

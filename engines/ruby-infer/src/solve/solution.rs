@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rigor_ruby_index::{BodyRef, Difference, FileId, Files, Index, Question};
 use rustc_hash::FxHashMap;
 
+use super::asked::Asked;
 use super::edit::EditScope;
 use super::round::Round;
 use super::step::{Precedent, Step};
@@ -20,27 +21,39 @@ use crate::walk::Context;
 /// How many calls, assignments and returns a type can travel through.
 const MAX_ROUNDS: usize = 10;
 
+/// What a [`Solution`] keeps beside its result.
+#[derive(Clone, Copy, PartialEq)]
+pub enum History {
+    /// Every round, and every question to the index, so that an edit can be replayed.
+    Kept,
+    Dropped,
+}
+
 pub struct Solution {
+    /// Without its history, just the last.
     rounds: Vec<Round>,
+    asked: FxHashMap<FileId, Arc<Asked>>,
     forwarders: FxHashMap<FileId, Vec<FileId>>,
     /// How many runs had to be made for it.
     pub inferred: usize,
 }
 
 impl Solution {
-    /// `earlier` is the solution before an edit.
+    /// `earlier` is the solution before an edit, whose history was kept.
     pub fn new(
         index: &Index,
         files: &Files,
         hooks: Option<&dyn CallHooks>,
         earlier: Option<(&Self, &EditScope)>,
+        history: History,
         observer: &dyn Observer,
     ) -> Result<Self, Cancelled> {
         let mut rounds: Vec<Round> = Vec::with_capacity(MAX_ROUNDS);
         let inferred = AtomicUsize::new(0);
         let first =
             earlier.map_or_else(|| Facts::unknown(files), |it| it.0.rounds[0].facts.clone());
-        let mut context = Context::new(index, files, hooks, &first);
+        let mut context =
+            Context::new(index, files, hooks, &first).recording_questions(history == History::Kept);
         for number in 0..MAX_ROUNDS {
             let _span = tracing::debug_span!("round", number).entered();
             // Each round's facts are those that followed a like round, mended where the runs differ.
@@ -54,6 +67,9 @@ impl Solution {
             };
             if rounds.last().is_some_and(|last| last.facts.equals(&facts)) {
                 break;
+            }
+            if history == History::Dropped {
+                rounds.drain(..rounds.len().saturating_sub(1));
             }
             context.move_on_to(&facts);
             let step = Step {
@@ -70,8 +86,15 @@ impl Solution {
             observer.progress(number + 1, MAX_ROUNDS);
         }
         observer.progress(MAX_ROUNDS, MAX_ROUNDS);
+        if history == History::Dropped {
+            rounds.drain(..rounds.len() - 1);
+        }
         let forwarders = rounds[rounds.len() - 1].forwarders(files);
-        Ok(Self { rounds, forwarders, inferred: inferred.into_inner() })
+        let asked_in = |&file: &FileId| {
+            (file, Asked::new(file, &rounds, earlier.and_then(|it| it.0.asked.get(&file))))
+        };
+        let asked = files.ids().iter().map(asked_in).collect();
+        Ok(Self { rounds, asked, forwarders, inferred: inferred.into_inner() })
     }
 
     /// Once the facts have settled, all later rounds would equal the last.
@@ -99,27 +122,11 @@ impl Solution {
     ) -> Option<EditScope> {
         let difference = Difference::between(old, new)?;
         let is_misled = |question: &Question| difference.concerns(question);
-        let misled: Vec<_> =
-            files.ids().par_iter().flat_map_iter(|&id| self.bodies_with(id, is_misled)).collect();
+        let misled_in =
+            |&file: &FileId| self.asked.get(&file).map(|it| it.bodies_with(file, is_misled));
+        let misled: Vec<_> = files.ids().par_iter().filter_map(misled_in).flatten_iter().collect();
         scope.add_changed(misled.into_iter().chain(difference.resettled));
         Some(scope)
-    }
-
-    /// The bodies of a file that have asked, in whichever round, a question that passes the test.
-    fn bodies_with(&self, file: FileId, test: impl Fn(&Question) -> bool) -> Vec<BodyRef> {
-        let mut versions: Vec<_> =
-            self.rounds.iter().filter_map(|round| round.file(file)).collect();
-        versions.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        let passes = |&(position, _): &(usize, _)| {
-            let mut last = None;
-            let lists = versions.iter().map(|file| &file.runs[position].asked);
-            lists
-                .filter(|it| last.replace(it.as_ptr()) != Some(it.as_ptr()))
-                .any(|it| it.iter().any(&test))
-        };
-        let numbers =
-            versions.first().into_iter().flat_map(|it| it.numbering.numbers()).enumerate();
-        numbers.filter(passes).map(|(_, &number)| BodyRef { file, number }).collect()
     }
 
     pub fn findings_in(&self, file: FileId) -> impl Iterator<Item = &Finding> {

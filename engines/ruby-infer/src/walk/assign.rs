@@ -9,9 +9,9 @@ use rigor_ruby_types::{Data, Type};
 
 use super::collections::item;
 use super::given::Arguments;
-use super::mutation::Change;
 use super::plan::CallSite;
 use super::state::Inference;
+use crate::change::Change;
 use crate::keys::{Key, Slot};
 
 impl Inference<'_> {
@@ -33,7 +33,7 @@ impl Inference<'_> {
                 self.store_update(
                     target,
                     variable,
-                    AssignOp::Call(call.name, call.name_span),
+                    AssignOp::Call(call.name, call.name_span().into()),
                     self.type_of(operand),
                     ty,
                 );
@@ -222,6 +222,7 @@ impl Inference<'_> {
                 (current.falsy(), self.maybe_assign(current.truthy(), current.falsy(), value))
             }
             AssignOp::Call(name, span) => {
+                let span = span.into();
                 let mut arguments = Arguments::default();
                 arguments.push(self.keep(value));
                 let site = CallSite::implied(id, name, span, Some(target));

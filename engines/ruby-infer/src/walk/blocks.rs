@@ -119,9 +119,10 @@ impl Inference<'_> {
     }
 
     fn literal_block(&mut self, id: ExprId, plan: &BlockPlan, lambda: bool) -> BlockRun {
-        let Expr::Block { params, body, locals, .. } = &self.body[id] else {
+        let Expr::Block { params, body, .. } = &self.body[id] else {
             return BlockRun { value: Type::DYNAMIC, breaks: None, touched_parameters: false };
         };
+        let locals = params.locals;
         let (this, touched) = (self.this, self.touched.len());
         let (closure_self, option_self) =
             (self.closure_self.take(), std::mem::take(&mut self.option_self.0));
@@ -140,10 +141,10 @@ impl Inference<'_> {
             })
         };
         let (value, breaks) = if plan.deferred {
-            self.run_later(id, *locals, pass)
+            self.run_later(id, locals, pass)
         } else {
             let (before, assigned) = (self.env.clone(), self.assigned.len());
-            let (value, mut breaks) = self.repeat(*locals, pass);
+            let (value, mut breaks) = self.repeat(locals, pass);
             // A block that never ends may raise for the method to rescue, as in a transaction.
             if value == Type::BOT && !breaks.is_reached() {
                 for position in assigned..self.assigned.len() {

@@ -22,12 +22,14 @@ impl Context<'_> {
         if inference.method().is_some() {
             inference.write(Key::Returns(body), returns);
         }
-        let asked = shared(&inference.index.questions(), similar.map(|it| &it.asked));
+        let asked =
+            inference.index.with_questions(|asked| shared(asked, similar.map(|it| &it.asked)));
+        let callees = if self.records_questions { &inference.callees[..] } else { &[] };
         Run {
             reads: shared(&inference.reads, similar.map(|it| &it.reads)),
             writes: shared(&inference.writes, similar.map(|it| &it.writes)),
             asked,
-            callees: shared(&inference.callees, similar.map(|it| &it.callees)),
+            callees: shared(callees, similar.map(|it| &it.callees)),
             findings: inference.findings.into(),
             call_count: CallCount::of(&inference.calls, inference.body),
             calls: shared(&inference.calls, similar.map(|it| &it.calls)),

@@ -1,6 +1,6 @@
 //! Calls of Ruby's own methods.
 
-use rigor_ruby_index::{Inquiry, Method, Owner};
+use rigor_ruby_index::{Method, Owner};
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::name;
 use rigor_ruby_types::{Bindings, Bound, Signature, Type, builtin_signatures};
@@ -30,7 +30,8 @@ impl Inference<'_> {
         if let Some(outcome) = self.intrinsic(site, receiver, method, arguments, plan) {
             return outcome;
         }
-        let signatures = builtin_signatures(builtin);
+        let overloads = builtin_signatures(builtin);
+        let signatures = &*overloads.list;
         if signatures.is_empty() {
             plan.add_unknown(site.name, Type::DYNAMIC);
             let arity = builtin.arity();
@@ -42,11 +43,12 @@ impl Inference<'_> {
             arguments.check_arity((arity.required, arity.most))?;
         }
         let class = Owner::of(receiver).and_then(|owner| self.index.builtin(owner.class));
-        let mut bindings =
-            Bindings::of_receiver(receiver, class, self.index.builtin(method.owner.class));
-        if class.is_none() && method.owner.class == name!("Enumerable") {
-            bindings.bind(name!("Elem"), self.yielded_by_each(receiver));
-        }
+        let plain = arguments.plain().filter(|_| arguments.block == Block::None);
+        // What the receiver does not bear on is shared by all receivers.
+        let bindings = match overloads.is_generic || plain.is_none() {
+            true => self.bindings_of(receiver, class, method.owner),
+            false => Bindings::default(),
+        };
         let conventions = Conventions::of(method.name);
         plan.keeps_arguments |= conventions.keeps_arguments;
         if arguments.block != Block::None {
@@ -57,7 +59,7 @@ impl Inference<'_> {
                 conventions.defers_block || method.owner.class.as_str().starts_with("Enumerator::");
         }
         let results = plan.result_count();
-        match arguments.plain().filter(|_| arguments.block == Block::None) {
+        match plain {
             Some(given) => self.apply_plainly(builtin, signatures, bindings, given, plan)?,
             None => apply_signatures(&self.index, signatures, &bindings, arguments, plan)?,
         }
@@ -72,9 +74,22 @@ impl Inference<'_> {
             };
             plan.map_results(results, |ty| ty.map(may_be_subclass));
         }
-        plan.returns_receiver |=
-            signatures.iter().any(|signature| signature.returns.contains(Type::OF_SELF));
+        plan.returns_receiver |= overloads.may_return_self;
         Ok(())
+    }
+
+    /// What a receiver of this built-in `class`, if any, says of the variables in `owner`'s signatures.
+    fn bindings_of(
+        &mut self,
+        receiver: Type,
+        class: Option<builtin::Class>,
+        owner: Owner,
+    ) -> Bindings {
+        let mut bindings = Bindings::of_receiver(receiver, class, self.index.builtin(owner.class));
+        if class.is_none() && owner.class == name!("Enumerable") {
+            bindings.bind(name!("Elem"), self.yielded_by_each(receiver));
+        }
+        bindings
     }
 
     /// [`apply_signatures`] for a call with nothing but positional arguments, as most are.
@@ -86,16 +101,13 @@ impl Inference<'_> {
         given: &[Type],
         plan: &mut Plan,
     ) -> Result<(), Objection> {
-        // What the receiver does not bear on is shared by all receivers.
-        let is_generic = signatures.iter().any(Signature::has_variables);
-        let bindings = if is_generic { bindings } else { Bindings::default() };
         let call = (builtin, bindings.clone(), SmallVec::from_slice(given));
         let applied = self.context.applied.get_ref(call, || {
-            let (index, mut plan) = (Inquiry::new(self.context.index), Plan::default());
+            let (index, mut plan) = (self.context.inquiry(), Plan::default());
             let arguments = Arguments { positional: given.into(), ..Arguments::default() };
             let outcome = apply_signatures(&index, signatures, &bindings, &arguments, &mut plan);
             let objection = outcome.err().map(Box::new);
-            let asked = Box::from(&*index.questions());
+            let asked = index.with_questions(|asked| asked.into());
             Applied { results: plan.results, objection, asked }
         });
         self.index.repeat(&applied.asked);

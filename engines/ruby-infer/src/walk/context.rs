@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rigor_ruby_index::{BodyRef, Files, Index, Question};
+use rigor_ruby_index::{BodyRef, Files, Index, Inquiry, Question};
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::Memo;
 use rigor_ruby_types::{Bindings, Type};
@@ -21,6 +21,8 @@ pub struct Context<'a> {
     /// `None` if the project uses no framework.
     pub(super) hooks: Option<&'a dyn CallHooks>,
     pub(super) facts: Facts,
+    /// Whether runs keep what only an edit needs: their questions to the index, and their callees.
+    pub(super) records_questions: bool,
     pub(super) specialized: Memo<Specialization, Specialized>,
     pub(super) applied: Memo<BuiltinCall, Applied>,
 }
@@ -57,7 +59,27 @@ impl<'a> Context<'a> {
         facts: &Facts,
     ) -> Self {
         let (specialized, applied) = (Memo::new(), Memo::new());
-        Self { index, files, hooks, facts: facts.clone(), specialized, applied }
+        Self {
+            index,
+            files,
+            hooks,
+            facts: facts.clone(),
+            records_questions: false,
+            specialized,
+            applied,
+        }
+    }
+
+    pub(crate) fn recording_questions(self, records_questions: bool) -> Self {
+        Self { records_questions, ..self }
+    }
+
+    pub(super) fn inquiry(&self) -> Inquiry<'a> {
+        if self.records_questions {
+            Inquiry::recording(self.index)
+        } else {
+            Inquiry::new(self.index)
+        }
     }
 
     /// Takes the facts of the next round.

@@ -27,7 +27,7 @@ impl<'a> Inference<'a> {
         match method.callable {
             // What we know of Ruby's own methods stands, and a signature can only allow more.
             Callable::Builtin(builtin)
-                if builtin.is_core() || !builtin_signatures(builtin).is_empty() =>
+                if builtin.is_core() || !builtin_signatures(builtin).list.is_empty() =>
             {
                 let own = self.invoke_builtin(site, receiver, method, builtin, arguments, plan);
                 return Some(own.or_else(|objection| {

@@ -7,9 +7,10 @@ use super::conventions::Conventions;
 use super::exits::Exit;
 use super::fold;
 use super::given::{Arguments, Block};
-use super::mutation::{Change, sources};
+use super::mutation::sources;
 use super::plan::{CallSite, Plan};
 use super::state::Inference;
+use crate::change::Change;
 use crate::keys::{Key, Slot};
 
 impl Inference<'_> {
@@ -111,7 +112,7 @@ impl Inference<'_> {
         let is_outer = |id, own: LocalRange| matches!(self.body[id], Expr::Variable(Variable::Local(local)) if !(own.start..own.end).contains(&local.0));
         let is_closed = match block {
             Block::Literal(id) => {
-                matches!(self.body[id], Expr::Block { locals, .. } if !self.body.subtree(id).any(|part| is_outer(part, locals)))
+                matches!(&self.body[id], Expr::Block { params, .. } if !self.body.subtree(id).any(|part| is_outer(part, params.locals)))
             }
             _ => true,
         };

@@ -189,7 +189,7 @@ impl Inference<'_> {
         plan: &mut Plan,
     ) -> Option<Outcome> {
         let Callable::Builtin(builtin) = method.callable else { return None };
-        let signatures = builtin_signatures(builtin);
+        let signatures = &*builtin_signatures(builtin).list;
         let is_plain = matches!(signatures, [only] if only.returns == Type::OF_INSTANCE && only.params.rest.is_some());
         let is_subclass =
             Owner::of(class).is_some_and(|owner| self.index.builtin(owner.class).is_none());
@@ -330,7 +330,7 @@ impl Inference<'_> {
         if self.depth == 0 {
             self.findings.push(Finding::plain(
                 self.at,
-                call.name_span,
+                call.name_span(),
                 Problem::Annotation { expected, actual },
             ));
         }

@@ -135,7 +135,7 @@ impl Inference<'_> {
                 .is_some_and(|it| self.body[it] == Expr::Variable(Variable::Local(memo.local)))
             && self.index.dispatch(owner, value.bound() == Bound::Exact, call.name).is_missing()
         {
-            self.report_named(call.name_span, value, call.name);
+            self.report_named(call.name_span(), value, call.name);
         }
     }
 

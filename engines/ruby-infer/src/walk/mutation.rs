@@ -10,47 +10,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::given::Arguments;
 use super::state::Inference;
+use crate::change::Change;
 use crate::keys::{Key, Slot};
 
-/// What may have happened to an object.
-#[derive(Clone, Copy)]
-pub(crate) enum Change {
-    /// It was reordered or edited, and these were put into it.
-    Store {
-        key: Type,
-        value: Type,
-    },
-    /// Anything, to the objects that it holds.
-    Parts,
-    Anything,
-}
-
 impl Change {
-    /// Facts are types, so a change travels as one.
-    fn encode(self) -> Type {
-        match self {
-            Self::Store { key, value } => Type::tuple([key.widen(), value.widen()]),
-            Self::Parts => Type::TRUE,
-            Self::Anything => Type::DYNAMIC,
-        }
-    }
-
-    pub(super) fn decode(fact: Type) -> Self {
-        match fact.data() {
-            Data::Tuple { items, .. } => Self::Store { key: items[0], value: items[1] },
-            Data::True => Self::Parts,
-            _ => Self::Anything,
-        }
-    }
-
-    pub(super) fn apply(self, ty: Type) -> Type {
-        match self {
-            Self::Store { key, value } => ty.holding(key, value),
-            Self::Parts => ty.loosen_parts(),
-            Self::Anything => ty.loosen(),
-        }
-    }
-
     /// What one of the methods that change a string or container does to it.
     pub(super) fn by_method(name: Name, arguments: &Arguments) -> Self {
         let store = |key: Type, value: Type| Self::Store {
@@ -115,8 +78,7 @@ fn keeps_contents(method: &str) -> bool {
 impl Inference<'_> {
     /// The value of `id`, of type `ty`, goes to code that we do not follow.
     pub(super) fn escape(&mut self, id: ExprId, ty: Type) {
-        // What is unknown in this round may turn out to be a container in the next.
-        if ty.is_perishable() || ty.contains(Type::DYNAMIC) {
+        if may_be_changed(ty) {
             self.change(id, Change::Anything);
         }
     }
@@ -128,8 +90,7 @@ impl Inference<'_> {
     /// Applies a change to whichever variables may hold the value of `id`.
     pub(super) fn change(&mut self, id: ExprId, change: Change) {
         let body = self.body;
-        let can_change =
-            self.type_of(id).is_perishable() || self.type_of(id).contains(Type::DYNAMIC);
+
         match &body[id] {
             Expr::Variable(Variable::Local(local)) => {
                 let before = self.env.local(*local);
@@ -142,7 +103,8 @@ impl Inference<'_> {
                 }
             }
             Expr::Variable(_) | Expr::Constant { .. }
-                if !can_change && matches!(change, Change::Parts | Change::Anything) => {}
+                if matches!(change, Change::Parts | Change::Anything)
+                    && !may_be_changed(self.type_of(id)) => {}
             Expr::Variable(Variable::Instance(name)) => {
                 self.change_refinement(*name, change);
                 let Some(owner) = self.variables_owner() else { return };
@@ -259,6 +221,12 @@ impl Inference<'_> {
             _ => sources(body, id).into_iter().all(|source| self.is_fresh(source)),
         }
     }
+}
+
+/// What is unknown in this round may turn out to be a container in the next. And a type may say
+/// nothing of its contents just because this very change was noted in the round before.
+fn may_be_changed(ty: Type) -> bool {
+    ty.contains(Type::DYNAMIC) || ty.is_mutable()
 }
 
 /// The expressions whose value a branching expression may pass on as its own.

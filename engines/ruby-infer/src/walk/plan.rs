@@ -31,7 +31,7 @@ impl CallSite {
         Self {
             id,
             name: call.name,
-            span: call.name_span,
+            span: call.name_span(),
             receiver: call.receiver,
             is_identifier: call.form == CallForm::Identifier,
             is_unused: false,

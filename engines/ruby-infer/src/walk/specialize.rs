@@ -32,7 +32,7 @@ impl Context<'_> {
             inference
                 .findings
                 .retain(|it| it.fails_every_call() && !self.index.is_gem(callee.file));
-            let asked = Box::from(&*inference.index.questions());
+            let asked = inference.index.with_questions(|asked| asked.into());
             Specialized {
                 returns,
                 findings: inference.findings.into(),
@@ -137,7 +137,7 @@ impl<'a> Inference<'a> {
         let returns = inner.infer_body(Some(&bound));
         self.recursed |= inner.recursed;
         inner.reads.iter().for_each(|&id| self.depend_on(id));
-        self.index.repeat(&inner.index.questions());
+        inner.index.with_questions(|asked| self.index.repeat(asked));
         self.callees.extend_from_slice(&inner.callees);
         Some(returns)
     }

@@ -100,10 +100,10 @@ impl<'a> Inference<'a> {
             Some(_) if owner != Owner::main() => owner.ty(Bound::Receiver),
             _ => owner.ty(Bound::Exact),
         });
-        // What a hook or macro defines belongs to classes that we cannot name.
-        let inquiry = Inquiry::new(index);
+        let inquiry = context.inquiry();
         let template =
             (file.syntax.is_template && at.is_top_level()).then(|| Name::new(&file.path));
+        // What a hook or macro defines belongs to classes that we cannot name.
         let is_made_up = Owner::of(this)
             .is_some_and(|it| it.is_made_up() && template.is_none() && inquiry.hosts(it).is_none());
         Self {
@@ -139,7 +139,7 @@ impl<'a> Inference<'a> {
             writes: SmallVec::new(),
             callees: SmallVec::new(),
             findings: Vec::new(),
-            calls: Vec::new(),
+            calls: Vec::with_capacity(if depth == 0 { body.len() / 2 } else { 0 }),
             assignments: SmallVec::new(),
             tests: SmallVec::new(),
             is_isolated: false,
@@ -212,7 +212,7 @@ impl<'a> Inference<'a> {
 
     pub(super) fn add_edge(&mut self, expr: ExprId, name: Name, target: CallTarget) {
         let is_relied_on = self.would_report(Raised::NO_METHOD | Raised::CATCH_ALL);
-        let edge = CallEdge { expr, name, target, is_relied_on };
+        let edge = CallEdge::new(expr, name, target, is_relied_on);
         if self.depth == 0 && self.calls.last() != Some(&edge) {
             self.calls.push(edge);
         }

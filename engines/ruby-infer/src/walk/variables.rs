@@ -5,7 +5,6 @@ use rigor_ruby_signatures as builtin;
 use rigor_ruby_syntax::{ConstantScope, ExprId, Name, Span, Variable, name};
 use rigor_ruby_types::{Bound, Converter, Data, RubyNames, Type};
 
-use super::mutation::Change;
 use super::state::Inference;
 use crate::finding::Problem;
 use crate::keys::{ArgumentPlace, Key, Slot};
@@ -56,7 +55,7 @@ impl Inference<'_> {
         let (mut ty, mut initialized) = (Type::BOT, is_member);
         for &writer in &variable.writers {
             let slot = Slot::Instance(writer, name);
-            ty = ty.join(self.slot(slot));
+            ty = ty.join(self.read(Key::Value(slot)));
             if ty == Type::DYNAMIC
                 || is_member && self.is_flagged(Key::MembersUnknown(writer.class))
             {
@@ -88,23 +87,12 @@ impl Inference<'_> {
         if let Some(declared) = builtin::global(name.as_str()) {
             return Converter::new(&RubyNames).ty(declared).excuse_nil();
         }
-        let ty = self.slot(Slot::Shared(name));
+        let ty = self.read(Key::Value(Slot::Shared(name)));
         if ty.without_nil() == Type::BOT || self.is_test {
             Type::DYNAMIC
         } else {
             ty.join(Type::EXCUSED_NIL).join(Type::UNSEEN)
         }
-    }
-
-    /// What is assigned to a slot, with whatever is done to it afterwards.
-    fn slot(&mut self, slot: Slot) -> Type {
-        let ty = self.read(Key::Value(slot));
-        if !ty.is_perishable() {
-            return ty;
-        }
-        self.read(Key::Changes(slot))
-            .members()
-            .fold(ty, |ty, change| Change::decode(change).apply(ty))
     }
 
     pub(super) fn constant(&mut self, id: ExprId, scope: ConstantScope, name: Name) -> Type {
@@ -134,7 +122,7 @@ impl Inference<'_> {
             }
             Lookup::Found(Constant::Module(class)) => Type::singleton(class, Bound::Exact),
             Lookup::Found(Constant::Value { owner, .. }) => {
-                self.slot(Slot::Constant { owner, name }).or_dynamic()
+                self.read(Key::Value(Slot::Constant { owner, name })).or_dynamic()
             }
             Lookup::Found(Constant::Builtin(constant)) => builtin_constant(constant),
             Lookup::Unknown if within.is_none() && scope != ConstantScope::Lexical => Type::DYNAMIC,

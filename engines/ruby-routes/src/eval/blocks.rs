@@ -92,12 +92,12 @@ impl Reader<'_> {
 
     fn call_closure(&mut self, closure: Closure, mut values: Vec<Value>, usage: Use) -> Value {
         let frame = closure.frame;
-        let Expr::Block { params, body, locals, lambda } =
+        let Expr::Block { params, body, lambda } =
             &self.body(self.frames[frame].code)[closure.block]
         else {
             return Value::Unknown;
         };
-        self.frames[frame].locals[locals.start as usize..locals.end as usize].fill(None);
+        self.frames[frame].locals[params.locals.indices()].fill(None);
         if params.list.len() > 1 && !lambda {
             match &values[..] {
                 [Value::List(items)] => values = items.clone(),

@@ -22,7 +22,7 @@ const HARMLESS: &[&str] = &[
 impl Reader<'_> {
     pub(super) fn call(&mut self, frame: usize, call: &Call, usage: Use) -> Value {
         let code = self.frames[frame].code;
-        let place = Place { file: code.file, span: call.name_span };
+        let place = Place { file: code.file, span: call.name_span() };
         if self.note_drawing(frame, call, place) {
             return Value::Unknown;
         }

@@ -1,15 +1,14 @@
 //! The tables of the body that is being lowered.
 
 use super::scope::Scopes;
+use crate::tree::Origin;
 use crate::{Body, Expr, ExprId, NodeKind, Params, Span};
 
 /// A body under construction.
 #[derive(Default)]
 pub(super) struct Arena {
     pub(super) exprs: Vec<Expr>,
-    spans: Vec<Span>,
-    nodes: Vec<Option<NodeKind>>,
-    firsts: Vec<u32>,
+    origins: Vec<Origin>,
     pub(super) lists: Vec<ExprId>,
     pub(super) scopes: Scopes,
 }
@@ -23,10 +22,8 @@ impl Arena {
         node: Option<NodeKind>,
     ) -> ExprId {
         self.exprs.push(expr);
-        self.spans.push(span);
-        self.nodes.push(node);
-        self.firsts.push(first);
-        ExprId(self.exprs.len() as u32 - 1)
+        self.origins.push(Origin::new(span, node, first));
+        ExprId::at(self.exprs.len() as u32 - 1)
     }
 
     pub(super) fn finish(&mut self, params: Params, root: ExprId) -> Body {
@@ -35,9 +32,7 @@ impl Arena {
             params,
             root,
             exprs: take_exact(&mut self.exprs),
-            spans: take_exact(&mut self.spans),
-            nodes: take_exact(&mut self.nodes),
-            firsts: take_exact(&mut self.firsts),
+            origins: take_exact(&mut self.origins),
             lists: take_exact(&mut self.lists),
         }
     }

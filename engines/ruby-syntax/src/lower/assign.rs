@@ -67,7 +67,7 @@ impl Lowering<'_> {
             Assignable::Attribute { receiver, reader, name_span, safe } => Expr::Call(Call {
                 receiver: self.optional(receiver),
                 name: self.name_of(reader),
-                name_span,
+                name_span: name_span.into(),
                 args: ExprList::default(),
                 block: None,
                 form: CallForm::Plain,
@@ -106,7 +106,7 @@ impl Lowering<'_> {
         Expr::Call(Call {
             receiver,
             name: name!("[]"),
-            name_span: element.opening,
+            name_span: element.opening.into(),
             args,
             block,
             form: CallForm::Plain,

@@ -3,11 +3,13 @@
 use ruby_prism::{
     ArgumentsNode, CallNode, ConstantList, Location, Node, PostExecutionNode, SuperNode,
 };
+use smallvec::smallvec;
 
 use super::scope::Access;
 use super::{Lowering, span_of};
 use crate::{
-    Call, CallForm, Expr, ExprId, ExprList, HashEntry, LocalRange, Name, NodeKind, Span, name,
+    Call, CallForm, Expr, ExprId, ExprList, HashEntry, LocalRange, Name, NodeKind, Params, Span,
+    name,
 };
 
 /// The parts that blocks and lambdas share.
@@ -41,7 +43,7 @@ impl Lowering<'_> {
         let receiver = self.optional(node.receiver());
         let (args, block) = self.arguments_and_block(node.arguments(), node.block());
         let (name, safe) = (self.name(node.name()), node.is_safe_navigation());
-        Expr::Call(Call { receiver, name, name_span, args, block, form, safe })
+        Expr::Call(Call { receiver, name, name_span: name_span.into(), args, block, form, safe })
     }
 
     pub(super) fn super_call(&mut self, node: &SuperNode<'_>) -> Expr {
@@ -86,7 +88,7 @@ impl Lowering<'_> {
                     let keywords = this.add(span, None, |this| {
                         let value = this.forwarded(name!("**"), span);
                         Expr::Hash {
-                            entries: [HashEntry { key: None, value }].into(),
+                            entries: Box::new(smallvec![HashEntry { key: None, value }]),
                             braces: false,
                         }
                     });
@@ -108,9 +110,10 @@ impl Lowering<'_> {
 
     pub(super) fn closure(&mut self, closure: Closure<'_>, span: Span) -> Expr {
         self.open_scope(&closure.locals);
-        let params = Box::new(self.block_params(closure.params, span_of(closure.opening)));
+        let mut params = Box::new(self.block_params(closure.params, span_of(closure.opening)));
         let body = self.or_nil(closure.body, span);
-        Expr::Block { params, body, locals: self.arena.scopes.close(), lambda: closure.lambda }
+        params.locals = self.arena.scopes.close();
+        Expr::Block { params, body, lambda: closure.lambda }
     }
 
     /// `END { ... }` is `at_exit { ... }`, except that its variables are those around it.
@@ -119,12 +122,16 @@ impl Lowering<'_> {
             let start = this.arena.scopes.next_local();
             let body = this.statements(node.statements(), span);
             let locals = LocalRange { start, end: this.arena.scopes.next_local() };
-            Expr::Block { params: Box::default(), body, locals, lambda: false }
+            Expr::Block {
+                params: Box::new(Params { locals, ..Params::default() }),
+                body,
+                lambda: false,
+            }
         });
         Expr::Call(Call {
             receiver: None,
             name: name!("at_exit"),
-            name_span: span_of(node.keyword_loc()),
+            name_span: span_of(node.keyword_loc()).into(),
             args: ExprList::default(),
             block: Some(block),
             form: CallForm::Plain,

@@ -38,7 +38,11 @@ impl Lowering<'_> {
             body: self.statements(clause.statements(), span_of(clause.location())),
         });
         let clauses = clauses.collect();
-        Expr::Case { subject, clauses, otherwise: self.else_clause(node.else_clause()) }
+        Expr::Case {
+            subject,
+            clauses: Box::new(clauses),
+            otherwise: self.else_clause(node.else_clause()),
+        }
     }
 
     pub(super) fn else_clause(&mut self, clause: Option<ElseNode<'_>>) -> Option<ExprId> {

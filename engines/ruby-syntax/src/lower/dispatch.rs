@@ -19,7 +19,10 @@ const OR: Option<AssignOp> = Some(AssignOp::Or);
 
 macro_rules! operator {
     ($this:ident, $n:ident) => {
-        Some(AssignOp::Call($this.name($n.binary_operator()), span_of($n.binary_operator_loc())))
+        Some(AssignOp::Call(
+            $this.name($n.binary_operator()),
+            span_of($n.binary_operator_loc()).into(),
+        ))
     };
 }
 
@@ -189,7 +192,7 @@ impl Lowering<'_> {
                 let place = Assignable::Attribute {
                     receiver: Some(n.receiver()),
                     reader: writer.strip_suffix(b"=").unwrap_or(writer),
-                    name_span: span_of(n.message_loc()),
+                    name_span: span_of(n.message_loc()).into(),
                     safe: n.is_safe_navigation(),
                 };
                 self.place(place, Write, span)

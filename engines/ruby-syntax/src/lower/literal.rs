@@ -1,6 +1,7 @@
 //! Numbers, text and collections.
 
 use ruby_prism::{Integer, Node, NodeList};
+use smallvec::SmallVec;
 
 use super::{Lowering, span_of};
 use crate::{CallForm, Expr, ExprId, HashEntry, Span, TextKind, name};
@@ -29,9 +30,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn hash(&mut self, elements: &NodeList<'_>, braces: bool) -> Expr {
-        let mut entries = Vec::with_capacity(elements.len());
+        let mut entries = SmallVec::with_capacity(elements.len());
         entries.extend(elements.iter().map(|element| self.hash_entry(&element)));
-        Expr::Hash { entries: entries.into(), braces }
+        Expr::Hash { entries: Box::new(entries), braces }
     }
 
     fn hash_entry(&mut self, element: &Node<'_>) -> HashEntry {

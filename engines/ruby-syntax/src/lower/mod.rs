@@ -154,9 +154,14 @@ impl<'a> Lowering<'a> {
     fn list_with(&mut self, fill: impl FnOnce(&mut Self)) -> ExprList {
         let base = self.open_items.len();
         fill(self);
-        let start = self.arena.lists.len() as u32;
-        self.arena.lists.extend(self.open_items.drain(base..));
-        ExprList { start, len: self.arena.lists.len() as u32 - start }
+        let (lists, items) = (&mut self.arena.lists, self.open_items.drain(base..));
+        if items.len() == 0 {
+            return ExprList::default();
+        }
+        let header = ExprId::at(lists.len() as u32);
+        lists.push(ExprId::at(items.len() as u32));
+        lists.extend(items);
+        ExprList(Some(header))
     }
 
     fn list_by(

@@ -30,7 +30,7 @@ impl Lowering<'_> {
         }
         let refuses_keywords =
             matches!(node.keyword_rest(), Some(Node::NoKeywordsParameterNode { .. }));
-        Params { list: list.into(), refuses_keywords }
+        Params { list: list.into(), refuses_keywords, ..Params::default() }
     }
 
     /// The parameters of a block. Those that are not written stand at its `opening`.
@@ -49,7 +49,7 @@ impl Lowering<'_> {
                 .collect(),
             _ => Box::default(),
         };
-        Params { list, refuses_keywords: false }
+        Params { list, ..Params::default() }
     }
 
     fn param(&mut self, node: &Node<'_>, list: &mut Vec<Param>) {

@@ -1,6 +1,7 @@
 //! Pattern matching.
 
 use ruby_prism::{ArrayPatternNode, CaseMatchNode, FindPatternNode, HashPatternNode, InNode, Node};
+use smallvec::smallvec;
 
 use super::scope::Access;
 use super::{Lowering, span_of};
@@ -20,7 +21,11 @@ impl Lowering<'_> {
             .unwrap_or_else(|| self.leaf(span_of(node.case_keyword_loc()), Expr::Missing));
         let clauses = node.conditions().iter().filter_map(|clause| clause.as_in_node());
         let clauses = clauses.map(|clause| self.in_clause(&clause)).collect();
-        Expr::Match { subject, clauses, otherwise: self.else_clause(node.else_clause()) }
+        Expr::Match {
+            subject,
+            clauses: Box::new(clauses),
+            otherwise: self.else_clause(node.else_clause()),
+        }
     }
 
     /// `subject => pattern` or `subject in pattern`, given the value of each outcome.
@@ -36,7 +41,7 @@ impl Lowering<'_> {
         let clause =
             In { pattern: self.pattern(pattern), guard: None, body: self.leaf(end, matched) };
         let otherwise = unmatched.map(|value| self.leaf(end, value));
-        Expr::Match { subject, clauses: [clause].into(), otherwise }
+        Expr::Match { subject, clauses: Box::new(smallvec![clause]), otherwise }
     }
 
     /// Lowers a node where a name binds, and parentheses only group.

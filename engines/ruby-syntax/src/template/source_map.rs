@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{AssignOp, Body, Expr, Span};
+use crate::tree::Origin;
+use crate::{AssignOp, Body, Call, Expr, Span};
 
 #[derive(Clone, Default)]
 pub(crate) struct SourceMap {
@@ -55,15 +56,17 @@ impl SourceMap {
     /// Takes every position in a body back to the template.
     pub(super) fn relocate(&self, body: &mut Body) {
         let relocate = |span: &mut Span| *span = self.span(*span);
-        for (node, span) in body.nodes.iter_mut().zip(&mut body.spans) {
+        for Origin { node, span, .. } in &mut body.origins {
             *node = node.filter(|_| self.is_written(span.start));
             relocate(span);
         }
         body.params.list.iter_mut().for_each(|param| relocate(&mut param.span));
         for expr in &mut body.exprs {
             match expr {
-                Expr::Call(call) => relocate(&mut call.name_span),
-                Expr::OpAssign { op: AssignOp::Call(_, span), .. } => relocate(span),
+                Expr::Call(Call { name_span: span, .. })
+                | Expr::OpAssign { op: AssignOp::Call(_, span), .. } => {
+                    *span = self.span((*span).into()).into()
+                }
                 Expr::Block { params, .. } => {
                     params.list.iter_mut().for_each(|param| relocate(&mut param.span));
                 }

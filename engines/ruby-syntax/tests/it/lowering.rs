@@ -128,9 +128,11 @@ fn names_and_targets_have_spans() {
     let (file, _) = parse("A.b = 1; A[2]; A.(); A.c += 3; d, e = ->(f = 1, *g, h:) {}");
     let body = &file[BodyId(0)];
     let spans = body.exprs().flat_map(|(_, expr)| match expr {
-        Expr::Call(call) => vec![call.name_span],
+        Expr::Call(call) => vec![call.name_span()],
         Expr::Assign { target, .. } => vec![body.span(*target)],
-        Expr::OpAssign { target, op: AssignOp::Call(_, at), .. } => vec![body.span(*target), *at],
+        Expr::OpAssign { target, op: AssignOp::Call(_, at), .. } => {
+            vec![body.span(*target), (*at).into()]
+        }
         Expr::Block { params, .. } => params.list.iter().map(|param| param.span).collect(),
         _ => vec![],
     });

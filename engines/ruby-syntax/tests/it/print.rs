@@ -45,8 +45,8 @@ impl Printer<'_> {
     fn expr(&mut self, id: ExprId) -> String {
         let (first, siblings) = (self.next, self.children.len());
         let text = self.shape(id);
-        assert_eq!(id.0, self.next, "ids follow the order of evaluation");
-        assert!(self.body.subtree(id).eq((first..=id.0).map(ExprId)));
+        assert_eq!(id, ExprId::at(self.next), "ids follow the order of evaluation");
+        assert!(self.body.subtree(id).eq((first..=self.next).map(ExprId::at)));
         assert!(self.body.children(id).eq(self.children.drain(siblings..)));
         self.next += 1;
         self.children.push(id);
@@ -118,14 +118,14 @@ impl Printer<'_> {
                 form!("super", args, self.all(block.as_slice()))
             }
             Expr::Yield(args) => form!("yield", self.list(*args)),
-            Expr::Block { params, body, locals, lambda } => {
+            Expr::Block { params, body, lambda } => {
                 let outside = self.mentions.len();
                 let text = form!(
                     if *lambda { "lambda" } else { "block" },
                     self.params(params),
                     self.expr(*body)
                 );
-                let own = locals.start..locals.end;
+                let own = params.locals.start..params.locals.end;
                 assert!(params.list.iter().all(|param| own.contains(&param.local.0)));
                 assert!(self.mentions[outside..].iter().all(|local| local.0 < own.end));
                 assert!(self.mentions[..outside].iter().all(|local| !own.contains(&local.0)));

@@ -25,7 +25,7 @@ pub(crate) fn check(template: Template, source: &str, expected: &str) {
         assert_eq!(tree, expected, "{source:?}");
         for (_, expr) in file.bodies.iter().flat_map(|body| body.exprs()) {
             if let Expr::Call(call) = expr {
-                let written = file.text.slice(call.name_span);
+                let written = file.text.slice(call.name_span());
                 assert!(!written.is_empty() && call.name.as_str().starts_with(&*written));
             }
         }

@@ -107,8 +107,8 @@ fn passed_on(body: &Body) -> Vec<bool> {
 fn block_locals(body: &Body) -> Vec<bool> {
     let mut in_block = vec![false; body.locals.len()];
     for (_, expr) in body.exprs() {
-        if let Expr::Block { locals, .. } = expr {
-            in_block[locals.start as usize..locals.end as usize].fill(true);
+        if let Expr::Block { params, .. } = expr {
+            in_block[params.locals.indices()].fill(true);
         }
     }
     in_block

@@ -59,7 +59,7 @@ impl Writes {
             return;
         };
         // Going backwards, a block comes just before what it holds.
-        let mut block_start = ExprId(u32::MAX);
+        let mut block_start = ExprId::at(u32::MAX);
         for id in body.subtree(body.root).rev() {
             match body[id] {
                 _ if id >= block_start => {}

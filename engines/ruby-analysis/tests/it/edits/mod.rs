@@ -92,6 +92,38 @@ fn warm_equals_cold_after_random_edits_of_a_rails_application() {
 }
 
 #[test]
+fn a_single_use_equals_an_analysis_that_is_kept() {
+    for seed in seeds(3) {
+        let application = Application::new(&mut Rng::with_seed(seed));
+        let [once, kept] = [true, false].map(|is_single_use| {
+            let settings = Settings { is_single_use, ..application.settings.clone() };
+            Analysis::new(application.sources(), &settings, &()).unwrap()
+        });
+        assert_same_answers(&once, &kept, seed);
+        assert_eq!(once.bodies_inferred(), kept.bodies_inferred());
+    }
+}
+
+#[test]
+fn a_new_subclass_reaches_the_calls_that_its_mixins_answer() {
+    let source =
+        |path: &str, text: &str| Source { path: path.into(), bytes: text.as_bytes().into() };
+    let base = source(
+        "cart.rb",
+        "module Taxed\n  def tax = 1\nend\nclass Cart\n  def total = tax.upcase\nend\nclass Box < Cart\nend\n",
+    );
+    let heir = source("gift.rb", "class Gift < Cart\n  include Taxed\nend\n");
+    let fresh = |sources| Analysis::new(sources, &Settings::default(), &()).unwrap();
+    let (before, after) = (fresh(vec![base.clone()]), fresh(vec![base, heir.clone()]));
+    assert_ne!(
+        before.file("cart.rb").unwrap().diagnostics(),
+        after.file("cart.rb").unwrap().diagnostics()
+    );
+    assert_same_answers(&before.edited(vec![heir], &[], &()).unwrap(), &after, 0);
+    assert_same_answers(&after.edited(Vec::new(), &["gift.rb".into()], &()).unwrap(), &before, 0);
+}
+
+#[test]
 fn an_edit_reaches_what_only_a_framework_ties_to_it() {
     const FILES: [(&str, &str); 6] = [
         ("config/application.rb", "require \"rails\"\nmodule Paged\n  LIMIT = 1\nend\n"),

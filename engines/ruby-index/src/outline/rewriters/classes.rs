@@ -84,5 +84,5 @@ fn record(site: &mut DefiningCall<'_, '_>, class: TargetId, is_data: bool) {
         }
     }
     let record = Record { members: members.into(), all_required: is_data };
-    define(class, name!("initialize"), MethodSource::Record(record));
+    define(class, name!("initialize"), MethodSource::Record(record.into()));
 }
