@@ -18,21 +18,21 @@ pub struct Body {
     /// Every local variable, those of nested blocks included, indexed by [`LocalId`].
     pub locals: Box<[Local]>,
     pub(crate) exprs: Box<[Expr]>,
-    pub(crate) origins: Box<[Origin]>,
+    pub(crate) footprints: Box<[Footprint]>,
     /// Each list that is not empty: its length, written as an id, and then its items.
     pub(crate) lists: Box<[ExprId]>,
 }
 
 /// What a body keeps beside each expression.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Origin {
+pub(crate) struct Footprint {
     pub(crate) span: Span,
     pub(crate) node: Option<NodeKind>,
     /// The lowest position in its subtree. Three bytes hold those of the largest file.
     first: [u8; 3],
 }
 
-impl Origin {
+impl Footprint {
     pub(crate) fn new(span: Span, node: Option<NodeKind>, first: u32) -> Self {
         let [first @ .., 0] = first.to_le_bytes() else {
             panic!("a body has too many expressions")
@@ -49,13 +49,13 @@ impl Body {
 
     /// Where the expression is written.
     pub fn span(&self, id: ExprId) -> Span {
-        self.origins[id.index()].span
+        self.footprints[id.index()].span
     }
 
     /// The prism node that the expression stands for; `None` for statement lists, clause
     /// wrappers and whatever the lowering made up.
     pub fn node(&self, id: ExprId) -> Option<NodeKind> {
-        self.origins[id.index()].node
+        self.footprints[id.index()].node
     }
 
     /// How many expressions there are.
@@ -89,7 +89,7 @@ impl Body {
 
     #[inline]
     fn first(&self, id: ExprId) -> u32 {
-        let [low, middle, high] = self.origins[id.index()].first;
+        let [low, middle, high] = self.footprints[id.index()].first;
         u32::from_le_bytes([low, middle, high, 0])
     }
 }

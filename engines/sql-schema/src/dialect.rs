@@ -1,6 +1,6 @@
 //! The databases whose dumps are read.
 
-use crate::lexer::Token;
+use crate::tokens::Token;
 
 /// The database that wrote a dump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

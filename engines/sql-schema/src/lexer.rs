@@ -4,15 +4,7 @@
 //! tokens are of use. `sqlparser` has those too, but would add a twentieth to the build's time.
 
 use crate::Dialect;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Token<'a> {
-    /// A keyword, a number, or a name without quotes.
-    Word(&'a str),
-    /// A name or a string, without its quotes.
-    Quoted(String),
-    Mark(char),
-}
+use crate::tokens::Token;
 
 /// The tokens, and false if the text broke off inside quotes or a comment.
 pub(crate) fn tokens(sql: &str, dialect: Dialect) -> (Vec<Token<'_>>, bool) {

@@ -18,9 +18,9 @@ mod types;
 mod view;
 
 pub use crate::dialect::Dialect;
-use crate::lexer::Token;
 pub use crate::schema::{Column, Schema, Table};
 use crate::statements::Reader;
+use crate::tokens::Token;
 
 /// Reads a dump. What cannot be read makes its own table incomplete, and no other.
 pub fn read(sql: &str, dialect: Dialect) -> Schema {

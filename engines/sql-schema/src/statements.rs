@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use crate::dialect::QualifiedName;
-use crate::lexer::Token;
-use crate::tokens::{after, is_any, items, skip, strip};
+use crate::tokens::{Token, after, is_any, items, skip, strip};
 use crate::{Column, Dialect, Table};
 
 const OBJECTS: &[&str] = &["TABLE", "VIEW", "TYPE", "DOMAIN"];

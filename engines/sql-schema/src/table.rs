@@ -1,8 +1,7 @@
 //! The columns and the primary key in `CREATE TABLE`.
 
-use crate::lexer::Token;
 use crate::statements::Reader;
-use crate::tokens::{after, is_any, items, parenthesized, strip};
+use crate::tokens::{Token, after, is_any, items, parenthesized, strip};
 use crate::{Dialect, Table};
 
 const CONSTRAINTS: &[&str] = &["CHECK", "CONSTRAINT", "FOREIGN", "NOT", "PRIMARY", "UNIQUE"];

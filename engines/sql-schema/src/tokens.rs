@@ -1,6 +1,13 @@
-//! Finds the parts of a statement.
+//! The tokens of a statement, and how to find its parts.
 
-use crate::lexer::Token;
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Token<'a> {
+    /// A keyword, a number, or a name without quotes.
+    Word(&'a str),
+    /// A name or a string, without its quotes.
+    Quoted(String),
+    Mark(char),
+}
 
 /// Whether the token is one of these words, unquoted.
 pub(crate) fn is_any(token: &Token, words: &[&str]) -> bool {

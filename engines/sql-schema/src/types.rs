@@ -1,8 +1,7 @@
 //! Active Record's names for SQL's types.
 
-use crate::lexer::Token;
 use crate::statements::Reader;
-use crate::tokens::{is_any, items, parenthesized};
+use crate::tokens::{Token, is_any, items, parenthesized};
 use crate::{Column, Dialect};
 
 /// The words that may follow the first in the name of a type.

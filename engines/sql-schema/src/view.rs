@@ -1,8 +1,7 @@
 //! The names of a view's columns.
 
-use crate::lexer::Token;
 use crate::statements::Reader;
-use crate::tokens::{after, is_any, items, parenthesized, skip, strip};
+use crate::tokens::{Token, after, is_any, items, parenthesized, skip, strip};
 
 const CLAUSES: &[&str] = &["EXCEPT", "FROM", "INTERSECT", "LIMIT", "ORDER", "UNION", "WHERE"];
 

@@ -1,14 +1,14 @@
 //! The tables of the body that is being lowered.
 
 use super::scope::Scopes;
-use crate::tree::Origin;
+use crate::tree::Footprint;
 use crate::{Body, Expr, ExprId, NodeKind, Params, Span};
 
 /// A body under construction.
 #[derive(Default)]
 pub(super) struct Arena {
     pub(super) exprs: Vec<Expr>,
-    origins: Vec<Origin>,
+    footprints: Vec<Footprint>,
     pub(super) lists: Vec<ExprId>,
     pub(super) scopes: Scopes,
 }
@@ -22,7 +22,7 @@ impl Arena {
         node: Option<NodeKind>,
     ) -> ExprId {
         self.exprs.push(expr);
-        self.origins.push(Origin::new(span, node, first));
+        self.footprints.push(Footprint::new(span, node, first));
         ExprId::at(self.exprs.len() as u32 - 1)
     }
 
@@ -32,7 +32,7 @@ impl Arena {
             params,
             root,
             exprs: take_exact(&mut self.exprs),
-            origins: take_exact(&mut self.origins),
+            footprints: take_exact(&mut self.footprints),
             lists: take_exact(&mut self.lists),
         }
     }

@@ -192,7 +192,7 @@ impl Lowering<'_> {
                 let place = Assignable::Attribute {
                     receiver: Some(n.receiver()),
                     reader: writer.strip_suffix(b"=").unwrap_or(writer),
-                    name_span: span_of(n.message_loc()).into(),
+                    name_span: span_of(n.message_loc()),
                     safe: n.is_safe_navigation(),
                 };
                 self.place(place, Write, span)

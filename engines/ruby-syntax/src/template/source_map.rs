@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::tree::Origin;
+use crate::tree::Footprint;
 use crate::{AssignOp, Body, Call, Expr, Span};
 
 #[derive(Clone, Default)]
@@ -56,7 +56,7 @@ impl SourceMap {
     /// Takes every position in a body back to the template.
     pub(super) fn relocate(&self, body: &mut Body) {
         let relocate = |span: &mut Span| *span = self.span(*span);
-        for Origin { node, span, .. } in &mut body.origins {
+        for Footprint { node, span, .. } in &mut body.footprints {
             *node = node.filter(|_| self.is_written(span.start));
             relocate(span);
         }

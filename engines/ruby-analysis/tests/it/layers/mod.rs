@@ -71,7 +71,12 @@ fn a_cycle_is_found_through_exports_and_written_paths() {
     assert_eq!(cycles("struct C(super::super::a::A);"), [["a", "b::c"]]);
     assert_eq!(cycles("use crate::G;"), [["b::c", "g"]]);
     assert_eq!(cycles("mod inner { use super::super::super::A; }"), [["a", "b::c"]]);
-    for harmless in ["use other::A;", "use crate::O;", "mod tests { use crate::A; }"] {
+    for harmless in [
+        "use other::A;",
+        "use other::*; struct C(A);",
+        "use crate::O;",
+        "mod tests { use crate::A; }",
+    ] {
         assert!(cycles(harmless).is_empty(), "{harmless}");
     }
 }

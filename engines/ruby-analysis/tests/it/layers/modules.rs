@@ -99,7 +99,9 @@ impl Crate {
 
     /// The module from which a `use` with a `*` brings a type into this one.
     fn glob_with(&self, module: &Segments, name: &String) -> Option<Segments> {
-        let source = self.home(module.clone(), self.modules[module].aliases.get("*")?)?;
+        let glob = self.modules[module].aliases.get("*");
+        let source =
+            self.home(module.clone(), glob.filter(|it| self.is_local(module, &it[0], "*"))?)?;
         let Module { types, aliases, .. } = &self.modules[&source];
         (source != *module && (types.contains(name) || aliases.contains_key(name)))
             .then_some(source)
