@@ -29,7 +29,6 @@ pub struct Difference<'a> {
     reshaped: FxHashSet<Name>,
     /// Those, and their ancestors.
     related: FxHashSet<Name>,
-
     /// All these names, by their ids.
     any: BitSet,
     /// The links that an owner's family has gained or lost. `None` if it differs in more than those.
@@ -242,7 +241,8 @@ impl<'a> Difference<'a> {
         let moved = self.moved_links.get_ref(owner, || {
             let (was, is) = (self.old.family(owner), self.new.family(owner));
             let is_alike = (&was.builtins, &was.open, was.links.is_empty())
-                == (&is.builtins, &is.open, is.links.is_empty());
+                == (&is.builtins, &is.open, is.links.is_empty())
+                && is.builtins.iter().all(|it| was.ahead.contains(it) == is.ahead.contains(it));
             let links = was.links.symmetric_difference(&is.links);
             is_alike
                 .then(|| links.chain(was.ahead.symmetric_difference(&is.ahead)).copied().collect())

@@ -33,6 +33,8 @@ pub struct World {
     pub unknown_gems: Vec<String>,
     /// The features that are neither Ruby's, nor the project's, nor those of a gem that we know.
     pub unknown_requires: BTreeSet<String>,
+    /// It loads code that is neither Ruby's nor its own.
+    pub has_libraries: bool,
     /// Code of which nothing is known runs in the same process.
     pub has_unknown_code: bool,
     /// The project loads a native extension of its own, which may add to any of its classes.
@@ -96,10 +98,9 @@ impl World {
             constants.map(squash).chain(unknown_words.clone()).collect();
 
         let loaded = Builtins::new(settings.target_ruby, dependencies.required.clone());
-        let is_alone = !settings.packaged
-            && gems.is_empty()
-            && !dependencies.loads_unread_code()
-            && !dependencies.has_framework;
+        let has_libraries =
+            !gems.is_empty() || dependencies.loads_unread_code() || dependencies.has_framework;
+        let is_alone = !settings.packaged && !has_libraries;
         let available = match is_alone {
             true => loaded.clone(),
             false => Builtins::new(settings.target_ruby, dependencies.available.clone()),
@@ -119,6 +120,7 @@ impl World {
             loaded,
             installed: installed.clone(),
             listed: same_listed.unwrap_or_else(|| Arc::new(listed)),
+            has_libraries,
             has_unknown_code: requires_unknown
                 || dependencies.has_unlisted_framework
                 || !unknown_gems.is_empty(),
@@ -148,7 +150,8 @@ impl World {
     pub(crate) fn infers_like(&self, other: &Self) -> bool {
         (&self.loaded, &self.builtins.available, &self.listed, &self.foreign_words)
             == (&other.loaded, &other.builtins.available, &other.listed, &other.foreign_words)
-            && (self.kind, self.has_unknown_code) == (other.kind, other.has_unknown_code)
+            && (self.kind, self.has_libraries, self.has_unknown_code)
+                == (other.kind, other.has_libraries, other.has_unknown_code)
     }
 
     /// Whether the source of the project's own native code spells this method or constant.

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use rigor_ruby_index::{BitSet, Files};
+use rigor_ruby_syntax::Name;
 use rigor_ruby_types::Type;
 use rustc_hash::FxHashMap;
 
 use crate::change::Change;
-use crate::keys::{FactKind, Key, KeyId, KeyTable};
+use crate::keys::{FactKind, Key, KeyId, KeyTable, Slot};
 
 /// More classes than this say nothing of what the unknown rest of a fact may be.
 const MAX_KNOWN_CLASSES: usize = 2;
@@ -33,6 +34,15 @@ impl Facts {
     /// `bot` if nothing contributes, except that parameters and block arguments are then unknown.
     pub fn get(&self, key: Key) -> Type {
         self.at(self.id(key))
+    }
+
+    /// What a constant was given, whatever may have been done to its value since.
+    pub fn assigned(&self, owner: Name, name: Name) -> Type {
+        let slot = Slot::Constant { owner, name };
+        match self.get(Key::Assigned(slot)) {
+            Type::BOT => self.get(Key::Value(slot)),
+            assigned => assigned,
+        }
     }
 
     #[inline]

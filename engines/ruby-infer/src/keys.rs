@@ -17,6 +17,8 @@ pub enum Key {
     Param(BodyRef, u16),
     /// What is assigned to a slot, with all that is done to it afterwards.
     Value(Slot),
+    /// A string or a container as a constant was given it. This is only to show to people.
+    Assigned(Slot),
     /// For writing only: a [`Change`](crate::change::Change) to the value in a slot.
     Changes(Slot),
     /// `initialize` always sets the slot.

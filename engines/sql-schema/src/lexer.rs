@@ -24,7 +24,9 @@ impl<'a> Lexer<'a> {
         let is_mysql = self.dialect == Dialect::MySql;
         let mut is_in_version_comment = false;
         while let Some(first) = self.rest.chars().next() {
-            if self.eat("--") || is_mysql && self.eat("#") {
+            let is_negation = is_mysql
+                && self.rest.strip_prefix("--").is_some_and(|it| it.starts_with(is_in_word));
+            if !is_negation && self.eat("--") || is_mysql && self.eat("#") {
                 self.take_while(|it| it != '\n');
             } else if is_mysql && self.eat("/*!") {
                 // Servers from this version on run what the comment holds.

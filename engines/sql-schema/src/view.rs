@@ -24,8 +24,10 @@ impl Reader {
 
     fn selected_name(&self, item: &[Token]) -> Option<String> {
         let is_path = item.iter().skip(1).step_by(2).all(|token| *token == Token::Mark('.'));
+        let precedes_alias = |token: &Token| is_any(token, &["AS"]) || *token == Token::Mark(')');
         match item {
-            [.., before, _] if !is_path && !is_any(before, &["AS"]) => None,
+            [.., last] if is_any(last, &["END", "ISNULL", "NOTNULL"]) => None,
+            [.., before, _] if !is_path && !precedes_alias(before) => None,
             _ => self.dialect.first_name(&item[item.len() - 1..]),
         }
     }

@@ -37,7 +37,8 @@ pub struct Hunk {
     pub body: String,
 }
 
-/// The changes in order, with an equal line between any two.
+/// The changes in order, with an equal line between any two. Texts so long and so unlike that
+/// they take two seconds get larger changes than they need.
 pub fn changes<Line: AsRef<[u8]>>(old: &[Line], new: &[Line]) -> Vec<Change> {
     let [old, new] = [old, new].map(|lines| lines.iter().map(Line::as_ref).collect::<Vec<_>>());
     changes_of_bytes(&old, &new)

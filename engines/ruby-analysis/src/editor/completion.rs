@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use rigor_ruby_index::{Callable, Constant, Definition, Lookup, Method, Owner};
-use rigor_ruby_infer::{Key, Slot, Typed};
+use rigor_ruby_infer::Typed;
 use rigor_ruby_signatures::Visibility;
 use rigor_ruby_syntax::{
     Body, BodyId, ConstantScope, Expr, ExprId, Name, Position, Span, Variable, name,
@@ -219,9 +219,9 @@ impl<'d, 'a> Completer<'d, 'a> {
                 (if is_module { Kind::Module } else { Kind::Class }, Some(module.to_string()))
             }
             Lookup::Found(Constant::Value { owner, .. }) => {
-                let slot = Key::Value(Slot::Constant { owner, name });
                 let declared = self.document.index().declared.constant(owner, name);
-                let ty = declared.unwrap_or_else(|| self.document.view.model.facts().get(slot));
+                let ty = declared
+                    .unwrap_or_else(|| self.document.view.model.facts().assigned(owner, name));
                 (Kind::Constant, detail(ty))
             }
             Lookup::Found(Constant::Builtin(constant)) => {

@@ -2,7 +2,6 @@
 
 use rigor_ruby_frameworks::{MacroKind, columns_of};
 use rigor_ruby_index::{Callable, Constant, Definition, Literal, Method, Owner};
-use rigor_ruby_infer::{Key, Slot};
 use rigor_ruby_signatures::{Side, Visibility};
 use rigor_ruby_syntax::{Name, name};
 use rigor_ruby_types::Type;
@@ -258,8 +257,7 @@ impl<'a> Navigator<'a> {
                 return Some(self.signatures().of(own).join(" | ")).filter(|it| !it.is_empty());
             }
             EntityKind::Constant(Constant::Value { owner, .. }) => {
-                let inferred =
-                    || self.model.facts().get(Key::Value(Slot::Constant { owner, name }));
+                let inferred = || self.model.facts().assigned(owner, name);
                 self.index.declared.constant(owner, name).unwrap_or_else(inferred)
             }
             EntityKind::Constant(Constant::Builtin(it)) => return it.ty().map(ToString::to_string),

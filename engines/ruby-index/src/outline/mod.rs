@@ -22,6 +22,7 @@ pub use literal::Literal;
 pub(crate) use names::Patterns;
 pub use names::{HOLE, NamePattern, Spelling};
 pub use origins::{Origin, Origins};
+
 use std::sync::Arc;
 
 use rigor_ruby_signatures::Visibility;

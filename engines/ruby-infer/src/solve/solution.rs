@@ -53,7 +53,7 @@ impl Solution {
         let first =
             earlier.map_or_else(|| Facts::unknown(files), |it| it.0.rounds[0].facts.clone());
         let mut context =
-            Context::new(index, files, hooks, &first).recording_questions(history == History::Kept);
+            Context::new(index, files, hooks, &first).keeping_history(history == History::Kept);
         for number in 0..MAX_ROUNDS {
             let _span = tracing::debug_span!("round", number).entered();
             // Each round's facts are those that followed a like round, mended where the runs differ.

@@ -137,7 +137,11 @@ impl Inference<'_> {
             // A constant that is nil or false here is a switch, which other builds set otherwise.
             let is_switch = ty.truthy() == Type::BOT || ty == Type::TRUE;
             let ty = if once && !is_switch { ty } else { ty.widen() };
-            self.write(Key::Value(Slot::Constant { owner, name }), ty.absolute().excuse_nil());
+            let (slot, ty) = (Slot::Constant { owner, name }, ty.absolute().excuse_nil());
+            self.write(Key::Value(slot), ty);
+            if ty.is_perishable() {
+                self.write(Key::Assigned(slot), ty);
+            }
         }
     }
 

@@ -24,7 +24,7 @@ impl Context<'_> {
         }
         let asked =
             inference.index.with_questions(|asked| shared(asked, similar.map(|it| &it.asked)));
-        let callees = if self.records_questions { &inference.callees[..] } else { &[] };
+        let callees = if self.keeps_history { &inference.callees[..] } else { &[] };
         Run {
             reads: shared(&inference.reads, similar.map(|it| &it.reads)),
             writes: shared(&inference.writes, similar.map(|it| &it.writes)),

@@ -22,7 +22,7 @@ pub struct Context<'a> {
     pub(super) hooks: Option<&'a dyn CallHooks>,
     pub(super) facts: Facts,
     /// Whether runs keep what only an edit needs: their questions to the index, and their callees.
-    pub(super) records_questions: bool,
+    pub(super) keeps_history: bool,
     pub(super) specialized: Memo<Specialization, Specialized>,
     pub(super) applied: Memo<BuiltinCall, Applied>,
 }
@@ -64,22 +64,18 @@ impl<'a> Context<'a> {
             files,
             hooks,
             facts: facts.clone(),
-            records_questions: false,
+            keeps_history: false,
             specialized,
             applied,
         }
     }
 
-    pub(crate) fn recording_questions(self, records_questions: bool) -> Self {
-        Self { records_questions, ..self }
+    pub(crate) fn keeping_history(self, keeps_history: bool) -> Self {
+        Self { keeps_history, ..self }
     }
 
     pub(super) fn inquiry(&self) -> Inquiry<'a> {
-        if self.records_questions {
-            Inquiry::recording(self.index)
-        } else {
-            Inquiry::new(self.index)
-        }
+        if self.keeps_history { Inquiry::recording(self.index) } else { Inquiry::new(self.index) }
     }
 
     /// Takes the facts of the next round.

@@ -105,7 +105,7 @@ impl Inference<'_> {
                 && !dispatch.open;
             // Active Support before 7.1 sums whatever has a `+`.
             let may_add = needed == name!("coerce")
-                && self.context.hooks.is_some()
+                && self.context.index.world.has_libraries
                 && !self.index.dispatch(owner, false, name!("+")).is_missing();
             is_default && !may_add && member.class().is_some()
         };

@@ -90,7 +90,6 @@ impl Inference<'_> {
     /// Applies a change to whichever variables may hold the value of `id`.
     pub(super) fn change(&mut self, id: ExprId, change: Change) {
         let body = self.body;
-
         match &body[id] {
             Expr::Variable(Variable::Local(local)) => {
                 let before = self.env.local(*local);

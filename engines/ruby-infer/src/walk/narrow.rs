@@ -339,7 +339,8 @@ impl Inference<'_> {
                     .iter()
                     .any(|it| matches!(it.callable, Callable::Body(_)) || !it.owner.is_universal())
             };
-            if (self.context.hooks.is_some() || self.index.project_defines(name!("is_a?")))
+            if (self.context.index.world.has_libraries
+                || self.index.project_defines(name!("is_a?")))
                 && has_own_test()
             {
                 return (member.join(Type::DYNAMIC), member);

@@ -174,5 +174,11 @@ fn quotes_and_comments_hide_what_they_hold() {
             "view w() ...",
         ],
     );
+    check(Sqlite, "CREATE VIEW v AS SELECT a, count(*) b FROM t", &["view v() a:? b:?"]);
+    check(
+        MySql,
+        "CREATE TABLE a (x int DEFAULT 1--1, y int) ENGINE=InnoDB",
+        &["a() x:integer? y:integer?"],
+    );
     check(Sqlite, "CREATE TABLE [a b] ([x] int) -- end", &["a b() x:integer?"]);
 }

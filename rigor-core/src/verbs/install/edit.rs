@@ -4,7 +4,6 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike};
 
 use super::client::Client;

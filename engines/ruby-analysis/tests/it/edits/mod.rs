@@ -124,6 +124,25 @@ fn a_new_subclass_reaches_the_calls_that_its_mixins_answer() {
 }
 
 #[test]
+fn the_order_of_a_hosts_mixins_reaches_the_calls_in_each() {
+    let source =
+        |path: &str, text: &str| Source { path: path.into(), bytes: text.as_bytes().into() };
+    let module = source("m.rb", "module Listed\n  def to_a = 1\n  def head = to_a.first\nend\n");
+    let host = |[first, second]: [&str; 2]| {
+        source(
+            "a.rb",
+            &format!("class Cart\n  include {first}\n  include {second}\nend\nCart.new.head\n"),
+        )
+    };
+    let fresh =
+        |host| Analysis::new(vec![module.clone(), host], &Settings::default(), &()).unwrap();
+    let (before, swapped) = (fresh(host(["Enumerable", "Listed"])), host(["Listed", "Enumerable"]));
+    let after = before.edited(vec![swapped.clone()], &[], &()).unwrap();
+    assert_same_answers(&after, &fresh(swapped), 0);
+    assert_eq!([before, after].map(|it| it.file("m.rb").unwrap().diagnostics().len()), [1, 0]);
+}
+
+#[test]
 fn an_edit_reaches_what_only_a_framework_ties_to_it() {
     const FILES: [(&str, &str); 6] = [
         ("config/application.rb", "require \"rails\"\nmodule Paged\n  LIMIT = 1\nend\n"),

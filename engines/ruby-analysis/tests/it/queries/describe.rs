@@ -68,6 +68,13 @@ fn a_model() {
 }
 
 #[test]
+fn a_constant_is_shown_as_it_was_assigned() {
+    let project = Project::new("== a.rb\nSIZES = [1, 2]\ndef show(list) = list.take(SIZES)\n");
+    let described = project.ask("SIZES", |navigator, it| Ok(navigator.describe(it))).unwrap();
+    assert_eq!(described.type_text.unwrap(), "[Integer, Integer]");
+}
+
+#[test]
 fn a_method_a_constant_and_what_is_built_in() {
     let label = ["Book#label () -> String", "Shelved#label () -> :hidden"];
     assert_eq!(lines(&describe("Book#label").methods), label);
