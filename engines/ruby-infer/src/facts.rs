@@ -88,16 +88,15 @@ impl Facts {
     /// These facts, with the `stale` ones joined afresh from `contributions`, in the order given.
     pub(crate) fn refreshed<'a>(
         &self,
-        stale: &[KeyId],
+        StaleKeys { ids: stale, positions }: &StaleKeys,
         contributions: impl Iterator<Item = &'a [(KeyId, Type)]>,
     ) -> Self {
         let old = self.values.clone().unwrap_or_default();
         let Some(last) = stale.iter().max() else {
             return Self { keys: self.keys.clone(), values: Some(old) };
         };
-        let (mut values, mut positions) = (Vec::clone(&old), BitSet::default());
+        let mut values = Vec::clone(&old);
         values.resize(values.len().max(last.position() + 1), Type::BOT);
-        let stale: Vec<_> = stale.iter().filter(|id| positions.insert(id.position())).collect();
         stale.iter().for_each(|id| values[id.position()] = Type::BOT);
         let mut changes = FxHashMap::default();
         for writes in contributions {
@@ -115,11 +114,25 @@ impl Facts {
         for (position, changes) in changes {
             values[position] = Change::apply_all(changes, values[position]);
         }
-        let is_same = |id: &&KeyId| {
+        let is_same = |id: &KeyId| {
             values[id.position()] == old.get(id.position()).copied().unwrap_or(Type::BOT)
         };
         let values = if stale.iter().all(is_same) { old } else { Arc::new(values) };
         Self { keys: self.keys.clone(), values: Some(values) }
+    }
+}
+
+/// The facts that must be joined afresh, each once.
+#[derive(Default)]
+pub(crate) struct StaleKeys {
+    pub(crate) ids: Vec<KeyId>,
+    positions: BitSet,
+}
+
+impl StaleKeys {
+    pub(crate) fn add(&mut self, writes: &[(KeyId, Type)]) {
+        let ids = writes.iter().map(|write| write.0);
+        self.ids.extend(ids.filter(|id| self.positions.insert(id.position())));
     }
 }
 

@@ -6,7 +6,7 @@ use rigor_ruby_index::{BodyRef, FileId, Files, Numbering};
 use rigor_ruby_types::Type;
 use rustc_hash::FxHashMap;
 
-use crate::facts::Facts;
+use crate::facts::{Facts, StaleKeys};
 use crate::finding::Finding;
 use crate::keys::{FactKind, KeyId};
 use crate::run::{Run, shared};
@@ -49,7 +49,7 @@ impl Round {
         similar: Option<&Self>,
         outcome_of_similar: &Facts,
     ) -> Facts {
-        let mut stale = Vec::new();
+        let mut stale = StaleKeys::default();
         let others = similar.into_iter().flat_map(|round| &round.files).map(Option::as_ref);
         for (own, other) in self.files.iter().zip(others.chain(std::iter::repeat(None))) {
             match (own, other) {
@@ -58,14 +58,12 @@ impl Round {
                     own.add_keys_unlike(other, &mut stale);
                     other.add_keys_unlike(own, &mut stale);
                 }
-                (own, other) => {
-                    stale.extend(own.iter().chain(other).flat_map(|it| &*it.writes).map(|it| it.0));
-                }
+                (own, other) => own.iter().chain(other).for_each(|it| stale.add(&it.writes)),
             }
         }
         // Only a body itself says what it returns or yields, so the unchanged files have no say in that.
         let needs_all =
-            stale.iter().any(|id| !matches!(id.kind(), FactKind::Returns | FactKind::Yields));
+            stale.ids.iter().any(|id| !matches!(id.kind(), FactKind::Returns | FactKind::Yields));
         let is_unchanged =
             |id, own| similar.and_then(|it| it.file(id)).is_some_and(|it| Arc::ptr_eq(it, own));
         let in_order = files
@@ -123,7 +121,7 @@ impl FileRuns {
     }
 
     /// Adds what each run writes, unless the `other` file's run of that body writes just the same.
-    fn add_keys_unlike(&self, other: &Self, keys: &mut Vec<KeyId>) {
+    fn add_keys_unlike(&self, other: &Self, keys: &mut StaleKeys) {
         // Facts are joined in the order written, so a body that has overtaken another counts too.
         let mut passed = None;
         for (run, &number) in self.runs.iter().zip(self.numbering.numbers()) {
@@ -131,7 +129,7 @@ impl FileRuns {
             passed = position.or(passed);
             let is_alike = |other: &Arc<Run>| Arc::ptr_eq(run, other) || run.writes == other.writes;
             if !position.is_some_and(|it| is_alike(&other.runs[it.index()])) {
-                keys.extend(run.writes.iter().map(|write| write.0));
+                keys.add(&run.writes);
             }
         }
     }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use rigor_ruby_analysis::{Analysis, Observer, Settings, Source};
 
+use super::allocator::return_free_memory;
 use super::locking::lock;
 use crate::{ProjectError, Result};
 
@@ -91,19 +92,6 @@ impl Analyses {
             });
         }
         Ok(analysis)
-    }
-}
-
-/// By itself, glibc keeps what is freed in the middle of its heaps, and so the room for two analyses.
-fn return_free_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        // SAFETY: this is its signature in `malloc.h`. It takes any value, from any thread.
-        #[expect(unsafe_code, reason = "the standard library has no such call")]
-        unsafe extern "C" {
-            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
-        }
-        malloc_trim(0);
     }
 }
 

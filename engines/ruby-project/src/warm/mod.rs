@@ -4,6 +4,7 @@
 //! kernel vouches that nothing was touched, and works out the sources that a cold start would
 //! read. The nearest analysis at hand is then edited to have just those.
 
+mod allocator;
 mod analyses;
 mod disk;
 mod held;
@@ -40,6 +41,9 @@ pub struct Workspaces {
 impl Workspaces {
     /// The project as it is now. The result is the same whatever was loaded before.
     pub fn load(&self, mut project: Project, observer: &dyn Observer) -> Result<Workspace> {
+        if project.is_single_use {
+            allocator::map_large_blocks();
+        }
         let held = self.hold(Scope::of(&project));
         let (inventory, contents) = lock(&held.disk).refresh(&held.scope)?;
         let mut selection = select(&project, &inventory)?;
