@@ -238,8 +238,11 @@ impl<'a> FileView<'a> {
 
     /// How many of its calls could be judged.
     pub fn call_count(self) -> CallCount {
-        let bodies =
-            self.model.files.bodies(self.id).map(|(at, _)| self.model.solution.call_count(at));
+        let bodies = self
+            .model
+            .files
+            .bodies(self.id)
+            .map(|(at, body)| CallCount::of(self.model.solution.calls_in(at), body));
         bodies.sum()
     }
 

@@ -22,7 +22,6 @@ pub(crate) struct Run {
     pub callees: Arc<[BodyRef]>,
     pub findings: Box<[Finding]>,
     pub calls: Arc<[CallEdge]>,
-    pub call_count: CallCount,
 }
 
 /// A list of the items, which is the `similar` one if that has just these.
@@ -128,7 +127,7 @@ pub struct CallCount {
 }
 
 impl CallCount {
-    pub(crate) fn of(edges: &[CallEdge], body: &Body) -> Self {
+    pub fn of(edges: &[CallEdge], body: &Body) -> Self {
         let all = written_calls(edges, body, |_| true).len();
         Self { judged: all - unjudged_calls(edges, body).len(), all }
     }

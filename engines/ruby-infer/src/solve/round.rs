@@ -24,7 +24,8 @@ pub(super) struct FileRuns {
     pub(super) runs: Vec<Arc<Run>>,
     pub(super) numbering: Arc<Numbering>,
     pub(super) reads: Arc<[KeyId]>,
-    writes: Arc<[(KeyId, Type)]>,
+    /// `None` where no edit will follow, since only an edit needs it to be quick.
+    writes: Option<Arc<[(KeyId, Type)]>>,
     /// The other files whose code it has looked into.
     pub(super) callee_files: Vec<FileId>,
     /// Whether some finding is about code in another file.
@@ -58,7 +59,9 @@ impl Round {
                     own.add_keys_unlike(other, &mut stale);
                     other.add_keys_unlike(own, &mut stale);
                 }
-                (own, other) => own.iter().chain(other).for_each(|it| stale.add(&it.writes)),
+                (own, other) => {
+                    own.iter().chain(other).flat_map(|it| it.writes()).for_each(|it| stale.add(it))
+                }
             }
         }
         // Only a body itself says what it returns or yields, so the unchanged files have no say in that.
@@ -70,7 +73,7 @@ impl Round {
             .ids()
             .iter()
             .filter_map(|&id| self.file(id).filter(|own| needs_all || !is_unchanged(id, own)));
-        outcome_of_similar.refreshed(&stale, in_order.map(|file| &*file.writes))
+        outcome_of_similar.refreshed(&stale, in_order.flat_map(|file| file.writes()))
     }
 
     /// For each file that others have findings about, all the files that may have some.
@@ -98,6 +101,7 @@ impl FileRuns {
         numbering: Arc<Numbering>,
         runs: Vec<Arc<Run>>,
         similar: Option<&Self>,
+        keeps_history: bool,
     ) -> Self {
         fn joined<T: Copy>(runs: &[Arc<Run>], part: fn(&Run) -> &[T]) -> Vec<T> {
             runs.iter().map(|run| part(run)).collect::<Vec<_>>().concat()
@@ -108,12 +112,20 @@ impl FileRuns {
         callee_files.dedup();
         Self {
             reads: shared(&joined(&runs, |run| &run.reads), similar.map(|it| &it.reads)),
-            writes: shared(&joined(&runs, |run| &run.writes), similar.map(|it| &it.writes)),
+            writes: keeps_history.then(|| {
+                shared(&joined(&runs, |run| &run.writes), similar.and_then(|it| it.writes.as_ref()))
+            }),
             callee_files,
             forwards: runs.iter().flat_map(|run| &run.findings).any(|it| it.body.file != file),
             numbering,
             runs,
         }
+    }
+
+    /// All that its runs write, in order.
+    fn writes(&self) -> impl Iterator<Item = &[(KeyId, Type)]> {
+        let runs = if self.writes.is_some() { &[] } else { self.runs.as_slice() };
+        self.writes.as_deref().into_iter().chain(runs.iter().map(|run| &*run.writes))
     }
 
     pub(super) fn findings(&self) -> impl Iterator<Item = &Finding> {

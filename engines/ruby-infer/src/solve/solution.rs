@@ -15,7 +15,7 @@ use crate::facts::Facts;
 use crate::finding::Finding;
 use crate::hooks::CallHooks;
 use crate::observer::{Cancelled, Observer};
-use crate::run::{CallCount, CallEdge};
+use crate::run::CallEdge;
 use crate::walk::Context;
 
 /// How many calls, assignments and returns a type can travel through.
@@ -133,10 +133,6 @@ impl Solution {
         let sources = self.forwarders.get(&file).map_or(vec![file], Vec::clone).into_iter();
         let findings = sources.filter_map(|it| self.last().file(it)).flat_map(|it| it.findings());
         findings.filter(move |finding| finding.shown_in().file == file)
-    }
-
-    pub fn call_count(&self, body: BodyRef) -> CallCount {
-        self.last().run(body).map(|run| run.call_count).unwrap_or_default()
     }
 
     /// Where the calls of a body go, in the order in which they are made.

@@ -84,6 +84,7 @@ impl Step<'_> {
                 numbering.clone(),
                 runs,
                 similar.next_back().map(|it| &**it),
+                self.context.keeps_history,
             )),
         }
     }

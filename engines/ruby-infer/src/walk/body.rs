@@ -6,7 +6,7 @@ use rigor_ruby_types::Type;
 use super::context::Context;
 use super::state::Inference;
 use crate::keys::Key;
-use crate::run::{CallCount, Run, Typed, shared};
+use crate::run::{Run, Typed, shared};
 
 /// Each branch copies the locals, so a body with more than this is not inferred.
 pub const MAX_LOCALS: usize = 10_000;
@@ -31,7 +31,6 @@ impl Context<'_> {
             asked,
             callees: shared(callees, similar.map(|it| &it.callees)),
             findings: inference.findings.into(),
-            call_count: CallCount::of(&inference.calls, inference.body),
             calls: shared(&inference.calls, similar.map(|it| &it.calls)),
         }
     }

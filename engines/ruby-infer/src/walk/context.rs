@@ -22,7 +22,7 @@ pub struct Context<'a> {
     pub(super) hooks: Option<&'a dyn CallHooks>,
     pub(super) facts: Facts,
     /// Whether runs keep what only an edit needs: their questions to the index, and their callees.
-    pub(super) keeps_history: bool,
+    pub(crate) keeps_history: bool,
     pub(super) specialized: Memo<Specialization, Specialized>,
     pub(super) applied: Memo<BuiltinCall, Applied>,
 }
