@@ -27,7 +27,7 @@ impl<'a> Lexer<'a> {
             let is_negation = is_mysql
                 && self.rest.strip_prefix("--").is_some_and(|it| it.starts_with(is_in_word));
             if !is_negation && self.eat("--") || is_mysql && self.eat("#") {
-                self.take_while(|it| it != '\n');
+                self.take_while(|it| !matches!(it, '\n' | '\r'));
             } else if is_mysql && self.eat("/*!") {
                 // Servers from this version on run what the comment holds.
                 self.take_while(|it| it.is_ascii_digit());

@@ -10,7 +10,7 @@ pub(super) fn return_free_memory() {
 /// doing so once such a block is freed, which suits only a program that will use the room again.
 pub(super) fn map_large_blocks() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    glibc::mallopt(glibc::M_MMAP_THRESHOLD, 128 << 10);
+    glibc::mallopt(glibc::M_MMAP_THRESHOLD, 64 << 10);
 }
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -12,8 +12,8 @@ use crate::{ProjectError, Result};
 /// How often a call that waits for its turn looks whether it has been cancelled.
 const PATIENCE: Duration = Duration::from_millis(10);
 
-/// An analysis that took longer than this has replaced much of the one before it.
-const LARGE_WORK: Duration = Duration::from_millis(100);
+/// Analyses that took this long together have replaced much of what was there before them.
+const LARGE_WORK: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub(crate) struct Analyses {
@@ -29,6 +29,8 @@ struct Kept {
     varied: Option<Arc<Analysis>>,
     /// One call analyses at a time, so that a burst of calls does the work once.
     is_writing: bool,
+    /// The time spent on edits since memory was last returned.
+    work: Duration,
 }
 
 /// What turns an analysis into that of other sources.
@@ -82,7 +84,11 @@ impl Analyses {
         let replaced =
             if is_plain { &mut kept.plain } else { &mut kept.varied }.replace(analysis.clone());
         if let Some(replaced) = replaced {
-            let was_large = start.elapsed() > LARGE_WORK;
+            kept.work += start.elapsed();
+            let was_large = kept.work > LARGE_WORK;
+            if was_large {
+                kept.work = Duration::ZERO;
+            }
             // Freeing it takes a while, and nobody need wait for that.
             rayon::spawn(move || {
                 drop(replaced);

@@ -180,5 +180,6 @@ fn quotes_and_comments_hide_what_they_hold() {
         "CREATE TABLE a (x int DEFAULT 1--1, y int) ENGINE=InnoDB",
         &["a() x:integer? y:integer?"],
     );
+    check(Sqlite, "-- old\rCREATE TABLE a (x int)", &["a() x:integer?"]);
     check(Sqlite, "CREATE TABLE [a b] ([x] int) -- end", &["a b() x:integer?"]);
 }
