@@ -12,8 +12,11 @@ use crate::{ProjectError, Result};
 /// How often a call that waits for its turn looks whether it has been cancelled.
 const PATIENCE: Duration = Duration::from_millis(10);
 
-/// Analyses that took this long together have replaced much of what was there before them.
-const LARGE_WORK: Duration = Duration::from_millis(300);
+/// An analysis that took longer than this has replaced much of the one before it.
+const LARGE_WORK: Duration = Duration::from_millis(200);
+
+/// So have this many smaller ones. Returning memory slows the next few, which must take it again.
+const MANY_EDITS: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Analyses {
@@ -29,8 +32,8 @@ struct Kept {
     varied: Option<Arc<Analysis>>,
     /// One call analyses at a time, so that a burst of calls does the work once.
     is_writing: bool,
-    /// The time spent on edits since memory was last returned.
-    work: Duration,
+    /// How many analyses have been replaced.
+    edits: usize,
 }
 
 /// What turns an analysis into that of other sources.
@@ -84,11 +87,8 @@ impl Analyses {
         let replaced =
             if is_plain { &mut kept.plain } else { &mut kept.varied }.replace(analysis.clone());
         if let Some(replaced) = replaced {
-            kept.work += start.elapsed();
-            let was_large = kept.work > LARGE_WORK;
-            if was_large {
-                kept.work = Duration::ZERO;
-            }
+            kept.edits += 1;
+            let was_large = start.elapsed() > LARGE_WORK || kept.edits.is_multiple_of(MANY_EDITS);
             // Freeing it takes a while, and nobody need wait for that.
             rayon::spawn(move || {
                 drop(replaced);
