@@ -28,6 +28,7 @@ mod limits;
 mod lsp;
 mod names;
 mod reply_size;
+#[cfg(unix)]
 mod root;
 mod ruby_version;
 #[cfg(unix)]

@@ -71,6 +71,7 @@ impl Sandbox {
     }
 
     /// With no variables but these, whose values are paths in the sandbox.
+    #[cfg(unix)]
     pub(crate) fn json_under(&self, variables: &[(&str, &str)], command: &str) -> Value {
         self.run_under(variables, &format!("{command} --format json")).json()
     }

@@ -63,7 +63,8 @@ fn filter() -> io::Result<ExitCode> {
     match adopted.secret("leak", "--pass").task("linger").get_matches().subcommand() {
         Some(("copy", _)) => _ = io::copy(&mut io::stdin(), &mut io::stdout())?,
         Some(("print", it)) => {
-            let bytes: Vec<u8> = it.get_many("bytes").into_iter().flatten().copied().collect();
+            let bytes: Vec<u8> =
+                it.get_many::<u8>("bytes").into_iter().flatten().copied().collect();
             io::stdout().write_all(&bytes)?;
         }
         Some(("leak", it)) => {

@@ -43,7 +43,7 @@ impl Args for Lines {
 
 impl FromArgMatches for Lines {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let occurrences = matches.get_occurrences("line").into_iter().flatten();
+        let occurrences = matches.get_occurrences::<u8>("line").into_iter().flatten();
         Ok(Self { line: occurrences.map(|it| it.copied().collect()).collect() })
     }
 

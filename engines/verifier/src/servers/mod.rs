@@ -7,9 +7,9 @@ mod environment;
 mod import;
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, io};
 
 use rigor_core::Replacement;
 use serde::{Deserialize, Serialize};
@@ -107,8 +107,9 @@ impl Servers {
         let failed = |cause: io::Error| invalid(&self.path, cause);
         // The file itself is about to be replaced, so its folder is what other commands wait for.
         #[cfg(unix)]
-        let _lock =
-            fs::File::open(self.folder()).and_then(|it| it.lock().map(|()| it)).map_err(failed)?;
+        let _lock = std::fs::File::open(self.folder())
+            .and_then(|it| it.lock().map(|()| it))
+            .map_err(failed)?;
 
         let (text, before) = read(&self.path)?;
         let mut after = before.clone();

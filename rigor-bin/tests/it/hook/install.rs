@@ -1,6 +1,6 @@
 //! `mcp install --hooks`.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::install::mcp;
 use crate::sandbox::{Sandbox, assert_has};
@@ -63,11 +63,11 @@ fn an_earlier_path_is_renewed_and_the_users_own_command_is_kept() {
         ("rigor hook cursor --agent-id api", "rigor hook cursor --agent-id api"),
         ("/usr/bin/nice rigor hook cursor", "/usr/bin/nice rigor hook cursor"),
     ] {
-        let text = json!({ "hooks": { "stop": [{ "command": old }] } }).to_string();
+        let text = serde_json::json!({ "hooks": { "stop": [{ "command": old }] } }).to_string();
         let sandbox = Sandbox::new(&[(".cursor/hooks.json", &text)]);
         install(&sandbox, "cursor --yes");
         let saved: Value = sandbox.read(".cursor/hooks.json").parse().unwrap();
-        assert_eq!(saved["hooks"]["stop"], json!([{ "command": expected }]));
+        assert_eq!(saved["hooks"]["stop"], serde_json::json!([{ "command": expected }]));
     }
 }
 
