@@ -53,7 +53,6 @@ tables! {
 }
 
 lazy_values! {
-
     TYPES: Type = "types";
     GENERICS: Generics = "generics";
     ALIASES: (Vec<TypeParam>, Type) = "aliases";

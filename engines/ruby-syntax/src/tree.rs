@@ -300,7 +300,6 @@ pub struct Call {
     pub form: CallForm,
     /// Whether it is written with `&.`.
     pub safe: bool,
-
     /// `None` for an implicit `self`.
     pub receiver: Option<ExprId>,
     /// The method, such as `size`, `name=`, `[]` or `-@`. `a.()` is `call` and `not a` is `!`.

@@ -316,24 +316,23 @@ impl Hierarchy {
     }
 
     pub(super) fn list_heirs(&mut self) {
-        let mut heirs = std::mem::take(&mut self.heirs);
-        let classes = self.sorted_classes();
-        let ancestors = |&class: &Name| {
-            let is_of_tests = self.is_of_tests(class);
-            let this = &*self;
-            [Owner::instance(class), Owner::singleton(class)].into_iter().flat_map(move |heir| {
-                let is_listed = move |&link: &Owner| {
-                    let is_double = || is_of_tests && !this.is_of_tests(link.class);
-                    link != heir && link != Owner::unknown() && !link.is_universal() && !is_double()
-                };
-                this.chain(heir).iter().copied().filter(is_listed).map(move |link| (link, heir))
-            })
-        };
-        let pairs: Vec<_> = classes.par_iter().flat_map_iter(ancestors).collect();
+        let sides = |class| [Owner::instance(class), Owner::singleton(class)];
+        let heirs = self.sorted_classes().into_par_iter().flat_map_iter(sides);
+        let pairs: Vec<_> = heirs
+            .flat_map_iter(|heir| self.links_that_list(heir).map(move |link| (link, heir)))
+            .collect();
         for (link, heir) in pairs {
-            heirs.entry(link).or_default().push(heir);
+            self.heirs.entry(link).or_default().push(heir);
         }
-        self.heirs = heirs;
+    }
+
+    /// The ancestors that count it among their heirs.
+    fn links_that_list(&self, heir: Owner) -> impl Iterator<Item = Owner> {
+        let is_of_tests = self.is_of_tests(heir.class);
+        self.chain(heir).iter().copied().filter(move |&link| {
+            let is_double = || is_of_tests && !self.is_of_tests(link.class);
+            link != heir && link != Owner::unknown() && !link.is_universal() && !is_double()
+        })
     }
 
     pub(super) fn add_method(&mut self, owner: Owner, name: Name, entry: MethodEntry) {
