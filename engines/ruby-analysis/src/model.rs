@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use rigor_ruby_frameworks::{DIALECT, Frameworks, Rails};
 use rigor_ruby_index::{
-    Dependencies, Files, Hierarchy, Index, RubyFile, Settings, Source, Usage, World,
+    Dependencies, FileId, Files, Hierarchy, Index, RubyFile, Settings, Source, Usage, World,
 };
 use rigor_ruby_infer::{
     Cancelled, Context, EditScope, Facts, History, Observer, Problem, Reach, Solution,
@@ -53,38 +53,44 @@ impl Model {
         touched
             .extend(read(written, &self.settings, observer)?.into_iter().map(|it| files.write(it)));
         let mut scope = EditScope::default();
-        for id in touched {
+        for &id in &touched {
             let (old, new) = (self.files.own(id), files.own(id));
             let part = |file: &RubyFile| usize::from(self.settings.is_test(&file.path));
             old.inspect(|old| usage[part(old)].remove(&old.vocabulary));
             new.inspect(|new| usage[part(new)].add(&new.vocabulary));
             scope.add(&self.index, id, old, new);
         }
-        Self::solved(files, usage, &self.settings, Some((self, scope)), observer)
+        Self::solved(files, usage, &self.settings, Some((self, scope, &touched)), observer)
     }
 
     fn solved(
         files: Files,
         [usage, test_usage]: [Usage; 2],
         settings: &Settings,
-        earlier: Option<(&Self, EditScope)>,
+        earlier: Option<(&Self, EditScope, &[FileId])>,
         observer: &dyn Observer,
     ) -> Result<Self, Cancelled> {
-        let (frameworks, index) = tracing::info_span!("index").in_scope(|| match &earlier {
-            Some((it, scope)) if scope.reach == Reach::Nothing => {
-                (it.frameworks.clone(), it.index.clone())
-            }
-            Some((it, scope)) if scope.reach == Reach::Variables => {
-                (it.frameworks.clone(), Arc::new(it.index.with_variables_of(&files)))
-            }
-            _ => index(&files, settings, earlier.as_ref().map(|it| &*it.0.index.world)),
+        let (frameworks, index) = tracing::info_span!("index").in_scope(|| {
+            let kept =
+                earlier.as_ref().and_then(|(Self { frameworks, index, .. }, scope, edited)| {
+                    let index = match scope.reach {
+                        Reach::Nothing => index.clone(),
+                        Reach::Variables => Arc::new(index.with_variables_of(&files)),
+                        Reach::Definitions => Arc::new(index.with_methods_of(&files, edited)?),
+                        Reach::Hierarchy | Reach::World => return None,
+                    };
+                    Some((frameworks.clone(), index))
+                });
+            kept.unwrap_or_else(|| {
+                index(&files, settings, earlier.as_ref().map(|it| &*it.0.index.world))
+            })
         });
         let _span = tracing::info_span!("infer").entered();
         let history = if settings.is_single_use { History::Dropped } else { History::Kept };
         let earlier =
             earlier.filter(|it| history == History::Kept && it.0.frameworks.act_like(&frameworks));
         let earlier =
-            earlier.and_then(|(Self { solution, index: old, .. }, scope)| match scope.reach {
+            earlier.and_then(|(Self { solution, index: old, .. }, scope, _)| match scope.reach {
                 Reach::Nothing => Some((solution, scope)),
                 _ => Some((solution, solution.scope_with(scope, &files, old, &index)?)),
             });

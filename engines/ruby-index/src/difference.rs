@@ -13,6 +13,7 @@ use crate::hierarchy::{Callable, Class, Dispatch, Members, Unplaced};
 use crate::ids::{BodyRef, Owner};
 use crate::index::Index;
 use crate::inquiry::{Question, Topic};
+use crate::shared::Shared;
 
 const CLASSES_PER_JOB: usize = 256;
 
@@ -82,7 +83,7 @@ impl<'a> Difference<'a> {
             has_computed_names: _,
             has_computed_constants: _,
             has_computed_mixins: _,
-        } = &old.unplaced;
+        } = &*old.unplaced;
         let is_alike = (patterns, by_gems) == (&new.unplaced.patterns, &new.unplaced.by_gems)
             && old.world.infers_like(&new.world)
             && old.declared == new.declared;
@@ -114,7 +115,9 @@ impl<'a> Difference<'a> {
         let changed: FxHashSet<_> = classes
             .into_par_iter()
             .with_min_len(CLASSES_PER_JOB)
-            .filter(|(_, was, is)| was.map(|it| it.shape()) != is.map(|it| it.shape()))
+            .filter(|(_, was, is)| {
+                !are_shared(*was, *is) && was.map(|it| it.shape()) != is.map(|it| it.shape())
+            })
             .map(|(name, ..)| name)
             .collect();
         if of_every_class.iter().any(|link| changed.contains(&link.class)) {
@@ -273,9 +276,9 @@ struct MemberChanges {
 
 impl MemberChanges {
     fn add_table(&mut self, old: &Members, new: &Members, resettled: &FxHashSet<BodyRef>) {
-        self.suspects.extend(unequal(&old.methods, &new.methods));
+        self.suspects.extend(unequal(old.methods.unwatched(), new.methods.unwatched()));
         self.suspects.extend(old.replaced.symmetric_difference(&new.replaced));
-        for (&name, entry) in &old.methods {
+        for (&name, entry) in old.methods.unwatched() {
             for callable in &entry.callables {
                 match callable {
                     &Callable::Alias(original) => self.aliases.push((name, original)),
@@ -350,7 +353,10 @@ impl Members {
         } = self;
         let flags = [unknown_visibility, answers_anything, optional, is_loose, is_blank_slate];
         let catchers = [name!("method_missing"), name!("const_missing")].map(|name| {
-            methods.get(&name).map(|it| it.callables.iter().map(discriminant).collect::<Vec<_>>())
+            methods
+                .unwatched()
+                .get(&name)
+                .map(|it| it.callables.iter().map(discriminant).collect::<Vec<_>>())
         });
         (includes, prepends, open, open_variables, replaced_patterns, lenders, flags, catchers)
     }
@@ -360,6 +366,10 @@ impl Members {
 fn variables_behind(method: Name) -> [Option<Name>; 2] {
     let stem = method.as_str().trim_end_matches('=');
     [Name::existing(stem), Name::existing(&format!("@{stem}"))]
+}
+
+fn are_shared<T>(old: Option<&Shared<T>>, new: Option<&Shared<T>>) -> bool {
+    old.zip(new).is_some_and(|(old, new)| old.is_copy_of(new))
 }
 
 /// Each key of either map, with its value in both.

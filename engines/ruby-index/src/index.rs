@@ -10,7 +10,7 @@ use rigor_ruby_syntax::Name;
 use crate::dependencies::ProjectKind;
 use crate::files::Files;
 use crate::hierarchy::{Callable, Hierarchy, Members};
-use crate::ids::Owner;
+use crate::ids::{FileId, Owner};
 use crate::variables::{VariableWriters, Variables};
 
 /// A [`Hierarchy`], whose methods it offers too, and who sets each instance variable.
@@ -37,6 +37,12 @@ impl Index {
         Self { variables: Variables::new(self, files), hierarchy: self.hierarchy.clone() }
     }
 
+    /// The index of `files`, of which only the `edited` differ from this one's. `None` unless they
+    /// differ only in methods that nothing else rests on, and in the variables that they set.
+    pub fn with_methods_of(&self, files: &Files, edited: &[FileId]) -> Option<Self> {
+        Some(Self::new(self.hierarchy.with_methods_of(files, edited)?, files))
+    }
+
     /// Who may set the instance variable `name` of an object that has `owner`'s methods.
     pub fn variable(&self, owner: Owner, name: Name) -> &VariableWriters {
         self.variables.answers.get_ref((owner, name), || {
@@ -56,7 +62,7 @@ impl Index {
             let (reader, setter) = accessors(name);
             let has_setter = writers
                 .iter()
-                .filter_map(|&writer| self.members(writer)?.methods.get(&setter))
+                .filter_map(|&writer| self.entry(writer, setter))
                 .any(|entry| entry.callables.contains(&Callable::Writer(name)));
             let is_open = |it: &Members| it.open_variables.matches(name) || it.open.matches(setter);
             let shared = self.builds_on_library(owner)

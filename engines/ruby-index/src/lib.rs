@@ -30,6 +30,7 @@ mod naming;
 mod numbering;
 mod outline;
 mod settings;
+mod shared;
 mod signed;
 pub mod spelling;
 mod variables;

@@ -13,7 +13,7 @@ use crate::doubt::{Cause, Doubt, Extent};
 use crate::file::RubyFile;
 use crate::files::Files;
 use crate::hierarchy::{
-    Caches, Callable, Class, Declaration, ExpectedCall, Hierarchy, Landmark, MethodEntry,
+    Callable, Class, Declaration, ExpectedCall, Hierarchy, Landmark, MethodEntry,
 };
 use crate::ids::{FileId, Owner};
 use crate::outline::{
@@ -99,7 +99,7 @@ impl<'a> Builder<'a> {
         let due = self.unhooked.replace(Vec::new());
         if due.as_ref().is_none_or(|due| !due.is_empty()) {
             self.hierarchy.apply_hooks(&due.unwrap_or_else(|| self.hierarchy.sorted_classes()));
-            self.hierarchy.caches = Caches::default();
+            self.hierarchy.drop_caches();
         }
     }
 
@@ -224,8 +224,7 @@ impl<'a> Builder<'a> {
 
     /// Whether the owner itself is sure to have the method.
     pub fn surely_defines(&self, owner: Owner, name: Name) -> bool {
-        let entry = self.hierarchy.members(owner).and_then(|members| members.methods.get(&name));
-        entry.is_some_and(|entry| !entry.tentative)
+        self.hierarchy.entry(owner, name).is_some_and(|entry| !entry.tentative)
     }
 
     /// Frameworks put what they generate in a module, so a mixin's method may well come first.

@@ -175,8 +175,7 @@ impl Hierarchy {
             Callable::Body(body) => !self.is_gem(body.file),
             other => matches!(other, Callable::Generated { .. } | Callable::Reader(_)),
         };
-        let entries =
-            self.definers(name).iter().filter_map(|&it| self.members(it)?.methods.get(&name));
+        let entries = self.definers(name).iter().filter_map(|&it| self.entry(it, name));
         let mut callables = entries.flat_map(|entry| &entry.callables).peekable();
         self.world.has_framework
             && Owner::instance(class).is_hosts()
@@ -186,15 +185,13 @@ impl Hierarchy {
 
     /// A macro that is given the name of a method, and defines methods, may replace that one.
     fn doubt_if_open(&mut self, owner: Owner, name: Name) {
-        let defines =
-            self.members(owner).is_some_and(|members| members.methods.contains_key(&name));
         let is_open = |link: &Owner| {
             self.members(*link).is_some_and(|it| {
                 it.open.matches(name)
                     || it.doubts.iter().any(|it| it.covers_all() || it.singles_out(name))
             })
         };
-        if defines && self.chain(owner).iter().any(is_open) {
+        if self.defines(owner, name) && self.chain(owner).iter().any(is_open) {
             let entry = MethodEntry {
                 callables: smallvec![Callable::Opaque],
                 visibility: Visibility::Public,

@@ -6,7 +6,7 @@ use rigor_ruby_syntax::{Name, name};
 use smallvec::smallvec;
 
 use crate::doubt::Cause;
-use crate::hierarchy::{Caches, Callable, Declaration, Hierarchy, MAX_ANCESTORS, MethodEntry};
+use crate::hierarchy::{Callable, Declaration, Hierarchy, MAX_ANCESTORS, MethodEntry};
 use crate::ids::{BodyRef, FileId, Owner};
 use crate::outline::{Definition, MethodSource, NamePattern};
 
@@ -56,6 +56,28 @@ impl Hierarchy {
         });
         for name in borrowed.map(|(name, _)| *name).collect::<Vec<_>>() {
             self.open_ancestry(name, Cause::MadeElsewhere, None);
+        }
+    }
+
+    /// Whether a method that the file defines on the owner simply goes into the owner's table.
+    pub(super) fn takes_plainly(&self, file: FileId, owner: Option<Owner>) -> bool {
+        owner.is_some() && !self.is_test_patch(file, owner) && !self.is_gem_patch(file, owner)
+    }
+
+    /// The watch notes all but the plain methods, which are the ones that an edit can replace.
+    pub(super) fn merge_definition(
+        &mut self,
+        file: FileId,
+        owner: Option<Owner>,
+        definition: &Definition,
+    ) {
+        if matches!(definition, Definition::Method { .. }) && self.takes_plainly(file, owner) {
+            self.watch.is_on = false;
+            self.add_definition(file, owner, definition);
+            self.watch.is_on = true;
+        } else {
+            definition.method().inspect(|&name| self.watch.note(name));
+            self.add_written(file, owner, definition);
         }
     }
 
@@ -122,7 +144,7 @@ impl Hierarchy {
                 self.add_method(owner, *name, entry);
             }
             Definition::Alias { new, old, tentative } => {
-                let entry = match self.members_mut(owner).methods.get(old) {
+                let entry = match self.entry(owner, *old) {
                     Some(entry) if !entry.tentative => entry.clone(),
                     _ => MethodEntry {
                         callables: smallvec![Callable::Alias(*old)],
@@ -210,8 +232,7 @@ impl Hierarchy {
             }
             (Some(owner), &Definition::Visibility(name, visibility)) => {
                 let blank = MethodEntry { callables: smallvec![], visibility, tentative: true };
-                self.members_mut(owner).methods.entry(name).or_insert(blank).visibility =
-                    visibility;
+                self.slot(owner, name).or_insert(blank).visibility = visibility;
                 // Whether it is ever made private again is a matter of timing.
                 if visibility == Visibility::Public {
                     self.members_mut(owner).made_public.push(name);
@@ -223,7 +244,7 @@ impl Hierarchy {
                     visibility: Visibility::Public,
                     tentative: false,
                 };
-                let entry = self.members_mut(owner).methods.get(&name).cloned().unwrap_or(opaque);
+                let entry = self.entry(owner, name).cloned().unwrap_or(opaque);
                 let singleton = Owner::singleton(owner.class);
                 self.add_method(
                     singleton,
@@ -286,8 +307,11 @@ impl Hierarchy {
     /// for the top level, so open that, and ask for more evidence elsewhere.
     pub(super) fn close_roots(&mut self) {
         for root in self.linearize(Owner::singleton(name!("Object"))) {
-            let Some(class) =
-                self.classes.get_mut(&root.class).filter(|_| root != Owner::unknown())
+            let Some(class) = self
+                .classes
+                .get_mut(&root.class)
+                .filter(|_| root != Owner::unknown())
+                .map(|it| &mut **it)
             else {
                 continue;
             };
@@ -306,7 +330,7 @@ impl Hierarchy {
             self.unplaced.has_computed_names |= has_computed_names;
             self.unplaced.has_computed_constants |= class.open_constants.remove_universal();
             if has_computed_names || members.includes.len() + members.prepends.len() < mixins {
-                self.caches = Caches::default();
+                self.drop_caches();
             }
             for doubt in doubts {
                 self.unplaced.has_computed_mixins |= matches!(doubt.cause, Cause::Ancestor(_));
@@ -333,22 +357,6 @@ impl Hierarchy {
             let is_double = || is_of_tests && !self.is_of_tests(link.class);
             link != heir && link != Owner::unknown() && !link.is_universal() && !is_double()
         })
-    }
-
-    pub(super) fn add_method(&mut self, owner: Owner, name: Name, entry: MethodEntry) {
-        let methods = &mut self.members_mut(owner).methods;
-        if let Some(earlier) = methods.get_mut(&name) {
-            entry.callables.into_iter().for_each(|callable| {
-                if !earlier.callables.contains(&callable) {
-                    earlier.callables.push(callable);
-                }
-            });
-            earlier.visibility = earlier.visibility.min(entry.visibility);
-            earlier.tentative &= entry.tentative;
-        } else {
-            methods.insert(name, entry);
-            self.definers.entry(name).or_default().push(owner);
-        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod builder;
 mod doubts;
+mod edited;
 mod hooks;
 mod macros;
 mod merge;

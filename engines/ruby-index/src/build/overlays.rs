@@ -32,8 +32,7 @@ impl Hierarchy {
     fn mixers(&self, files: &Files) -> FxHashSet<Name> {
         let links = self.chain(Owner::instance(name!("Class"))).iter().copied();
         let links: Vec<_> = links.take_while(|it| it.class != name!("Object")).collect();
-        let methods =
-            links.iter().filter_map(|&link| self.members(link)).flat_map(|it| &it.methods);
+        let methods = links.iter().flat_map(|&link| self.entries(link));
         let is_mixer = |callable: &Callable| {
             let Callable::Body(body) = callable else { return false };
             files.own(body.file).is_some_and(|file| {
@@ -41,7 +40,7 @@ impl Hierarchy {
                 definitions.any(|it| matches!(it.1, Definition::Replaces(Overwrite::Mixin(_))))
             })
         };
-        methods.filter(|(_, entry)| entry.callables.iter().any(is_mixer)).map(|it| *it.0).collect()
+        methods.filter(|(_, entry)| entry.callables.iter().any(is_mixer)).map(|it| it.0).collect()
     }
 
     fn receiver_of(&self, call: &WrittenCall) -> Option<Name> {

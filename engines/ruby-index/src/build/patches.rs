@@ -55,10 +55,7 @@ impl Hierarchy {
     /// The methods of a module, and those that its hooks give to a host.
     pub(super) fn names_brought_by(&self, module: Option<Owner>) -> Vec<Name> {
         let links = module.into_iter().flat_map(|module| self.links_brought_by(module));
-        links
-            .filter_map(|link| self.members(link))
-            .flat_map(|it| it.methods.keys().copied())
-            .collect()
+        links.flat_map(|link| self.entries(link)).map(|(name, _)| name).collect()
     }
 
     /// A native extension adds to the classes of its gem.

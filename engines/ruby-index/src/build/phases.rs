@@ -6,10 +6,11 @@ use rigor_ruby_syntax::Name;
 
 use super::builder::{Builder, MacroUse};
 use crate::files::Files;
-use crate::hierarchy::{Caches, Hierarchy, Placed};
+use crate::hierarchy::{Hierarchy, MethodWatch, Placed};
 use crate::ids::{FileId, Owner};
 use crate::numbering::Numbering;
 use crate::outline::{Definition, Outline};
+use crate::shared::Shared;
 use crate::world::World;
 
 impl Hierarchy {
@@ -18,14 +19,15 @@ impl Hierarchy {
         files: &Files,
         supplement: Option<Outline>,
         world: &Arc<World>,
+        watch: &MethodWatch,
         expand: &dyn Fn(&mut Builder<'_>),
     ) -> Self {
-        let mut hierarchy = Self::unmerged(files, supplement, world);
+        let mut hierarchy = Self::unmerged(files, supplement, world, watch);
         hierarchy.resolve_targets();
         hierarchy.cut_long_ancestries();
         hierarchy.open_borrowed_classes();
         hierarchy.open_partial_gems(files);
-        hierarchy.for_each_definition(Self::add_written);
+        hierarchy.for_each_definition(Self::merge_definition);
         hierarchy.for_each_definition(Self::adjust_definition);
         hierarchy.mark_named_by_callers(files);
         let outlines = hierarchy.outlines();
@@ -39,23 +41,27 @@ impl Hierarchy {
         hierarchy.close_roots();
         hierarchy.list_heirs();
         // Only ancestries were final while a framework asked its questions.
-        let chains = std::mem::take(&mut hierarchy.caches.chains);
-        hierarchy.caches = Caches { chains, ..Caches::default() };
+        hierarchy.drop_caches_but_chains();
         hierarchy
     }
 
-    fn unmerged(files: &Files, supplement: Option<Outline>, world: &Arc<World>) -> Self {
+    fn unmerged(
+        files: &Files,
+        supplement: Option<Outline>,
+        world: &Arc<World>,
+        watch: &MethodWatch,
+    ) -> Self {
         let mut table: Vec<_> = (0..files.table_length()).map(|_| None).collect();
         let mut order = Vec::new();
         let mut place = |id: FileId, path, outline: Arc<Outline>, numbering| {
             let targets = vec![None; outline.targets.len()];
-            table[id.index()] = Some(Placed {
+            table[id.index()] = Some(Shared::new(Placed {
                 path: Name::new(path),
                 is_test: world.is_test(path),
                 outline,
                 numbering,
                 targets,
-            });
+            }));
             order.push(id);
         };
         for (id, file) in files.iter() {
@@ -70,7 +76,6 @@ impl Hierarchy {
         }
         Self {
             world: world.clone(),
-
             files: table,
             order: order.into(),
             declared: Default::default(),
@@ -85,7 +90,9 @@ impl Hierarchy {
             tags: Default::default(),
             expected_calls: Default::default(),
             landmarks: Default::default(),
+            watch: watch.clone(),
             caches: Default::default(),
+            method_caches: Default::default(),
         }
     }
 
@@ -94,7 +101,7 @@ impl Hierarchy {
         self.order.iter().map(|&file| (file, self.placed(file).outline.clone())).collect()
     }
 
-    fn for_each_definition(
+    pub(super) fn for_each_definition(
         &mut self,
         mut apply: impl FnMut(&mut Self, FileId, Option<Owner>, &Definition),
     ) {

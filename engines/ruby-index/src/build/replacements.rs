@@ -64,9 +64,7 @@ impl Hierarchy {
     }
 
     fn remove(&mut self, owner: Owner, name: Name) {
-        if let Some(entry) = self.members_mut(owner).methods.get_mut(&name) {
-            entry.tentative = true;
-        }
+        self.slot(owner, name).and_modify(|entry| entry.tentative = true);
     }
 
     fn replace_passed(
@@ -95,7 +93,7 @@ impl Hierarchy {
             Some(links) => links.contains(definer),
             None => definer.side == Side::Instance && self.is_module(definer.class),
         };
-        let own = self.members(host).into_iter().flat_map(|it| it.methods.keys().copied());
+        let own = self.entries(host).map(|(name, _)| name);
         let is_shared =
             |&name: &Name| self.definers(name).iter().any(|it| *it != host && may_be_mixed_in(it));
         let shared: Vec<_> = own.filter(is_shared).collect();

@@ -7,7 +7,7 @@ use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::{Name, name};
 
 use crate::doubt::Cause;
-use crate::hierarchy::{Class, Declaration, Hierarchy, Members};
+use crate::hierarchy::{Class, Declaration, Hierarchy};
 use crate::ids::{FileId, Owner};
 use crate::outline::{ConstantPath, Definition, ModuleKind, PathStart, Target, TargetId};
 
@@ -314,20 +314,6 @@ impl Hierarchy {
     pub(super) fn ensure(&mut self, name: Name, is_module: bool) -> Name {
         self.classes.entry(name).or_insert_with(|| Class::new(is_module, None));
         name
-    }
-
-    pub(super) fn class_mut(&mut self, name: Name) -> &mut Class {
-        self.classes
-            .entry(name)
-            .or_insert_with(|| Class::new(false, self.world.builtins.class(name)))
-    }
-
-    pub(super) fn members_mut(&mut self, owner: Owner) -> &mut Members {
-        let class = self.class_mut(owner.class);
-        match owner.side {
-            Side::Instance => &mut class.instance,
-            Side::Singleton => &mut class.singleton,
-        }
     }
 }
 

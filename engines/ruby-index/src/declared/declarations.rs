@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ids::{BodyRef, Owner};
 
 /// What the signatures say, by owner and name.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Declarations {
     pub methods: FxHashMap<(Owner, Name), DeclaredMethod>,
     pub method_names: FxHashSet<Name>,

@@ -1,17 +1,18 @@
 //! What the hierarchy holds of each class.
 
 use rigor_ruby_signatures as builtin;
-use rigor_ruby_signatures::{Side, Visibility};
+use rigor_ruby_signatures::Side;
 use rigor_ruby_syntax::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
-use super::dispatch::Callable;
+use super::tables::MethodTable;
 use crate::doubt::Doubt;
 use crate::ids::{FileId, Owner};
 use crate::outline::Patterns;
+use crate::shared::Shared;
 
 /// A class or module that the project defines or reopens.
+#[derive(Clone)]
 pub(crate) struct Class {
     pub(crate) is_module: bool,
     /// Ruby's own class of this name, which the project's adds to.
@@ -37,9 +38,9 @@ pub(crate) struct Class {
     pub(crate) private_constants: Vec<Name>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Members {
-    pub(crate) methods: FxHashMap<Name, MethodEntry>,
+    pub(crate) methods: MethodTable,
     /// In the order mixed in: the last is searched first.
     pub(crate) includes: Vec<Owner>,
     pub(crate) prepends: Vec<Owner>,
@@ -67,14 +68,6 @@ pub(crate) struct Members {
     pub(crate) doubts: Vec<Doubt>,
 }
 
-/// All definitions of one name in one owner. With none, it only sets an inherited method's visibility.
-#[derive(Clone, PartialEq)]
-pub(crate) struct MethodEntry {
-    pub(crate) callables: SmallVec<[Callable; 1]>,
-    pub(crate) visibility: Visibility,
-    pub(crate) tentative: bool,
-}
-
 /// A constant of one of the project's classes.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Declaration {
@@ -99,7 +92,7 @@ pub(crate) struct Family {
 }
 
 /// What is defined on objects that we could not identify, and so may exist on any.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Unplaced {
     pub(crate) methods: FxHashSet<Name>,
     pub(crate) patterns: Patterns,
@@ -120,8 +113,8 @@ pub(crate) struct Unplaced {
 }
 
 impl Class {
-    pub(crate) fn new(is_module: bool, builtin: Option<builtin::Class>) -> Box<Self> {
-        Box::new(Self {
+    pub(crate) fn new(is_module: bool, builtin: Option<builtin::Class>) -> Shared<Self> {
+        Shared::new(Self {
             is_module: builtin.map_or(is_module, |class| class.is_module()),
             builtin,
             superclass: None,

@@ -74,6 +74,7 @@ pub enum Callable {
 }
 
 /// A call that a framework will make because of something that is written, such as a route.
+#[derive(Clone)]
 pub struct ExpectedCall {
     pub file: FileId,
     pub span: Span,

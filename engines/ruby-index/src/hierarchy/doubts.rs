@@ -43,7 +43,7 @@ impl Hierarchy {
 
     fn own_doubts(&self, owner: Owner) -> impl Iterator<Item = Doubt> {
         let members = self.members(owner);
-        let catcher = members.and_then(|it| it.methods.get(&name!("method_missing"))).map(|it| {
+        let catcher = self.entry(owner, name!("method_missing")).map(|it| {
             let file = it.callables.iter().find_map(|callable| match callable {
                 Callable::Body(body) => Some(body.file),
                 _ => None,
@@ -175,12 +175,12 @@ impl Hierarchy {
     /// Whether a name has several words, of which one is the project's and no library's. Code that
     /// we know nothing of is then unlikely to define it.
     pub fn is_coined(&self, name: Name) -> bool {
-        let own = self.caches.own_words.get_or_init(|| {
+        let own = self.method_caches.own_words.get_or_init(|| {
             let is_own = |owners: &[Owner]| {
                 owners.iter().any(|it| !self.is_from_gem(it.class) && !self.is_of_tests(it.class))
             };
             self.definers
-                .iter()
+                .all(&self.watch)
                 .filter(|it| is_own(it.1))
                 .flat_map(|it| words_of(it.0.as_str()))
                 .collect()

@@ -16,7 +16,7 @@ const MAX_ALIAS_HOPS: usize = 8;
 impl Hierarchy {
     /// With `exact` false, the receiver may be of any class below `owner`.
     pub fn dispatch(&self, owner: Owner, exact: bool, name: Name) -> &Dispatch {
-        self.caches.dispatches.get_ref((owner, exact, name), || {
+        self.method_caches.dispatches.get_ref((owner, exact, name), || {
             let chain = self.full_chain(owner);
             let mut dispatch = self.search(&chain, name);
             dispatch.open = self.catches_all(owner);
@@ -54,7 +54,7 @@ impl Hierarchy {
 
     /// What `super` reaches from the method `name` of `owner`.
     pub fn dispatch_super(&self, owner: Owner, name: Name) -> &Dispatch {
-        self.caches.supers.get_ref((owner, name), || self.search_above(owner, name))
+        self.method_caches.supers.get_ref((owner, name), || self.search_above(owner, name))
     }
 
     fn search_above(&self, owner: Owner, name: Name) -> Dispatch {
@@ -127,7 +127,7 @@ impl Hierarchy {
     ) -> bool {
         let owner = chain[0];
         let members = self.members(owner);
-        let entry = members.and_then(|members| members.methods.get(&name));
+        let entry = members.and_then(|members| members.methods.get(name, &self.watch));
         if members.is_some_and(|members| {
             members.unknown_visibility || members.made_public.contains(&name)
         }) {
@@ -210,8 +210,7 @@ impl Hierarchy {
             self.search_into(chain, old, hops + 1, &mut original);
         }
         // The alias keeps what the name meant at the time, which a later `def` does not change.
-        let redefined =
-            self.members(chain[0]).is_some_and(|members| members.methods.contains_key(&old));
+        let redefined = self.defines(chain[0], old);
         if original.methods.is_empty() || redefined {
             original.methods.push(Method {
                 owner: chain[0],
@@ -293,9 +292,8 @@ impl Hierarchy {
     /// Whether the owner has a `method_missing`, or methods that cannot be listed.
     pub(crate) fn answers_anything(&self, owner: Owner) -> bool {
         owner == Owner::unknown()
-            || self.members(owner).is_some_and(|members| {
-                members.answers_anything || members.methods.contains_key(&name!("method_missing"))
-            })
+            || self.members(owner).is_some_and(|members| members.answers_anything)
+            || self.defines(owner, name!("method_missing"))
             || self.is_unlisted(owner)
     }
 
@@ -305,13 +303,13 @@ impl Hierarchy {
     }
 
     pub(crate) fn own_method_names(&self, owner: Owner) -> impl Iterator<Item = &'static str> {
-        let project = self.members(owner).into_iter().flat_map(|members| members.methods.keys());
         let builtin = self
             .builtin(owner.class)
             .into_iter()
             .flat_map(move |class| self.builtins().methods(class, owner.side));
         // A framework's helper methods have names that no call can spell.
-        let project = project.map(|name| name.as_str()).filter(|name| !name.contains(' '));
+        let project =
+            self.entries(owner).map(|(name, _)| name.as_str()).filter(|name| !name.contains(' '));
         project.chain(builtin.filter(|method| !method.is_undefined()).map(|method| method.name()))
     }
 

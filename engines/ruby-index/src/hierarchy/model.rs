@@ -1,88 +1,69 @@
 //! The tables of the hierarchy, and the simplest questions to them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rigor_ruby_signatures as builtin;
 use rigor_ruby_signatures::{Builtins, Side};
-use rigor_ruby_syntax::{Memo, Name};
+use rigor_ruby_syntax::Name;
 use rigor_ruby_types::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
-use super::class::{Class, Family, Members, Unplaced};
-use super::dispatch::Dispatch;
-use super::lookup::Lookup;
+use super::caches::{Caches, MethodCaches};
+use super::class::{Class, Members, Unplaced};
+use super::tables::Definers;
+use super::watch::MethodWatch;
 use super::{Callable, ExpectedCall, Landmark};
 use crate::calls::calls_named;
 use crate::declared::Declarations;
 use crate::dependencies::ProjectKind;
-use crate::doubt::{Cause, Doubt, DoubtedNames};
+use crate::doubt::Cause;
 use crate::file::RubyFile;
 use crate::ids::{BodyRef, FileId, Owner};
 use crate::numbering::Numbering;
 use crate::outline::{BodyContext, Hook, ModuleKind, Outline, Target, TargetId};
+use crate::shared::Shared;
 use crate::world::World;
 
 /// The classes, with their ancestors, methods and constants. It knows no inferred type.
+#[derive(Clone)]
 pub struct Hierarchy {
     pub world: Arc<World>,
     /// Empty while the hierarchy is built, since signatures name its classes.
-    pub declared: Declarations,
-    pub(crate) classes: FxHashMap<Name, Box<Class>>,
+    pub declared: Shared<Declarations>,
+    pub(crate) classes: FxHashMap<Name, Shared<Class>>,
     /// By [`FileId`].
-    pub(crate) files: Vec<Option<Placed>>,
+    pub(crate) files: Vec<Option<Shared<Placed>>>,
     /// The order in which they are merged: the project's, its gems', and the supplement.
     pub(crate) order: Arc<[FileId]>,
-    pub(crate) unplaced: Unplaced,
-    /// For each method name, the project's owners that define it.
-    pub(crate) definers: FxHashMap<Name, SmallVec<[Owner; 2]>>,
+    pub(crate) unplaced: Shared<Unplaced>,
+    pub(crate) definers: Definers,
     /// For each owner, the project's owners that inherit from it or mix it in.
-    pub(crate) heirs: FxHashMap<Owner, Vec<Owner>>,
+    pub(crate) heirs: Shared<FxHashMap<Owner, Vec<Owner>>>,
     /// For a module's hook, the made-up module that holds what it does to a host.
     pub(crate) hooks: FxHashMap<(Owner, Hook), Name>,
     /// Each method that a macro has made, with the macro's file and its place among that file's.
-    pub(crate) generated: Vec<(Owner, Name, FileId, u32)>,
+    pub(crate) generated: Shared<Vec<(Owner, Name, FileId, u32)>>,
     /// The names of the calls whose arguments it was built from, besides those in the outlines.
     pub(crate) watched_calls: FxHashSet<Name>,
     /// The paths of the files that it was built from as a whole.
     pub(crate) watched_files: FxHashSet<Name>,
     /// What frameworks have recorded, by a scope and a name of their choosing.
-    pub(crate) tags: FxHashMap<(Name, Name), Type>,
-    pub(crate) expected_calls: Vec<ExpectedCall>,
-    pub(crate) landmarks: Vec<Landmark>,
-    pub(crate) caches: Caches,
+    pub(crate) tags: Shared<FxHashMap<(Name, Name), Type>>,
+    pub(crate) expected_calls: Shared<Vec<ExpectedCall>>,
+    pub(crate) landmarks: Shared<Vec<Landmark>>,
+    pub(crate) watch: MethodWatch,
+    pub(crate) caches: Arc<Caches>,
+    pub(crate) method_caches: MethodCaches,
 }
 
 /// An outline, and what its targets turned out to be.
+#[derive(Clone)]
 pub(crate) struct Placed {
     pub(crate) path: Name,
     pub(crate) is_test: bool,
     pub(crate) outline: Arc<Outline>,
     pub(crate) numbering: Arc<Numbering>,
     pub(crate) targets: Vec<Option<Owner>>,
-}
-
-/// A doubt, and the class or module that it was cast on.
-type HeldDoubt = (Owner, Doubt);
-
-/// Answers that have been worked out. They are dropped when the tables change.
-#[derive(Default)]
-pub(crate) struct Caches {
-    pub(crate) chains: Memo<Owner, Box<[Owner]>>,
-    pub(crate) families: Memo<Owner, Family>,
-    pub(crate) dispatches: Memo<(Owner, bool, Name), Dispatch>,
-    pub(crate) catchers: Memo<Owner, bool>,
-    pub(crate) blind_mixins: Memo<Owner, bool>,
-    pub(crate) doubts: Memo<(Owner, bool), Box<[HeldDoubt]>>,
-    pub(crate) doubted_names: OnceLock<DoubtedNames>,
-    pub(crate) hosts: Memo<Owner, Box<[Owner]>>,
-    pub(crate) nearest_constants: Memo<Name, Option<&'static str>>,
-    /// The words in the names of the project's methods.
-    pub(crate) own_words: OnceLock<FxHashSet<&'static str>>,
-    pub(crate) supers: Memo<(Owner, Name), Dispatch>,
-    pub(crate) lookups: Memo<(FileId, u32, Name), Lookup>,
-    /// The last segment of each constant of the project.
-    pub(crate) constant_names: OnceLock<FxHashSet<Name>>,
 }
 
 impl Hierarchy {
@@ -148,8 +129,7 @@ impl Hierarchy {
 
     /// Whether a framework has made a method of this name.
     pub fn is_generated(&self, name: Name) -> bool {
-        let entries =
-            self.definers(name).iter().filter_map(|&it| self.members(it)?.methods.get(&name));
+        let entries = self.definers(name).iter().filter_map(|&it| self.entry(it, name));
         entries.flat_map(|it| &it.callables).any(|it| matches!(it, Callable::Generated { .. }))
     }
 
@@ -185,11 +165,6 @@ impl Hierarchy {
     pub fn is_left_open(&self, owner: Owner) -> bool {
         self.members(owner)
             .is_some_and(|it| it.doubts.iter().any(|it| matches!(it.cause, Cause::Stated { .. })))
-    }
-
-    /// Whether the owner itself has a method of this name.
-    pub fn defines(&self, owner: Owner, name: Name) -> bool {
-        self.members(owner).is_some_and(|members| members.methods.contains_key(&name))
     }
 
     /// The project's classes and its gems', by name.
@@ -233,6 +208,20 @@ impl Hierarchy {
         })
     }
 
+    pub(crate) fn class_mut(&mut self, name: Name) -> &mut Class {
+        self.classes
+            .entry(name)
+            .or_insert_with(|| Class::new(false, self.world.builtins.class(name)))
+    }
+
+    pub(crate) fn members_mut(&mut self, owner: Owner) -> &mut Members {
+        let class = self.class_mut(owner.class);
+        match owner.side {
+            Side::Instance => &mut class.instance,
+            Side::Singleton => &mut class.singleton,
+        }
+    }
+
     /// Whether a method of this name may have been given to any one object.
     pub fn may_be_on_any_object(&self, name: Name) -> bool {
         self.unplaced.methods.contains(&name) || self.unplaced.patterns.matches(name)
@@ -272,14 +261,14 @@ impl Hierarchy {
             || self.definers(name).iter().any(|it| self.is_from_gem(it.class))
     }
 
-    /// Whether the project has a method of this name.
-    pub fn project_defines(&self, name: Name) -> bool {
-        self.definers.contains_key(&name)
+    pub(crate) fn drop_caches(&mut self) {
+        (self.caches, self.method_caches) = Default::default();
     }
 
-    /// The project's owners that have a method of this name.
-    pub fn definers(&self, name: Name) -> &[Owner] {
-        self.definers.get(&name).map_or(&[], SmallVec::as_slice)
+    pub(crate) fn drop_caches_but_chains(&mut self) {
+        let chains = Arc::get_mut(&mut self.caches).map(|it| std::mem::take(&mut it.chains));
+        self.caches = Arc::new(Caches { chains: chains.unwrap_or_default(), ..Caches::default() });
+        self.method_caches = MethodCaches::default();
     }
 
     /// Whether an edit of a file changes a call that the hierarchy was built from.

@@ -13,25 +13,27 @@ use environment::Environment;
 
 use crate::build::Builder;
 use crate::files::Files;
-use crate::hierarchy::Hierarchy;
+use crate::hierarchy::{Hierarchy, MethodWatch};
+use crate::shared::Shared;
 use crate::world::World;
 
 impl Hierarchy {
     /// Merges all the files, with their signatures. `expand` adds what frameworks define.
     pub fn new(files: &Files, world: &Arc<World>, expand: &dyn Fn(&mut Builder<'_>)) -> Self {
-        let mut hierarchy = Self::of_ruby(files, None, world, expand);
+        let watch = MethodWatch::started();
+        let mut hierarchy = Self::of_ruby(files, None, world, &watch, expand);
         let of_gems = files.of_gems().filter_map(|(_, file)| file.signatures());
-        if files.iter().all(|(_, it)| it.signatures.is_empty()) && of_gems.clone().next().is_none()
+        if files.iter().any(|(_, it)| !it.signatures.is_empty()) || of_gems.clone().next().is_some()
         {
-            return hierarchy;
+            let environment = Environment::new(&hierarchy, files, of_gems);
+            let (declared, supplement) =
+                (convert::declarations(&environment), supplement::outline(&environment));
+            if let Some(supplement) = supplement {
+                hierarchy = Self::of_ruby(files, Some(supplement), world, &watch, expand);
+            }
+            hierarchy.declared = Shared::new(declared);
         }
-        let environment = Environment::new(&hierarchy, files, of_gems);
-        let (declared, supplement) =
-            (convert::declarations(&environment), supplement::outline(&environment));
-        if let Some(supplement) = supplement {
-            hierarchy = Self::of_ruby(files, Some(supplement), world, expand);
-        }
-        hierarchy.declared = declared;
+        hierarchy.watch.is_on = false;
         hierarchy
     }
 }

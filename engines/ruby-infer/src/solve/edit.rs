@@ -23,6 +23,8 @@ pub enum Reach {
     #[default]
     Nothing,
     Variables,
+    /// What files define, but no signature, and no call that the hierarchy was built from.
+    Definitions,
     Hierarchy,
     /// A file or a `require` has come or gone.
     World,
@@ -42,7 +44,7 @@ impl Reach {
         } else if old.outline.has_hierarchy_of(&new.outline) {
             Self::Variables
         } else {
-            Self::Hierarchy
+            Self::Definitions
         }
     }
 }
@@ -71,7 +73,7 @@ impl EditScope {
             let position = new.numbering.position(number).filter(|_| is_local);
             // A class with no name is told from the file's others by its place among them.
             let keeps_classes =
-                |&it: &BodyId| reach < Reach::Hierarchy || new.class_blocks(it).is_empty();
+                |&it: &BodyId| reach <= Reach::Variables || new.class_blocks(it).is_empty();
             let shift =
                 position.filter(keeps_classes).and_then(|it| shift(old, was, new, &new.syntax[it]));
             match shift {
