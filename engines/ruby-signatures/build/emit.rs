@@ -71,7 +71,7 @@ impl<'a> Output<'a> {
         let row = ClassRow {
             name: self.text(name),
             sources: self.sources(&class.sources()),
-            is_module: u32::from(class.heading() == Some(&Heading::Module)),
+            is_module: u8::from(class.heading() == Some(&Heading::Module)),
             superclass: class.superclass().map_or(NONE, |superclass| self.classes[superclass]),
             instance_methods: self.methods(class, Side::Instance),
             singleton_methods: self.methods(class, Side::Singleton),
@@ -102,7 +102,7 @@ impl<'a> Output<'a> {
                     access: method.access,
                     required: method.required,
                     most: method.most,
-                    mutates: u32::from(signature.is_some_and(|signature| signature.mutates)),
+                    mutates: u8::from(signature.is_some_and(|signature| signature.mutates)),
                     overloads: signature
                         .map_or(NONE, |signature| self.encode("overloads", &signature.overloads)),
                 });
@@ -187,7 +187,7 @@ impl<'a> Output<'a> {
 
     fn append<R: Row>(&mut self, file: &'static str, rows: impl IntoIterator<Item = R>) -> Span {
         let bytes = self.files.entry(file).or_default();
-        let count = |bytes: &[u8]| (bytes.len() / size_of::<u32>() / R::WORDS) as u32;
+        let count = |bytes: &[u8]| (bytes.len() / R::BYTES) as u32;
         let start = count(bytes);
         rows.into_iter().for_each(|row| row.write(bytes));
         Span { start, end: count(bytes) }

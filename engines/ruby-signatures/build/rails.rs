@@ -14,7 +14,7 @@ use crate::table::{Heading, Method, Mixin, Mixins, Table, Value};
 const NUMBERED: u32 = mask::RAILS & !mask::ANY_RAILS;
 
 /// The fewest arguments and the most.
-type Arity = (u32, u32);
+type Arity = (u8, u8);
 
 pub(crate) fn settle(table: &mut Table) {
     name_nested_classes(table);

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rigor_rbs::Overload;
 
 use crate::error::Result;
-use crate::layout::{NONE, RAILS_VERSIONS, VERSIONS, access, mask};
+use crate::layout::{RAILS_VERSIONS, UNLIMITED, VERSIONS, access, mask};
 use crate::sources::Sources;
 
 /// The owner of the singleton methods of the top-level `self`.
@@ -56,9 +56,9 @@ pub(crate) enum Side {
 #[derive(Clone)]
 pub(crate) struct Method {
     pub(crate) sources: Sources,
-    pub(crate) access: u32,
-    pub(crate) required: u32,
-    pub(crate) most: u32,
+    pub(crate) access: u8,
+    pub(crate) required: u8,
+    pub(crate) most: u8,
     pub(crate) signature: Option<Signature>,
 }
 
@@ -216,7 +216,7 @@ impl Class {
         &mut self,
         name: &str,
         arity: &str,
-        access: u32,
+        access: u8,
         sources: Sources,
     ) -> Result<()> {
         let (side, name) = match name.split_at_checked(1) {
@@ -226,7 +226,7 @@ impl Class {
         };
         let (required, most) = arity.split_once("..").unwrap_or((arity, arity));
         let required = required.parse()?;
-        let most = if most.is_empty() { NONE } else { most.parse()? };
+        let most = if most.is_empty() { UNLIMITED } else { most.parse()? };
         self.add_method(side, name, Method { sources, access, required, most, signature: None });
         Ok(())
     }

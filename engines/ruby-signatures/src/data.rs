@@ -64,17 +64,17 @@ type Generics = (Vec<TypeParam>, Vec<(&'static str, Vec<Type>)>);
 
 /// Rows that are read in place.
 pub(crate) struct Table<R> {
-    words: &'static [[u8; 4]],
+    bytes: &'static [u8],
     row: PhantomData<R>,
 }
 
 impl<R: Row> Table<R> {
     const fn new(bytes: &'static [u8]) -> Self {
-        Self { words: bytes.as_chunks().0, row: PhantomData }
+        Self { bytes, row: PhantomData }
     }
 
     pub(crate) const fn len(&self) -> usize {
-        self.words.len() / R::WORDS
+        self.bytes.len() / R::BYTES
     }
 
     pub(crate) fn all(&self) -> Span {
@@ -83,7 +83,7 @@ impl<R: Row> Table<R> {
 
     #[inline]
     pub(crate) fn get(&self, index: u32) -> R {
-        R::read(&self.words[index as usize * R::WORDS..][..R::WORDS])
+        R::read(&self.bytes[index as usize * R::BYTES..][..R::BYTES])
     }
 
     pub(crate) fn rows(&'static self, span: Span) -> impl Iterator<Item = R> {
@@ -93,7 +93,7 @@ impl<R: Row> Table<R> {
     /// The indices of the rows with this name, in a sorted span of rows that begin with a name.
     pub(crate) fn named(&self, span: Span, name: &str) -> Range<u32> {
         let name_at = |index: u32| {
-            let name = Span::read(&self.words[index as usize * R::WORDS..]);
+            let name = Span::read(&self.bytes[index as usize * R::BYTES..]);
             &TEXT.as_bytes()[name.bytes()]
         };
         let (mut start, mut high) = (span.start, span.end);

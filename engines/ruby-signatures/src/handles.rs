@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::data::{CLASSES, CONSTANTS, GENERICS, METHODS, OVERLOADS, TYPES};
-use crate::layout::{ClassRow, ConstantRow, MethodRow, NONE, access};
+use crate::layout::{ClassRow, ConstantRow, MethodRow, NONE, UNLIMITED, access};
 use crate::libraries::{is_core, is_rails};
 use crate::rbs::{Overload, Type, TypeParam};
 
@@ -143,7 +143,7 @@ impl Method {
     /// method with optional arguments shows as unlimited.
     pub fn arity(self) -> Arity {
         let row = self.row();
-        Arity { required: row.required as u8, most: u8::try_from(row.most).ok() }
+        Arity { required: row.required, most: Some(row.most).filter(|&it| it != UNLIMITED) }
     }
 
     #[inline]

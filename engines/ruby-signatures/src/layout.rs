@@ -1,6 +1,6 @@
 //! The rows that the build script writes and the library reads.
 //!
-//! A row is little-endian `u32`s. It holds offsets and no pointers, so the loader has nothing to
+//! A row is little-endian numbers. It holds offsets and no pointers, so the loader has nothing to
 //! relocate. Each table with names is sorted by name, within its owner if it has one.
 
 /// In place of an index: there is none.
@@ -25,23 +25,67 @@ pub(crate) mod mask {
 /// The libraries that need no `require`. Their names sort before every feature.
 pub(crate) const ALWAYS: [&str; 2] = ["(boot)", "(core)"];
 
-/// Something stored as a fixed number of words.
+/// In place of the most arguments that a method takes: there is no limit.
+pub(crate) const UNLIMITED: u8 = u8::MAX;
+
+/// Something stored as a fixed number of bytes.
 #[allow(dead_code, reason = "the build script only writes, and the library only reads")]
 pub(crate) trait Row: Sized {
-    const WORDS: usize;
-    fn read(words: &[[u8; 4]]) -> Self;
+    const BYTES: usize;
+    fn read(bytes: &[u8]) -> Self;
     fn write(&self, bytes: &mut Vec<u8>);
 }
 
-impl Row for u32 {
-    const WORDS: usize = 1;
+/// A run of rows in another table, or of bytes in the text.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
 
-    fn read(words: &[[u8; 4]]) -> Self {
-        Self::from_le_bytes(words[0])
+/// Three bytes of its start, and two of its length.
+impl Row for Span {
+    const BYTES: usize = 5;
+
+    #[inline]
+    fn read(bytes: &[u8]) -> Self {
+        let start = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]);
+        Self { start, end: start + u32::from(u16::from_le_bytes([bytes[3], bytes[4]])) }
+    }
+
+    fn write(&self, bytes: &mut Vec<u8>) {
+        let ([a, b, c, 0], [d, e, 0, 0]) =
+            (self.start.to_le_bytes(), (self.end - self.start).to_le_bytes())
+        else {
+            panic!("a table has outgrown the bytes of a span");
+        };
+        bytes.extend([a, b, c, d, e]);
+    }
+}
+
+impl Row for u32 {
+    const BYTES: usize = 4;
+
+    #[inline]
+    fn read(bytes: &[u8]) -> Self {
+        Self::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]])
     }
 
     fn write(&self, bytes: &mut Vec<u8>) {
         bytes.extend(self.to_le_bytes());
+    }
+}
+
+impl Row for u8 {
+    const BYTES: usize = 1;
+
+    #[inline]
+    fn read(bytes: &[u8]) -> Self {
+        bytes[0]
+    }
+
+    fn write(&self, bytes: &mut Vec<u8>) {
+        bytes.push(*self);
     }
 }
 
@@ -52,12 +96,12 @@ macro_rules! rows {
         pub(crate) struct $row { $($(#[$field_doc])* pub(crate) $field: $ty,)* }
 
         impl Row for $row {
-            const WORDS: usize = 0 $(+ <$ty>::WORDS)*;
+            const BYTES: usize = 0 $(+ <$ty>::BYTES)*;
 
             #[inline]
-            fn read(mut words: &[[u8; 4]]) -> Self {
-                let mut take = |count| words.split_off(..count).expect("a whole row");
-                Self { $($field: Row::read(take(<$ty>::WORDS)),)* }
+            fn read(mut bytes: &[u8]) -> Self {
+                let mut take = |count| bytes.split_off(..count).expect("a whole row");
+                Self { $($field: Row::read(take(<$ty>::BYTES)),)* }
             }
 
             fn write(&self, bytes: &mut Vec<u8>) {
@@ -68,12 +112,6 @@ macro_rules! rows {
 }
 
 rows! {
-    /// A run of rows in another table, or of bytes in the text.
-    struct Span {
-        start: u32,
-        end: u32,
-    }
-
     /// A library in some versions. A fact holds when one of its `sources` is loaded.
     struct SourceRow {
         library: u32,
@@ -90,7 +128,7 @@ rows! {
     struct ClassRow {
         name: Span,
         sources: Span,
-        is_module: u32,
+        is_module: u8,
         superclass: u32,
         instance_methods: Span,
         singleton_methods: Span,
@@ -116,10 +154,10 @@ rows! {
     struct MethodRow {
         name: Span,
         sources: Span,
-        access: u32,
-        required: u32,
-        most: u32,
-        mutates: u32,
+        access: u8,
+        required: u8,
+        most: u8,
+        mutates: u8,
         overloads: u32,
     }
 
@@ -148,8 +186,8 @@ rows! {
 /// The values of [`MethodRow::access`].
 pub(crate) mod access {
     #[allow(dead_code, reason = "the library reads it as the remaining case")]
-    pub(crate) const PUBLIC: u32 = 0;
-    pub(crate) const PROTECTED: u32 = 1;
-    pub(crate) const PRIVATE: u32 = 2;
-    pub(crate) const UNDEFINED: u32 = 3;
+    pub(crate) const PUBLIC: u8 = 0;
+    pub(crate) const PROTECTED: u8 = 1;
+    pub(crate) const PRIVATE: u8 = 2;
+    pub(crate) const UNDEFINED: u8 = 3;
 }

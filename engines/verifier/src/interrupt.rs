@@ -8,12 +8,10 @@ use std::{io, thread};
 use tokio::runtime::Builder;
 use tokio::sync::watch::Sender;
 
-use crate::Fault;
-
 static RAISED: LazyLock<Sender<bool>> = LazyLock::new(Sender::default);
 
 /// Takes over SIGINT and SIGTERM for good. After either, every request fails with
-/// [`Fault::Interrupted`], so that servers are ended and scratch copies removed on the way out.
+/// [`Fault::Interrupted`](crate::Fault::Interrupted), so that servers are ended and scratch copies removed on the way out.
 pub fn catch_interrupts() -> io::Result<()> {
     let runtime = Builder::new_current_thread().enable_io().build()?;
     let signal = runtime.block_on(async { next_signal() })?;
@@ -28,13 +26,13 @@ pub(crate) fn is_raised() -> bool {
     *RAISED.borrow()
 }
 
-/// The outcome of `work`, unless an interrupt comes first.
-pub(crate) async fn unless_raised<T>(work: impl Future<Output = T>) -> Result<T, Fault> {
+/// Does `work`, but no more of it once an interrupt has come.
+pub(crate) async fn until_raised(work: impl Future<Output = ()>) {
     let mut raised = RAISED.subscribe();
     tokio::select! {
         biased;
-        _ = raised.wait_for(|is_raised| *is_raised) => Err(Fault::Interrupted),
-        outcome = work => Ok(outcome),
+        _ = raised.wait_for(|is_raised| *is_raised) => {}
+        () = work => {}
     }
 }
 

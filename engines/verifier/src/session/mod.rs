@@ -6,6 +6,7 @@ mod offers;
 mod process;
 mod remote;
 
+use std::pin::{Pin, pin};
 use std::process::Command;
 use std::sync::RwLock;
 use std::time::{Duration, Instant};
@@ -229,7 +230,14 @@ fn or_none<T>(listed: Result<Vec<T>, Fault>) -> Result<Vec<T>, Fault> {
 }
 
 fn wait<T>(runtime: &Runtime, work: impl Future<Output = T>) -> Result<T, Fault> {
-    runtime.block_on(interrupt::unless_raised(work))
+    /// Tokio's `block_on` is large, so it is compiled once and not for each kind of request.
+    fn finish(runtime: &Runtime, work: Pin<&mut dyn Future<Output = ()>>) {
+        runtime.block_on(interrupt::until_raised(work));
+    }
+
+    let mut outcome = None;
+    finish(runtime, pin!(async { outcome = Some(work.await) }));
+    outcome.ok_or(Fault::Interrupted)
 }
 
 async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Result<T, Setback> {

@@ -1,15 +1,16 @@
 //! `catalog bundle`: the program as an MCP bundle, which a desktop client installs in one step.
 
-use std::io::{self, Cursor, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::{env, fs};
 
 use clap::builder::NonEmptyStringValueParser;
+use miniz_oxide::deflate::{CompressionLevel, compress_to_vec};
+use rawzip::time::UtcDateTime;
+use rawzip::{CompressionMethod, DataDescriptorOutput, ZipArchiveWriter, crc32};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use zip::write::SimpleFileOptions;
-use zip::{DateTime, ZipWriter};
 
 use super::export::Export;
 use super::package::{Package, PackageFlags};
@@ -77,7 +78,7 @@ impl Verb for Bundle {
 
         let manifest = manifest(&package, author, platform, &entry, &Export::of(cx.app())?);
         let plan = Plan::new(format!("Pack {} {} for {platform}.", package.name, package.version))
-            .write(&file, archive(&manifest, &entry, &binary)?)?;
+            .write(&file, archive(&manifest, &entry, &binary).map_err(Error::internal)?)?;
         let changed = self.consent.commit(plan, cx)?;
         Ok(Packed { file: file.display().to_string(), changed, manifest })
     }
@@ -160,12 +161,27 @@ fn manifest(
 }
 
 /// The same input gives the same bytes, so that the plan's digest holds.
-fn archive(manifest: &Value, entry: &str, binary: &[u8]) -> io::Result<Vec<u8>> {
-    let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    zip.start_file("manifest.json", options.unix_permissions(0o644))?;
-    writeln!(zip, "{manifest:#}")?;
-    zip.start_file(entry, options.unix_permissions(0o755))?;
-    zip.write_all(binary)?;
-    Ok(zip.finish()?.into_inner())
+fn archive(
+    manifest: &Value,
+    entry: &str,
+    binary: &[u8],
+) -> std::result::Result<Vec<u8>, rawzip::Error> {
+    /// The earliest time that a ZIP file can state.
+    const START_OF_1980: i64 = 315_532_800;
+
+    let manifest = format!("{manifest:#}\n");
+    let mut zip = ZipArchiveWriter::new(Vec::new());
+    for (name, mode, bytes) in
+        [("manifest.json", 0o644, manifest.as_bytes()), (entry, 0o755, binary)]
+    {
+        let (mut file, _) = zip
+            .new_file(name)
+            .compression_method(CompressionMethod::DEFLATE)
+            .last_modified(UtcDateTime::from_unix(START_OF_1980))
+            .unix_permissions(mode)
+            .start()?;
+        file.write_all(&compress_to_vec(bytes, CompressionLevel::DefaultLevel as u8))?;
+        file.finish(DataDescriptorOutput::new(crc32(bytes), bytes.len() as u64))?;
+    }
+    zip.finish()
 }
