@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use rigor_ruby_frameworks::{DIALECT, Frameworks, Rails};
 use rigor_ruby_index::{
-    Dependencies, FileId, Files, Hierarchy, Index, RubyFile, Settings, Source, Usage, World,
+    BodyRef, Dependencies, FileId, Files, Hierarchy, Index, RubyFile, Settings, Source, Usage,
+    World,
 };
 use rigor_ruby_infer::{
     Cancelled, Context, EditScope, Facts, History, Observer, Problem, Reach, Solution,
 };
-use rigor_ruby_syntax::Name;
+use rigor_ruby_syntax::{Body, Name};
 use rigor_ruby_types::Type;
 use rustc_hash::FxHashMap;
 
@@ -121,6 +122,18 @@ impl Model {
 
     pub(crate) fn facts(&self) -> &Facts {
         self.solution.facts()
+    }
+
+    /// The bodies that pass `test` in the files that are `wanted`, in order. It uses every core.
+    pub(crate) fn bodies_where(
+        &self,
+        wanted: impl Fn(&RubyFile) -> bool + Sync,
+        test: impl Fn(BodyRef, &Body) -> bool + Sync,
+    ) -> Vec<(BodyRef, &Body)> {
+        let files = self.files.ids().par_iter().filter(|&&id| wanted(self.files.get(id)));
+        files
+            .flat_map_iter(|&id| self.files.bodies(id).filter(|&(at, body)| test(at, body)))
+            .collect()
     }
 
     /// For each call of this name that finds no method on a known receiver, what was searched.

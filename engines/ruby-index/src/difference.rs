@@ -17,6 +17,9 @@ use crate::shared::Shared;
 
 const CLASSES_PER_JOB: usize = 256;
 
+/// A class's name, with what it was and what it is.
+type ClassVersions<'a> = (Name, Option<&'a Shared<Class>>, Option<&'a Shared<Class>>);
+
 /// Two indexes, and where to look for a question that they answer differently.
 pub struct Difference<'a> {
     old: &'a Index,
@@ -88,9 +91,10 @@ impl<'a> Difference<'a> {
             && old.world.infers_like(&new.world)
             && old.declared == new.declared;
         is_alike.then_some(())?;
-        self.add_shapes()?;
+        let classes: Vec<_> = pairs(&old.classes, &new.classes).collect();
+        self.add_shapes(&classes)?;
         self.add_bodies();
-        self.add_members();
+        self.add_members(&classes);
         let suspects = &mut self.suspects;
         suspects.extend(methods.symmetric_difference(&new.unplaced.methods));
         suspects.extend(replaced.symmetric_difference(&new.unplaced.replaced));
@@ -108,35 +112,39 @@ impl<'a> Difference<'a> {
         Some(())
     }
 
-    fn add_shapes(&mut self) -> Option<()> {
+    fn add_shapes(&mut self, classes: &[ClassVersions<'_>]) -> Option<()> {
         let Self { old, new, .. } = *self;
         let of_every_class = old.chain(Owner::singleton(name!("Object")));
-        let classes: Vec<_> = pairs(&old.classes, &new.classes).collect();
         let changed: FxHashSet<_> = classes
-            .into_par_iter()
+            .par_iter()
             .with_min_len(CLASSES_PER_JOB)
-            .filter(|(_, was, is)| {
-                !are_shared(*was, *is) && was.map(|it| it.shape()) != is.map(|it| it.shape())
+            .filter(|&&(_, was, is)| {
+                !are_shared(was, is) && was.map(|it| it.shape()) != is.map(|it| it.shape())
             })
-            .map(|(name, ..)| name)
+            .map(|&(name, ..)| name)
             .collect();
         if of_every_class.iter().any(|link| changed.contains(&link.class)) {
             return None;
         }
-        for index in [old, new].into_iter().filter(|_| !changed.is_empty()) {
-            // The lists of heirs leave out a test's subclasses, so all chains are searched.
-            for owner in
-                index.classes.keys().flat_map(|&it| [Owner::instance(it), Owner::singleton(it)])
-            {
-                let chain = index.chain(owner).iter().map(|link| link.class);
-                if chain.clone().any(|class| changed.contains(&class)) {
-                    self.reshaped.insert(owner.class);
-                    self.related.extend(chain);
-                }
-            }
+        // The lists of heirs leave out a test's subclasses, so all chains are searched.
+        let searched = if changed.is_empty() { &[] } else { classes };
+        let reshaped =
+            searched.par_iter().with_min_len(CLASSES_PER_JOB).flat_map_iter(|&(name, was, is)| {
+                let indexes = was.map(|_| old).into_iter().chain(is.map(|_| new));
+                let chains = indexes.flat_map(move |index| {
+                    [Owner::instance(name), Owner::singleton(name)]
+                        .map(|it| (name, index.chain(it)))
+                });
+                chains.filter(|(_, chain)| chain.iter().any(|link| changed.contains(&link.class)))
+            });
+        for (name, chain) in reshaped.collect::<Vec<_>>() {
+            self.reshaped.insert(name);
+            self.related.extend(chain.iter().map(|link| link.class));
         }
         // A module function, too, makes an heir.
-        self.related.extend(unequal(&old.heirs, &new.heirs).map(|owner| owner.class));
+        if !old.heirs.is_copy_of(&new.heirs) {
+            self.related.extend(unequal(&old.heirs, &new.heirs).map(|owner| owner.class));
+        }
         // A built-in class is listed as nobody's heir unless the project reopens it.
         let is_builtin = |class: &Name| old.world.builtins.class(*class).is_some();
         (!self.reshaped.iter().any(is_builtin)).then_some(())
@@ -170,9 +178,8 @@ impl<'a> Difference<'a> {
         }
     }
 
-    fn add_members(&mut self) {
+    fn add_members(&mut self, classes: &[ClassVersions<'_>]) {
         let blank = Class::new(false, None);
-        let classes: Vec<_> = pairs(&self.old.classes, &self.new.classes).collect();
         let compared = classes.par_chunks(CLASSES_PER_JOB).map(|classes| {
             let mut changes = MemberChanges::default();
             for (_, was, is) in classes {

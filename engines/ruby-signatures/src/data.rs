@@ -81,7 +81,7 @@ impl<R: Row> Table<R> {
         Span { start: 0, end: self.len() as u32 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, index: u32) -> R {
         R::read(&self.bytes[index as usize * R::BYTES..][..R::BYTES])
     }

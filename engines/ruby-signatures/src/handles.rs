@@ -86,7 +86,7 @@ impl Class {
         Some(args)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(self) -> ClassRow {
         CLASSES.get(self.0)
     }
@@ -146,7 +146,7 @@ impl Method {
         Arity { required: row.required, most: Some(row.most).filter(|&it| it != UNLIMITED) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(self) -> MethodRow {
         METHODS.get(self.0)
     }
@@ -174,7 +174,7 @@ impl Constant {
         TYPES.get(self.row().ty)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(self) -> ConstantRow {
         CONSTANTS.get(self.0)
     }

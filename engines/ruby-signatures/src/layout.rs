@@ -4,7 +4,7 @@
 //! relocate. Each table with names is sorted by name, within its owner if it has one.
 
 /// In place of an index: there is none.
-pub(crate) const NONE: u32 = u32::MAX;
+pub(crate) const NONE: u32 = u16::MAX as u32;
 
 /// The bit of each version of Ruby in a mask is its position here.
 pub(crate) const VERSIONS: [&str; 5] = ["3.1", "3.2", "3.3", "3.4", "4.0"];
@@ -28,7 +28,8 @@ pub(crate) const ALWAYS: [&str; 2] = ["(boot)", "(core)"];
 /// In place of the most arguments that a method takes: there is no limit.
 pub(crate) const UNLIMITED: u8 = u8::MAX;
 
-/// Something stored as a fixed number of bytes.
+/// Something stored as a fixed number of bytes. Reading is always inlined, so that only the fields
+/// that a caller uses are read.
 #[allow(dead_code, reason = "the build script only writes, and the library only reads")]
 pub(crate) trait Row: Sized {
     const BYTES: usize;
@@ -47,7 +48,7 @@ pub(crate) struct Span {
 impl Row for Span {
     const BYTES: usize = 5;
 
-    #[inline]
+    #[inline(always)]
     fn read(bytes: &[u8]) -> Self {
         let start = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]);
         Self { start, end: start + u32::from(u16::from_le_bytes([bytes[3], bytes[4]])) }
@@ -63,23 +64,24 @@ impl Row for Span {
     }
 }
 
+/// An index or a mask, in two bytes.
 impl Row for u32 {
-    const BYTES: usize = 4;
+    const BYTES: usize = 2;
 
-    #[inline]
+    #[inline(always)]
     fn read(bytes: &[u8]) -> Self {
-        Self::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]])
+        u16::from_le_bytes([bytes[0], bytes[1]]).into()
     }
 
     fn write(&self, bytes: &mut Vec<u8>) {
-        bytes.extend(self.to_le_bytes());
+        bytes.extend(u16::try_from(*self).expect("an index fits two bytes").to_le_bytes());
     }
 }
 
 impl Row for u8 {
     const BYTES: usize = 1;
 
-    #[inline]
+    #[inline(always)]
     fn read(bytes: &[u8]) -> Self {
         bytes[0]
     }
@@ -87,6 +89,14 @@ impl Row for u8 {
     fn write(&self, bytes: &mut Vec<u8>) {
         bytes.push(*self);
     }
+}
+
+/// Reads a field, and moves on past it.
+#[inline(always)]
+fn take<R: Row>(bytes: &mut &[u8]) -> R {
+    let field = R::read(bytes);
+    *bytes = &bytes[R::BYTES..];
+    field
 }
 
 macro_rules! rows {
@@ -98,10 +108,9 @@ macro_rules! rows {
         impl Row for $row {
             const BYTES: usize = 0 $(+ <$ty>::BYTES)*;
 
-            #[inline]
+            #[inline(always)]
             fn read(mut bytes: &[u8]) -> Self {
-                let mut take = |count| bytes.split_off(..count).expect("a whole row");
-                Self { $($field: Row::read(take(<$ty>::BYTES)),)* }
+                Self { $($field: take(&mut bytes),)* }
             }
 
             fn write(&self, bytes: &mut Vec<u8>) {

@@ -28,8 +28,8 @@ impl<T> Store<T> for boxcar::Vec<T> {
     }
 }
 
-const PAGE_LENGTH: usize = 1 << 12;
-const PAGES: usize = 1 << 13;
+const PAGE_LENGTH: usize = 1 << 14;
+const PAGES: usize = 1 << 11;
 
 type Page<T> = Box<[OnceLock<T>; PAGE_LENGTH]>;
 

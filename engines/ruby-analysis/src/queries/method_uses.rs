@@ -213,7 +213,8 @@ impl<'a> MethodSearch<'_, 'a> {
     /// The calls that reach the method under another word.
     fn implied(&mut self) {
         let (model, name) = (self.navigator.model, self.name);
-        for (at, body) in model.files.ids().iter().flat_map(|&file| model.files.bodies(file)) {
+        let calls_it = |at, _: &Body| model.solution.calls_in(at).iter().any(|it| it.name == name);
+        for (at, body) in model.bodies_where(|_| true, calls_it) {
             let edges = model.solution.calls_in(at);
             for edge in edges.iter().filter(|edge| edge.name == name) {
                 let is_implied = match body[edge.expr] {
@@ -263,8 +264,9 @@ impl<'a> MethodSearch<'_, 'a> {
         let sends = |file: &RubyFile| senders.iter().any(|&it| file.vocabulary.uses(it));
         let is_sender =
             |(_, expr): (_, &Expr)| matches!(expr, Expr::Call(it) if senders.contains(&it.name));
-        let files = model.files.iter().filter(|(_, file)| sends(file));
-        for (at, body) in files.flat_map(|(id, _)| model.files.bodies(id)) {
+        let spells =
+            |_, body: &Body| body.exprs().any(|(id, _)| may_spell(body, id, name.as_str()));
+        for (at, body) in model.bodies_where(sends, spells) {
             for (expr, _) in body.exprs().filter(|&(id, _)| may_spell(body, id, name.as_str())) {
                 let may_reach = match argument_of(body, expr) {
                     Some((sending, call, role)) => {

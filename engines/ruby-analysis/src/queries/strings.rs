@@ -25,11 +25,9 @@ pub(super) fn may_spell(body: &Body, id: ExprId, name: &str) -> bool {
     };
     let parts = &body[parts];
     let texts = parts.iter().map(|it| literal(Some(it)));
-    texts
-        .clone()
-        .flat_map(str::bytes)
-        .any(|byte| is_word(byte) && byte != b'_' || byte == b'=' || byte == b'?')
-        && name.starts_with(literal(parts.first()))
+    let says_enough = |byte| is_word(byte) && byte != b'_' || byte == b'=' || byte == b'?';
+    name.starts_with(literal(parts.first()))
         && name.ends_with(literal(parts.last()))
-        && texts.into_iter().all(|text| name.contains(text))
+        && texts.clone().all(|text| name.contains(text))
+        && texts.flat_map(str::bytes).any(says_enough)
 }

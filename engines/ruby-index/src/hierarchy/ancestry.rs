@@ -240,12 +240,15 @@ impl Hierarchy {
 
     pub(crate) fn family(&self, owner: Owner) -> &Family {
         self.caches.families.get_ref(owner, || {
-            let own: FxHashSet<Owner> = self.chain(owner).iter().copied().collect();
+            let own_chain = self.chain(owner);
+            let own: FxHashSet<Owner> = own_chain.iter().copied().collect();
             let mut family = Family::default();
             for &heir in self.heirs(owner) {
-                let ahead = self.chain(heir).iter().take_while(|&&link| link != owner);
+                let chain = self.chain(heir);
+                let chain = chain.strip_suffix(own_chain).unwrap_or(chain);
+                let ahead = chain.iter().take_while(|&&link| link != owner);
                 family.ahead.extend(ahead.filter(|link| !own.contains(link)));
-                for &link in self.chain(heir) {
+                for &link in chain {
                     if own.contains(&link) || !family.links.insert(link) {
                         continue;
                     }

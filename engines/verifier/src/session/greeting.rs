@@ -2,11 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use rmcp::RoleClient;
 use rmcp::model::{ClientConfig, Implementation, ProtocolVersion};
 use rmcp::service::{ClientCacheConfig, ClientLifecycleMode, ClientServiceExt};
-use rmcp::transport::Transport;
 
+use super::carrier::Carrier;
 use super::{Client, Fault, Setback, within};
 use crate::secrets::Mask;
 
@@ -24,30 +23,30 @@ pub(super) fn in_either_era<T>(
     }
 }
 
-/// Each result of `transport` must lead to the same server.
-pub(super) async fn greet<T: Transport<RoleClient> + 'static>(
-    transport: impl Fn() -> T,
+/// Each result of `carrier` must lead to the same server.
+pub(super) async fn greet(
+    carrier: &dyn Fn() -> Carrier,
     era: ClientLifecycleMode,
     mask: &Mask,
     limit: Duration,
 ) -> Result<Client, Setback> {
     let started = Instant::now();
     let asks_era = matches!(era, ClientLifecycleMode::Auto { .. });
-    match greet_once(transport(), era, mask, limit).await {
+    match greet_once(carrier(), era, mask, limit).await {
         // A server of the new era that was slow to start has been taken for an old one. It is up now.
         Err(refusal @ Setback::Fault(Fault::Protocol { .. }))
             if asks_era && started.elapsed() >= DISCOVERY_PATIENCE =>
         {
             let preferred_versions = vec![ProtocolVersion::LATEST];
             let era = ClientLifecycleMode::Discover { preferred_versions };
-            greet_once(transport(), era, mask, limit).await.or(Err(refusal))
+            greet_once(carrier(), era, mask, limit).await.or(Err(refusal))
         }
         greeted => greeted,
     }
 }
 
 async fn greet_once(
-    transport: impl Transport<RoleClient> + 'static,
+    carrier: Carrier,
     era: ClientLifecycleMode,
     mask: &Mask,
     limit: Duration,
@@ -55,7 +54,7 @@ async fn greet_once(
     let rigor = Implementation::new("rigor", env!("CARGO_PKG_VERSION"));
     let rigor = ClientConfig::new(Default::default(), rigor)
         .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE);
-    let client = within(limit, rigor.serve_with_lifecycle(transport, era)).await?;
+    let client = within(limit, rigor.serve_with_lifecycle(carrier, era)).await?;
     let client = client.map_err(|error| Setback::of_greeting(error, mask))?;
     // A cached answer would hide a server that has stopped answering.
     client.set_response_cache_config(ClientCacheConfig::disabled()).await;

@@ -1,5 +1,6 @@
 //! A connection to one server, in either era of the protocol.
 
+mod carrier;
 mod fault;
 mod greeting;
 mod offers;
@@ -19,6 +20,7 @@ use serde::de::DeserializeOwned;
 use tokio::runtime::Runtime;
 use tokio::time::{sleep, timeout};
 
+use self::carrier::Carrier;
 pub use self::fault::Fault;
 use self::fault::Setback;
 use self::greeting::{greet, in_either_era};
@@ -84,7 +86,7 @@ impl Session {
                 let remote = Box::new(wait(&runtime, remote)??);
                 let client = in_either_era(|era| {
                     let greeting =
-                        async || greet(|| remote.transport(), era.clone(), &mask, limit).await;
+                        async || greet(&|| remote.carrier(), era.clone(), &mask, limit).await;
                     wait(&runtime, remote.authorized(greeting))?
                 })?;
                 Ok(Self { client: client.into(), link: Link::Remote(remote), mask, limit, runtime })
@@ -105,7 +107,7 @@ impl Session {
         let runtime = runtime()?;
         let (client, process) = in_either_era(|era| {
             let (process, pipes) = Process::spawn(&mut command, spawn, daemons, &mask)?;
-            match wait(&runtime, greet(|| pipes.clone(), era, &mask, limit))? {
+            match wait(&runtime, greet(&|| Carrier::Pipes(pipes.clone()), era, &mask, limit))? {
                 Ok(client) => Ok((client, process)),
                 Err(setback) => Err(process.fault().unwrap_or(setback.into())),
             }

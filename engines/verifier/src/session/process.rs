@@ -10,9 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, OnceLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use rmcp::RoleClient;
 use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage};
-use rmcp::transport::Transport;
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
 use super::{Fault, MAX_ANSWER_BYTES};
@@ -200,33 +198,23 @@ impl Shared {
     }
 }
 
-impl Transport<RoleClient> for Pipes {
-    type Error = io::Error;
-
-    fn send(
-        &mut self,
-        message: ClientJsonRpcMessage,
-    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+impl Pipes {
+    pub(super) fn send(&self, message: &ClientJsonRpcMessage) -> serde_json::Result<()> {
         if matches!(message, JsonRpcMessage::Request(_)) {
             self.shared.bytes_since_request.store(0, Relaxed);
             self.shared.lines_since_request.store(0, Relaxed);
         }
-        let queued = serde_json::to_vec(&message).map(|mut line| {
-            line.push(b'\n');
-            // If the server has stopped reading, its stdout will tell why.
-            if let Some(stdin) = &*self.shared.stdin.lock().unwrap() {
-                _ = stdin.send(line);
-            }
-        });
-        std::future::ready(queued.map_err(io::Error::from))
-    }
-
-    async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
-        self.incoming.lock().await.recv().await
-    }
-
-    async fn close(&mut self) -> io::Result<()> {
+        let mut line = serde_json::to_vec(message)?;
+        line.push(b'\n');
+        // If the server has stopped reading, its stdout will tell why.
+        if let Some(stdin) = &*self.shared.stdin.lock().unwrap() {
+            _ = stdin.send(line);
+        }
         Ok(())
+    }
+
+    pub(super) async fn receive(&self) -> Option<ServerJsonRpcMessage> {
+        self.incoming.lock().await.recv().await
     }
 }
 

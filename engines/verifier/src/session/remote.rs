@@ -13,6 +13,7 @@ use rmcp::transport::streamable_http_client::{
     StreamableHttpClientTransport, StreamableHttpClientTransportConfig,
 };
 
+use super::carrier::Carrier;
 use super::{Fault, MAX_ANSWER_BYTES, Setback};
 use crate::oauth::{Attempts, Authorizer};
 use crate::secrets::Mask;
@@ -60,8 +61,9 @@ impl Remote {
         })
     }
 
-    pub(super) fn transport(&self) -> StreamableHttpClientTransport<AuthClient<reqwest::Client>> {
-        StreamableHttpClientTransport::with_client(self.http.clone(), self.config.clone())
+    pub(super) fn carrier(&self) -> Carrier {
+        let (http, config) = (self.http.clone(), self.config.clone());
+        Carrier::Http(Box::new(StreamableHttpClientTransport::with_client(http, config)))
     }
 
     /// Makes `request`, and makes it again after each sign-in that the server asks for.
