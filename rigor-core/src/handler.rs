@@ -2,17 +2,14 @@
 #![allow(missing_docs)]
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::LazyLock;
 
 use clap::FromArgMatches;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
-use tokio::runtime::Runtime;
 
 use crate::gate::{self, Consent};
 use crate::{
-    AsyncGuarded, AsyncVerb, Attachment, Confirmed, Context, Error, Exit, Guarded, Plan, Report,
-    Result, Text, Verb,
+    Attachment, Confirmed, Context, Error, Exit, Guarded, Plan, Report, Result, Text, Verb,
 };
 
 pub struct Handler {
@@ -142,14 +139,6 @@ impl<T: Verb> Runs<Blocking> for T {
     }
 }
 
-impl<T: AsyncVerb> Runs<Async> for T {
-    type Output = T::Output;
-
-    fn run(self, cx: &Context) -> Result<T::Output> {
-        block_on(async { AsyncVerb::run(self, cx).await })
-    }
-}
-
 impl<T: Guarded> Plans<Blocking> for T {
     type Output = T::Output;
     type Prepared = T::Prepared;
@@ -161,23 +150,4 @@ impl<T: Guarded> Plans<Blocking> for T {
     fn apply(self, plan: Confirmed<T::Prepared>, cx: &Context) -> Result<T::Output> {
         Guarded::apply(self, plan, cx)
     }
-}
-
-impl<T: AsyncGuarded> Plans<Async> for T {
-    type Output = T::Output;
-    type Prepared = T::Prepared;
-
-    fn plan(&self, cx: &Context) -> Result<Plan<T::Prepared>> {
-        block_on(async { AsyncGuarded::plan(self, cx).await })
-    }
-
-    fn apply(self, plan: Confirmed<T::Prepared>, cx: &Context) -> Result<T::Output> {
-        block_on(async { AsyncGuarded::apply(self, plan, cx).await })
-    }
-}
-
-/// Async verbs share a runtime of their own, so that none can stall the protocol's.
-fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
-    static RUNTIME: LazyLock<std::io::Result<Runtime>> = LazyLock::new(Runtime::new);
-    RUNTIME.as_ref().map_err(Error::internal)?.block_on(future)
 }

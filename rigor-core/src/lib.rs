@@ -13,6 +13,8 @@ mod abridge;
 mod adopt;
 #[cfg(feature = "app")]
 mod app;
+#[cfg(feature = "async")]
+mod async_verb;
 #[cfg(feature = "app")]
 mod attachment;
 #[cfg(feature = "app")]
@@ -54,6 +56,8 @@ mod verb;
 #[cfg(feature = "app")]
 pub mod verbs;
 
+#[cfg(feature = "async")]
+pub use async_verb::{AsyncGuarded, AsyncVerb};
 #[cfg(feature = "app")]
 pub use {
     adopt::{Adopt, get_matches, parse},
@@ -66,7 +70,7 @@ pub use {
     plan::{Change, ChangeKind, Plan},
     report::{Format, OneLine, Report, Text},
     rigor_macros::Tool,
-    verb::{AsyncGuarded, AsyncVerb, Guarded, Tool, Verb},
+    verb::{Guarded, Tool, Verb},
 };
 
 /// What the derives expand to. No part of the API.

@@ -26,15 +26,6 @@ pub trait Verb: Tool {
     fn run(self, cx: &Context) -> Result<Self::Output>;
 }
 
-/// [`Verb`], with an `async fn`. It runs on a tokio runtime and need not be `Send`.
-pub trait AsyncVerb: Tool {
-    /// What both surfaces report.
-    type Output: Report;
-
-    /// Does the work.
-    fn run(self, cx: &Context) -> impl Future<Output = Result<Self::Output>>;
-}
-
 /// The handler of a `guarded` verb, or of the `guarded` flag of a reading verb.
 pub trait Guarded: Tool {
     /// What both surfaces report.
@@ -48,25 +39,6 @@ pub trait Guarded: Tool {
 
     /// Carries out the plan, which only the gate can confirm.
     fn apply(self, plan: Confirmed<Self::Prepared>, cx: &Context) -> Result<Self::Output>;
-}
-
-/// [`Guarded`], with `async fn`s.
-pub trait AsyncGuarded: Tool {
-    /// What both surfaces report.
-    type Output: Report;
-
-    /// What `plan` hands to `apply` through [`Plan::with`], or `()`.
-    type Prepared;
-
-    /// Works out what would change, and changes nothing.
-    fn plan(&self, cx: &Context) -> impl Future<Output = Result<Plan<Self::Prepared>>>;
-
-    /// Carries out the plan, which only the gate can confirm.
-    fn apply(
-        self,
-        plan: Confirmed<Self::Prepared>,
-        cx: &Context,
-    ) -> impl Future<Output = Result<Self::Output>>;
 }
 
 impl<T: Tool> Tool for Box<T> {

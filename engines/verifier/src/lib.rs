@@ -12,6 +12,7 @@ mod interrupt;
 mod isolation;
 mod oauth;
 mod pin;
+mod runtime;
 mod secrets;
 mod servers;
 mod session;

@@ -13,7 +13,7 @@ use crate::outline::{Definition, MethodSource, Outline, Target, TargetId};
 
 /// A definition in a form that does not change when its body moves within the file.
 #[derive(PartialEq)]
-enum Numbered<'a> {
+enum StableDefinition<'a> {
     Body { name: Name, number: BodyNumber, visibility: Visibility, tentative: bool },
     Other(&'a Definition),
 }
@@ -51,7 +51,10 @@ impl Hierarchy {
             && file.signatures.annotations.is_empty();
         is_alike.then_some(())?;
 
-        let (old, new) = (numbered(outline, numbering), numbered(&file.outline, &file.numbering));
+        let (old, new) = (
+            stable_definitions(outline, numbering),
+            stable_definitions(&file.outline, &file.numbering),
+        );
         let mut by_name = FxHashMap::<_, [Vec<_>; 2]>::default();
         for (version, entries) in [&old, &new].into_iter().enumerate() {
             for entry in entries {
@@ -62,8 +65,9 @@ impl Hierarchy {
             }
         }
         by_name.retain(|_, [old, new]| old != new);
-        let is_kept =
-            |entry: &&(_, Numbered)| entry.1.method().is_none_or(|it| !by_name.contains_key(&it));
+        let is_kept = |entry: &&(_, StableDefinition)| {
+            entry.1.method().is_none_or(|it| !by_name.contains_key(&it))
+        };
         let are_free = by_name.iter().all(|(&name, versions)| {
             versions.iter().flatten().all(|(target, _)| self.is_free_to_change(id, *target, name))
         });
@@ -83,7 +87,7 @@ impl Hierarchy {
     }
 }
 
-impl Numbered<'_> {
+impl StableDefinition<'_> {
     fn method(&self) -> Option<Name> {
         match *self {
             Self::Body { name, .. } | Self::Other(&Definition::Method { name, .. }) => Some(name),
@@ -93,14 +97,17 @@ impl Numbered<'_> {
 }
 
 /// The definitions that a hierarchy is built from.
-fn numbered<'a>(outline: &'a Outline, numbering: &Numbering) -> Vec<(TargetId, Numbered<'a>)> {
+fn stable_definitions<'a>(
+    outline: &'a Outline,
+    numbering: &Numbering,
+) -> Vec<(TargetId, StableDefinition<'a>)> {
     let entries = outline.definitions.iter().filter_map(|(target, definition)| match *definition {
         Definition::WritesVariable(_) => None,
         Definition::Method { name, source: MethodSource::Body(body), visibility, tentative } => {
             let number = numbering.number(body);
-            Some((*target, Numbered::Body { name, number, visibility, tentative }))
+            Some((*target, StableDefinition::Body { name, number, visibility, tentative }))
         }
-        _ => Some((*target, Numbered::Other(definition))),
+        _ => Some((*target, StableDefinition::Other(definition))),
     });
     entries.collect()
 }

@@ -72,9 +72,9 @@ impl Hierarchy {
         definition: &Definition,
     ) {
         if matches!(definition, Definition::Method { .. }) && self.takes_plainly(file, owner) {
-            self.watch.is_on = false;
+            let was_on = std::mem::replace(&mut self.watch.is_on, false);
             self.add_definition(file, owner, definition);
-            self.watch.is_on = true;
+            self.watch.is_on = was_on;
         } else {
             definition.method().inspect(|&name| self.watch.note(name));
             self.add_written(file, owner, definition);

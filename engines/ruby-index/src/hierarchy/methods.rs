@@ -156,7 +156,8 @@ impl Hierarchy {
                 dispatch.methods.push(Method { owner, name, visibility: own_visibility, callable });
             }
         }
-        let builtin = self.builtin(owner.class).and_then(|class| {
+        let builtin_class = self.builtin(owner.class);
+        let builtin = builtin_class.and_then(|class| {
             Some((class, *self.world.builtins.methods(class, owner.side).get(&name)?))
         });
         // A core method works until the patch is loaded; a library that the project defines is the project.
@@ -187,12 +188,12 @@ impl Hierarchy {
                     && (members.replaced_patterns.matches(name)
                         || self.unplaced.replaced.contains(&name))
         };
-        let is_blank_slate = members.is_some_and(|members| members.is_blank_slate)
-            || owner.side == Side::Instance
-                && self
-                    .builtin(owner.class)
-                    .is_some_and(|it| self.builtins().overrides_per_instance(it));
-        dispatch.replaced |= members.is_some_and(is_replaced) || !hides && is_blank_slate;
+        let is_blank_slate = || {
+            members.is_some_and(|members| members.is_blank_slate)
+                || owner.side == Side::Instance
+                    && builtin_class.is_some_and(|it| self.builtins().overrides_per_instance(it))
+        };
+        dispatch.replaced |= members.is_some_and(is_replaced) || !hides && is_blank_slate();
         dispatch.uncertain |= dispatch.replaced || !hides && open;
         hides
     }

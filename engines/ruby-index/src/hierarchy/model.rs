@@ -274,6 +274,8 @@ impl Hierarchy {
     /// Whether an edit of a file changes a call that the hierarchy was built from.
     pub fn watches_change(&self, old: &RubyFile, new: &RubyFile) -> bool {
         Name::existing(&old.path).is_some_and(|path| self.watched_files.contains(&path))
+            // `&:name` is a use too, and has no arguments to compare.
+            || self.watched_calls.iter().any(|&it| old.vocabulary.uses(it) != new.vocabulary.uses(it))
             || calls_named(old, &self.watched_calls) != calls_named(new, &self.watched_calls)
     }
 }

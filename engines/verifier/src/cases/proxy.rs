@@ -24,11 +24,11 @@ use rmcp::{RoleServer, ServerHandler};
 use serde_json::json;
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
-use tokio::runtime::{Builder, Runtime};
 use uuid::Uuid;
 
 use super::trace::Party;
 use super::{RecordedCall, Trace, check};
+use crate::runtime::Runtime;
 use crate::{CallToolResult, Fault, JsonObject, Session, Tool};
 
 const MAX_CALLS: usize = 10_000;
@@ -72,9 +72,7 @@ impl Proxy {
         tools: Vec<Tool>,
         trace: Option<Trace>,
     ) -> io::Result<Self> {
-        let mut runtime = Builder::new_multi_thread();
-        runtime.worker_threads(1).max_blocking_threads(MAX_CALLS_AT_ONCE).enable_all();
-        let runtime = runtime.build()?;
+        let runtime = Runtime::start(MAX_CALLS_AT_ONCE)?;
         let listener = runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)))?;
         let path = format!("/{}/mcp", Uuid::new_v4().simple());
         let url = format!("http://{}{path}", listener.local_addr()?);

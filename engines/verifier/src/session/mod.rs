@@ -17,7 +17,6 @@ use rmcp::model::{CallToolRequestParams, ClientConfig, ErrorCode};
 use rmcp::service::{RunningService, ServiceError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::runtime::Runtime;
 use tokio::time::{sleep, timeout};
 
 use self::carrier::Carrier;
@@ -27,6 +26,7 @@ use self::greeting::{greet, in_either_era};
 use self::process::Process;
 use self::remote::Remote;
 use crate::children::{Daemons, Spawn};
+use crate::runtime::Runtime;
 use crate::secrets::Mask;
 use crate::{CallToolResult, Endpoint, JsonObject, Secrets, Server, Tool, interrupt, servers};
 
@@ -35,6 +35,8 @@ const MAX_ANSWER_BYTES: usize = 32 << 20;
 /// How long a remote server may take to acknowledge the end of a session.
 const FAREWELL: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(5);
+/// Those are look-ups of a host's name, and waits for the lock on its credentials.
+const MAX_BLOCKING_TASKS: usize = 64;
 
 type Client = RunningService<RoleClient, ClientConfig>;
 
@@ -247,7 +249,5 @@ async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Result<T, 
 }
 
 fn runtime() -> Result<Runtime, Fault> {
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
-    runtime.map_err(|cause| Fault::Unreachable(cause.to_string()))
+    Runtime::start(MAX_BLOCKING_TASKS).map_err(|cause| Fault::Unreachable(cause.to_string()))
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use jsonschema::error::ValidationErrorKind;
 use serde_json::Value;
 
 use super::sandbox::Act;
@@ -133,18 +134,48 @@ pub(super) fn weigh_result(
         Ok(validator) => validator,
         Err(problem) => return Bearing::Unclear(format!("cannot be checked: {problem}")),
     };
-    validator.validate(content).map_or_else(
-        |error| {
-            let problem =
-                mask.excerpt(&format!("`structuredContent{}`: {error}", error.instance_path()));
-            Bearing::Breaks(format!("returned a wrong {problem}"))
-        },
-        |()| Bearing::Keeps,
-    )
+    let Err(error) = validator.validate(content) else { return Bearing::Keeps };
+    let problem = mask.excerpt(&format!("`structuredContent{}`: {error}", error.instance_path()));
+    match error.kind() {
+        ValidationErrorKind::BacktrackLimitExceeded { .. } => {
+            Bearing::Unclear(format!("cannot be checked: {problem}"))
+        }
+        _ => Bearing::Breaks(format!("returned a wrong {problem}")),
+    }
 }
 
 /// A `format` is only an annotation in MCP's dialect, so it is never held against a value.
 pub(super) fn validator(schema: &JsonObject) -> Result<jsonschema::Validator, String> {
     let options = jsonschema::options().should_validate_formats(false);
     options.build(&Value::Object(schema.clone())).map_err(|error| excerpt(&error.to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn weigh(schema: Value, content: Value) -> Bearing {
+        let validator = validator(schema.as_object().unwrap());
+        weigh_result(&validator, &CallToolResult::structured(content), &Mask::default())
+    }
+
+    #[test]
+    fn a_result_that_fits_keeps_the_claim() {
+        for (schema, content) in [
+            (json!({ "multipleOf": 0.01 }), json!(1_070_468.14)),
+            (json!({ "pattern": r"^\S+\s\S+$" }), json!("a\u{3000}b")),
+            (json!({ "allOf": [{ "$ref": "#" }], "unevaluatedProperties": false }), json!({})),
+        ] {
+            assert_eq!(weigh(schema, content), Bearing::Keeps);
+        }
+        assert!(matches!(weigh(json!({ "multipleOf": 0.01 }), json!(0.015)), Bearing::Breaks(_)));
+    }
+
+    #[test]
+    fn a_pattern_that_takes_too_long_proves_nothing() {
+        let schema = json!({ "pattern": "^(?:((?=a)a+)+b|a+)$" });
+        assert!(matches!(weigh(schema, json!("a".repeat(64))), Bearing::Unclear(_)));
+    }
 }

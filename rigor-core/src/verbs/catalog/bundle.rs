@@ -172,7 +172,7 @@ fn archive(
     let manifest = format!("{manifest:#}\n");
     let mut zip = ZipArchiveWriter::new(Vec::new());
     for (name, mode, bytes) in
-        [("manifest.json", 0o644, manifest.as_bytes()), (entry, 0o755, binary)]
+        [("manifest.json", 0o100644, manifest.as_bytes()), (entry, 0o100755, binary)]
     {
         let (mut file, _) = zip
             .new_file(name)

@@ -176,6 +176,27 @@ fn an_edit_reaches_what_only_a_framework_ties_to_it() {
 }
 
 #[test]
+fn a_symbol_passed_as_a_block_counts_as_a_call_that_a_framework_watches() {
+    let source =
+        |path: &str, text: &str| Source { path: path.into(), bytes: text.as_bytes().into() };
+    let tool = |symbol| source("lib/tool.rb", &format!("def roots(all) = all.map(&:{symbol})\n"));
+    let fresh = |tool| {
+        let sources = vec![
+            source("config/application.rb", "require \"rails\"\n"),
+            source("app/views/books/index.html.erb", "<%= render \"books/cover\" %>\n"),
+            source("app/views/themes/books/_cover.html.erb", ""),
+            tool,
+        ];
+        Analysis::new(sources, &Settings::default(), &()).unwrap()
+    };
+    let before = fresh(tool("name"));
+    let after = before.edited(vec![tool("view_paths")], &[], &()).unwrap();
+    assert_same_answers(&after, &fresh(tool("view_paths")), 0);
+    let of_view = |it: Analysis| it.file("app/views/books/index.html.erb").unwrap().diagnostics();
+    assert_eq!([before, after].map(|it| of_view(it).len()), [1, 0]);
+}
+
+#[test]
 fn a_new_mixin_reaches_the_subclasses_in_tests() {
     let source =
         |path: &str, text: &str| Source { path: path.into(), bytes: text.as_bytes().into() };

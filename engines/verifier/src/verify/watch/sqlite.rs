@@ -17,6 +17,12 @@ use crate::difference::{self, Difference, Key, Weight};
 
 const MAGIC: &[u8] = b"SQLite format 3\0";
 
+/// What SQLite's own modules add to a virtual table's name, for the tables that hold its data.
+const SHADOW_ENDINGS: [&str; 11] = [
+    "config", "content", "data", "docsize", "idx", "node", "parent", "rowid", "segdir", "segments",
+    "stat",
+];
+
 /// All that a database holds.
 #[derive(Default)]
 pub(in crate::verify) struct Database {
@@ -85,14 +91,16 @@ impl Database {
              UNION SELECT 'version', 'PRAGMA user_version = ' || user_version
              FROM pragma_user_version WHERE user_version",
         )?;
-        let kinds = pairs(
+        let statements = pairs(
             &connection,
-            "SELECT name, type FROM pragma_table_list
-             WHERE schema = 'main' AND type IN ('table', 'shadow') AND name NOT GLOB 'sqlite_*'",
+            "SELECT name, sql FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'",
         )?;
-        let tables = kinds.into_iter().map(|(name, kind)| {
+        let (virtuals, stored): (Vec<_>, Vec<_>) =
+            statements.into_iter().partition(|(_, sql)| sql.starts_with("CREATE VIRTUAL TABLE"));
+        let tables = stored.into_iter().map(|(name, _)| {
             let table = Table::read(&connection, &name)?;
-            Ok((name, Table { is_shadow: kind == "shadow", ..table }))
+            let is_shadow = virtuals.iter().any(|(owner, sql)| is_shadow_of(&name, owner, sql));
+            Ok((name, Table { is_shadow, ..table }))
         });
         Ok(Self { schema, tables: tables.collect::<rusqlite::Result<_>>()? })
     }
@@ -124,6 +132,16 @@ impl Table {
             difference::compare(found, within, Key::Row, old, new);
         }
     }
+}
+
+/// Whether `table` holds data of the virtual table that `sql` makes. SQLite itself can say so only
+/// if it has the module, and a server may bring its own, as for a search by vectors.
+fn is_shadow_of(table: &str, owner: &str, sql: &str) -> bool {
+    let sql = sql.to_ascii_lowercase();
+    let module = sql.split_whitespace().skip_while(|word| *word != "using").nth(1);
+    let is_built_in = module.is_some_and(|it| it.starts_with("fts") || it.starts_with("rtree"));
+    let ending = table.strip_prefix(owner).and_then(|rest| rest.strip_prefix('_'));
+    ending.is_some_and(|ending| !is_built_in || SHADOW_ENDINGS.contains(&ending))
 }
 
 /// A name as SQL takes it, whatever it holds.
@@ -160,4 +178,26 @@ fn keys<'a, T>(
     new: &'a BTreeMap<String, T>,
 ) -> impl Iterator<Item = &'a String> {
     old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tables_behind_a_virtual_one_are_told_from_the_servers_own() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        // This SQLite need not have the modules, so their tables are entered as they would do it.
+        let sql = "
+            CREATE TABLE notes_data (id); CREATE TABLE notes_tags (id);
+            CREATE TABLE near_chunks (id); CREATE TABLE nearest (id);
+            PRAGMA writable_schema = ON;
+            INSERT INTO sqlite_schema VALUES
+                ('table', 'notes', 'notes', 0, 'CREATE VIRTUAL TABLE notes USING FTS5(text)'),
+                ('table', 'near', 'near', 0, 'CREATE VIRTUAL TABLE near using vec0(at float[3])');";
+        Connection::open(file.path()).unwrap().execute_batch(sql).unwrap();
+        let database = Database::read(&fs::read(file.path()).unwrap(), &[]).unwrap();
+        let own: Vec<_> = database.tables().into_iter().map(|(name, _)| name).collect();
+        assert_eq!(own, ["nearest", "notes_tags"]);
+    }
 }
