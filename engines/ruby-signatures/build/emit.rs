@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::layout::{
     ALWAYS, ClassRow, ConstantRow, DeclarationRow, LibraryRow, MethodNameRow, MethodRow, MixinRow,
-    NONE, Row, SourceRow, Span, access,
+    NONE, Row, SourceRow, SourceSet, Span, Word, access,
 };
 use crate::signatures::Signatures;
 use crate::sources::Sources;
@@ -58,7 +58,7 @@ struct Output<'a> {
     classes: BTreeMap<&'a str, u32>,
     files: BTreeMap<&'static str, Vec<u8>>,
     texts: BTreeMap<&'a str, Span>,
-    sources: BTreeMap<Sources, Span>,
+    sources: BTreeMap<Sources, SourceSet>,
     method_names: BTreeMap<&'a str, Sources>,
 }
 
@@ -159,9 +159,9 @@ impl<'a> Output<'a> {
         }
     }
 
-    fn sources(&mut self, sources: &Sources) -> Span {
-        if let Some(&span) = self.sources.get(sources) {
-            return span;
+    fn sources(&mut self, sources: &Sources) -> SourceSet {
+        if let Some(&set) = self.sources.get(sources) {
+            return set;
         }
         let row = |(library, &versions): (&String, _)| SourceRow {
             library: self.libraries[library.as_str()],
@@ -169,13 +169,14 @@ impl<'a> Output<'a> {
         };
         let rows: Vec<_> = sources.0.iter().map(row).collect();
         let span = self.append("sources", rows);
-        self.sources.insert(sources.clone(), span);
-        span
+        let set = SourceSet { index: self.append("source_sets", [span]).start };
+        self.sources.insert(sources.clone(), set);
+        set
     }
 
-    fn text(&mut self, text: &'a str) -> Span {
+    fn text(&mut self, text: &'a str) -> Word {
         let pool = self.files.entry("text").or_default();
-        *self.texts.entry(text).or_insert_with(|| extend(pool, text.as_bytes()))
+        Word(*self.texts.entry(text).or_insert_with(|| extend(pool, text.as_bytes())))
     }
 
     /// Stores a value for decoding on first use, and gives its index among those of `file`.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::data::{CLASSES, CONSTANTS, MAIN_METHODS, METHOD_NAMES, METHODS, MIXINS};
-use crate::layout::Span;
+use crate::layout::{SourceSet, Span};
 use crate::{Class, Constant, Libraries, Method, RubyVersion, Side};
 
 /// A view of the built-in table. It is cheap to make and to clone.
@@ -105,7 +105,7 @@ impl Builtins {
         rows.filter(|row| self.has(row.sources)).map(|row| row.name.text())
     }
 
-    fn has(&self, sources: Span) -> bool {
+    fn has(&self, sources: SourceSet) -> bool {
         self.libraries.provide(sources, self.version)
     }
 

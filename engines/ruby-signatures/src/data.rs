@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::layout::{
     ClassRow, ConstantRow, DeclarationRow, LibraryRow, MethodNameRow, MethodRow, MixinRow, NONE,
-    Row, SourceRow, Span,
+    Row, SourceRow, SourceSet, Span, Word,
 };
 use crate::rbs::{Type, TypeParam};
 
@@ -39,6 +39,7 @@ static ENCODED: &[u8] = built!(include_bytes, "encoded");
 
 tables! {
     SOURCES: SourceRow = "sources";
+    SOURCE_SETS: Span = "source_sets";
     LIBRARIES: LibraryRow = "libraries";
     CLASSES: ClassRow = "classes";
     MIXINS: MixinRow = "mixins";
@@ -93,7 +94,7 @@ impl<R: Row> Table<R> {
     /// The indices of the rows with this name, in a sorted span of rows that begin with a name.
     pub(crate) fn named(&self, span: Span, name: &str) -> Range<u32> {
         let name_at = |index: u32| {
-            let name = Span::read(&self.bytes[index as usize * R::BYTES..]);
+            let Word(name) = Word::read(&self.bytes[index as usize * R::BYTES..]);
             &TEXT.as_bytes()[name.bytes()]
         };
         let (mut start, mut high) = (span.start, span.end);
@@ -132,6 +133,18 @@ impl<T: Deserialize<'static>> Values<T> {
     }
 }
 
+impl SourceSet {
+    pub(crate) fn rows(self) -> impl Iterator<Item = SourceRow> {
+        SOURCES.rows(SOURCE_SETS.get(self.index))
+    }
+}
+
+impl Word {
+    pub(crate) fn text(self) -> &'static str {
+        &TEXT[self.0.bytes()]
+    }
+}
+
 impl Span {
     pub(crate) fn indices(self) -> Range<u32> {
         self.start..self.end
@@ -139,10 +152,6 @@ impl Span {
 
     pub(crate) fn decoded<T: Deserialize<'static>>(self) -> T {
         postcard::from_bytes(&ENCODED[self.bytes()]).expect("the build script encoded this type")
-    }
-
-    pub(crate) fn text(self) -> &'static str {
-        &TEXT[self.bytes()]
     }
 
     fn bytes(self) -> Range<usize> {

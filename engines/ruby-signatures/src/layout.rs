@@ -64,6 +64,24 @@ impl Row for Span {
     }
 }
 
+/// A name in the text, stored as a span whose length has one byte.
+#[derive(Clone, Copy)]
+pub(crate) struct Word(pub(crate) Span);
+
+impl Row for Word {
+    const BYTES: usize = Span::BYTES - 1;
+
+    #[inline(always)]
+    fn read(bytes: &[u8]) -> Self {
+        Self(Span::read(&[bytes[0], bytes[1], bytes[2], bytes[3], 0]))
+    }
+
+    fn write(&self, bytes: &mut Vec<u8>) {
+        self.0.write(bytes);
+        assert_eq!(bytes.pop(), Some(0), "a name is longer than 255 bytes");
+    }
+}
+
 /// An index or a mask, in two bytes.
 impl Row for u32 {
     const BYTES: usize = 2;
@@ -127,16 +145,21 @@ rows! {
         versions: u32,
     }
 
+    /// The index of a span of sources. Most rows have one of a few.
+    struct SourceSet {
+        index: u32,
+    }
+
     struct LibraryRow {
-        name: Span,
+        name: Word,
         versions: u32,
         /// The sources that it requires.
-        loads: Span,
+        loads: SourceSet,
     }
 
     struct ClassRow {
-        name: Span,
-        sources: Span,
+        name: Word,
+        sources: SourceSet,
         is_module: u8,
         superclass: u32,
         instance_methods: Span,
@@ -146,23 +169,23 @@ rows! {
         prepends: Span,
         extends: Span,
         /// This and the next three are sources too: when the gap is there.
-        incomplete_instance: Span,
-        incomplete_singleton: Span,
-        hidden_constants: Span,
-        overrides_per_instance: Span,
+        incomplete_instance: SourceSet,
+        incomplete_singleton: SourceSet,
+        hidden_constants: SourceSet,
+        overrides_per_instance: SourceSet,
         generics: u32,
     }
 
     struct MixinRow {
         module: u32,
-        sources: Span,
+        sources: SourceSet,
     }
 
     /// One name has a row for each access, and in Rails each arity, that it ever has, the one to
     /// prefer first.
     struct MethodRow {
-        name: Span,
-        sources: Span,
+        name: Word,
+        sources: SourceSet,
         access: u8,
         required: u8,
         most: u8,
@@ -172,8 +195,8 @@ rows! {
 
     /// One name has a row for each value that it ever has, the one to prefer first.
     struct ConstantRow {
-        name: Span,
-        sources: Span,
+        name: Word,
+        sources: SourceSet,
         module: u32,
         value_class: u32,
         ty: u32,
@@ -181,13 +204,13 @@ rows! {
 
     /// A method's name, with the sources of all methods that have it.
     struct MethodNameRow {
-        name: Span,
-        sources: Span,
+        name: Word,
+        sources: SourceSet,
     }
 
     /// A type alias, interface or global variable.
     struct DeclarationRow {
-        name: Span,
+        name: Word,
         value: u32,
     }
 }

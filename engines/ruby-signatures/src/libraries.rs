@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use crate::data::{LIBRARIES, SOURCES};
-use crate::layout::{ALWAYS, Span, mask};
+use crate::data::LIBRARIES;
+use crate::layout::{ALWAYS, SourceSet, mask};
 use crate::{RailsVersion, RubyVersion};
 
 /// A set of standard libraries and bundled gems, with all that they require in turn.
@@ -66,7 +66,7 @@ impl Libraries {
         let version = version.map_or(mask::ANY_RAILS, RailsVersion::bit);
         for &library in &RAILS_LIBRARIES[..=part as usize] {
             self.loaded[library as usize] = version;
-            for source in SOURCES.rows(LIBRARIES.get(library).loads) {
+            for source in LIBRARIES.get(library).loads.rows() {
                 if source.versions & version != 0 {
                     self.load(source.library, LIBRARIES.get(source.library).versions);
                 }
@@ -88,10 +88,10 @@ impl Libraries {
     }
 
     /// Whether one of these sources is loaded.
-    pub(crate) fn provide(&self, sources: Span, version: RubyVersion) -> bool {
+    pub(crate) fn provide(&self, sources: SourceSet, version: RubyVersion) -> bool {
         let wanted = version.bit() | mask::RAILS;
-        SOURCES
-            .rows(sources)
+        sources
+            .rows()
             .any(|source| self.loaded[source.library as usize] & source.versions & wanted != 0)
     }
 
@@ -99,7 +99,7 @@ impl Libraries {
         let new = versions & !self.loaded[library as usize];
         if new != 0 {
             self.loaded[library as usize] |= new;
-            for source in SOURCES.rows(LIBRARIES.get(library).loads) {
+            for source in LIBRARIES.get(library).loads.rows() {
                 self.load(source.library, new & source.versions);
             }
         }
@@ -121,13 +121,13 @@ impl fmt::Debug for Libraries {
 }
 
 /// Whether one of these sources needs no `require`, in some version.
-pub(crate) fn is_core(sources: Span) -> bool {
-    SOURCES.rows(sources).any(|source| is_always_loaded(source.library))
+pub(crate) fn is_core(sources: SourceSet) -> bool {
+    sources.rows().any(|source| is_always_loaded(source.library))
 }
 
 /// Whether only Rails is among these sources.
-pub(crate) fn is_rails(sources: Span) -> bool {
-    SOURCES.rows(sources).all(|source| source.versions & mask::RUBY == 0)
+pub(crate) fn is_rails(sources: SourceSet) -> bool {
+    sources.rows().all(|source| source.versions & mask::RUBY == 0)
 }
 
 fn is_always_loaded(library: u32) -> bool {
