@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use tokio::runtime::Runtime;
 
-use crate::handler::{Async, Plans, Runs};
+use crate::handler::{Plans, Runs};
 use crate::{Confirmed, Context, Error, Plan, Report, Result, Tool};
 
 /// [`Verb`](crate::Verb), with an `async fn`. It runs on a tokio runtime and need not be `Send`.
@@ -34,6 +34,10 @@ pub trait AsyncGuarded: Tool {
         cx: &Context,
     ) -> impl Future<Output = Result<Self::Output>>;
 }
+
+/// The counterpart of `Blocking`.
+#[allow(unreachable_pub, reason = "it is inferred in users' crates")]
+pub enum Async {}
 
 impl<T: AsyncVerb> Runs<Async> for T {
     type Output = T::Output;

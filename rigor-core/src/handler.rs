@@ -31,9 +31,8 @@ pub(crate) trait AnyReport {
     fn attached(&self) -> Vec<Attachment>;
 }
 
-/// With [`Async`], lets inference pick whichever handler trait a verb implements.
+/// With `Async`, lets inference pick whichever handler trait a verb implements.
 pub enum Blocking {}
-pub enum Async {}
 
 #[diagnostic::on_unimplemented(
     message = "the verb `{Self}` has no handler",

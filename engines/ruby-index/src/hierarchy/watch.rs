@@ -3,6 +3,7 @@
 //! Nothing in a hierarchy can rest on a method that was never looked at, so such a method can come
 //! and go without another build.
 
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rigor_ruby_syntax::{Name, name};
@@ -15,6 +16,8 @@ use crate::ids::Owner;
 pub(crate) struct MethodWatch {
     pub(crate) is_on: bool,
     seen: Arc<Mutex<SeenMethods>>,
+    /// The id of the name that was noted last, since a search asks each ancestor for the same one.
+    latest: Arc<AtomicU32>,
 }
 
 #[derive(Default)]
@@ -27,7 +30,7 @@ struct SeenMethods {
 
 impl MethodWatch {
     pub(crate) fn started() -> Self {
-        Self { is_on: true, seen: Arc::default() }
+        Self { is_on: true, seen: Arc::default(), latest: Arc::new(u32::MAX.into()) }
     }
 
     /// Whether anything but its own entry may rest on this method, or on its absence.
@@ -42,21 +45,21 @@ impl MethodWatch {
 
     #[inline]
     pub(crate) fn note(&self, name: Name) {
-        self.record(|seen| _ = seen.names.insert(name));
+        if self.is_on && self.latest.load(Ordering::Relaxed) != name.id() {
+            self.seen().names.insert(name);
+            self.latest.store(name.id(), Ordering::Relaxed);
+        }
     }
 
     pub(super) fn note_owner(&self, owner: Owner) {
-        self.record(|seen| _ = seen.owners.insert(owner));
+        if self.is_on {
+            self.seen().owners.insert(owner);
+        }
     }
 
     pub(super) fn note_everything(&self) {
-        self.record(|seen| seen.is_everything = true);
-    }
-
-    #[inline]
-    fn record(&self, add: impl FnOnce(&mut SeenMethods)) {
         if self.is_on {
-            add(&mut self.seen());
+            self.seen().is_everything = true;
         }
     }
 
